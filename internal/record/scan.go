@@ -1,0 +1,77 @@
+package record
+
+import "time"
+
+// A Scan is the record of one run over one root.
+type Scan struct {
+	ID string `json:"scan"`
+	// Root is an absolute path, or a git URL without credentials.
+	Root string `json:"root"`
+	// Commit is the git commit that was checked out or asked for, if any.
+	Commit   string    `json:"commit,omitempty"`
+	Analyst  string    `json:"analyst"`
+	Strategy string    `json:"strategy,omitempty"`
+	Started  time.Time `json:"started"`
+	Finished time.Time `json:"finished"`
+	// Stopped says why the scan ended before it had tried every file.
+	Stopped string `json:"stopped,omitempty"`
+
+	Files    FileCounts `json:"files"`
+	Requests int        `json:"requests"`
+	Tokens   Tokens     `json:"tokens"`
+	// Cost is nil when the model's price is unknown.
+	Cost *float64 `json:"cost_usd"`
+
+	// Snapshot names the stored list of entries. Scans that found the same
+	// share one.
+	Snapshot Key `json:"snapshot,omitzero"`
+}
+
+// FileCounts sorts the files of a scan by outcome. The first five add up to
+// the number of files walked.
+type FileCounts struct {
+	Analyzed int `json:"analyzed"`
+	Reused   int `json:"reused"`
+	Cached   int `json:"cached"`
+	Skipped  int `json:"skipped"`
+	Failed   int `json:"failed"`
+	// Partial counts the files with a result that may lack declarations.
+	Partial int `json:"partial"`
+	// Pending counts the failed files that a stopped scan never got to.
+	Pending int `json:"pending"`
+}
+
+// Tokens counts what a scan sent and received. Source is the size of the files
+// that a model was asked about, and Input includes CachedInput.
+type Tokens struct {
+	Source      int `json:"source"`
+	Input       int `json:"input"`
+	CachedInput int `json:"cached_input"`
+	Output      int `json:"output"`
+}
+
+// An Entry is one file of a snapshot.
+type Entry struct {
+	// Path is relative to the root, with forward slashes. It need not be UTF-8.
+	Path     string `json:"path"`
+	Language string `json:"language,omitempty"`
+
+	// Hash finds the source. With Outline or Result it makes the FileKey of
+	// each. All three are zero for a file without a result.
+	Hash    Hash `json:"hash,omitzero"`
+	Outline Key  `json:"outline,omitzero"`
+	Result  Key  `json:"result,omitzero"`
+
+	// Skipped or Failed says why the file, as it is now, has no result.
+	Skipped string `json:"skipped,omitempty"`
+	Failed  string `json:"failed,omitempty"`
+}
+
+// HasResult reports whether the entry points to a result.
+func (e *Entry) HasResult() bool { return !e.Result.IsZero() }
+
+// ResultKey returns the key of the entry's result.
+func (e *Entry) ResultKey() FileKey { return FileKey{e.Hash, e.Result} }
+
+// OutlineKey returns the key of the entry's outline.
+func (e *Entry) OutlineKey() FileKey { return FileKey{e.Hash, e.Outline} }
