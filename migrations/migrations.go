@@ -1,0 +1,143 @@
+// Package migrations owns the database's format number and the steps that lead
+// from each format to the next.
+//
+// A step and the number that it reaches are committed together, so a database
+// is always wholly in one format, and an interrupted upgrade resumes where it
+// stopped. There is no way back but the backup that Upgrade leaves.
+package migrations
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// A step rewrites a database into the next format.
+type step func(*bolt.Tx) error
+
+// A history lists steps in order: the first leads from format 1 to format 2.
+type history []step
+
+// released is the history of the format. It only ever grows at the end.
+var released history
+
+// The format number is decimal text under this bucket and key, in every format.
+var (
+	metaBucket = []byte("irisd")
+	formatKey  = []byte("format")
+)
+
+// ErrOutdated is returned by Check for a database that needs Upgrade.
+var ErrOutdated = errors.New("its format is out of date; run the command again to upgrade it")
+
+// Init marks a new database as being in the current format.
+func Init(tx *bolt.Tx) error { return setFormat(tx, released.latest()) }
+
+// Check returns nil if the database is in the current format, ErrOutdated if it
+// is in an older one, and another error if this program must leave it alone.
+func Check(tx *bolt.Tx) error { return released.check(tx) }
+
+// Upgrade brings db to the current format. If there is anything to do, it first
+// copies the file to one beside it, whose name ends in ".format-N.bak".
+func Upgrade(db *bolt.DB) error { return released.upgrade(db) }
+
+func (h history) latest() int { return len(h) + 1 }
+
+func (h history) check(tx *bolt.Tx) error {
+	format, err := h.format(tx)
+	if err == nil && format < h.latest() {
+		return ErrOutdated
+	}
+	return err
+}
+
+// format returns the database's format, provided that h knows it.
+func (h history) format(tx *bolt.Tx) (int, error) {
+	meta := tx.Bucket(metaBucket)
+	if meta == nil {
+		return 0, errors.New("it is not an irisd database; choose another file")
+	}
+	format, err := strconv.Atoi(string(meta.Get(formatKey)))
+	if err != nil || format < 1 {
+		return 0, errors.New("its format number is damaged; restore a backup, or choose another file")
+	}
+	if format > h.latest() {
+		return 0, fmt.Errorf("it is in format %d, and this irisd knows none newer than %d; upgrade irisd, or choose another file", format, h.latest())
+	}
+	return format, nil
+}
+
+func setFormat(tx *bolt.Tx, format int) error {
+	meta, err := tx.CreateBucketIfNotExists(metaBucket)
+	if err != nil {
+		return err
+	}
+	return meta.Put(formatKey, []byte(strconv.Itoa(format)))
+}
+
+func (h history) upgrade(db *bolt.DB) error {
+	var format int
+	err := db.View(func(tx *bolt.Tx) (err error) {
+		format, err = h.format(tx)
+		return err
+	})
+	if err != nil || format == h.latest() {
+		return err
+	}
+	backup := fmt.Sprintf("%s.format-%d.bak", db.Path(), format)
+	if err := backUp(db, backup); err != nil {
+		return fmt.Errorf("no upgrade was begun, because the backup %s could not be written: %w", backup, err)
+	}
+	for ; format < h.latest(); format++ {
+		if err := h.advance(db, format); err != nil {
+			return fmt.Errorf("the upgrade stopped at format %d (%w); run the command again to resume, or restore %s", format, err, backup)
+		}
+	}
+	return nil
+}
+
+// advance takes db from format to the next. It avoids db.Update, whose way of
+// rolling back after a panic reads pages that may be the damaged ones.
+func (h history) advance(db *bolt.DB, format int) error {
+	tx, err := db.Begin(true)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	if err := h[format-1](tx); err != nil {
+		return err
+	}
+	if err := setFormat(tx, format+1); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// backUp copies db to path, which appears whole or not at all.
+func backUp(db *bolt.DB, path string) error {
+	folder, err := os.Open(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	draft, err := os.CreateTemp(folder.Name(), filepath.Base(path)+".new-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	err = db.View(func(tx *bolt.Tx) error {
+		_, err := tx.WriteTo(draft)
+		return err
+	})
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(draft.Name(), path); err != nil {
+		return err
+	}
+	return folder.Sync()
+}

@@ -1,0 +1,40 @@
+// Package store keeps sources, results and scans in one bbolt file.
+//
+// A write survives a crash once its method returns. Reads hand back copies, and
+// treat a value with a bad checksum as absent; storing it again repairs it. The
+// file is open and locked only for one bounded batch at a time, so other
+// processes can use it during a scan. It must be on a local Unix file system.
+//
+// # Format 1
+//
+// The buckets are below; a missing one reads as empty. A hash is a record.Hash
+// of 32 bytes. A recipe, a question and a digest are each a record.Key of 16.
+//
+//	bucket    key                       content
+//	irisd     "format"                  see package migrations
+//	sources   hash                      the decoded text
+//	outlines  hash ‖ recipe             record.Outline as JSON
+//	results   hash ‖ recipe             record.Result as JSON
+//	answers   question                  record.Answer as JSON
+//	folders   digest of the content     a JSON array of children
+//	scans     digest of root ‖ serial   record.Scan as JSON
+//
+// A digest is record.KeyOf with one part. A serial is 8 bytes, big-endian, from
+// the bucket's sequence. Outside the irisd bucket, every value is
+//
+//	checksum  4 bytes  CRC-32C of the key and the rest of the value, big-endian
+//	flags     1 byte   bit 0: the result is partial; the others are zero
+//	content   a zstd frame with no checksum of its own; may be empty for no text
+//
+// A snapshot is a Merkle tree, named by the digest of its top folder. A child
+// is either a record.Entry whose "path" is only the file's name, or a subfolder
+// as {"path": name, "folder": digest}. Children are sorted bytewise by name,
+// with a slash after a subfolder's, which is the order of the full paths.
+//
+// JSON cannot hold arbitrary bytes, so a child's "path", "skipped" and "failed"
+// and a scan's "root" and "stopped" are escaped as the inside of an ASCII Go
+// string literal first.
+//
+// Whatever is pointed to is written no later than what points to it: contents,
+// then folders from the bottom up, then the scan.
+package store

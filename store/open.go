@@ -1,0 +1,98 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"irisd/migrations"
+)
+
+const (
+	// pageSize is small because most values are a kilobyte or two, and each
+	// leaf wastes part of its last page.
+	pageSize = 1024
+	// fillPercent is how full bbolt leaves a page that it splits.
+	fillPercent = 1.0
+	// chunkSize bounds the keys that are handled under one lock.
+	chunkSize = 2048
+	// lockTimeout is far longer than any batch holds the file.
+	lockTimeout = 30 * time.Second
+)
+
+// A DB names a database. It holds no open file and needs no closing. It is safe
+// for concurrent use.
+type DB struct {
+	path    string
+	timeout time.Duration
+	turns   turns
+}
+
+// Open returns the database at path, creating it and its folder if need be, and
+// upgrading it if its format is old. A file that is in a newer format, or is
+// not an irisd database, is refused untouched.
+func Open(path string) (*DB, error) {
+	db, err := OpenExisting(path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return db, err
+	}
+	if err := create(path); err != nil {
+		return nil, explain(path, err)
+	}
+	return OpenExisting(path)
+}
+
+// OpenExisting is like Open, but if there is no such file its error wraps
+// fs.ErrNotExist. It needs no right to write unless the format is old.
+func OpenExisting(path string) (*DB, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, explain(path, err)
+	}
+	db := &DB{path: absolute, timeout: lockTimeout}
+	err = db.view(func(*bolt.Tx) error { return nil })
+	if errors.Is(err, migrations.ErrOutdated) {
+		err = db.hold(writing, migrations.Upgrade)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return db, nil
+}
+
+// create builds an empty database under another name and then publishes it, so
+// that neither a crash nor another process can meet a half-made one.
+func create(path string) error {
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(dir, filepath.Base(path)+".new-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	defer draft.Close()
+	file, err := bolt.Open(draft.Name(), 0o600, &bolt.Options{PageSize: pageSize})
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(file.Update(migrations.Init), file.Close()); err != nil {
+		return err
+	}
+	// Unlike a rename, a link leaves the file of a faster creator in place.
+	if err := os.Link(draft.Name(), path); err != nil && !errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("cannot publish the new file: %w", err)
+	}
+	folder, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	return folder.Sync()
+}

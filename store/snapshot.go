@@ -1,0 +1,149 @@
+package store
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"irisd/internal/record"
+)
+
+// A child is a file or a subfolder in a folder record. Its rawString fields
+// hide those of the entry from JSON.
+type child struct {
+	Name    rawString  `json:"path"`
+	Folder  record.Key `json:"folder,omitzero"`
+	Skipped rawString  `json:"skipped,omitempty"`
+	Failed  rawString  `json:"failed,omitempty"`
+	record.Entry
+}
+
+func (c *child) isFolder() bool { return !c.Folder.IsZero() }
+
+// entry returns the file that c describes, in the folder with this prefix.
+func (c *child) entry(prefix string) record.Entry {
+	e := c.Entry
+	e.Path, e.Skipped, e.Failed = prefix+string(c.Name), string(c.Skipped), string(c.Failed)
+	return e
+}
+
+// A tree is the encoded folders of a snapshot, each after its subfolders.
+type tree struct {
+	keys     [][]byte
+	contents [][]byte
+}
+
+// add encodes the folder that holds entries and returns its digest. The entries
+// are sorted, and share the first skip bytes of their paths.
+func (t *tree) add(entries []record.Entry, skip int) record.Key {
+	children := []child{}
+	for len(entries) > 0 {
+		e := entries[0]
+		name, _, nested := strings.Cut(e.Path[skip:], "/")
+		c, count := child{Name: rawString(name)}, 1
+		if nested {
+			prefix := e.Path[:skip+len(name)+1]
+			for count < len(entries) && strings.HasPrefix(entries[count].Path, prefix) {
+				count++
+			}
+			c.Folder = t.add(entries[:count], len(prefix))
+		} else {
+			c.Entry, c.Skipped, c.Failed = e, rawString(e.Skipped), rawString(e.Failed)
+		}
+		children, entries = append(children, c), entries[count:]
+	}
+	content := must(json.Marshal(children))
+	key := record.KeyOf(string(content))
+	t.keys, t.contents = append(t.keys, key[:]), append(t.contents, content)
+	return key
+}
+
+// saveSnapshot stores whichever folders of entries are absent or damaged.
+func (db *DB) saveSnapshot(entries []record.Entry) (record.Key, error) {
+	entries = slices.Clone(entries)
+	slices.SortFunc(entries, byPath)
+	if err := checkPaths(entries); err != nil {
+		return record.Key{}, err
+	}
+	var t tree
+	top := t.add(entries, 0)
+	if err := db.visit(folders, t.keys, func(i int, _ value) { t.contents[i] = nil }); err != nil {
+		return record.Key{}, err
+	}
+	var missing Batch
+	for i, content := range t.contents {
+		if content != nil {
+			missing.put(folders, t.keys[i], 0, content)
+		}
+	}
+	for chunk := range slices.Chunk(missing.items, chunkSize) {
+		if err := db.write(chunk); err != nil {
+			return record.Key{}, err
+		}
+	}
+	return top, nil
+}
+
+func byPath(a, b record.Entry) int { return strings.Compare(a.Path, b.Path) }
+
+// checkPaths refuses sorted entries that Entries could not find again.
+func checkPaths(entries []record.Entry) error {
+	for i := range entries {
+		path := entries[i].Path
+		if i > 0 && path == entries[i-1].Path {
+			return fmt.Errorf("cannot save a scan that lists %q twice", path)
+		}
+		for name := range strings.SplitSeq(path, "/") {
+			if name == "" || name == "." || name == ".." {
+				return fmt.Errorf("cannot save a scan that lists %q, which is not a clean relative path", path)
+			}
+		}
+	}
+	return nil
+}
+
+// A branch is a folder that is still to be read.
+type branch struct {
+	key    record.Key
+	prefix string // its path and a slash; empty for the top
+}
+
+// Entries returns the file at path in a snapshot, or all files below the folder
+// at path, sorted bytewise by their full paths. The path "" is the top folder.
+// The error wraps ErrNotFound only if the snapshot has no such path.
+func (db *DB) Entries(snapshot record.Key, path string) ([]record.Entry, error) {
+	var entries []record.Entry
+	wanted := ""
+	if path != "" {
+		wanted = path + "/"
+	}
+	// Going level by level takes one lock for each depth, not for each folder.
+	for level := []branch{{key: snapshot}}; len(level) > 0; {
+		loaded, err := load[[]child](db, folders, encodeKeys(level, func(b branch) []byte { return b.key[:] }))
+		if err != nil {
+			return nil, err
+		}
+		var next []branch
+		for i, parent := range level {
+			if loaded[i] == nil {
+				return nil, explain(db.path, fmt.Errorf("the record of folder %q is missing or damaged; scan again to restore it", "./"+parent.prefix))
+			}
+			for _, c := range *loaded[i] {
+				prefix := parent.prefix + string(c.Name) + "/"
+				inside := strings.HasPrefix(prefix, wanted)
+				if c.isFolder() && (inside || strings.HasPrefix(wanted, prefix)) {
+					next = append(next, branch{c.Folder, prefix})
+				} else if inside {
+					entries = append(entries, c.entry(parent.prefix))
+				}
+			}
+		}
+		level = next
+	}
+	if len(entries) == 0 && path != "" {
+		return nil, fmt.Errorf("%q: %w in the scan", path, ErrNotFound)
+	}
+	slices.SortFunc(entries, byPath)
+	return entries, nil
+}
