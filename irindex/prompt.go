@@ -1,0 +1,124 @@
+// Package irindex builds prompts that remember where their text came from.
+//
+// A [Prompt] is a tree of template text and keyed values. Rendering it gives
+// an [IR], in which every code point of the text belongs to exactly one
+// element, and every element names a line of a template or of a quoted file.
+// Nothing is trimmed, escaped or inserted; only invalid UTF-8, which JSON
+// cannot carry, is replaced by U+FFFD.
+package irindex
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// A Prompt is a structured prompt. Its building methods append to it and
+// return it, so that calls chain. Keys may repeat; an empty key is replaced by
+// the element's type.
+//
+// A prompt may be part of many others, but not of itself. Once built, it is
+// safe for concurrent use.
+type Prompt struct {
+	caller [1]uintptr // resolved only by Render, since that is the costly half
+	slots  []slot
+	tail   string // the static text after the last slot
+}
+
+// A slot is a non-static element with the static text before it, so children
+// alternate by construction.
+type slot struct {
+	before string
+	kind   kind
+	key    string
+	value  string    // of an interpolation
+	from   *Origin   // of a quoted value
+	inner  []*Prompt // a list's items, or the one nested prompt
+}
+
+// A kind is an element's type, as the IR spells it.
+type kind string
+
+const (
+	kindStatic        kind = "static"
+	kindInterpolation kind = "interpolation"
+	kindNested        kind = "nested_prompt"
+	kindList          kind = "list"
+)
+
+// An Origin is the place in a file that a value was taken from. Lines count
+// from 1 and are inclusive; 0 stands for no line in particular.
+type Origin struct {
+	Path, Hash         string // Path is separated by slashes
+	StartLine, EndLine int
+}
+
+// New returns an empty prompt, whose template is located at the call.
+func New() *Prompt {
+	p := new(Prompt)
+	runtime.Callers(2, p.caller[:])
+	return p
+}
+
+// Text appends template text.
+func (p *Prompt) Text(static string) *Prompt {
+	p.tail += valid(static)
+	return p
+}
+
+// Value appends a computed value.
+func (p *Prompt) Value(key, value string) *Prompt {
+	return p.add(slot{kind: kindInterpolation, key: key, value: valid(value)})
+}
+
+// Quote appends a value that was taken from a file.
+func (p *Prompt) Quote(key, value string, from Origin) *Prompt {
+	return p.add(slot{kind: kindInterpolation, key: key, value: valid(value), from: &from})
+}
+
+// Nest appends another prompt, by reference. A nil prompt counts as empty.
+func (p *Prompt) Nest(key string, inner *Prompt) *Prompt {
+	return p.add(slot{kind: kindNested, key: key, inner: []*Prompt{inner}})
+}
+
+// List appends prompts with nothing between them. A nil item counts as empty.
+func (p *Prompt) List(key string, items []*Prompt) *Prompt {
+	return p.add(slot{kind: kindList, key: key, inner: slices.Clone(items)})
+}
+
+func (p *Prompt) add(s slot) *Prompt {
+	s.key = cmp.Or(s.key, string(s.kind))
+	s.before, p.tail = p.tail, ""
+	p.slots = append(p.slots, s)
+	return p
+}
+
+// String returns the prompt's text, which is also the text of its IR.
+func (p *Prompt) String() string {
+	size := 0
+	p.eachText(func(text string) { size += len(text) })
+	var b strings.Builder
+	b.Grow(size)
+	p.eachText(func(text string) { b.WriteString(text) })
+	return b.String()
+}
+
+func (p *Prompt) eachText(visit func(string)) {
+	if p == nil {
+		return
+	}
+	for i := range p.slots {
+		s := &p.slots[i]
+		visit(s.before)
+		visit(s.value)
+		for _, inner := range s.inner {
+			inner.eachText(visit)
+		}
+	}
+	visit(p.tail)
+}
+
+// valid mends each piece on its own: two broken halves could otherwise join
+// into one code point and shift every later span.
+func valid(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
