@@ -1,0 +1,128 @@
+// Package walk lists and reads the files of a folder.
+//
+// The files are those of `git ls-files -co --exclude-standard` that exist on
+// disk. Ignore files count in the same way outside a repository, and when git
+// is missing or refuses one; only files that are both tracked and ignored are
+// then left out. A target that an outer ignore file covers is walked as a
+// plain folder, since the user named it.
+//
+// Links, special files, submodules and repositories nested in a repository
+// are listed with a reason, and never followed or entered. Repositories in a
+// plain folder are entered, each under its own rules.
+package walk
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A File is something found in a tree.
+type File struct {
+	// Path is relative to the root, with forward slashes. It need not be UTF-8.
+	Path string
+	Size int64
+	// Skipped says why there is nothing to read, if there is not.
+	Skipped string
+}
+
+// A Tree is the outcome of a walk.
+type Tree struct {
+	// Root is the target's absolute path, with links resolved.
+	Root string
+	// Commit is the commit that is checked out, if any.
+	Commit string
+	// Files are sorted bytewise by path.
+	Files []File
+	// Warnings say where git could not be asked which files it tracks.
+	Warnings []string
+
+	source source
+}
+
+// A source holds the content of a tree's files. It is safe for concurrent use.
+type source interface {
+	read(path string, limit int) ([]byte, error)
+	close() error
+}
+
+// Open walks target, which is a folder or a single file. The tree of a single
+// file holds its base name, whatever the ignore files say.
+func Open(ctx context.Context, target string) (*Tree, error) {
+	root, info, err := locate(target)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: %w; check the path, which must name a folder or a file", target, fs.ErrNotExist)
+	} else if err != nil {
+		return nil, unreadable(target, err)
+	}
+
+	tree, dir := &Tree{Root: root}, root
+	if !info.IsDir() {
+		dir = filepath.Dir(root)
+	}
+	if tree.source, err = openDisk(dir); err != nil {
+		return nil, unreadable(target, err)
+	}
+
+	w := newWalker()
+	start := w.start(ctx, dir)
+	if info.IsDir() {
+		w.walk(ctx, start)
+	} else {
+		w.files = []File{describe(root, filepath.Base(root), info)}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, errors.Join(err, tree.Close())
+	}
+	slices.SortFunc(w.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	slices.Sort(w.warnings)
+	tree.Commit, tree.Files, tree.Warnings = start.scope.commit, w.files, w.warnings
+	return tree, nil
+}
+
+// Read returns at most limit bytes from the start of a file. It is safe for
+// concurrent use. It fails, and does not block, if a link or a special file
+// has taken the place of any part of path since the walk.
+func (t *Tree) Read(path string, limit int) ([]byte, error) {
+	data, err := t.source.read(path, limit)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, cause(err))
+	}
+	return data, nil
+}
+
+// Close releases the tree. No Read may be under way.
+func (t *Tree) Close() error { return t.source.close() }
+
+func locate(target string) (root string, info fs.FileInfo, err error) {
+	if info, err = os.Stat(target); err != nil {
+		return "", nil, err
+	}
+	if !filepath.IsAbs(target) {
+		// Joining would cancel ".." against a link before it is resolved.
+		cwd, err := os.Getwd()
+		if err != nil {
+			return "", nil, err
+		}
+		target = cwd + string(filepath.Separator) + target
+	}
+	root, err = filepath.EvalSymlinks(target)
+	return root, info, err
+}
+
+func unreadable(target string, err error) error {
+	return fmt.Errorf("cannot read %s: %w; check the path and its permissions", target, cause(err))
+}
+
+// cause strips the operation and the absolute path from a file system error.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
