@@ -70,10 +70,10 @@ func (db *DB) SaveScan(scan *record.Scan, entries []record.Entry) error {
 func (db *DB) Roots() ([]string, error) {
 	var values []value
 	err := db.viewScans(func(c *bolt.Cursor) {
+		var seen record.Key
 		for key, v := c.First(); key != nil; key, v = c.Next() {
-			if value(v).sound(key) {
-				values = append(values, slices.Clone(v))
-				seekLatest(c, record.Key(key))
+			if !bytes.HasPrefix(key, seen[:]) && value(v).sound(key) {
+				values, seen = append(values, slices.Clone(v)), record.Key(key)
 			}
 		}
 	})

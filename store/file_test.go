@@ -1,0 +1,183 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"irisd/internal/record"
+)
+
+// A second DB on one path meets the first only at the flock, as a second
+// process would.
+func TestRacingCreatorsAndWritersLoseNothing(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "new")
+	path := filepath.Join(dir, "irisd.db")
+	_, err := OpenExisting(path)
+	equal(t, errors.Is(err, fs.ErrNotExist), true)
+	equal(t, len(must(filepath.Glob(dir))), 0)
+
+	var group sync.WaitGroup
+	for n := range 16 {
+		shared := sync.OnceValue(func() *DB { return must(Open(path)) })
+		for m := 2 * n; m < 2*n+2; m++ {
+			group.Go(func() {
+				batch, keys, _ := someResults(m, m+1)
+				if err := shared().Commit(batch); err != nil || !must(shared().Probe(keys))[0].Found {
+					t.Errorf("result %d is lost: %v", m, err)
+				}
+			})
+		}
+	}
+	group.Wait()
+	_, keys, want := someResults(0, 32)
+	equal(t, must(must(OpenExisting(path)).Results(keys)), want)
+	equal(t, must(os.Stat(dir)).Mode().Perm(), 0o700)
+	equal(t, must(os.Stat(path)).Mode(), 0o600)
+	equal(t, len(must(os.ReadDir(dir))), 1)
+	checkPages(t, path)
+}
+
+func TestReadOnlyFile(t *testing.T) {
+	db := newDB(t)
+	batch, keys, want := someResults(0, 3)
+	ok(t, db.Commit(batch))
+	ok(t, os.Chmod(db.path, 0o400))
+	untouched(t, db.path, func() { equal(t, must(must(OpenExisting(db.path)).Results(keys)), want) })
+}
+
+func TestOtherFilesAreRefusedUntouched(t *testing.T) {
+	t.Chdir(t.TempDir())
+	ok(t, must(bolt.Open("bolt", 0o600, nil)).Close())
+	for name, text := range map[string]string{"empty": "", "short": "hello", "long": strings.Repeat("hello", 9999)} {
+		ok(t, os.WriteFile(name, []byte(text), 0o600))
+	}
+	refused := func(path string) {
+		_, err := Open(path)
+		failsWith(t, err, "not an irisd database")
+	}
+	for _, path := range []string{"bolt", "empty", "short", "long"} {
+		untouched(t, path, func() { refused(path) })
+	}
+	ok(t, syscall.Mkfifo("fifo", 0o600))
+	refused("fifo")
+	refused(".")
+	checkPages(t, "bolt")
+}
+
+func TestNewerFormatIsRefusedUntouched(t *testing.T) {
+	db := newDB(t)
+	tamper(t, db, "irisd", func(b *bolt.Bucket) error { return b.Put([]byte("format"), []byte("99")) })
+	untouched(t, db.path, func() {
+		_, err := Open(db.path)
+		failsWith(t, err, "format 99")
+		batch, _, _ := someResults(0, 1)
+		failsWith(t, db.Commit(batch), "upgrade irisd")
+	})
+}
+
+func TestLockTimesOut(t *testing.T) {
+	db := newDB(t)
+	db.timeout = 10 * time.Millisecond
+	holder := must(bolt.Open(db.path, 0, nil))
+	defer holder.Close()
+	_, err := db.Roots()
+	failsWith(t, err, "another process holds it")
+}
+
+func TestWaiterFollowsAReplacedFile(t *testing.T) {
+	db, replacement := newDB(t), must(Open(filepath.Join(t.TempDir(), "replacement")))
+	holder := must(bolt.Open(db.path, 0, nil))
+	batch, keys, want := someResults(0, 3)
+	done := make(chan error)
+	go func() { done <- db.Commit(batch) }()
+	time.Sleep(5 * pollInterval)
+	ok(t, os.Rename(replacement.path, db.path))
+	ok(t, holder.Close())
+	ok(t, <-done)
+	equal(t, must(db.Results(keys)), want)
+}
+
+func TestBusyProcessLetsOthersIn(t *testing.T) {
+	for _, mode := range []access{reading, writing} {
+		busy := newDB(t)
+		other := must(OpenExisting(busy.path))
+		var stop atomic.Bool
+		var group sync.WaitGroup
+		for range 4 {
+			group.Go(func() {
+				for !stop.Load() {
+					_ = busy.hold(mode, func(*bolt.DB) error { time.Sleep(20 * time.Millisecond); return nil })
+				}
+			})
+		}
+		time.Sleep(10 * time.Millisecond)
+		err := other.transact(!mode, func(*bolt.Tx) error { return nil })
+		stop.Store(true)
+		group.Wait()
+		ok(t, err)
+	}
+}
+
+func TestFullDiskKeepsEarlierWork(t *testing.T) {
+	db := newDB(t)
+	batch, keys, want := someResults(0, 10)
+	ok(t, db.Commit(batch))
+	noise := make([]byte, 4<<20)
+	must(rand.NewChaCha8([32]byte{}).Read(noise))
+	batch.PutSource(record.HashOf(noise), string(noise))
+
+	var limit syscall.Rlimit
+	ok(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit))
+	ok(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 2 << 20, Max: limit.Max}))
+	err := db.Commit(batch)
+	ok(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit))
+	failsWith(t, err, "free some space")
+	equal(t, must(db.Results(keys)), want)
+	ok(t, db.Commit(batch))
+}
+
+func TestDamagedPagesGiveErrorsOrAbsence(t *testing.T) {
+	db := newDB(t)
+	db.timeout = 0 // A lock that outlives a failure must show at once.
+	batch, keys, want := someResults(0, 60)
+	extra, _, _ := someResults(60, 70)
+	ok(t, db.Commit(batch))
+	sound := must(os.ReadFile(db.path))
+
+	var versions [][]byte
+	for at := pageSize; at < len(sound); at += pageSize {
+		overwritten := bytes.Clone(sound)
+		copy(overwritten[at:], bytes.Repeat([]byte{0xa5}, pageSize))
+		versions = append(versions, overwritten, sound[:at])
+	}
+	failures := 0
+	for _, version := range versions {
+		ok(t, os.WriteFile(db.path, version, 0o600))
+		got, readErr := db.Results(keys)
+		for i, result := range got {
+			if result != nil {
+				equal(t, result, want[i])
+			}
+		}
+		for _, err := range []error{readErr, db.Commit(extra)} {
+			if err != nil {
+				failsWith(t, err, "damaged")
+				failures++
+			}
+		}
+	}
+	equal(t, failures > 0, true)
+	ok(t, os.WriteFile(db.path, sound, 0o600))
+}
