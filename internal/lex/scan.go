@@ -1,0 +1,214 @@
+package lex
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxHoleDepth bounds the recursion into strings inside strings.
+const maxHoleDepth = 32
+
+// Tokens splits src, which must be under 2 GiB. Code inside a string's holes
+// is split too, with the pieces of the string around it.
+func (l *Lexer) Tokens(src string) []Token {
+	s := scanner{Lexer: l, src: src, tokens: make([]Token, 0, len(src)/6+8)}
+	s.code(nil)
+	return s.tokens
+}
+
+type scanner struct {
+	*Lexer
+	src    string
+	at     int
+	tokens []Token
+	depth  int
+	// A quote that its line does not close is an apostrophe in prose, as in
+	// JSX. Remembering the search keeps a line full of them linear.
+	strayQuote string
+	strayUntil int
+}
+
+func (s *scanner) emit(start, end int, kind Kind) {
+	if start < end {
+		s.tokens = append(s.tokens, Token{int32(start), int32(end), kind})
+	}
+	s.at = end
+}
+
+// code scans to the end of the source or, inside a string, to the bracket that
+// closes the hole.
+func (s *scanner) code(inside *opener) {
+	var opening, closing byte
+	if inside != nil {
+		opening, closing = '{', '}'
+		if strings.HasSuffix(inside.Hole, "(") {
+			opening, closing = '(', ')'
+		}
+	}
+	for brackets := 0; s.at < len(s.src); {
+		c := s.src[s.at]
+		if c <= ' ' {
+			if c == '\n' && inside != nil && !inside.Multiline {
+				return
+			}
+			s.at++
+			continue
+		}
+		switch c {
+		case opening:
+			brackets++
+		case closing:
+			if brackets--; brackets < 0 {
+				return
+			}
+		}
+		s.token(c, inside)
+	}
+}
+
+func (s *scanner) token(c byte, inside *opener) {
+	start := s.at
+	if s.special[c] {
+		if end, kind := s.match(s.src, start, s.tokens); end > start {
+			s.emit(start, end, kind)
+			return
+		}
+	}
+	for i := range s.openers[c] {
+		o := &s.openers[c][i]
+		if !strings.HasPrefix(s.src[start:], o.Open) {
+			continue
+		}
+		// In a hole, "#" is more often a format, as in {n:#x}, than a comment.
+		if o.kind == Comment && (inside == nil || o.Open != "#") {
+			s.emit(start, commentEnd(s.src, start, o), Comment)
+			return
+		}
+		if o.kind == String && s.quoted(o) {
+			return
+		}
+	}
+	switch {
+	case isDigit(c):
+		s.emit(start, numberEnd(s.src, start), Number)
+	case s.word[c]:
+		end := start + 1
+		for end < len(s.src) && s.word[s.src[end]] {
+			end++
+		}
+		kind := Identifier
+		if slices.Contains(s.keywords[c], s.src[start:end]) && !s.afterDot() {
+			kind = Keyword
+		}
+		s.emit(start, end, kind)
+	default:
+		s.emit(start, start+operatorLength(s.src[start:]), Operator)
+	}
+}
+
+// afterDot reports whether a member's name comes next, which may be any word.
+func (s *scanner) afterDot() bool {
+	if len(s.tokens) == 0 {
+		return false
+	}
+	last := s.tokens[len(s.tokens)-1]
+	return int(last.End) == s.at && last.Text(s.src) == "."
+}
+
+func commentEnd(src string, start int, o *opener) int {
+	if o.Close == "" {
+		return LineEnd(src, start)
+	}
+	depth := 1
+	for i := start + len(o.Open); i < len(src); i++ {
+		switch {
+		case src[i] == o.Close[0] && strings.HasPrefix(src[i:], o.Close):
+			i += len(o.Close) - 1
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		case o.Nests && strings.HasPrefix(src[i:], o.Open):
+			i += len(o.Open) - 1
+			depth++
+		}
+	}
+	return len(src)
+}
+
+// quoted scans a string, unless its quote turns out to open none.
+func (s *scanner) quoted(o *opener) bool {
+	start := s.at
+	if start < s.strayUntil && o.Open == s.strayQuote {
+		return false
+	}
+	piece, i := start, start+len(o.Open)
+	for i < len(s.src) && (o.Multiline || s.src[i] != '\n') {
+		switch c := s.src[i]; {
+		case c == o.Close[0] && strings.HasPrefix(s.src[i:], o.Close):
+			s.emit(piece, i+len(o.Close), String)
+			return true
+		case o.Hole != "" && c == o.Hole[0] && strings.HasPrefix(s.src[i:], o.Hole) && s.depth < maxHoleDepth:
+			i += len(o.Hole)
+			if len(o.Hole) == 1 && strings.HasPrefix(s.src[i:], o.Hole) {
+				i++
+				continue
+			}
+			s.emit(piece, i, String)
+			s.depth++
+			s.code(o)
+			s.depth--
+			piece, i = s.at, s.at
+		case c == '\\' && !o.Raw && (len(o.Hole) != 1 || !strings.HasPrefix(s.src[i+1:], o.Hole)):
+			i = min(i+2, len(s.src))
+		default:
+			i++
+		}
+	}
+	if piece == start && !o.Multiline {
+		s.strayQuote, s.strayUntil = o.Open, i
+		return false
+	}
+	s.emit(piece, i, String)
+	return true
+}
+
+func numberEnd(src string, start int) int {
+	hex := strings.HasPrefix(src[start:], "0x") || strings.HasPrefix(src[start:], "0X")
+	i := start + 1
+	for ; i < len(src); i++ {
+		c := src[i]
+		if IsWordByte(c) {
+			continue
+		}
+		exponent := (c == '+' || c == '-') && src[i-1]|0x20 == 'e' && !hex
+		if c != '.' && !exponent || i+1 == len(src) || !isDigit(src[i+1]) {
+			break
+		}
+	}
+	return i
+}
+
+func operatorLength(rest string) int {
+	if len(rest) >= 3 {
+		switch rest[:3] {
+		case "...", "===", "!==", "<<=", ">>=", "**=", "&&=", "||=", "??=", "<=>":
+			return 3
+		}
+	}
+	if len(rest) >= 2 {
+		switch rest[:2] {
+		case "==", "!=", "<=", ">=", "&&", "||", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
+			"<<", ">>", "->", "<-", "=>", ":=", "::", "?.", "??", "**", "..":
+			return 2
+		}
+	}
+	return 1
+}
+
+// LineEnd returns the offset of the end of the line that holds src[at].
+func LineEnd(src string, at int) int {
+	if i := strings.IndexByte(src[at:], '\n'); i >= 0 {
+		return at + i
+	}
+	return len(src)
+}

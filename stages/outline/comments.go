@@ -1,0 +1,160 @@
+package outline
+
+import (
+	"strings"
+
+	"irisd/internal/lex"
+	"irisd/internal/record"
+)
+
+// A comment is a run of comment tokens on adjacent lines, or a docstring.
+type comment struct {
+	text  string
+	lines record.Range
+}
+
+func (f *File) commentAt(s span) comment {
+	if s.Start >= s.End {
+		return comment{}
+	}
+	return comment{f.Text[s.Start:s.End], record.Range{f.Index.At(s.Start), f.Index.At(s.End - 1)}}
+}
+
+// attachComments gives each declaration the comments around it, and the file
+// its description. Comments are placed by their lines and not by the syntax
+// tree, where each grammar hangs them somewhere else.
+func (f *File) attachComments(found *rawFile) {
+	for i := range f.Decls {
+		d, raw := &f.Decls[i], &found.Decls[i]
+		leading, inline, trailing := f.above(raw.Whole.Start), f.inline(d), f.trailing(raw, d)
+		docstring := f.commentAt(raw.Docstring)
+		var ofGroup comment
+		if raw.Group != (span{}) {
+			top, bottom := f.codeLines(raw.Group)
+			if i == 0 || found.Decls[i-1].Group != raw.Group {
+				ofGroup, d.Top = f.above(raw.Group.Start), top
+			}
+			if i+1 == len(f.Decls) || found.Decls[i+1].Group != raw.Group {
+				d.Bottom = max(d.Bottom, bottom)
+			}
+		}
+		if leading.text == "" {
+			leading = ofGroup
+		}
+		for _, c := range []comment{ofGroup, leading, trailing} {
+			if c.text != "" {
+				d.Top, d.Bottom = min(d.Top, c.lines[0]), max(d.Bottom, c.lines[1])
+			}
+		}
+		d.Leading, d.Inline, d.Trailing, d.Docstring = leading.text, inline.text, trailing.text, docstring.text
+		for _, c := range []comment{docstring, ofGroup, leading, inline} {
+			if summary, last := firstSentence(c.text); summary != "" {
+				d.Summary, d.SummaryAt = summary, record.Range{c.lines[0], c.lines[0] + last}
+				break
+			}
+		}
+	}
+	f.Doc = f.description(found)
+}
+
+// above returns the comments that stand alone directly above the code at
+// offset, or before it on its line.
+func (f *File) above(offset int) comment {
+	next := f.tokenAt(offset)
+	line := f.Index.At(offset)
+	indent := offset - f.Index.Start(line)
+	first := next
+	for ; first > 0; first-- {
+		t := f.Tokens[first-1]
+		if t.Kind != lex.Comment || f.Index.At(int(t.End)-1) < line-1 || !f.beginsLine(first-1) || isShebang(t, f.Text) {
+			break
+		}
+		// A comment indented further closes the body before it.
+		if line = f.Index.At(int(t.Start)); int(t.Start)-f.Index.Start(line) > indent+1 {
+			break
+		}
+	}
+	if first == next {
+		return comment{}
+	}
+	return f.commentAt(span{int(f.Tokens[first].Start), int(f.Tokens[next-1].End)})
+}
+
+func isShebang(t lex.Token, text string) bool { return t.Start == 0 && strings.HasPrefix(text, "#!") }
+
+func (f *File) beginsLine(token int) bool {
+	return token == 0 || strings.Contains(f.Text[f.Tokens[token-1].End:f.Tokens[token].Start], "\n")
+}
+
+// inline returns the comment that ends the line of a declaration's name.
+func (f *File) inline(d *record.Decl) comment {
+	last := f.tokenAt(f.Index.Start(d.Line+1)) - 1
+	if last < 0 || f.Tokens[last].Kind != lex.Comment || f.beginsLine(last) {
+		return comment{}
+	}
+	return f.commentAt(span{int(f.Tokens[last].Start), int(f.Tokens[last].End)})
+}
+
+// trailing returns the comment behind the last line of a longer declaration,
+// or else the comments directly below that lead nothing.
+func (f *File) trailing(raw *rawDecl, d *record.Decl) comment {
+	below := f.tokenAt(f.Index.Start(d.End + 1))
+	if below > 0 && d.End > d.Line {
+		if t := f.Tokens[below-1]; t.Kind == lex.Comment && int(t.Start) > raw.Whole.Start {
+			return f.commentAt(span{int(t.Start), int(t.End)})
+		}
+	}
+	end, line := below, d.End
+	for ; end < len(f.Tokens) && f.Index.At(int(f.Tokens[end].Start)) <= line+1; end++ {
+		if f.Tokens[end].Kind != lex.Comment {
+			return comment{}
+		}
+		line = f.Index.At(int(f.Tokens[end].End) - 1)
+	}
+	if end == below {
+		return comment{}
+	}
+	return f.commentAt(span{int(f.Tokens[below].Start), int(f.Tokens[end-1].End)})
+}
+
+// description returns the file's docstring, or else the first comment above
+// its declarations that is about the file.
+func (f *File) description(found *rawFile) string {
+	if doc := aboutFile(f.commentAt(found.Docstring).text); doc != "" {
+		return doc
+	}
+	limit := len(f.Text)
+	for i := range f.Decls {
+		if d := &f.Decls[i]; d.Kind != record.Import {
+			limit = f.Index.Start(d.Top)
+			break
+		}
+	}
+	for i := 0; i < len(f.Tokens) && int(f.Tokens[i].Start) < limit; i++ {
+		t := f.Tokens[i]
+		if t.Kind != lex.Comment || !f.beginsLine(i) || isShebang(t, f.Text) || t.Start > 0 && f.Text[t.Start-1] != '\n' {
+			continue
+		}
+		for i+1 < len(f.Tokens) && f.Tokens[i+1].Kind == lex.Comment && strings.Count(f.Text[f.Tokens[i].End:f.Tokens[i+1].Start], "\n") < 2 {
+			i++
+		}
+		if f.amongImports(int(t.Start), int(f.Tokens[i].End)) {
+			continue
+		}
+		if doc := aboutFile(f.Text[t.Start:f.Tokens[i].End]); doc != "" {
+			return doc
+		}
+	}
+	return ""
+}
+
+// amongImports reports whether a comment leads an import other than the first.
+func (f *File) amongImports(start, end int) bool {
+	below := f.Index.At(end-1) + 1
+	for i := range f.Decls {
+		if d := &f.Decls[i]; d.Start >= f.Index.At(start) {
+			return i > 0 && d.Kind == record.Import && d.Start <= below
+		}
+	}
+	return false
+}

@@ -1,0 +1,220 @@
+package outline
+
+import (
+	"strings"
+
+	"github.com/smacker/go-tree-sitter/javascript"
+
+	"irisd/internal/lex"
+	"irisd/internal/record"
+)
+
+var _ = register(&Language{
+	name:         "javascript",
+	extensions:   []string{".js", ".jsx", ".mjs", ".cjs"},
+	interpreters: []string{"node", "nodejs", "bun"},
+	grammar:      javascript.GetLanguage,
+	visit:        visitJS,
+	syntax:       jsSyntax(""),
+})
+
+func jsSyntax(moreKeywords string) lex.Syntax {
+	return lex.Syntax{
+		Keywords: `async await break case catch class const continue debugger default delete do else export extends
+			false finally for function if import in instanceof let new null of return static super switch this
+			throw true try typeof var void while with yield ` + moreKeywords,
+		WordBytes:    "$#",
+		Comments:     append([]lex.Delimiters{{Open: "#!"}}, cComments...),
+		Strings:      append([]lex.Delimiters{{Open: "`", Close: "`", Multiline: true, Hole: "${"}}, cStrings...),
+		Special:      lex.SlashRegexp,
+		SpecialBytes: "/",
+	}
+}
+
+func visitJS(w *walker, n node) {
+	switch kind := n.kind(); kind {
+	case "import_statement":
+		clause := n.child("import_clause", "import_require_clause")
+		w.addImport(n, n.field("source").or(clause.field("source")).unquoted(), texts(clause.find("identifier"))...)
+	case "export_statement":
+		jsExport(w, n)
+	case "function_declaration", "generator_function_declaration":
+		w.factory(w.add(record.Function, n, n.field("name"), n.field("body")), n.field("body"))
+	case "class_declaration", "abstract_class_declaration":
+		jsClass(w, w.add(record.Type, n, n.field("name"), n.field("body")), n)
+	case "lexical_declaration", "variable_declaration":
+		jsVariables(w, n)
+	case "expression_statement":
+		jsExpression(w, n, jsUnwrap(n.child()))
+	case "return_statement":
+		if value := jsUnwrap(n.child()); value.is("object") {
+			jsObject(w, value)
+		} else if value.is("class") || jsIsFunction(value) && value.field("name").exists() {
+			jsValue(w, n, value.field("name"), value, record.State)
+		}
+	case "if_statement", "try_statement", "statement_block":
+		jsCompound(w, n)
+	case "empty_statement":
+	default:
+		if strings.HasSuffix(kind, "_statement") {
+			jsStatement(w, n)
+		}
+	}
+}
+
+// jsStatement records a statement, unless it is part of a function's own work.
+func jsStatement(w *walker, n node) {
+	if !w.inside(record.Function, record.Statement) {
+		w.addStatement(n)
+	}
+}
+
+// jsCompound looks through a block that guards definitions.
+func jsCompound(w *walker, n node) {
+	if w.inside(record.Function, record.Statement) {
+		return
+	}
+	found := w.during(func() {
+		for _, block := range n.find("statement_block") {
+			w.each(block)
+		}
+	})
+	if count(found, record.Function, record.Type) == 0 {
+		w.discard(found)
+		w.addStatement(n)
+	}
+}
+
+func jsExport(w *walker, n node) {
+	switch declaration := n.field("declaration"); {
+	case declaration.exists():
+		found := w.wrap(n, declaration)
+		if len(found) > 0 && !n.field("decorator").exists() {
+			found[0].Head.Start, found[0].Prefix = n.span().Start, ""
+		}
+	case n.field("source").exists():
+		w.addImport(n, n.field("source").unquoted())
+	default:
+		jsExported(w, n, jsUnwrap(n.field("value").or(n.child())), "default")
+	}
+}
+
+// jsExported records the value that a module exports as a whole.
+func jsExported(w *walker, n, value node, fallback string) {
+	inner := jsFunctionIn(value).or(value)
+	if !jsIsFunction(inner) && !inner.is("class", "object") {
+		jsCall(w, n, value)
+		return
+	}
+	d := jsValue(w, n, inner.field("name"), value, record.State)
+	if d.Name != "" {
+		return
+	}
+	if d.Kind == record.State && w.decls[len(w.decls)-1] == d {
+		d.Kind = record.Statement // only a list of names
+		return
+	}
+	d.Name = fallback
+}
+
+func jsVariables(w *walker, n node) {
+	keyword, _, _ := strings.Cut(n.text()[:min(len("const "), len(n.text()))], " ")
+	found := w.during(func() {
+		for _, declarator := range n.children() {
+			target, value := declarator.field("name"), jsUnwrap(declarator.field("value"))
+			names := target.find("identifier", "shorthand_property_identifier_pattern")
+			if module := jsRequired(value); module != "" {
+				w.addImport(declarator, module, texts(names)...)
+				continue
+			}
+			for _, name := range names {
+				kind := dataKind(name.text())
+				if keyword == "const" && jsIsLiteral(value) {
+					kind = record.Constant
+				}
+				if target.is("identifier") {
+					jsValue(w, declarator, name, value, kind)
+				} else {
+					w.add(kind, declarator, name, w.none())
+				}
+			}
+		}
+	})
+	found = w.outermost(found)
+	for _, d := range found {
+		d.Syntax, d.Prefix = n.kind(), strings.TrimSpace(keyword)+" "
+	}
+	stretch(found, n)
+}
+
+func jsExpression(w *walker, n, value node) {
+	switch value.kind() {
+	case "string": // a directive, such as "use strict"
+	case "internal_module":
+		w.wrap(n, value)
+	case "assignment_expression":
+		jsAssignment(w, n, value)
+	default:
+		jsCall(w, n, value)
+	}
+}
+
+// jsAssignment records exports, prototype methods and the like.
+func jsAssignment(w *walker, n, assignment node) {
+	target, value := assignment.field("left"), jsUnwrap(assignment.field("right"))
+	for value.is("assignment_expression") {
+		value = jsUnwrap(value.field("right"))
+	}
+	if text := target.text(); text == "module.exports" || text == "exports" {
+		if module := jsRequired(value); module != "" {
+			w.addImport(n, module)
+		} else {
+			jsExported(w, n, value, "module.exports")
+		}
+		return
+	}
+	object, name := target.field("object").text(), target.field("property").or(target)
+	exported := object == "exports" || object == "module.exports"
+	if name.text() == "prototype" && value.is("object") {
+		name, object = target.field("object"), ""
+	} else if !name.is("identifier", "property_identifier") || value.is("identifier") ||
+		!exported && !value.is("class") && !jsFunctionIn(value).exists() && !jsHasMethods(value) {
+		jsStatement(w, n)
+		return
+	}
+	d := jsValue(w, n, name, value, dataKind(name.text()))
+	if !exported && object != "this" && object != "" && !strings.ContainsAny(object, "\n([") {
+		d.Owner = strings.TrimSuffix(object, ".prototype")
+	}
+}
+
+// jsCall records a statement. It looks through functions that only give a file
+// its scope, and into the large callbacks of others, such as a suite of tests.
+func jsCall(w *walker, n, call node) {
+	if module := jsRequired(call); module != "" && call.field("function").text() == "require" {
+		w.addImport(n, module)
+		return
+	}
+	callbacks := jsCallbacks(call)
+	if wrapper := jsInvoked(call); wrapper.exists() || call.field("function").text() == "define" {
+		found := w.during(func() {
+			for _, function := range append([]node{wrapper}, callbacks...) {
+				if body := function.field("body"); body.is("statement_block") {
+					w.each(body)
+				}
+			}
+		})
+		if count(found, record.Function, record.Type) > 0 {
+			return
+		}
+		w.discard(found)
+	}
+	if len(callbacks) == 0 || n.lines() == 1 {
+		jsStatement(w, n)
+		return
+	}
+	body := callbacks[len(callbacks)-1].field("body")
+	if d := w.add(record.Statement, n, w.none(), body); body.is("statement_block") {
+		w.factory(d, body)
+	}
+}

@@ -1,0 +1,193 @@
+package outline
+
+import (
+	"strings"
+
+	"irisd/internal/record"
+)
+
+// jsValue records n, which gives value a name. The value decides what is
+// declared: a function, a class, or data of the given kind.
+func jsValue(w *walker, n, name, value node, data record.Kind) *rawDecl {
+	if function := jsFunctionIn(value); function.exists() {
+		body := function.field("body")
+		d := w.add(record.Function, n, name, body)
+		if inner := jsUnwrap(body); inner.is("object") && inner.lines() >= factoryLines {
+			w.within(d, func() { jsObject(w, inner) })
+		} else if body.is("statement_block") {
+			w.factory(d, body)
+		}
+		return d
+	}
+	switch module := jsInvoked(value).field("body"); {
+	case value.is("class"):
+		d := w.add(record.Type, n, name, value.field("body"))
+		jsClass(w, d, value)
+		return d
+	case jsHasMethods(value):
+		d := w.add(record.State, n, name, value)
+		w.within(d, func() { jsObject(w, value) })
+		return d
+	case module.is("statement_block"):
+		d := w.add(data, n, name, module)
+		if found := w.during(func() { w.members(d, module) }); count(found, record.Function, record.Type) == 0 {
+			w.discard(found)
+		}
+		return d
+	}
+	d := w.add(data, n, name, w.none())
+	// A call that is configured with methods, as in defineComponent({…}).
+	for _, argument := range value.field("arguments").children() {
+		if argument.lines() >= factoryLines && jsHasMethods(argument) {
+			d.Head.End = min(d.Head.End, argument.span().Start)
+			w.within(d, func() { jsObject(w, argument) })
+		}
+	}
+	return d
+}
+
+func jsClass(w *walker, d *rawDecl, class node) {
+	if decorators := class.fields("decorator"); len(decorators) > 0 {
+		d.Head.Start = decorators[len(decorators)-1].span().End
+	}
+	w.within(d, func() {
+		decorator := w.none() // TypeScript puts a method's decorators beside it
+		for _, member := range class.field("body").find("decorator", "method_definition", "method_signature",
+			"abstract_method_signature", "field_definition", "public_field_definition", "class_static_block") {
+			if member.is("decorator") {
+				decorator = decorator.or(member)
+				continue
+			}
+			if m := jsMember(w, member); decorator.exists() {
+				m.Whole.Start = decorator.span().Start
+			}
+			decorator = w.none()
+		}
+	})
+}
+
+func jsMember(w *walker, n node) *rawDecl {
+	name := n.field("name").or(n.field("property")).or(n.field("key"))
+	var d *rawDecl
+	switch n.kind() {
+	case "class_static_block":
+		return w.addStatement(n)
+	case "field_definition", "public_field_definition", "pair":
+		d = jsValue(w, n, name, jsUnwrap(n.field("value")), dataKind(name.text()))
+	default:
+		d = w.add(record.Function, n, name, n.field("body"))
+		w.factory(d, n.field("body"))
+	}
+	if name.is("string") {
+		d.Name = name.unquoted()
+	}
+	return d
+}
+
+// jsObject records the functions in an object literal.
+func jsObject(w *walker, object node) {
+	for _, property := range object.children() {
+		if value := jsUnwrap(property.field("value")); jsIsMethod(property) || jsHasMethods(value) {
+			jsMember(w, property)
+		}
+	}
+}
+
+func jsIsMethod(property node) bool {
+	value := jsUnwrap(property.field("value"))
+	return property.is("method_definition") || jsIsFunction(value) || value.is("class")
+}
+
+// jsHasMethods reports whether n is an object literal with functions in it, or
+// in an object directly in it.
+func jsHasMethods(n node) bool {
+	if !n.is("object") {
+		return false
+	}
+	for _, property := range n.children() {
+		if jsIsMethod(property) {
+			return true
+		}
+		if value := property.field("value"); value.is("object") {
+			for _, inner := range value.children() {
+				if jsIsMethod(inner) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// jsUnwrap strips what changes only the type or the precedence of a value.
+func jsUnwrap(n node) node {
+	for n.is("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression", "await_expression") ||
+		n.is("unary_expression") && n.field("argument").is("call_expression") {
+		n = n.child()
+	}
+	return n
+}
+
+func jsIsFunction(n node) bool {
+	return n.is("arrow_function", "function_expression", "generator_function")
+}
+
+// jsFunctionIn returns the function that a value is, or that it only wraps.
+func jsFunctionIn(n node) node {
+	for n.is("call_expression") {
+		callee := n.field("function")
+		switch callee.field("property").or(callee).text() {
+		case "memo", "forwardRef", "useCallback", "observer", "debounce", "throttle", "memoize", "once":
+			n = n.field("arguments").child()
+		default:
+			return node{nil, n.tree}
+		}
+	}
+	if jsIsFunction(n) {
+		return n
+	}
+	return node{nil, n.tree}
+}
+
+// jsInvoked returns the function literal that a call runs on the spot.
+func jsInvoked(call node) node {
+	callee := jsUnwrap(call.field("function"))
+	if method := callee.field("property").text(); method == "call" || method == "apply" {
+		callee = jsUnwrap(callee.field("object"))
+	}
+	if jsIsFunction(callee) {
+		return callee
+	}
+	return node{nil, call.tree}
+}
+
+func jsCallbacks(call node) []node {
+	var callbacks []node
+	for _, argument := range call.field("arguments").children() {
+		if argument = jsUnwrap(argument); jsIsFunction(argument) {
+			callbacks = append(callbacks, argument)
+		}
+	}
+	return callbacks
+}
+
+// jsRequired returns the module in require("x") or require("x").y.
+func jsRequired(n node) string {
+	for n.is("member_expression") {
+		n = n.field("object")
+	}
+	if module := n.field("arguments").child(); n.field("function").text() == "require" && module.is("string") {
+		return module.unquoted()
+	}
+	return ""
+}
+
+// jsIsLiteral reports whether a value is fixed. An empty collection is there
+// to be filled.
+func jsIsLiteral(n node) bool {
+	if n.is("object", "array") {
+		return n.child().exists()
+	}
+	return n.is("string", "template_string", "number", "true", "false", "regex", "binary_expression", "unary_expression") ||
+		strings.HasPrefix(n.text(), "Symbol(") || strings.HasPrefix(n.text(), "Object.freeze(")
+}

@@ -1,0 +1,75 @@
+package outline
+
+import (
+	"github.com/smacker/go-tree-sitter/typescript/tsx"
+	"github.com/smacker/go-tree-sitter/typescript/typescript"
+
+	"irisd/internal/record"
+)
+
+const tsKeywords = "abstract as declare enum implements interface keyof namespace private protected public readonly satisfies"
+
+var _ = register(&Language{
+	name:         "typescript",
+	extensions:   []string{".ts", ".mts", ".cts"},
+	interpreters: []string{"ts-node", "tsx", "deno"},
+	grammar:      typescript.GetLanguage,
+	visit:        visitTS,
+	syntax:       jsSyntax(tsKeywords),
+})
+
+var _ = register(&Language{
+	name:       "typescript",
+	dialect:    "tsx",
+	extensions: []string{".tsx"},
+	grammar:    tsx.GetLanguage,
+	visit:      visitTS,
+	syntax:     jsSyntax(tsKeywords),
+})
+
+func visitTS(w *walker, n node) {
+	switch n.kind() {
+	case "ambient_declaration":
+		if global := n.child("statement_block"); global.exists() {
+			w.each(global)
+		} else {
+			w.wrap(n, n.child())
+		}
+	case "internal_module", "module":
+		d := w.add(record.Type, n, n.field("name"), n.field("body"))
+		d.Name = n.field("name").unquoted()
+		w.members(d, n.field("body"))
+	case "function_signature":
+		w.add(record.Function, n, n.field("name"), w.none())
+	case "interface_declaration":
+		tsShape(w, n, n.field("body"))
+	case "type_alias_declaration":
+		if value := n.field("value"); value.is("object_type") {
+			tsShape(w, n, value)
+		} else {
+			w.add(record.Type, n, n.field("name"), w.none())
+		}
+	case "enum_declaration":
+		d := w.add(record.Type, n, n.field("name"), n.field("body"))
+		for _, member := range n.field("body").children() {
+			d.Fields = append(d.Fields, member.field("name").or(member).text())
+		}
+	default:
+		visitJS(w, n)
+	}
+}
+
+// tsShape records a type that lists properties and methods.
+func tsShape(w *walker, n, body node) {
+	d := w.add(record.Type, n, n.field("name"), body)
+	w.within(d, func() {
+		for _, member := range body.children() {
+			switch member.kind() {
+			case "property_signature":
+				d.Fields = append(d.Fields, member.field("name").text())
+			case "method_signature":
+				jsMember(w, member).Joined = true
+			}
+		}
+	})
+}

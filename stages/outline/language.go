@@ -1,0 +1,92 @@
+package outline
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	sitter "github.com/smacker/go-tree-sitter"
+
+	"irisd/internal/lex"
+	"irisd/internal/record"
+)
+
+// A Language is a way of parsing: a programming language, or a dialect of one
+// that has a grammar of its own.
+type Language struct {
+	name    string
+	dialect string // tells apart languages of one name
+
+	extensions   []string // lower case, with the dot
+	interpreters []string // as in a shebang, without a version
+
+	grammar func() *sitter.Language
+	syntax  lex.Syntax
+	// visit records the declarations in n, a child of the file or of a body.
+	visit func(w *walker, n node)
+	// implicitSelf says that members reach each other by their bare names.
+	implicitSelf bool
+
+	compile sync.Once
+	lexer   *lex.Lexer
+}
+
+var languages []*Language
+
+// register adds a language. Each language's file calls it once.
+func register(l *Language) *Language {
+	languages = append(languages, l)
+	return l
+}
+
+// Name returns the language's name in results, such as "go".
+func (l *Language) Name() string { return l.name }
+
+// Key digests everything beside the source that an outline depends on.
+func (l *Language) Key() record.Key { return record.KeyOf("outline", version, l.name, l.dialect) }
+
+// Tokens splits text by the language's rules.
+func (l *Language) Tokens(text string) []lex.Token {
+	l.compile.Do(func() { l.lexer = lex.New(l.syntax) })
+	return l.lexer.Tokens(text)
+}
+
+// Detect returns the language of the file with the given name, or nil. It
+// calls head for the start of the text only if the name does not tell.
+func Detect(name string, head func() string) *Language {
+	extension := strings.ToLower(path.Ext(name))
+	if extension != "" {
+		return find(func(l *Language) bool { return slices.Contains(l.extensions, extension) })
+	}
+	program := interpreter(head())
+	return find(func(l *Language) bool { return slices.Contains(l.interpreters, program) })
+}
+
+func find(matches func(*Language) bool) *Language {
+	if i := slices.IndexFunc(languages, matches); i >= 0 {
+		return languages[i]
+	}
+	return nil
+}
+
+// interpreter returns the program that a shebang names, without its version.
+func interpreter(text string) string {
+	line, ok := strings.CutPrefix(text[:lex.LineEnd(text, 0)], "#!")
+	if !ok {
+		return ""
+	}
+	for word := range strings.FieldsSeq(line) {
+		program := path.Base(word)
+		if program != "env" && word[0] != '-' && !strings.Contains(word, "=") {
+			return strings.TrimRight(program, "0123456789.")
+		}
+	}
+	return ""
+}
+
+// The forms that most languages inherited from C.
+var (
+	cComments = []lex.Delimiters{{Open: "//"}, {Open: "/*", Close: "*/"}}
+	cStrings  = []lex.Delimiters{{Open: `"`, Close: `"`}, {Open: "'", Close: "'"}}
+)

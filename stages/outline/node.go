@@ -1,0 +1,152 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+
+	sitter "github.com/smacker/go-tree-sitter"
+)
+
+// A span is the bytes from Start up to End.
+type span struct{ Start, End int }
+
+// A node is a syntax node that may be absent. An absent node has no kind, text
+// or children, so a language can follow a path without checking each step.
+type node struct {
+	ts   *sitter.Node
+	tree *tree
+}
+
+type tree struct {
+	text   string
+	cursor *sitter.TreeCursor
+}
+
+func (n node) exists() bool { return n.ts != nil }
+
+func (n node) kind() string {
+	if n.ts == nil {
+		return ""
+	}
+	return n.ts.Type()
+}
+
+func (n node) is(kinds ...string) bool { return slices.Contains(kinds, n.kind()) }
+
+func (n node) span() span {
+	if n.ts == nil {
+		return span{}
+	}
+	return span{int(n.ts.StartByte()), int(n.ts.EndByte())}
+}
+
+func (n node) text() string {
+	s := n.span()
+	return n.tree.text[s.Start:s.End]
+}
+
+func (n node) lines() int {
+	if n.ts == nil {
+		return 0
+	}
+	return int(n.ts.EndPoint().Row-n.ts.StartPoint().Row) + 1
+}
+
+func (n node) field(name string) node {
+	if n.ts == nil {
+		return n
+	}
+	return node{n.ts.ChildByFieldName(name), n.tree}
+}
+
+// children returns the named children, comments aside.
+func (n node) children() []node {
+	return n.collect(func(c *sitter.TreeCursor) bool {
+		child := c.CurrentNode()
+		return child.IsNamed() && !strings.HasSuffix(child.Type(), "comment")
+	})
+}
+
+// fields returns the named children in a field that can repeat.
+func (n node) fields(name string) []node {
+	return n.collect(func(c *sitter.TreeCursor) bool { return c.CurrentFieldName() == name && c.CurrentNode().IsNamed() })
+}
+
+// collect uses a cursor, because fetching children by index is quadratic.
+func (n node) collect(keep func(*sitter.TreeCursor) bool) []node {
+	if n.ts == nil {
+		return nil
+	}
+	var kept []node
+	c := n.tree.cursor
+	c.Reset(n.ts)
+	for more := c.GoToFirstChild(); more; more = c.GoToNextSibling() {
+		if keep(c) {
+			kept = append(kept, node{c.CurrentNode(), n.tree})
+		}
+	}
+	return kept
+}
+
+// child returns the first named child of one of the kinds, or of any kind if
+// none is given.
+func (n node) child(kinds ...string) node {
+	for _, c := range n.children() {
+		if len(kinds) == 0 || c.is(kinds...) {
+			return c
+		}
+	}
+	return node{nil, n.tree}
+}
+
+// find returns the outermost nodes of the kinds at or below n. It is meant for
+// small subtrees, such as a list of names.
+func (n node) find(kinds ...string) []node {
+	var found []node
+	for stack := []node{n}; len(stack) > 0; {
+		top := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if top.is(kinds...) {
+			found = append(found, top)
+			continue
+		}
+		children := top.children()
+		slices.Reverse(children)
+		stack = append(stack, children...)
+	}
+	return found
+}
+
+// or returns n, or other if n is absent.
+func (n node) or(other node) node {
+	if n.exists() {
+		return n
+	}
+	return other
+}
+
+// firstError returns the offset of the first syntax error below n, or -1.
+func (n node) firstError() int {
+	if !n.ts.HasError() {
+		return -1
+	}
+	for !n.ts.IsError() {
+		broken := n.collect(func(c *sitter.TreeCursor) bool { return c.CurrentNode().HasError() })
+		if len(broken) == 0 {
+			break
+		}
+		n = broken[0]
+	}
+	return n.span().Start
+}
+
+func texts(nodes []node) []string {
+	out := make([]string, len(nodes))
+	for i, n := range nodes {
+		out[i] = n.text()
+	}
+	return out
+}
+
+// unquoted returns the text of a string literal without its quotes.
+func (n node) unquoted() string { return strings.Trim(n.text(), "\"'`<>") }

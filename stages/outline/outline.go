@@ -1,0 +1,89 @@
+// Package outline turns source into a shallow AST: its declarations, with
+// their signatures, comments and references, and nothing of their bodies.
+//
+// Source with syntax errors keeps what parses, and is marked partial. This is
+// the only package that imports tree-sitter; each language is one file of it.
+package outline
+
+import (
+	"fmt"
+
+	"irisd/internal/lex"
+	"irisd/internal/record"
+)
+
+// version is part of every cache key. Raise it when the same source would get
+// another outline.
+const version = "1"
+
+// A File is parsed source.
+type File struct {
+	*record.Outline
+	Text   string
+	Tokens []lex.Token
+	Index  lex.Lines
+}
+
+// Parse outlines text, which is UTF-8 with LF line ends.
+func (l *Language) Parse(text string) (*File, error) {
+	f := &File{Text: text, Tokens: l.Tokens(text), Index: lex.SplitLines(text)}
+	found, err := extract(l, text)
+	if err != nil {
+		return nil, err
+	}
+	f.Outline = &record.Outline{Language: l.name, Lines: f.Index.Count(), Package: found.Package}
+	if found.ErrorAt >= 0 {
+		f.Partial = fmt.Sprintf("syntax error, or syntax newer than the parser, on line %d", max(1, f.Index.At(found.ErrorAt)))
+	}
+	f.Decls = make([]record.Decl, len(found.Decls))
+	for i := range found.Decls {
+		f.Decls[i] = f.locate(&found.Decls[i])
+	}
+	f.attachComments(found)
+	f.numberUnits(found.Decls)
+	f.resolveUses(l, found.Decls)
+	return f, nil
+}
+
+// locate turns a declaration's offsets into lines and text.
+func (f *File) locate(raw *rawDecl) record.Decl {
+	d := record.Decl{Kind: raw.Kind, Syntax: raw.Syntax, Name: raw.Name, Owner: raw.Owner, Depth: raw.Depth}
+	d.Start, d.End = f.codeLines(raw.Whole)
+	d.Line = min(max(f.Index.At(raw.NameAt), d.Start), d.End)
+	d.Top, d.Bottom = d.Start, d.End
+	d.Signature, d.Head = f.signature(raw)
+	return d
+}
+
+// codeLines returns the first and last line of the code in s. Some grammars
+// let a node run on over the blank lines and comments behind it.
+func (f *File) codeLines(s span) (first, last int) {
+	first = f.Index.At(s.Start)
+	if i := f.lastCode(s); i >= 0 {
+		return first, max(first, f.Index.At(min(int(f.Tokens[i].End), s.End)-1))
+	}
+	return first, first
+}
+
+// lastCode returns the index of the last token in s that is no comment, or -1.
+func (f *File) lastCode(s span) int {
+	for i := f.tokenAt(s.End) - 1; i >= 0 && int(f.Tokens[i].End) > s.Start; i-- {
+		if f.Tokens[i].Kind != lex.Comment {
+			return i
+		}
+	}
+	return -1
+}
+
+// tokenAt returns the index of the first token that begins at or after offset.
+func (f *File) tokenAt(offset int) int {
+	low, high := 0, len(f.Tokens)
+	for low < high {
+		if mid := (low + high) / 2; int(f.Tokens[mid].Start) < offset {
+			low = mid + 1
+		} else {
+			high = mid
+		}
+	}
+	return low
+}

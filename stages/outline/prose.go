@@ -1,0 +1,147 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// The lengths, in bytes, at which prose is cut.
+const (
+	maxSummary     = 160
+	maxDescription = 600
+)
+
+// directives begin comment lines that speak to tools and not to readers.
+var directives = []string{
+	"go:", "+build", "line ", "export ", "nolint", "lint:", "eslint", "prettier-", "tslint", "jshint", "istanbul ", "c8 ",
+	"biome-", "global ", "noqa", "type:", "pylint", "pyright", "mypy", "flake8", "ruff", "fmt:", "pragma", "-*-", "vim:",
+	"coding:", "coding=", "encoding:", "frozen_string_literal", "rubocop", "shellcheck", "swiftlint", "NOLINT",
+	"clang-format", "<reference", "region", "endregion", "TODO", "FIXME", "XXX", "$Id",
+}
+
+var licenceWords = []string{
+	"copyright", "license", "licence", "spdx-", "(c)", "©", "all rights reserved", "warranty", "warranties",
+	"permission is hereby", "redistribut",
+}
+
+// plain strips the comment markers or quotes from one line of a comment.
+func plain(line string) string {
+	line = strings.TrimSpace(line)
+	if i := strings.IndexAny(line, `"'`); i >= 0 && i <= 2 && strings.Trim(line[:i], "rRuU") == "" {
+		if quotes := strings.Repeat(line[i:i+1], 3); strings.HasPrefix(line[i:], quotes) {
+			line = line[i+3:]
+		}
+	}
+	for _, closer := range []string{"*/", `"""`, "'''"} {
+		line = strings.TrimSuffix(line, closer)
+	}
+	line = strings.TrimLeft(line, "/*#!")
+	for _, markup := range []string{"<summary>", "</summary>", "<p>", "</p>", "@brief ", `\brief `, "@fileoverview ", "@file ", "@description "} {
+		if strings.Contains(line, markup) {
+			line = strings.ReplaceAll(line, markup, "")
+		}
+	}
+	// What is left of a ruler has no letter.
+	line = strings.Trim(line, " \t*=-~#\\")
+	if !strings.ContainsFunc(line, unicode.IsLetter) {
+		return ""
+	}
+	return line
+}
+
+func isDirective(line string) bool {
+	return line[0] == '@' || line[0] == ':' ||
+		slices.ContainsFunc(directives, func(d string) bool { return strings.HasPrefix(line, d) })
+}
+
+func isLicence(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(licenceWords, func(word string) bool { return strings.Contains(text, word) })
+}
+
+// unquote strips the quotes of a docstring that has single ones.
+func unquote(text string) string {
+	if n := len(text); n > 2 && (text[0] == '"' || text[0] == '\'') && text[1] != text[0] && text[n-1] == text[0] {
+		return text[1 : n-1]
+	}
+	return text
+}
+
+// firstSentence returns the first sentence of a comment, and how many lines
+// into the comment it ends.
+func firstSentence(comment string) (sentence string, last int) {
+	n := -1
+	for line := range strings.Lines(unquote(comment)) {
+		n++
+		if line = plain(line); line == "" || isDirective(line) {
+			if sentence != "" {
+				break
+			}
+			continue
+		}
+		sentence, last = strings.TrimSpace(sentence+" "+strings.Join(strings.Fields(line), " ")), n
+		if end := sentenceEnd(sentence); end > 0 {
+			sentence = sentence[:end]
+			break
+		}
+		if len(sentence) > maxSummary {
+			break
+		}
+	}
+	if strings.HasPrefix(sentence, "Copyright ") || strings.HasPrefix(sentence, "SPDX-") {
+		return "", 0
+	}
+	return shortenProse(sentence, maxSummary), last
+}
+
+// sentenceEnd returns the offset just past the first full stop, or 0.
+func sentenceEnd(text string) int {
+	for i, r := range text {
+		if r == '。' {
+			return i + len("。")
+		}
+		if r != '.' || i+1 < len(text) && text[i+1] != ' ' {
+			continue
+		}
+		switch word := text[strings.LastIndexAny(text[:i], " (")+1 : i]; strings.ToLower(word) {
+		case "e.g", "i.e", "vs", "cf", "resp", "..":
+		default:
+			return i + 1
+		}
+	}
+	return 0
+}
+
+func shortenProse(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	if space := strings.LastIndexByte(text[:limit], ' '); space > limit/2 {
+		limit = space
+	}
+	return shorten(text, limit, true)
+}
+
+// aboutFile returns the opening of a file's comment, a paragraph to a line,
+// without what is said to tools and lawyers.
+func aboutFile(comment string) string {
+	var paragraphs []string
+	var words []string
+	for line := range strings.Lines(unquote(comment) + "\n\n") {
+		if line = plain(line); line != "" && !isDirective(line) {
+			words = append(words, strings.Fields(line)...)
+		} else if len(words) > 0 {
+			paragraphs, words = append(paragraphs, strings.Join(words, " ")), words[:0]
+		}
+	}
+	// A licence of several paragraphs has some that do not give it away.
+	if first := slices.IndexFunc(paragraphs, isLicence); first >= 0 {
+		last := len(paragraphs) - 1
+		for !isLicence(paragraphs[last]) {
+			last--
+		}
+		paragraphs = slices.Delete(paragraphs, first, last+1)
+	}
+	return shortenProse(strings.Join(paragraphs, "\n"), maxDescription)
+}

@@ -1,0 +1,90 @@
+package outline
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"irisd/internal/lex"
+	"irisd/internal/record"
+)
+
+// The lengths, in bytes, at which a signature is cut. A value says less than a
+// list of parameters, and the name always comes before either.
+const (
+	maxSignature = 240
+	maxValue     = 100
+	maxFields    = 16
+)
+
+// signature returns a declaration's head on one line and without comments, and
+// the lines that it was taken from.
+func (f *File) signature(raw *rawDecl) (string, record.Range) {
+	limit := maxSignature
+	if raw.Kind != record.Function && raw.Kind != record.Type {
+		limit = maxValue + min(len(raw.Name), maxSignature)
+	}
+	line := []byte(raw.Prefix)
+	first := f.Index.At(raw.Head.Start)
+	last, end := first, raw.Head.Start
+	for _, t := range f.Tokens[f.tokenAt(raw.Head.Start):] {
+		if int(t.Start) >= raw.Head.End {
+			break
+		}
+		if t.Kind == lex.Comment {
+			continue
+		}
+		if len(line) > limit {
+			line = append(line, " …"...)
+			break
+		}
+		text := f.Text[t.Start:min(int(t.End), raw.Head.End)]
+		if t.Kind == lex.String {
+			text = shorten(text[:lex.LineEnd(text, 0)], maxValue, strings.Contains(text, "\n"))
+		}
+		line = appendToken(line, text, f.Text[end:t.Start])
+		end = int(t.End)
+		last = f.Index.At(int(t.Start))
+	}
+	signature := strings.TrimRight(string(line), " ;:{=")
+	if len(raw.Fields) > 0 {
+		shown := raw.Fields[:min(len(raw.Fields), maxFields)]
+		signature += "{" + strings.Join(strings.Fields(strings.Join(shown, "; ")), " ")
+		if len(shown) < len(raw.Fields) {
+			signature += "; …"
+		}
+		signature += "}"
+		_, last = f.codeLines(raw.Whole)
+	}
+	return signature, record.Range{first, last}
+}
+
+// appendToken adds a token as it would stand had the author used one line, so
+// that wrapping a long line differently changes nothing.
+func appendToken(line []byte, text, gap string) []byte {
+	if gap == "" || len(line) == 0 {
+		return append(line, text...)
+	}
+	if strings.Contains(gap, "\n") {
+		if text == ")" || text == "]" || text == "}" {
+			return append([]byte(strings.TrimSuffix(string(line), ",")), text...)
+		}
+		if strings.IndexByte("([{", line[len(line)-1]) >= 0 || text == "." {
+			return append(line, text...)
+		}
+	}
+	return append(append(line, ' '), text...)
+}
+
+// shorten cuts text to limit bytes. It marks the cut, or one made before.
+func shorten(text string, limit int, cut bool) string {
+	if len(text) > limit {
+		for limit > 0 && !utf8.RuneStart(text[limit]) {
+			limit--
+		}
+		text, cut = text[:limit], true
+	}
+	if cut {
+		return text + "…"
+	}
+	return text
+}

@@ -1,0 +1,76 @@
+package outline
+
+import "irisd/internal/record"
+
+// numberUnits gives each declaration its unit. Blocks are made of whole lines,
+// so declarations that share a line must share a unit; those that make no
+// sense apart do too, which also shortens the model's view.
+func (f *File) numberUnits(raw []rawDecl) {
+	leader := make([]int, len(f.Decls))
+	find := func(i int) int {
+		for leader[i] != i {
+			leader[i] = leader[leader[i]]
+			i = leader[i]
+		}
+		return i
+	}
+	join := func(a, b int) {
+		if f.Decls[a].Kind != record.Import {
+			a, b = find(a), find(b)
+			leader[max(a, b)] = min(a, b)
+		}
+	}
+
+	parents := f.Parents()
+	previous := -1 // the last declaration that is no import
+	for i := range f.Decls {
+		leader[i] = i
+		d := &f.Decls[i]
+		if d.Kind == record.Import {
+			continue
+		}
+		parent := parents[i]
+		if parent >= 0 && (raw[i].Joined || d.Top <= f.Decls[parent].Line) {
+			join(parent, i)
+		}
+		// Every declaration that has just ended, from the innermost outwards.
+		for ended := previous; ended > parent; ended = parents[ended] {
+			before := &f.Decls[ended]
+			inOneGroup := raw[i].Group != span{} && raw[i].Group == raw[ended].Group
+			if before.Bottom >= d.Top || inOneGroup || ended == i-1 && parents[ended] == parent && continues(before, d) {
+				join(ended, i)
+			}
+		}
+		previous = i
+	}
+
+	units := 0
+	for i := range f.Decls {
+		switch first := find(i); {
+		case f.Decls[i].Kind == record.Import:
+		case first == i:
+			units++
+			f.Decls[i].Unit = units
+		default:
+			f.Decls[i].Unit = f.Decls[first].Unit
+		}
+	}
+}
+
+// continues reports whether d carries on from its neighbour: as another
+// overload or accessor, or as the next line of a table or of a script.
+func continues(before, d *record.Decl) bool {
+	if before.Kind != d.Kind {
+		return false
+	}
+	adjacent := d.Start == before.End+1 && before.Start == before.End && d.Start == d.End
+	switch d.Kind {
+	case record.Function:
+		// Go allows any number of unrelated functions of these two names.
+		return before.FullName() == d.FullName() && d.Name != "init" && d.Name != "_"
+	case record.Constant, record.Statement:
+		return adjacent
+	default:
+		return false
+	}
+}

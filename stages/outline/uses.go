@@ -1,0 +1,162 @@
+package outline
+
+import (
+	"slices"
+
+	"irisd/internal/lex"
+	"irisd/internal/record"
+)
+
+// maxNamesakes is how many declarations may share a name before a mention of
+// it stops saying which is meant.
+const maxNamesakes = 3
+
+// A resolver matches words to declarations. It goes by names alone, so a local
+// variable that shadows a declaration counts as a use of it.
+type resolver struct {
+	*File
+	implicitSelf bool
+	parents      []int
+	named        map[string]*namesakes
+}
+
+type namesakes struct {
+	imports []int
+	free    []int            // reached by the bare name
+	owned   map[string][]int // by owner
+	members []int            // reached through a dot: no function's variable
+}
+
+// resolveUses fills in what each declaration mentions.
+func (f *File) resolveUses(l *Language, raw []rawDecl) {
+	r := resolver{f, l.implicitSelf, f.Parents(), make(map[string]*namesakes, len(raw))}
+	for i := range raw {
+		r.declare(i, &raw[i])
+	}
+	var open []int // the declarations around the token, outermost first
+	next := 0
+	for t, token := range f.Tokens {
+		if token.Kind != lex.Identifier {
+			continue
+		}
+		names := r.named[token.Text(f.Text)]
+		if names == nil {
+			continue
+		}
+		at := int(token.Start)
+		for ; next < len(raw) && raw[next].Whole.Start <= at; next++ {
+			open = append(open[:min(len(open), raw[next].Depth)], next)
+		}
+		for len(open) > 0 && raw[open[len(open)-1]].Whole.End <= at {
+			open = open[:len(open)-1]
+		}
+		if len(open) == 0 {
+			continue
+		}
+		if user := open[len(open)-1]; raw[user].Kind != record.Import && (at != raw[user].NameAt || raw[user].Name == "") {
+			f.Decls[user].Uses = append(f.Decls[user].Uses, r.resolve(t, user, names)...)
+		}
+	}
+	for i := len(raw) - 1; i >= 0; i-- {
+		d := &f.Decls[i]
+		// Names declared together, as in "a, b = f()", all use the value.
+		if i+1 < len(raw) && raw[i+1].Head == raw[i].Head {
+			d.Uses = append(d.Uses, f.Decls[i+1].Uses...)
+		}
+		slices.Sort(d.Uses)
+		d.Uses = slices.DeleteFunc(slices.Compact(d.Uses), func(used int) bool { return raw[used].Head == raw[i].Head })
+	}
+}
+
+func (r *resolver) declare(i int, d *rawDecl) {
+	entry := func(name string) *namesakes {
+		if r.named[name] == nil {
+			r.named[name] = &namesakes{}
+		}
+		return r.named[name]
+	}
+	switch {
+	case d.Kind == record.Import:
+		for _, name := range d.Binds {
+			names := entry(name)
+			names.imports = few(names.imports, i)
+		}
+	case d.Name == "" || d.Name == "_":
+	case d.Owner == "":
+		names := entry(d.Name)
+		names.free = few(names.free, i)
+	default:
+		names := entry(d.Name)
+		if names.owned == nil {
+			names.owned = map[string][]int{}
+		}
+		names.owned[d.Owner] = few(names.owned[d.Owner], i)
+		if !r.isLocal(i) {
+			names.members = few(names.members, i)
+		}
+	}
+}
+
+// isLocal reports whether a declaration is a variable of a function.
+func (r *resolver) isLocal(i int) bool {
+	parent := r.parents[i]
+	return parent >= 0 && r.Decls[i].Kind != record.Function && r.Decls[parent].Kind == record.Function
+}
+
+// few appends to a list of namesakes that is not yet full.
+func few(list []int, i int) []int {
+	if len(list) == maxNamesakes {
+		return list
+	}
+	return append(list, i)
+}
+
+// resolve returns what the token means where the declaration user has it.
+func (r *resolver) resolve(token, user int, names *namesakes) []int {
+	switch r.word(token - 1) {
+	case ".", "?.", "->", "::":
+		return r.member(r.word(token-2), user, names)
+	}
+	for scope := user; scope >= 0; scope = r.parents[scope] {
+		d := &r.Decls[scope]
+		if own := names.owned[d.Name]; own != nil && (r.implicitSelf || d.Kind != record.Type) && r.parents[own[0]] == scope {
+			return own
+		}
+		if own := names.owned[d.Owner]; own != nil && r.implicitSelf {
+			return own
+		}
+	}
+	if names.free != nil {
+		return names.free
+	}
+	return names.imports
+}
+
+// member resolves a name that follows a receiver and a dot.
+func (r *resolver) member(receiver string, user int, names *namesakes) []int {
+	if own := names.owned[receiver]; own != nil {
+		return own
+	}
+	if outer := r.named[receiver]; outer != nil && outer.imports != nil {
+		return nil
+	}
+	for scope := user; scope >= 0; scope = r.parents[scope] {
+		if own := names.owned[r.Decls[scope].Owner]; own != nil && !r.isLocal(own[0]) {
+			return own
+		}
+	}
+	if receiver == "exports" {
+		return names.free
+	}
+	if len(names.members) >= maxNamesakes {
+		return nil
+	}
+	return names.members
+}
+
+func (r *resolver) word(token int) string {
+	if token < 0 {
+		return ""
+	}
+	return r.Tokens[token].Text(r.Text)
+}

@@ -1,0 +1,160 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+
+	"irisd/internal/record"
+)
+
+// A function that defines several others has concerns of its own, and so has
+// members, if it is mostly made of them and not short, or if it is long.
+const (
+	factoryLines = 20
+	longLines    = 80
+)
+
+// A walker collects declarations as a language visits the tree.
+type walker struct {
+	language *Language
+	root     node
+	file     rawFile
+	decls    []*rawDecl
+	around   []*rawDecl // the containers being visited, outermost first
+}
+
+// each visits the children of n.
+func (w *walker) each(n node) {
+	for _, child := range n.children() {
+		if child.ts.IsError() {
+			w.each(child)
+		} else {
+			w.language.visit(w, child)
+		}
+	}
+}
+
+// add records n as a declaration. Its signature ends where body begins; with
+// no body, the whole of n is shown as far as it fits.
+func (w *walker) add(kind record.Kind, n, name, body node) *rawDecl {
+	d := &rawDecl{Kind: kind, Syntax: n.kind(), Name: name.text(), Depth: len(w.around), Whole: n.span()}
+	d.Head, d.NameAt = d.Whole, d.Whole.Start
+	if name.exists() {
+		d.NameAt = name.span().Start
+	}
+	if body.exists() {
+		d.Head.End = body.span().Start
+	}
+	if parent := w.parent(); parent != nil {
+		d.Owner = parent.Name
+	}
+	w.decls = append(w.decls, d)
+	return d
+}
+
+// addImport records n as an import of module that binds the given names.
+func (w *walker) addImport(n node, module string, binds ...string) *rawDecl {
+	d := w.add(record.Import, n, w.none(), w.none())
+	d.Name, d.Owner, d.Binds = module, "", binds
+	return d
+}
+
+// addStatement records n as code that declares nothing.
+func (w *walker) addStatement(n node) *rawDecl {
+	return w.add(record.Statement, n, w.none(), w.none())
+}
+
+func (w *walker) none() node { return node{nil, w.root.tree} }
+
+// parent returns the innermost container being visited, or nil.
+func (w *walker) parent() *rawDecl {
+	if len(w.around) == 0 {
+		return nil
+	}
+	return w.around[len(w.around)-1]
+}
+
+// inside reports whether the innermost container is of one of the kinds.
+func (w *walker) inside(kinds ...record.Kind) bool {
+	return w.parent() != nil && slices.Contains(kinds, w.parent().Kind)
+}
+
+// members visits the children of body as members of d.
+func (w *walker) members(d *rawDecl, body node) {
+	w.within(d, func() { w.each(body) })
+}
+
+// within runs visit, and makes what it finds members of d.
+func (w *walker) within(d *rawDecl, visit func()) {
+	w.around = append(w.around, d)
+	visit()
+	w.around = w.around[:len(w.around)-1]
+}
+
+// factory lists the members of a function if it is a large one made of others.
+func (w *walker) factory(d *rawDecl, body node) {
+	if body.lines() < factoryLines {
+		return
+	}
+	found := w.during(func() { w.members(d, body) })
+	inner, covered := 0, 0
+	for _, m := range found {
+		if m.Depth == d.Depth+1 && m.Kind != record.State && m.Kind != record.Constant && m.Kind != record.Import {
+			inner, covered = inner+1, covered+m.Whole.End-m.Whole.Start
+		}
+	}
+	if inner < 2 || body.lines() < longLines && 2*covered < len(body.text()) {
+		w.discard(found)
+	}
+}
+
+// during runs visit and returns the declarations that it added.
+func (w *walker) during(visit func()) []*rawDecl {
+	before := len(w.decls)
+	visit()
+	return w.decls[before:]
+}
+
+// discard takes back the last declarations, as returned by during.
+func (w *walker) discard(last []*rawDecl) { w.decls = w.decls[:len(w.decls)-len(last)] }
+
+// wrap visits inner, and stretches what it declares over outer, such as an
+// export statement. It returns those declarations, without their members.
+func (w *walker) wrap(outer, inner node) []*rawDecl {
+	found := w.outermost(w.during(func() { w.language.visit(w, inner) }))
+	stretch(found, outer)
+	return found
+}
+
+// stretch makes a run of declarations cover all of outer.
+func stretch(found []*rawDecl, outer node) {
+	if len(found) == 0 {
+		return
+	}
+	first, last, s := found[0], found[len(found)-1], outer.span()
+	first.Whole.Start = min(first.Whole.Start, s.Start)
+	last.Whole.End = max(last.Whole.End, s.End)
+}
+
+// outermost drops the members from declarations that were just found.
+func (w *walker) outermost(found []*rawDecl) []*rawDecl {
+	return slices.DeleteFunc(slices.Clone(found), func(d *rawDecl) bool { return d.Depth != len(w.around) })
+}
+
+func count(decls []*rawDecl, kinds ...record.Kind) int {
+	n := 0
+	for _, d := range decls {
+		if slices.Contains(kinds, d.Kind) {
+			n++
+		}
+	}
+	return n
+}
+
+// dataKind tells constants from state by the convention of capital letters.
+func dataKind(name string) record.Kind {
+	if name == strings.ToUpper(name) && name != strings.ToLower(name) {
+		return record.Constant
+	}
+	return record.State
+}
