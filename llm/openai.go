@@ -46,15 +46,15 @@ func newOpenAI(model, baseURL, key string) (*openAI, error) {
 	cfg.BaseURL, cfg.HTTPClient = server.base, o
 	o.api = openai.NewClientWithConfig(cfg)
 	// go-openai will not send max_tokens to a name it takes for a reasoning model.
-	blocked := openai.NewReasoningValidator().Validate(openai.ChatCompletionRequest{Model: model, MaxTokens: 1}) != nil
+	blocked := openai.NewReasoningValidator().Validate(o.chatRequest(Request{MaxOutput: 1}, true)) != nil
 	o.legacyLimit.Store(server.base != openAIBaseURL && !blocked)
 	return o, nil
 }
 
 func (o *openAI) send(ctx context.Context, req Request) (string, Usage, error) {
-	chat := o.chatRequest(req)
-	res, err := o.api.CreateChatCompletion(ctx, chat)
-	if r, ok := errors.AsType[*rejection](err); ok && chat.MaxTokens > 0 && r.wantsNewLimit() {
+	legacy := o.legacyLimit.Load()
+	res, err := o.api.CreateChatCompletion(ctx, o.chatRequest(req, legacy))
+	if r, ok := errors.AsType[*rejection](err); ok && legacy && r.wantsNewLimit() {
 		o.legacyLimit.Store(false)
 		return o.send(ctx, req)
 	}
@@ -72,7 +72,7 @@ func (o *openAI) send(ctx context.Context, req Request) (string, Usage, error) {
 	return text, used, err
 }
 
-func (o *openAI) chatRequest(req Request) openai.ChatCompletionRequest {
+func (o *openAI) chatRequest(req Request, legacyLimit bool) openai.ChatCompletionRequest {
 	chat := openai.ChatCompletionRequest{Model: o.model}
 	if req.System != "" {
 		chat.Messages = append(chat.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleSystem, Content: req.System})
@@ -80,8 +80,8 @@ func (o *openAI) chatRequest(req Request) openai.ChatCompletionRequest {
 	for _, m := range req.Messages {
 		chat.Messages = append(chat.Messages, openai.ChatCompletionMessage{Role: m.Role, Content: m.Text})
 	}
-	if o.legacyLimit.Load() {
-		chat.MaxTokens = req.MaxOutput
+	if legacyLimit {
+		chat.MaxTokens = req.MaxOutput //nolint:staticcheck // deprecated, but the only name that some servers read
 	} else {
 		chat.MaxCompletionTokens = req.MaxOutput
 	}
