@@ -57,9 +57,10 @@ func hasGeneratedHeader(text string) bool {
 	var comments []string
 	hinted := false
 	for comment := range headerComments(text[:min(len(text), headerSize)]) {
+		wrapped := len(comments) > 0 && continues(comments[len(comments)-1], comment)
 		comment = strings.ToLower(comment)
 		comments = append(comments, comment)
-		if !strings.Contains(comment, "generated") && !strings.Contains(comment, "bison") {
+		if wrapped || !strings.Contains(comment, "generated") && !strings.Contains(comment, "bison") {
 			continue
 		}
 		if claim().MatchString(comment) {
@@ -68,6 +69,14 @@ func hasGeneratedHeader(text string) bool {
 		hinted = hinted || hint().MatchString(comment)
 	}
 	return hinted && warning().MatchString(strings.Join(comments, " "))
+}
+
+// continues reports whether line carries on a sentence of prose, and so only
+// happens to begin the way it does.
+func continues(previous, line string) bool {
+	const proseWords = 7
+	return line != "" && 'a' <= line[0] && line[0] <= 'z' &&
+		strings.Count(previous, " ") >= proseWords && isASCIILetter(rune(previous[len(previous)-1]))
 }
 
 // headerComments yields, without their markers, the lines of the comments and

@@ -50,14 +50,15 @@ func fromUTF8(raw []byte) (text, name string) {
 
 // fromLegacy decodes text that is not valid UTF-8.
 func fromLegacy(raw []byte) (decoded []byte, name string) {
-	if bytes.HasPrefix(raw, []byte(bom)) || isMostlyUTF8(raw) {
-		return bytes.ToValidUTF8(raw, []byte("\uFFFD")), "UTF-8 with invalid bytes"
-	}
-	if c, ok := declared(raw); ok {
+	marked := bytes.HasPrefix(raw, []byte(bom))
+	if c, ok := declared(raw); ok && !marked {
 		// A file that was converted often keeps its old declaration.
 		if decoded = c.decode(raw); !bytes.ContainsRune(decoded, utf8.RuneError) {
 			return decoded, c.name
 		}
+	}
+	if marked || isMostlyUTF8(raw) {
+		return bytes.ToValidUTF8(raw, []byte("\uFFFD")), "UTF-8 with invalid bytes"
 	}
 	c := guess(raw)
 	return c.decode(raw), c.name
@@ -104,16 +105,21 @@ func isBinary(data []byte) bool {
 	return controls*4 > len(data) || controls > strays && controls*50 > len(data)
 }
 
-// isMostlyUTF8 reports whether raw has as many well-formed multi-byte
-// sequences as bad bytes, which legacy text seldom has by chance.
+// isMostlyUTF8 reports whether raw's well-formed multi-byte sequences outweigh
+// its bad bytes. East Asian encodings often form two-byte sequences by chance,
+// so those count half unless they are Latin.
 func isMostlyUTF8(raw []byte) bool {
+	const lastLatin = 'ſ'
 	balance := 0
 	for len(raw) > 0 {
 		r, size := utf8.DecodeRune(raw)
-		if size > 1 {
+		switch {
+		case size == 2 && r > lastLatin:
 			balance++
-		} else if r == utf8.RuneError {
-			balance--
+		case size > 1:
+			balance += 2
+		case r == utf8.RuneError:
+			balance -= 2
 		}
 		raw = raw[size:]
 	}
