@@ -181,3 +181,29 @@ func TestDamagedPagesGiveErrorsOrAbsence(t *testing.T) {
 	equal(t, failures > 0, true)
 	ok(t, os.WriteFile(db.path, sound, 0o600))
 }
+
+func TestPagesThatWouldCrashBboltAreRefused(t *testing.T) {
+	db := newDB(t)
+	batch, keys, _ := someResults(0, 60)
+	ok(t, db.Commit(batch))
+	var root uint64
+	ok(t, db.view(func(tx *bolt.Tx) error {
+		root = uint64(tx.Bucket([]byte(results)).Root())
+		return nil
+	}))
+	sound := must(os.ReadFile(db.path))
+	for _, damage := range []func(p page){
+		func(p page) { native.PutUint64(p[pageHeaderSize+8:], root) },  // its own child
+		func(p page) { native.PutUint32(p[12:], 1) },                   // overflows its neighbour
+		func(p page) { native.PutUint32(p[12:], 1<<31) },               // overflows the file
+		func(p page) { native.PutUint32(p[pageHeaderSize+4:], 1<<30) }, // has a huge key
+	} {
+		version := bytes.Clone(sound)
+		damage(version[root*pageSize:])
+		ok(t, os.WriteFile(db.path, version, 0o600))
+		_, err := db.Results(keys)
+		failsWith(t, err, "damaged (page")
+		untouched(t, db.path, func() { failsWith(t, db.Commit(batch), "damaged (page") })
+	}
+	ok(t, os.WriteFile(db.path, sound, 0o600))
+}

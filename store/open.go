@@ -17,8 +17,9 @@ const (
 	// pageSize is small because most values are a kilobyte or two, and each
 	// leaf wastes part of its last page.
 	pageSize = 1024
-	// fillPercent is how full bbolt leaves a page that it splits.
-	fillPercent = 1.0
+	// fillPercent is how full bbolt leaves a page that it splits. Keys are
+	// random, so a page left quite full would only split again.
+	fillPercent = 0.75
 	// chunkSize bounds the keys that are handled under one lock.
 	chunkSize = 2048
 	// lockTimeout is far longer than any batch holds the file.

@@ -53,6 +53,9 @@ func (db *DB) SaveScan(scan *record.Scan, entries []record.Entry) error {
 		if err != nil {
 			return err
 		}
+		if err := pagesOf(tx).vet(b, nil); err != nil {
+			return err
+		}
 		// A serial keeps scans in order even if the clock is set back.
 		serial, err := b.NextSequence()
 		if err != nil {
@@ -145,6 +148,9 @@ func seekLatest(c *bolt.Cursor, root record.Key) ([]byte, value) {
 func (db *DB) viewScans(read func(*bolt.Cursor)) error {
 	return db.view(func(tx *bolt.Tx) error {
 		if b := tx.Bucket([]byte(scans)); b != nil {
+			if err := pagesOf(tx).vet(b, nil); err != nil {
+				return err
+			}
 			read(b.Cursor())
 		}
 		return nil

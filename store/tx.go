@@ -60,7 +60,7 @@ func (db *DB) hold(mode access, use func(*bolt.DB) error) (err error) {
 		if size < tx.Size() {
 			return fmt.Errorf("%w (cut short at %d of %d bytes)", errDamaged, size, tx.Size())
 		}
-		return nil
+		return pagesOf(tx).vetTop(tx)
 	})
 	if err != nil {
 		return err
@@ -95,9 +95,12 @@ func (db *DB) visit(name bucket, keys [][]byte, found func(i int, v value)) erro
 			if b == nil {
 				return nil
 			}
-			cursor := b.Cursor()
+			pages := pagesOf(tx)
 			for i := start; i < min(start+chunkSize, len(keys)); i++ {
-				if key, v := cursor.Seek(keys[i]); bytes.Equal(key, keys[i]) && value(v).sound(key) {
+				if err := pages.vet(b, keys[i]); err != nil {
+					return err
+				}
+				if v := value(b.Get(keys[i])); v.sound(keys[i]) {
 					found(i, v)
 				}
 			}
@@ -128,10 +131,13 @@ func (db *DB) write(items []item) error {
 		return cmp.Or(cmp.Compare(a.bucket, b.bucket), bytes.Compare(a.key, b.key))
 	})
 	return db.transact(writing, func(tx *bolt.Tx) error {
-		changed := false
+		pages, changed := pagesOf(tx), false
 		for _, it := range items {
 			b, err := writableBucket(tx, it.bucket)
 			if err != nil {
+				return err
+			}
+			if err := pages.vet(b, it.key); err != nil {
 				return err
 			}
 			if bytes.Equal(b.Get(it.key), it.value) {
