@@ -1,35 +1,34 @@
 // Package wording words a file's intent and its blocks' labels and
 // descriptions from its names and comments, with no model.
+//
+// The words depend on the file's content alone, and on no rule for one
+// language's grammar. They repeat what the author wrote and understand none of
+// it: a misleading name or a stale comment gives a misleading result. Names
+// are read as English.
 package wording
 
 import (
-	"strings"
-
 	"irisd/internal/record"
 	"irisd/stages/outline"
 )
 
-// Describe words the file and each group of unit numbers, in their order.
+// Describe words the file and each group of unit numbers, in their order. No
+// two labels are equal. The intent and the descriptions end in a full stop.
 func Describe(f *outline.File, groups [][]int) record.Answer {
-	answer := record.Answer{Intent: "Declares nothing."}
-	var labels []string
-	for _, units := range groups {
-		label := Label(f, units)
-		labels = append(labels, label)
-		answer.Groups = append(answer.Groups, record.Group{Label: label, Description: "Holds the " + label + ".", Units: units})
+	s := survey(f, groups)
+	answer := record.Answer{Groups: make([]record.Group, len(groups))}
+	s.nameGroups()
+	for i, units := range groups {
+		g := s.groups[i]
+		answer.Groups[i] = record.Group{Label: g.topic.label, Description: s.description(g), Units: units}
 	}
-	if len(labels) > 0 {
-		answer.Intent = "Holds the " + strings.Join(labels, ", ") + "."
-	}
+	answer.Intent = s.intent()
 	return answer
 }
 
-// Label names one group of unit numbers.
+// Label names one group of unit numbers by what tells it from the rest of the
+// file. It takes time in proportion to the file.
 func Label(f *outline.File, units []int) string {
-	for _, d := range f.Decls {
-		if len(units) > 0 && d.Unit == units[0] && d.Name != "" {
-			return d.Name + " Definition"
-		}
-	}
-	return "Script Body"
+	s := survey(f, [][]int{units})
+	return s.topic(s.groups[0], nil).label
 }

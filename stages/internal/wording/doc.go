@@ -1,0 +1,91 @@
+package wording
+
+import (
+	"strings"
+)
+
+// ownDescription returns what the file's opening comment says the file is for,
+// or "" if it says something else.
+func (s *source) ownDescription() string {
+	paragraphs := strings.SplitN(s.Doc, "\n", 4)
+	for i, paragraph := range paragraphs[:min(len(paragraphs), 3)] {
+		text := withoutFileName(tidy(firstSentence(paragraph)))
+		rest, announced := withoutSelf(text)
+		switch {
+		case announced:
+			text = rest
+		case countWords(text) == 1 && len(text) < 30:
+			continue // a banner or a file name
+		case i > 0 && countWords(paragraphs[i-1]) > 1, hasPrefix(strings.ToLower(text), remarks...), isClause(text), isCredit(text):
+			continue
+		case !startsUpper(text) && !s.opensFile(paragraph), countWords(text) < 3 && !s.opensFile(paragraph):
+			continue // a remark, or the heading of a section
+		}
+		if text = whole(text); text == "" || announced && countWords(text) < 2 {
+			continue
+		}
+		text = either(predicate(text) != "", predicate(text), text)
+		if first, _, _ := strings.Cut(text, " "); hasInnerCapital(first) || strings.ContainsAny(first, "._") {
+			return text // code keeps its case
+		}
+		return capitalise(text)
+	}
+	return ""
+}
+
+// opensFile reports whether a paragraph stands above every declaration.
+func (s *source) opensFile(paragraph string) bool {
+	first, _, _ := strings.Cut(paragraph, " ")
+	return len(s.Decls) == 0 || strings.Contains(s.Text[:s.Index.Start(s.Decls[0].Top)], first)
+}
+
+// withoutFileName drops the name from "sum.c - adds numbers".
+func withoutFileName(text string) string {
+	first, rest, _ := strings.Cut(text, " ")
+	for _, dash := range [...]string{"- ", "-- ", "--- ", "— ", "– "} {
+		if after, ok := strings.CutPrefix(rest, dash); ok {
+			return capitalise(after)
+		}
+	}
+	if strings.HasSuffix(first, ":") && (strings.Contains(first, ".") || listed("Purpose: Description: Summary:", first)) {
+		return capitalise(rest)
+	}
+	return text
+}
+
+// withoutSelf drops the subject from a sentence about the file itself, as in
+// "This module parses dates" or "Package net provides sockets".
+func withoutSelf(text string) (rest string, ok bool) {
+	parts := strings.SplitN(text, " ", 3)
+	if len(parts) < 3 {
+		return "", false
+	}
+	verb, object, _ := strings.Cut(parts[2], " ")
+	switch {
+	case listed("This this The", parts[0]) && listed("file module package script program library command tool test", parts[1]),
+		listed("Package Module Command", parts[0]) && !listed("to for that which", parts[1]) && (verb == "is" || isPlural(verb)):
+		rest = parts[2]
+	case listed("This this", parts[0]) && isPlural(parts[1]), parts[0] == "This" && parts[1] == "is":
+		rest, verb, object = parts[1]+" "+parts[2], parts[1], parts[2]
+	default:
+		return "", false
+	}
+	switch {
+	case verb == "is" && hasPrefix(object, "a ", "an ", "the ", "used ") && !strings.Contains(object, "part of"):
+		return object, true
+	case verb == "has" || isPlural(verb):
+		return rest, true
+	default:
+		return "", true
+	}
+}
+
+// isCredit reports whether a sentence is about who wrote the file, or when.
+func isCredit(text string) bool {
+	if strings.Contains(text, "@") || strings.Contains(text, "DO NOT EDIT") || text == "" || text[0] >= '0' && text[0] <= '9' {
+		return true
+	}
+	_, after, _ := strings.Cut(text, " by ")
+	first, second, _ := strings.Cut(after, " ")
+	return startsUpper(first) && startsUpper(second) && !hasInnerCapital(first) || hasPrefix(text, "By ")
+}

@@ -1,0 +1,151 @@
+package wording
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+func capitalise(text string) string {
+	r, size := utf8.DecodeRuneInString(text)
+	if !unicode.IsLower(r) {
+		return text
+	}
+	return string(unicode.ToUpper(r)) + text[size:]
+}
+
+func startsUpper(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsUpper(r)
+}
+
+// hasInnerCapital reports whether a word is spelt like an acronym or a name
+// in camel case.
+func hasInnerCapital(word string) bool {
+	_, size := utf8.DecodeRuneInString(word)
+	return strings.ContainsFunc(word[size:], unicode.IsUpper)
+}
+
+// uncapitalise spells words as inside a sentence: acronyms and proper nouns
+// keep their capitals.
+func uncapitalise(text string) string {
+	parts := strings.Split(text, " ")
+	for i, part := range parts {
+		if lower := strings.ToLower(part); !hasInnerCapital(part) && dictionary()[lower].spelling != part {
+			parts[i] = lower
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+func countWords(text string) int { return strings.Count(text, " ") + 1 }
+
+func hasSuffix(text string, suffixes ...string) bool {
+	for _, suffix := range suffixes {
+		if strings.HasSuffix(text, suffix) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasPrefix(text string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(text, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// withS adds the ending of a plural, or of a verb's third person.
+func withS(word string) string {
+	switch {
+	case hasSuffix(word, "s", "x", "z", "ch", "sh") || word == "do":
+		return word + "es"
+	case strings.HasSuffix(word, "y") && !hasSuffix(word, "ay", "ey", "oy", "uy"):
+		return word[:len(word)-1] + "ies"
+	default:
+		return word + "s"
+	}
+}
+
+func isPlural(text string) bool {
+	return strings.HasSuffix(text, "s") && !hasSuffix(text, "ss", "us", "is", "as", "os", "ics", "Series", "Windows")
+}
+
+// plural puts a phrase in the plural, unless its last word may have none.
+func plural(phrase string) string {
+	last := phrase[strings.LastIndexByte(phrase, ' ')+1:]
+	if last == "" || isPlural(last) || listed(uncountable, strings.ToLower(last)) ||
+		hasSuffix(last, "ing", "ed", "ly", "is", "os") || last[len(last)-1] < 'a' || last[len(last)-1] > 'z' {
+		return phrase
+	}
+	return withS(phrase)
+}
+
+// singular undoes a regular plural, as a noun needs before another.
+func singular(phrase string) string {
+	switch {
+	case !isPlural(phrase) || hasSuffix(phrase, "Stats", "Bounds", "Settings", "Props", "Details", "Canvas"):
+		return phrase
+	case strings.HasSuffix(phrase, "ies") && !hasSuffix(phrase, "ookies", "ovies", "Ties"):
+		return phrase[:len(phrase)-3] + "y"
+	case hasSuffix(phrase, "sses", "xes", "shes", "tches", "nches", "rches", "iases", "tuses"):
+		return phrase[:len(phrase)-2]
+	case hasSuffix(phrase, "ndices", "rtices"):
+		return phrase[:len(phrase)-4] + "ex"
+	default:
+		return phrase[:len(phrase)-1]
+	}
+}
+
+// thirdPerson turns "look up" into "looks up".
+func thirdPerson(base string) string {
+	if first, rest, ok := strings.Cut(base, " "); ok {
+		return withS(first) + " " + rest
+	}
+	return withS(base)
+}
+
+// verbOfThirdPerson returns the verb of which a lower-case word is the third
+// person, or nil.
+func verbOfThirdPerson(word string) *verb {
+	if !strings.HasSuffix(word, "s") || len(word) < 4 {
+		return nil
+	}
+	for _, base := range [...]string{word[:len(word)-1], word[:len(word)-2], word[:len(word)-3] + "y"} {
+		if v := dictionary()[base].verb; v != nil && withS(base) == word {
+			return v
+		}
+	}
+	return nil
+}
+
+// series joins items as in "a, b and c".
+func series(items []string) string {
+	if n := len(items); n > 1 {
+		return strings.Join(items[:n-1], ", ") + " and " + items[n-1]
+	}
+	return strings.Join(items, "")
+}
+
+// some lists the first few items and counts the others, of total in all.
+func some(items []string, limit, total int) string {
+	if total <= limit+1 && total <= len(items) {
+		return series(items)
+	}
+	shown := items[:min(limit, len(items))]
+	return strings.Join(shown, ", ") + " and " + strconv.Itoa(total-len(shown)) + " more"
+}
+
+func ordinal(n int) string {
+	if names := [...]string{"Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth", "Tenth"}; n-2 < len(names) {
+		return names[n-2]
+	}
+	if n%10 >= 1 && n%10 <= 3 && n%100/10 != 1 {
+		return strconv.Itoa(n) + [...]string{"st", "nd", "rd"}[n%10-1]
+	}
+	return strconv.Itoa(n) + "th"
+}

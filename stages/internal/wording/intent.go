@@ -1,0 +1,286 @@
+package wording
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"irisd/internal/record"
+)
+
+// intent says why the file exists, from the best evidence that it has.
+func (s *source) intent() string {
+	own := s.ownDescription()
+	if s.hasTests && !strings.Contains(strings.ToLower(own), "test") {
+		return s.testIntent()
+	}
+	switch {
+	case own != "":
+		return own
+	case len(s.groups) == 0 || !slices.ContainsFunc(s.members, func(m member) bool { return m.Kind != record.Import && !isExportList(&m) }):
+		return s.intentWithoutCode()
+	}
+	centre := s.centre()
+	if text := cmp.Or(s.staticDescription(), s.programIntent()); text != "" {
+		return text
+	}
+	if centre != nil {
+		if text := s.intentOf(centre); text != "" {
+			return text
+		}
+	}
+	return s.composedIntent()
+}
+
+func isExportList(m *member) bool {
+	return m.Name == "__all__" || m.Name == "" && m.lines < 40 && len(m.parts) == 0 && isWiring(m.Signature)
+}
+
+// intentWithoutCode words a file that at most imports and exports.
+func (s *source) intentWithoutCode() string {
+	var modules []string
+	exports := false
+	for i := range s.members {
+		m := &s.members[i]
+		exports = exports || m.Kind != record.Import || hasPrefix(m.Signature, "export ", "from ", "pub ", "module.exports") && m.Name != "__future__"
+		if m.Kind == record.Import && m.Name != "__future__" {
+			modules = append(modules, cmp.Or(moduleName(m.Name), m.Name))
+		}
+	}
+	modules = distinct(modules)
+	switch {
+	case len(modules) > 0 && exports:
+		return "Re-exports names from " + some(modules, 3, len(modules)) + "."
+	case len(modules) > 0:
+		return "Imports " + some(modules, 3, len(modules)) + ", and declares nothing."
+	case exports:
+		return "Only says what the module exports."
+	case s.Package != "":
+		return "Belongs to package " + s.Package + ", and declares nothing."
+	case strings.TrimSpace(s.Text) == "":
+		return "Empty file."
+	case s.Partial != "":
+		return "Holds no declaration that could be parsed."
+	default:
+		return "Holds only comments or documentation."
+	}
+}
+
+// staticDescription returns the description that the file's one class gives of
+// itself in a field.
+func (s *source) staticDescription() string {
+	var found string
+	for i := range s.members {
+		if m := &s.members[i]; m.Depth == 1 && m.parent != nil && m.parent.Kind == record.Type && listed("description help summary", m.Name) {
+			if found != "" {
+				return ""
+			}
+			_, value, _ := strings.Cut(m.Signature, "= ")
+			if found = whole(firstSentence(unquote(value))); countWords(found) < 2 || strings.HasSuffix(value, "…") {
+				found = ""
+			}
+		}
+	}
+	return capitalise(cmp.Or(predicate(found), found))
+}
+
+// programIntent words a file that is run rather than imported, or returns "".
+func (s *source) programIntent() string {
+	var all []*member
+	for _, g := range s.groups {
+		all = append(all, g.members...)
+	}
+	sortByWeight(all)
+	var statements, lines int
+	for i := range s.members {
+		if m := &s.members[i]; m.Kind != record.Import {
+			if lines += m.lines; m.Kind == record.Statement && m.Depth == 0 && !isWiring(m.Signature) {
+				statements += m.lines
+			}
+		}
+	}
+	// Many a library can be run too; a program is mostly what its main uses.
+	main := slices.IndexFunc(all, func(m *member) bool { return isMain(m) && m.Kind == record.Function })
+	switch {
+	case main >= 0 && s.reach(all[main])*10 >= lines*7:
+		if g := s.gloss(all[main]); g.does && countWords(g.text) > 4 {
+			return capitalise(g.text)
+		}
+		if topics := s.mainTopics(); len(topics) > 0 && s.reach(all[main]) > 2*all[main].lines {
+			return "Runs a program for " + briefSeries(topics) + "."
+		}
+		if calls := s.callsOf(all[main : main+1]); len(calls) > 0 {
+			return "Runs a program that calls " + series(calls) + "."
+		}
+		return "Provides a program's entry point."
+	case statements*10 >= lines*6:
+		if calls := s.callsOf(filter(all, ofKind(record.Statement))); len(calls) > 0 {
+			return "Runs a script that calls " + series(calls) + "."
+		}
+		if statements == lines {
+			return "Runs a script of top-level statements."
+		}
+	}
+	return ""
+}
+
+// reach counts the lines of a member, of its parts and of all that they use.
+func (s *source) reach(m *member) int {
+	seen := make([]bool, len(s.members))
+	lines := 0
+	for queue := []*member{m}; len(queue) > 0; {
+		m, queue = queue[len(queue)-1], queue[:len(queue)-1]
+		if seen[m.index] || m.Kind == record.Import {
+			continue
+		}
+		seen[m.index], lines = true, lines+m.lines
+		queue = append(queue, m.parts...)
+		for _, used := range m.Uses {
+			queue = append(queue, &s.members[used])
+		}
+	}
+	return lines
+}
+
+// centre returns the declaration that most of the file serves, or nil.
+func (s *source) centre() *member {
+	type candidate struct {
+		*member
+		size int
+	}
+	var candidates []candidate
+	lines, public := 0, 0
+	for i := range s.members {
+		m := &s.members[i]
+		if m.Kind == record.Import {
+			continue
+		}
+		if lines += m.lines; m.parent != nil || isAnonymous(m) || m.Name == "_" || m.Name == "init" {
+			continue
+		}
+		size := m.End - m.Start + 1
+		for _, part := range m.parts {
+			if part.Depth == 0 {
+				size += part.lines
+			}
+		}
+		if s.isPublic(m) && (m.Kind == record.Function || len(m.parts) > 0) {
+			size, public = size*3, public+1
+		}
+		candidates = append(candidates, candidate{m, size})
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return b.size - a.size })
+	var best *member
+	var highest float64
+	for _, c := range candidates[:min(len(candidates), 4)] {
+		share := float64(s.reach(c.member)) / float64(lines)
+		// One of many public names is the centre only if it dwarfs the others.
+		score := share + 0.4*float64(c.size)/float64(candidates[0].size)
+		if share >= 0.65 && (public <= 4 || c.size >= lines) && score > highest {
+			best, highest = c.member, score
+		}
+	}
+	return best
+}
+
+// intentOf words a file by its central declaration, or returns "".
+func (s *source) intentOf(m *member) string {
+	g := s.gloss(m)
+	switch {
+	case g.does && hasPrefix(g.text, "implements ") && m.Owner != "":
+	case g.does && m.Kind == record.Function && !hasPrefix(g.text, "returns ", "reports "):
+		return capitalise(g.text)
+	case g.text != "" && !g.does && !g.full && countWords(g.text) > 3:
+		return g.text
+	case g.text != "":
+		return g.about(m)
+	}
+	what := strings.ToLower(s.what(m))
+	if what == "component" && s.imports("react") {
+		what = "React component"
+	}
+	the := "the " + m.FullName() + " " + what
+	if m.Kind == record.Function && !s.isComponent(m) {
+		if n := s.read(m); m.borrowed {
+			return ""
+		} else if n.verb != nil && n.verb.noun == "Hook" {
+			return "Defines the " + m.Name + " hook."
+		} else if m.name = n; n.direct && len(n.object) > 0 {
+			return s.deeds([]*member{m}, 0)
+		}
+	}
+	topics := slices.DeleteFunc(s.mainTopics(), func(t string) bool { return strings.HasPrefix(t, "the ") })
+	if len(topics) > 1 {
+		return "Implements " + the + ", with " + briefSeries(topics[:2]) + "."
+	}
+	return "Defines " + the + "."
+}
+
+// composedIntent words a file by the topics of its groups.
+func (s *source) composedIntent() string {
+	var all []*member
+	unseen := 0
+	for _, g := range s.groups {
+		all, unseen = append(all, g.members...), unseen+g.count-len(g.members)
+	}
+	sortByWeight(all)
+	named := filter(all, func(m *member) bool { return !isAnonymous(m) && m.Name != "_" && !isSpecial(m.Name) })
+	hasCode := slices.ContainsFunc(s.Decls, func(d record.Decl) bool { return d.Kind == record.Function })
+	if !hasCode && len(named) > 0 {
+		kind := strings.ToLower(kindNoun(named))
+		if len(named) == 1 {
+			kind = singular(kind)
+		}
+		if sub := s.subject(named, 2, nil); len(named) > 4 && sub.weight > 0.6*weightOf(named, everyone) && topicOf(sub.phrase.String(), kind).fits() {
+			return "Defines " + uncapitalise(singular(sub.phrase.String())) + " " + kind + ", such as " + named[0].Name + "."
+		}
+		return "Defines " + either(strings.HasPrefix(kind, "operation"), "", "the "+kind+" ") + listNames(named, unseen) + "."
+	}
+	if text := s.deeds(all, 0.8); text != "" {
+		return text
+	}
+	topics := s.mainTopics()
+	if len(named) > 0 && (len(topics) == 0 || len(named) <= 3 && !named[0].borrowed) {
+		return "Defines " + listNames(named, unseen) + "."
+	}
+	if len(topics) == 0 {
+		return s.inventory(s.weightiestGroups()[0])
+	}
+	return "Implements " + briefSeries(topics) + "."
+}
+
+func (s *source) weightiestGroups() []*group {
+	groups := slices.Clone(s.groups)
+	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(b.weight, a.weight) })
+	return groups
+}
+
+// mainTopics returns the prose of the topics that matter, weightiest first.
+func (s *source) mainTopics() []string {
+	var topics []string
+	groups := s.weightiestGroups()
+	for _, g := range groups {
+		if g.weight > 0.2*groups[0].weight && !hasSuffix(g.topic.label, "Entry Point", "Module Exports", "Module Metadata", "Special Methods", "Function Definitions", "Script Body") {
+			topics = append(topics, g.topic.prose)
+		}
+	}
+	return topics
+}
+
+// briefSeries lists the first topics, as many as make about ten words.
+func briefSeries(topics []string) string {
+	var items []string
+	length := 0
+	for _, t := range topics {
+		if length += countWords(t); len(items) == 3 || len(items) > 0 && length > 11 {
+			break
+		}
+		if !slices.Contains(items, t) {
+			items = append(items, t)
+		}
+	}
+	if n := len(items); n > 1 && slices.ContainsFunc(items, func(t string) bool { return strings.Contains(t, " and ") }) {
+		return strings.Join(items[:n-1], ", ") + ", and " + items[n-1]
+	}
+	return series(items)
+}

@@ -1,0 +1,365 @@
+package wording
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+
+	"irisd/internal/record"
+	"irisd/internal/words"
+)
+
+const maxLabelWords = 5
+
+// A topic is what a group is about, as a label and as part of a sentence.
+type topic struct {
+	label string
+	prose string
+}
+
+func topicOf(parts ...string) topic {
+	label := strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+	return topic{label, uncapitalise(label)}
+}
+
+// fits reports whether a label has two to five words, and none of them twice.
+func (t topic) fits() bool {
+	stems := strings.Fields(t.label)
+	for i := range stems {
+		if stems[i] = words.Stem(stems[i]); slices.Contains(stems[:i], stems[i]) {
+			return false
+		}
+	}
+	return len(stems) >= 2 && len(stems) <= maxLabelWords
+}
+
+// nameGroups gives each group a topic of its own. The weightiest choose first.
+func (s *source) nameGroups() {
+	taken := map[string]int{}
+	for _, g := range s.weightiestGroups() {
+		g.topic = s.topic(g, taken)
+		taken[takenKey(g.topic.label)]++
+	}
+}
+
+// takenKey makes labels equal that differ only by case or by a plural.
+func takenKey(label string) string { return strings.ToLower(singular(label)) }
+
+// topic returns the best topic for a group whose label is not taken.
+func (s *source) topic(g *group, taken map[string]int) topic {
+	var first topic
+	for t := range s.topics(g.members) {
+		if !t.fits() {
+			continue
+		}
+		if taken[takenKey(t.label)] == 0 {
+			return t
+		}
+		first = cmp.Or(first, t)
+	}
+	if first.label == "" {
+		if first = s.plainTopic(g.members); taken[takenKey(first.label)] == 0 {
+			return first
+		}
+	}
+	// Nothing but their order tells such groups apart.
+	if countWords(first.label) == maxLabelWords {
+		first = s.plainTopic(g.members)
+	}
+	key := takenKey(first.label)
+	for {
+		taken[key]++
+		if label := ordinal(max(2, taken[key])) + " " + first.label; taken[takenKey(label)] == 0 {
+			return topic{label, first.prose}
+		}
+	}
+}
+
+// topics yields ways to name the members, best first. Some will not fit.
+func (s *source) topics(members []*member) iter.Seq[topic] {
+	return func(yield func(topic) bool) {
+		if len(members) == 0 {
+			return
+		}
+		if cases := filter(members, isCase); len(cases) > 0 && s.hasTests {
+			s.testTopics(cases, yield)
+			return
+		}
+		if t := s.conventionalTopic(members); t.label != "" && !yield(t) {
+			return
+		}
+		// What is named outranks what had to borrow a name.
+		if named := filter(members, func(m *member) bool { return !m.borrowed && !m.meaningless() }); len(named) > 0 &&
+			weightOf(members, func(m *member) bool { return m.borrowed }) < 2*weightOf(named, everyone) {
+			members = named
+		}
+		if !s.sharedTopics(members, yield) {
+			return
+		}
+		for i := range members[:min(len(members), 8)] {
+			if !yield(s.topicOfOne(members[i])) {
+				return
+			}
+		}
+	}
+}
+
+func everyone(*member) bool { return true }
+
+// conventionalTopic knows the groups that every programmer calls the same.
+func (s *source) conventionalTopic(members []*member) topic {
+	switch total := weightOf(members, everyone); {
+	case mostly(members, func(m *member) bool { return m.test == testHook }):
+		return topicOf("Test Setup")
+	case weightOf(members, isMain) > 0.4*total:
+		return topic{"Program Entry Point", "the program's entry point"}
+	case len(members) > 1 && mostly(members, isError) && isError(members[1]):
+		if mostly(members, ofKind(record.Type)) {
+			return topicOf("Error Types")
+		}
+		return topicOf("Error Values")
+	case mostly(members, func(m *member) bool { return m.Name == "__all__" || m.Name == "" && isWiring(m.Signature) }):
+		return topicOf("Module Exports")
+	case mostly(members, func(m *member) bool { return isSpecial(m.Name) && m.Kind != record.Function && m.Depth == 0 }):
+		return topicOf("Module Metadata")
+	case mostly(members, func(m *member) bool { return isSpecial(m.Name) && m.Kind == record.Function && !isConstructor(m) }):
+		return topicOf(s.owner(members).tail(2).String(), "Special Methods")
+	case mostly(members, func(m *member) bool { return m.FullName() == "init" && m.Kind == record.Function }):
+		return topicOf(either(s.Package != "", "Package", "Module"), "Initialisation")
+	default:
+		return topic{}
+	}
+}
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func isError(m *member) bool {
+	if m.Kind == record.Type {
+		return hasSuffix(m.Name, "Error", "Exception") || hasSuffix(m.Signature, "Error)", "Exception)", " Error", "Exception")
+	}
+	return m.Kind != record.Function && len(m.Name) > 3 && hasPrefix(m.Name, "Err", "err") && startsUpper(m.Name[3:])
+}
+
+// sharedTopics yields what the members have in common, and reports whether
+// more is wanted.
+func (s *source) sharedTopics(members []*member, yield func(topic) bool) bool {
+	total, lead, owner := weightOf(members, everyone), members[0], s.owner(members)
+	if lead.weight >= 0.6*total && (len(members) == 1 || lead.verb == nil) && !yield(s.topicOfOne(lead)) {
+		return false
+	}
+	sub := s.subject(members, maxPhrase, nil)
+	if sub.weight >= 0.5*total && !yield(s.topicOfSubject(sub, owner)) {
+		return false
+	}
+	activity := doing(members, true)
+	if activity != "" && owner != nil && !yield(topicOf(owner.tail(2).String(), activity)) {
+		return false
+	}
+	if sub.phrase == nil {
+		return yield(topicOf(owner.tail(2).String(), cmp.Or(activity, kindNoun(members)))) && yield(topicOf(activity, "Logic"))
+	}
+	// Nothing covers them all, so name the two largest parts.
+	first := s.subject(members, 2, nil)
+	rest := first.others(members)
+	second := s.subject(rest, 2, first.phrase)
+	if second.weight >= 0.4*first.weight && !yield(s.topicOfPair(first, second, members)) {
+		return false
+	}
+	return yield(s.topicOfSubject(sub, owner)) && yield(s.topicOfPair(first, second, members)) &&
+		yield(topicOf(owner.tail(2).String(), s.topicOfSubject(first, nil).label))
+}
+
+// topicOfSubject names the members that share a subject.
+func (s *source) topicOfSubject(sub subject, owner phrase) topic {
+	text, lead := sub.phrase.String(), sub.holders[0]
+	if len(sub.holders) == 1 {
+		return s.topicOfOne(lead)
+	}
+	var qualifier string
+	if len(sub.phrase) == 1 && !owner.shares(sub.phrase) && (sub.phrase[0].role == vague || doing(sub.holders, true) == "") {
+		qualifier = owner.tail(2).String()
+	}
+	if activity := doing(sub.holders, len(sub.phrase) < maxPhrase && qualifier == ""); activity != "" {
+		if t := topicOf(qualifier, singular(text), activity); t.fits() {
+			return t
+		}
+	}
+	switch kind := kindNoun(sub.holders); {
+	case mostly(sub.holders, s.isComponent):
+		return topicOf(singular(text), "Components")
+	case lead.verb == nil && lead.Kind == record.Type && len(lead.object) == len(sub.phrase) && lead.weight > 0.4*sub.weight:
+		return s.topicOfOne(lead)
+	case sub.heads && (len(sub.phrase) > 1 || qualifier != ""):
+		return topicOf(qualifier, plural(text))
+	case kind == "Operations":
+		return topicOf(singular(text), either(hasSuffix(text, "ing", "er"), "Logic", "Handling"))
+	case text == "Type" || text == "Types":
+		return topicOf("Type Definitions")
+	default:
+		return topicOf(singular(text), kind)
+	}
+}
+
+// topicOfPair names a group by two subjects.
+func (s *source) topicOfPair(a, b subject, members []*member) topic {
+	if b.phrase == nil {
+		return topic{}
+	}
+	both := slices.Concat(a.holders, b.holders)
+	shared := doing(both, false)
+	if kind := kindNoun(members); shared == "" && kind != "Operations" && len(members) > 2 {
+		shared = kind
+	}
+	if shared == "" && len(a.phrase)+len(b.phrase) == 2 && !mostly(both, func(m *member) bool { return m.verb == nil }) {
+		shared = "Handling"
+	}
+	if t := topicOf(singular(a.phrase.String()), "and", singular(b.phrase.String()), shared); shared != "" && t.fits() {
+		return t
+	}
+	if t := topicOf(a.brief(), "and", b.brief()); t.fits() {
+		return t
+	}
+	return topic{}
+}
+
+// brief names a subject in at most two words.
+func (sub subject) brief() string {
+	text := sub.phrase.String()
+	if activity := activities(sub.holders)[0]; len(sub.phrase) == 1 && activity.share > 0.6 && !activity.weak {
+		return singular(text) + " " + activity.noun
+	}
+	if sub.heads && len(sub.holders) > 1 {
+		return plural(text)
+	}
+	return text
+}
+
+// topicOfOne names a member, with the parts that it stands for.
+func (s *source) topicOfOne(m *member) topic {
+	object, owner := m.object.tail(maxPhrase), s.owner([]*member{m}).tail(2)
+	if m.verb != nil {
+		switch {
+		case len(object) == 0 && len(owner) == 0:
+			return cmp.Or(s.topicByArgument(m), topicOf(m.verb.noun, "Logic"))
+		case len(object) == 0 || len(object) == 1 && object[0].role == vague && !owner.shares(object):
+			object = slices.Concat(owner, object)
+		}
+		if t := topicOf(singular(object.String()), m.verb.noun); t.fits() {
+			return t
+		}
+		return topicOf(singular(object.String()), "Handling")
+	}
+	if len(object) == 0 {
+		return topic{}
+	}
+	what := s.what(m)
+	t := topicOf(m.object.tail(maxPhrase + 1).String())
+	switch {
+	case what == "Component" && topicOf(object.String(), what).fits():
+		t = topicOf(object.String(), what)
+	case len(object) > 1:
+	case m.Owner != "" && len(owner) > 0 && !owner.shares(object):
+		t = topicOf(owner.String(), object.String())
+	case m.borrowed:
+		t = topicOf(singular(object.String()), either(m.Kind == record.Function || m.Kind == record.Statement, "Calls", what))
+	case topicOf(object.String(), s.baseOf(m)).fits():
+		t = topicOf(object.String(), s.baseOf(m))
+	default:
+		if t = topicOf(object.String(), what); !t.fits() {
+			t = topicOf(object.String(), "Definition")
+		}
+	}
+	if !m.borrowed {
+		t.prose = "the " + m.Name + " " + strings.ToLower(what)
+	}
+	return t
+}
+
+// topicByArgument names a function that is only a verb by the type of the file
+// that it works on.
+func (s *source) topicByArgument(m *member) topic {
+	for _, used := range m.Uses {
+		if d := &s.Decls[used]; d.Kind == record.Type && strings.Contains(m.Signature, d.Name) {
+			if t := topicOf(singular(s.thing(d.Name).object.tail(2).String()), m.verb.noun); t.fits() {
+				return t
+			}
+		}
+	}
+	return topic{}
+}
+
+// baseOf returns the last word of the class that a class extends, or "".
+func (s *source) baseOf(m *member) string {
+	_, rest, _ := strings.Cut(m.Signature, "class "+m.Name)
+	if !hasPrefix(rest, "(", " extends ") {
+		return ""
+	}
+	rest = strings.TrimPrefix(rest[1:], "extends ")
+	if end := strings.IndexAny(rest, " ,)<[{"); end >= 0 {
+		rest = rest[:end]
+	}
+	if base := s.thing(rest).object.tail(1); len(base) == 1 && base[0].role == noun && !hasInnerCapital(base[0].text) {
+		return base[0].text
+	}
+	return ""
+}
+
+// what returns the noun for a declaration, such as "Class".
+func (s *source) what(m *member) string {
+	switch {
+	case s.isComponent(m):
+		return "Component"
+	case m.Kind == record.Function:
+		return either(m.Owner != "" && (m.parent == nil || m.parent.Kind == record.Type), "Method", "Function")
+	case m.Kind == record.Constant:
+		return "Constant"
+	case m.Kind != record.Type:
+		return either(len(m.parts) > 0, "Object", "Variable")
+	}
+	for _, keyword := range [...]string{"class", "interface", "enum", "namespace", "trait", "module"} {
+		if strings.Contains(m.Syntax, keyword) || strings.Contains(m.Signature, m.Name+" "+keyword) {
+			return capitalise(keyword)
+		}
+	}
+	return "Type"
+}
+
+// kindNoun returns the plural noun for what most of the members are.
+func kindNoun(members []*member) string {
+	switch {
+	case mostly(members, ofKind(record.Type)):
+		return "Types"
+	case mostly(members, ofKind(record.Constant)):
+		return "Constants"
+	case mostly(members, func(m *member) bool { return m.Kind == record.State && len(m.parts) > 0 }):
+		return "Definitions"
+	case mostly(members, func(m *member) bool { return m.Kind == record.State || m.Kind == record.Constant }):
+		return either(members[0].Depth > 0, "Fields", "Variables")
+	default:
+		return "Operations"
+	}
+}
+
+// plainTopic names members of which nothing can be read by what they are.
+func (s *source) plainTopic(members []*member) topic {
+	switch kind := kindNoun(members); {
+	case mostly(members, isCase):
+		return topicOf("Test Cases")
+	case mostly(members, ofKind(record.Statement)):
+		return topic{"Script Body", "top-level statements"}
+	case kind == "Types":
+		return topicOf("Type Definitions")
+	case kind == "Operations" && mostly(members, s.calculates):
+		return topicOf("Numeric Calculations")
+	case kind == "Operations":
+		return topicOf("Function Definitions")
+	default:
+		return topicOf("Module", kind)
+	}
+}

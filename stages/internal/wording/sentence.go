@@ -1,0 +1,227 @@
+package wording
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"irisd/internal/record"
+)
+
+// A sentence longer than goodLength bytes is ended early where its grammar
+// allows, and one longer than maxLength is not used.
+const (
+	goodLength = 90
+	maxLength  = 170
+)
+
+// firstSentence returns a paragraph up to its first full stop.
+func firstSentence(text string) string {
+	for i := 1; i+1 < len(text); i++ {
+		if text[i] != '.' || text[i+1] != ' ' {
+			continue
+		}
+		if word := text[strings.LastIndexAny(text[:i], " (")+1 : i]; len(word) > 1 && !listed("e.g i.e vs cf etc ..", word) {
+			return text[:i+1]
+		}
+	}
+	return text
+}
+
+// whole returns a sentence, shortened if it is long and can be, with a full
+// stop. It returns "" for one that is cut off or is no prose.
+func whole(text string) string {
+	cut := strings.HasSuffix(text, "…")
+	if cut || len(text) > goodLength {
+		if end := clauseEnd(text); end > 0 {
+			text, cut = text[:end], false
+		}
+	}
+	text = strings.TrimRight(text, " .,;")
+	last := text[strings.LastIndexByte(text, ' ')+1:]
+	if cut || len(text) > maxLength || !isProse(text) || hasSuffix(text, ":", "?") || listed(danglingWords, last) {
+		return ""
+	}
+	return text + either(hasSuffix(text, "!", "。"), "", ".")
+}
+
+// clauseEnd returns the first place, some way in, where a sentence could have
+// ended, or 0.
+func clauseEnd(text string) int {
+	depth := 0
+	for i := range min(len(text), maxLength) {
+		if text[i] == '(' {
+			depth++
+		} else if text[i] == ')' {
+			depth--
+		}
+		if depth != 0 || i < 30 || !strings.Contains(" ,;:", text[i:i+1]) {
+			continue
+		}
+		rest := text[i:]
+		if strings.HasPrefix(rest, " (") {
+			_, after, _ := strings.Cut(rest, ")")
+			if len(after) <= 1 {
+				return i
+			}
+		}
+		if hasPrefix(rest, clauseOpeners...) && !listed(danglingWords, text[strings.LastIndexByte(text[:i], ' ')+1:i]) {
+			return i
+		}
+		if next, _, _ := strings.Cut(strings.TrimPrefix(rest, ", "), " "); rest[0] == ',' && len(next) > 4 && strings.HasSuffix(next, "ing") && !strings.Contains(text[:i], ",") && !strings.HasSuffix(text[:i], "ing") {
+			return i
+		}
+	}
+	return 0
+}
+
+// isProse tells words from code, markup and addresses.
+func isProse(text string) bool {
+	letters, others := 0, 0
+	for _, r := range text {
+		if unicode.IsLetter(r) || r == ' ' {
+			letters++
+		} else {
+			others++
+		}
+	}
+	for _, sign := range [...]string{"://", " = ", ":=", "->", "=>", "{", ">>>", " | ", "\t"} {
+		if strings.Contains(text, sign) {
+			return false
+		}
+	}
+	return letters > 4*others && strings.Count(text, "(") == strings.Count(text, ")")
+}
+
+// tidy removes the markup of documentation tools from a sentence.
+func tidy(text string) string {
+	if !strings.ContainsAny(text, "`[*") {
+		return text
+	}
+	for _, role := range [...]string{":class:", ":func:", ":meth:", ":mod:", ":attr:", ":data:", ":exc:", ":ref:", "`~", "`"} {
+		text = strings.ReplaceAll(text, role, "")
+	}
+	parts := strings.Split(text, " ")
+	for i, part := range parts {
+		word := strings.TrimRight(part, ".,;:")
+		if n := len(word); n > 2 && (word[0] == '[' && word[n-1] == ']' && !strings.ContainsAny(word, "0123456789") || word[0] == '*' && word[n-1] == '*') {
+			parts[i] = strings.Trim(word, "[]*") + part[n:]
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+// predicate returns a sentence that begins with a verb, in the third person
+// and in lower case: "Return the sum" gives "returns the sum". It returns ""
+// for any other.
+func predicate(text string) string {
+	first, rest, _ := strings.Cut(text, " ")
+	next, after, _ := strings.Cut(rest, " ")
+	lower := strings.ToLower(first)
+	v := dictionary()[lower].verb
+	switch {
+	case rest == "" || hasInnerCapital(first) || listed("of is are", next):
+		return ""
+	case v == nil && verbOfThirdPerson(lower) != nil && next != "for":
+		return lower + " " + rest
+	case v == nil || v.base != lower || next == "for" && !listed("check search look", lower):
+		return ""
+	case listed(nounVerbs, lower) && !listed(determiners, next):
+		return "" // as in "Process pools" or "Support code"
+	}
+	// A second verb must follow suit, as in "Create and return".
+	for _, and := range [...]string{" and ", " or ", ", then ", ", "} {
+		for tail := " " + rest; ; {
+			var found bool
+			if _, tail, found = strings.Cut(tail, and); !found {
+				break
+			}
+			word, following, _ := strings.Cut(tail, " ")
+			following, _, _ = strings.Cut(following, " ")
+			if w := dictionary()[word].verb; w != nil && w.base == word && !strings.Contains(rest[:len(rest)-len(tail)], "to ") &&
+				(tail == after || word == "return" || listed(determiners, following)) {
+				rest = rest[:len(rest)-len(tail)] + withS(word) + tail[len(word):]
+			}
+		}
+	}
+	return withS(lower) + " " + rest
+}
+
+// A gloss is a declaration's comment, taken apart.
+type gloss struct {
+	// text is what the declaration does, as in "creates a pipe.", or else what
+	// it is, as in "A pipe.", or else a sentence that names it.
+	text       string
+	does, full bool
+}
+
+// gloss reads a member's comment. The text is empty if the comment does not
+// describe the member, but remarks on it or heads a section.
+func (s *source) gloss(m *member) gloss {
+	text := tidy(m.Summary)
+	if m.Name == "" || text == "" || hasPrefix(strings.ToLower(text), remarks...) {
+		return gloss{}
+	}
+	for _, separator := range [...]string{" - ", ": ", " -- "} {
+		text = strings.TrimPrefix(text, m.Name+separator)
+	}
+	if text = whole(text); countWords(text) < 3 {
+		return gloss{}
+	}
+	for _, this := range [...]string{"This function ", "This method ", "This class ", "This component ", "This hook "} {
+		if rest, ok := strings.CutPrefix(text, this); ok {
+			text = m.Name + " " + rest
+		}
+	}
+	if rest, ok := strings.CutPrefix(text, m.Name+" "); ok && (s.Language == "go" || predicate(text) == "" || predicate(rest) != "") {
+		verb, _, _ := strings.Cut(rest, " ")
+		if m.Kind == record.Function && isPlural(verb) && verb != "does" {
+			return gloss{text: rest, does: true}
+		}
+		if isPlural(verb) || listed("is has can will", verb) {
+			return gloss{text: text, full: true}
+		}
+	}
+	if opening := strings.SplitN(text, " ", 3); listed("A An The", opening[0]) && opening[1] == m.Name {
+		return gloss{text: text, full: true}
+	}
+	if m.Kind != record.Function && m.Kind != record.Type {
+		return gloss{}
+	}
+	if does := predicate(text); does != "" {
+		return gloss{text: does, does: true}
+	}
+	if (m.Docstring != "" || strings.HasPrefix(m.Leading, "/**")) && startsUpper(text) && !isClause(text) {
+		return gloss{text: text}
+	}
+	return gloss{}
+}
+
+// isClause reports whether text is likely a statement, and not a noun phrase.
+func isClause(text string) bool {
+	opening := strings.SplitN(text, " ", 7)
+	if listed("This These It If When Given For In We You Used Called Like Same", opening[0]) {
+		return true
+	}
+	end := slices.IndexFunc(opening, func(word string) bool { return listed("that which when where", word) })
+	if end >= 0 {
+		opening = opening[:end]
+	}
+	return slices.ContainsFunc(opening, func(word string) bool { return listed("is are was should must will can has have", word) })
+}
+
+// about returns a sentence that names the member.
+func (g gloss) about(m *member) string {
+	name := either(isConstructor(m), "The constructor", m.Name)
+	switch {
+	case g.full || g.text == "":
+		return g.text
+	case g.does:
+		return name + " " + g.text
+	case hasPrefix(g.text, "A ", "An ", "The ") && m.Kind == record.Type:
+		return name + " is " + strings.ToLower(g.text[:1]) + g.text[1:]
+	default:
+		first, rest, _ := strings.Cut(g.text, " ")
+		return name + ": " + uncapitalise(first) + " " + rest
+	}
+}

@@ -1,0 +1,153 @@
+package wording
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A subject is a phrase that members' names have in common.
+type subject struct {
+	phrase  phrase
+	holders []*member
+	weight  float64
+	// heads says that the phrase ends most names it is in, so that it says
+	// what those things are.
+	heads bool
+}
+
+type phraseKey [maxPhrase]int32
+
+func keyOf(p phrase) (key phraseKey) {
+	for i, w := range p {
+		key[i] = w.stem
+	}
+	return key
+}
+
+// subject returns the phrase of up to limit words that best covers the members
+// and tells them from the rest of the file. It has no word of avoid, and is
+// empty if their names have none to give.
+func (s *source) subject(members []*member, limit int, avoid phrase) subject {
+	type tally struct {
+		key          phraseKey
+		phrase       phrase
+		weight, head float64
+		last         *member
+	}
+	var room [64]tally
+	tallies := room[:0] // short, since groups and names are
+	for _, m := range members {
+		for end := len(m.object); end > 0; end-- {
+			if m.object[end-1].role == modifier {
+				continue
+			}
+			for start := end - 1; start >= max(0, end-limit) && !m.object[start:start+1].shares(avoid); start-- {
+				p := m.object[start:end]
+				key, i := keyOf(p), 0
+				for i < len(tallies) && tallies[i].key != key {
+					i++
+				}
+				if i == len(tallies) {
+					tallies = append(tallies, tally{key: key, phrase: p})
+				}
+				if t := &tallies[i]; t.last != m {
+					t.weight, t.last = t.weight+m.weight, m
+					if end == len(m.object) {
+						t.head += m.weight
+					}
+				}
+			}
+		}
+	}
+	var best tally
+	var highest float64
+	for _, t := range tallies {
+		var own float64 // how much of its rarest word's use is here
+		for _, w := range t.phrase {
+			own = max(own, t.weight/max(t.weight, s.spread[w.stem]))
+		}
+		score := (0.8*t.weight + 0.2*t.head) * (0.4 + 0.6*own) * [...]float64{1, 1.35, 1.5}[len(t.phrase)-1]
+		if len(t.phrase) == 1 && t.phrase[0].role == vague {
+			score *= 0.5
+		}
+		if score > highest {
+			best, highest = t, score
+		}
+	}
+	if best.phrase == nil {
+		return subject{}
+	}
+	holders := filter(members, func(m *member) bool {
+		for i := len(best.phrase); i <= len(m.object); i++ {
+			if keyOf(m.object[i-len(best.phrase):i]) == best.key {
+				return true
+			}
+		}
+		return false
+	})
+	return subject{best.phrase, holders, best.weight, best.head > 0.7*best.weight}
+}
+
+// others returns the members that do not hold the subject.
+func (sub subject) others(members []*member) []*member {
+	return filter(members, func(m *member) bool { return !slices.Contains(sub.holders, m) })
+}
+
+// An activity is the noun of a verb, with its share of some members' weight.
+type activity struct {
+	noun  string
+	weak  bool
+	share float64
+}
+
+// activities returns what the members do, commonest first. It is padded to two.
+func activities(members []*member) []activity {
+	found := make([]activity, 0, 4)
+	var total float64
+	for _, m := range members {
+		// Types and values serve the functions beside them, and so say less.
+		if m.verb == nil {
+			total += m.weight * 0.7
+			continue
+		}
+		total += m.weight
+		i := slices.IndexFunc(found, func(a activity) bool { return a.noun == m.verb.noun })
+		if i < 0 {
+			i, found = len(found), append(found, activity{noun: m.verb.noun, weak: m.verb.weak})
+		}
+		found[i].share += m.weight
+	}
+	for i := range found {
+		found[i].share /= total
+	}
+	slices.SortStableFunc(found, func(a, b activity) int { return cmp.Compare(b.share, a.share) })
+	return append(found, activity{}, activity{})
+}
+
+// doing returns the one or two activities that make up most of what the
+// members do, as in "Reading and Writing", or "".
+func doing(members []*member, pair bool) string {
+	switch a := activities(members); {
+	case pair && !a[0].weak && !a[1].weak && a[1].share >= 0.27 && a[0].share+a[1].share >= 0.65:
+		return a[0].noun + " and " + a[1].noun
+	case a[0].share >= 0.55:
+		return a[0].noun
+	default:
+		return ""
+	}
+}
+
+// owner returns the name of the type or container that most members are part of.
+func (s *source) owner(members []*member) phrase {
+	for _, lead := range members[:min(len(members), 3)] {
+		name := lead.Owner
+		if name == "" && len(lead.parts) > 0 {
+			name = lead.Name
+		}
+		if name != "" && mostly(members, func(m *member) bool { return m.Owner == name || m.Name == name }) {
+			return s.thing(name[strings.LastIndexByte(name, '.')+1:]).object
+		}
+	}
+	return nil
+}
