@@ -1,15 +1,57 @@
 // Package cluster groups a file's declarations by concern, without a model.
+//
+// The file is cut into pieces, such as a function or a whole class. Pieces are
+// tied by references, by shared vocabulary and by standing side by side, and
+// groups are sought that hold more of those ties than chance would give them.
+//
+// The result depends on the file's content alone, and nothing here knows one
+// language from another. Time and memory are linear in the size of the file.
 package cluster
 
 import "irisd/stages/outline"
 
-// Units partitions the file's unit numbers into groups, each ascending.
+// Sizes of file, in lines that belong to a declaration.
+const (
+	tinyFile      = 30  // below this, one group
+	smallFile     = 100 // below this, one or two
+	linesPerGroup = 250 // how a huge file earns more than ordinaryMost
+
+	ordinaryLeast = 3
+	ordinaryMost  = 6
+	hugeMost      = 12
+)
+
+// Units partitions the file's unit numbers into groups, each ascending. The
+// groups are in reading order: entry points, core, then support. A file
+// without units has no groups.
 func Units(f *outline.File) [][]int {
-	n := len(f.Units())
-	groups := make([][]int, min(4, (n+3)/4))
-	for i := range n {
-		g := i * len(groups) / n
-		groups[g] = append(groups[g], i+1)
+	l := cut(f)
+	if len(l.pieces) == 0 {
+		return nil
+	}
+	refs := l.references()
+	groupOf := make([]int, len(l.pieces))
+	if least, most := groupRange(totalLines(l.pieces), len(l.pieces)); most > 1 && len(l.pieces) > 1 {
+		groupOf = partition(l.ties(refs), l.pieces, least, most)
+	}
+	place, count := readingOrder(l.pieces, groupOf, refs)
+	groups := make([][]int, count)
+	for unit, p := range l.pieceOfUnit[1:] {
+		g := place[groupOf[p]]
+		groups[g] = append(groups[g], unit+1)
 	}
 	return groups
+}
+
+// groupRange returns how many groups suit a file of this size.
+func groupRange(lines, pieces int) (least, most int) {
+	switch {
+	case lines < tinyFile:
+		return 1, 1
+	case lines < smallFile:
+		return 1, 2
+	default:
+		// Three groups of one piece each would only repeat the outline.
+		return min(ordinaryLeast, (pieces+1)/2), min(max(lines/linesPerGroup, ordinaryMost), hugeMost)
+	}
 }

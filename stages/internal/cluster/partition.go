@@ -1,0 +1,111 @@
+package cluster
+
+import (
+	"math"
+	"slices"
+)
+
+const (
+	// resolution is the cost of putting two pieces in one group, which their
+	// tie must outweigh. Raising it gives more and smaller groups.
+	resolution = 0.8
+
+	// A group is a stray, and must join another, if it has fewer lines than
+	// strayLines or than strayShare of the file. A lone table, export list or
+	// statement needs loneDataShare.
+	strayLines    = 8
+	strayShare    = 0.02
+	loneDataShare = 0.15
+)
+
+// A group is a set of pieces, named by its first.
+type group struct {
+	first    int
+	lines    int
+	volume   float64 // the ties that it could be expected to have
+	loneData bool
+	stray    bool
+}
+
+// A merger joins groups, starting from one for each piece.
+type merger struct {
+	groups    []group
+	ties      matrix // between groups, by their first pieces
+	volume    float64
+	fileLines float64
+}
+
+// partition returns each piece's group. It raises modularity greedily: groups
+// merge while they are tied more strongly than their volumes would predict. It
+// leaves no stray and no more than most groups, and merges below least groups
+// only to be rid of a stray. It overwrites ties.
+func partition(ties matrix, pieces []piece, least, most int) []int {
+	m := merger{ties: ties, fileLines: float64(totalLines(pieces))}
+	groupOf := make([]int, len(pieces))
+	for i, degree := range ties.rowSums() {
+		p := pieces[i]
+		g := group{first: i, lines: p.lines, volume: degree + p.mass, loneData: !p.code && p.mass == 1}
+		g.stray = m.isStray(g)
+		m.groups = append(m.groups, g)
+		m.volume += g.volume
+		groupOf[i] = i
+	}
+	for len(m.groups) > 1 {
+		sound := 0
+		for _, g := range m.groups {
+			if !g.stray {
+				sound++
+			}
+		}
+		a, b, gain := m.bestPair(sound <= least)
+		if gain <= 0 && sound < len(m.groups) {
+			a, b, _ = m.bestPair(true)
+		} else if gain <= 0 && sound <= most {
+			break
+		}
+		for p, g := range groupOf {
+			if g == m.groups[b].first {
+				groupOf[p] = m.groups[a].first
+			}
+		}
+		m.merge(a, b)
+	}
+	return groupOf
+}
+
+func (m *merger) isStray(g group) bool {
+	share := float64(g.lines) / m.fileLines
+	return g.lines < strayLines || share < strayShare || g.loneData && share < loneDataShare
+}
+
+// bestPair returns the two groups, a before b, that gain most by merging. The
+// gain is relative to their size, or large groups would swallow everything.
+func (m *merger) bestPair(withStray bool) (a, b int, gain float64) {
+	gain = math.Inf(-1)
+	for j, h := range m.groups {
+		ties, cost := m.ties[h.first], resolution*h.volume/m.volume
+		for i, g := range m.groups[:j] {
+			if withStray && !g.stray && !h.stray {
+				continue
+			}
+			// The square, with its sign, spares a root and keeps the order.
+			surplus := ties[g.first] - cost*g.volume
+			if score := surplus * math.Abs(surplus) / (g.volume * h.volume); score > gain {
+				a, b, gain = i, j, score
+			}
+		}
+	}
+	return a, b, gain
+}
+
+func (m *merger) merge(a, b int) {
+	g, h := &m.groups[a], m.groups[b]
+	for _, other := range m.groups {
+		m.ties.tie(g.first, other.first, m.ties[h.first][other.first])
+	}
+	g.lines += h.lines
+	g.volume += h.volume
+	g.loneData = false
+	g.stray = m.isStray(*g)
+	m.groups = slices.Delete(m.groups, b, b+1)
+}

@@ -1,0 +1,162 @@
+package cluster
+
+import (
+	"irisd/internal/record"
+	"irisd/stages/outline"
+)
+
+const (
+	// maxPieces bounds every matrix. Beyond it, neighbours share a piece.
+	maxPieces = 192
+	// A container is split by its members if it has dominantShare of the
+	// file's lines, or half that share and more than hugeContainer lines.
+	dominantShare = 0.6
+	hugeContainer = 500
+	// memberMass is the mass of a unit inside another of its piece. Others have 1.
+	memberMass = 0.25
+)
+
+// A piece is a set of units that stay together.
+type piece struct {
+	lines int
+	// mass is how much of a group the piece takes up.
+	mass float64
+	// code is set if the piece declares a function or a type.
+	code bool
+	// head is set for what is left of a container that was split.
+	head bool
+}
+
+// A layout is a file cut into pieces, which are numbered in source order.
+type layout struct {
+	*outline.File
+	pieces      []piece
+	pieceOfUnit []int // -1 for 0, which is no unit
+	unitOfLine  []int
+}
+
+func cut(f *outline.File) *layout {
+	l := &layout{File: f, unitOfLine: make([]int, f.Lines+1)}
+	first := []int{-1} // the declaration that opens each unit
+	for i := range f.Decls {
+		d := &f.Decls[i]
+		if d.Unit == len(first) {
+			first = append(first, i)
+		}
+		for line := d.Top; d.Unit > 0 && line <= min(d.Bottom, f.Lines); line++ {
+			l.unitOfLine[line] = d.Unit
+		}
+	}
+	lines := make([]int, len(first))
+	for _, unit := range l.unitOfLine {
+		lines[unit]++
+	}
+
+	leader, split := leaders(containers(f, first), lines)
+	l.numberPieces(leader)
+	for unit := 1; unit < len(first); unit++ {
+		p := &l.pieces[l.pieceOfUnit[unit]]
+		p.lines += lines[unit]
+		p.head = p.head || split[unit]
+		if leader[unit] == unit || f.Decls[first[unit]].Depth == 0 {
+			p.mass++
+		} else {
+			p.mass += memberMass
+		}
+	}
+	for i := range f.Decls {
+		if kind := f.Decls[i].Kind; kind == record.Function || kind == record.Type {
+			l.pieces[l.pieceOf(i)].code = true
+		}
+	}
+	return l
+}
+
+// pieceOf returns the piece of a declaration, or -1 for an import.
+func (l *layout) pieceOf(decl int) int {
+	return l.pieceOfUnit[l.Decls[decl].Unit]
+}
+
+// containers returns the unit that each unit is a member of, or 0, given the
+// declaration that opens each. A method declared outside its type is a member
+// of it too. Only a unit that is no such member takes one in, which rules out
+// cycles.
+func containers(f *outline.File, first []int) []int {
+	container := make([]int, len(first))
+	parents := f.Parents()
+	outermost := map[string]int{}
+	for i := range f.Decls {
+		if d := &f.Decls[i]; d.Unit > 0 && d.Name != "" && d.Owner == "" && outermost[d.Name] == 0 {
+			if opener := &f.Decls[first[d.Unit]]; opener.Depth == 0 && opener.Owner == "" {
+				outermost[d.Name] = d.Unit
+			}
+		}
+	}
+	for unit := 1; unit < len(first); unit++ {
+		if parent := parents[first[unit]]; parent >= 0 {
+			container[unit] = f.Decls[parent].Unit
+		} else {
+			container[unit] = outermost[f.Decls[first[unit]].Owner]
+		}
+	}
+	return container
+}
+
+// leaders returns the unit whose piece each unit belongs to, which is the
+// outermost container around it that stays whole, and which units are split.
+func leaders(container, lines []int) (leader []int, split []bool) {
+	members := make([][]int, len(container))
+	for unit := 1; unit < len(container); unit++ {
+		members[container[unit]] = append(members[container[unit]], unit)
+	}
+	outsideIn := make([]int, 1, len(container))
+	for i := 0; i < len(outsideIn); i++ {
+		outsideIn = append(outsideIn, members[outsideIn[i]]...)
+	}
+	size := make([]float64, len(container))
+	for i := len(outsideIn) - 1; i > 0; i-- {
+		unit := outsideIn[i]
+		size[unit] += float64(lines[unit])
+		size[container[unit]] += size[unit]
+	}
+
+	leader, split = make([]int, len(container)), make([]bool, len(container))
+	split[0] = true
+	for _, unit := range outsideIn[1:] {
+		if !split[container[unit]] {
+			leader[unit] = leader[container[unit]]
+			continue
+		}
+		leader[unit] = unit
+		share := size[unit] / size[0]
+		dominates := share >= dominantShare || share >= dominantShare/2 && size[unit] > hugeContainer
+		split[unit] = dominates && len(members[unit]) > 0
+	}
+	return leader, split
+}
+
+// numberPieces makes a piece for each leader, or for each run of leaders if
+// there are too many.
+func (l *layout) numberPieces(leader []int) {
+	rank, count := make([]int, len(leader)), 0
+	for unit := 1; unit < len(leader); unit++ {
+		if leader[unit] == unit {
+			rank[unit] = count
+			count++
+		}
+	}
+	l.pieces = make([]piece, min(count, maxPieces))
+	l.pieceOfUnit = make([]int, len(leader))
+	l.pieceOfUnit[0] = -1
+	for unit := 1; unit < len(leader); unit++ {
+		l.pieceOfUnit[unit] = rank[leader[unit]] * len(l.pieces) / count
+	}
+}
+
+func totalLines(pieces []piece) int {
+	lines := 0
+	for _, p := range pieces {
+		lines += p.lines
+	}
+	return lines
+}

@@ -1,0 +1,128 @@
+package cluster
+
+import (
+	"math"
+	"slices"
+)
+
+// What each kind of evidence adds to a tie, at most.
+const (
+	textWeight      = 0.7
+	nameWeight      = 0.3
+	referenceWeight = 1.0
+	neighbourWeight = 0.3
+)
+
+const (
+	// neighbourDecay weakens a tie for each piece that stands in between.
+	neighbourDecay = 0.4
+	neighbourhood  = 5
+	// indirectWeight is the weight of ties through a third piece.
+	indirectWeight = 2.0
+)
+
+// references returns 1 where the row's piece mentions the column's.
+func (l *layout) references() matrix {
+	refs := newMatrix(len(l.pieces))
+	for i := range l.Decls {
+		for _, used := range l.Decls[i].Uses {
+			from, to := l.pieceOf(i), l.pieceOf(used)
+			if from >= 0 && to >= 0 && from != to && !l.isInterior(used) {
+				refs[from][to] = 1
+			}
+		}
+	}
+	return refs
+}
+
+// isInterior reports whether a declaration is a member of a whole class. From
+// outside, those are matched by bare names such as "close", often wrongly.
+func (l *layout) isInterior(decl int) bool {
+	return l.Decls[decl].Owner != "" && l.pieces[l.pieceOf(decl)].mass > 1
+}
+
+// ties returns how strongly each pair of pieces belongs together.
+func (l *layout) ties(refs matrix) matrix {
+	m := newMatrix(len(l.pieces))
+	m.tieByTerms(l.textTerms(), textWeight)
+	m.tieByTerms(l.nameTerms(), nameWeight)
+	m.tieByReferences(refs)
+	m.tieNeighbours(slices.Compact(slices.Clone(l.pieceOfUnit[1:])))
+	m.sharpen()
+	m = m.withIndirectTies()
+	m.balance(l.pieces)
+	return m
+}
+
+// tieByReferences ties each piece to its users, less so if it has many.
+func (m matrix) tieByReferences(refs matrix) {
+	for used := range refs {
+		users := 0.0
+		for user := range refs {
+			users += refs[user][used]
+		}
+		weight := referenceWeight / math.Sqrt(max(users, 1))
+		for user := range refs {
+			m.tie(user, used, weight*refs[user][used])
+		}
+	}
+}
+
+// tieNeighbours ties the pieces that stand near each other. A piece whose
+// parts are scattered comes up in the sequence more than once.
+func (m matrix) tieNeighbours(sequence []int) {
+	near := newMatrix(len(m))
+	for i, a := range sequence {
+		weight := neighbourWeight
+		for _, b := range sequence[i+1 : min(i+1+neighbourhood, len(sequence))] {
+			if extra := weight - near[a][b]; a != b && extra > 0 {
+				near.tie(a, b, extra)
+				m.tie(a, b, extra)
+			}
+			weight *= neighbourDecay
+		}
+	}
+}
+
+// sharpen makes one strong tie outweigh many faint ones.
+func (m matrix) sharpen() {
+	for _, row := range m {
+		for i, weight := range row {
+			row[i] = weight * math.Sqrt(weight)
+		}
+	}
+}
+
+// withIndirectTies also ties pieces that are tied to the same third one, such
+// as two that call one function.
+func (m matrix) withIndirectTies() matrix {
+	sums, result := m.rowSums(), newMatrix(len(m))
+	share := make([]float64, len(m))
+	for a := range m {
+		for via, weight := range m[a] {
+			share[via] = weight / sums[via]
+		}
+		for b := range a {
+			indirect := 0.0
+			for via, weight := range m[b] {
+				indirect += share[via] * weight
+			}
+			result.tie(a, b, m[a][b]+indirectWeight*indirect)
+		}
+	}
+	return result
+}
+
+// balance scales ties so that a piece's say depends on its mass, and not on
+// how wordy it is or how much it is used.
+func (m matrix) balance(pieces []piece) {
+	scale := m.rowSums()
+	for p, sum := range scale {
+		scale[p] = math.Cbrt(pieces[p].mass) / math.Sqrt(sum)
+	}
+	for a, row := range m {
+		for b := range row {
+			row[b] *= scale[a] * scale[b]
+		}
+	}
+}
