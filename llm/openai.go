@@ -30,7 +30,7 @@ type openAI struct {
 func newOpenAI(model, baseURL, key string) (*openAI, error) {
 	key = strings.TrimSpace(key)
 	if key == "" && baseURL == "" {
-		return nil, fmt.Errorf("openai:%s needs an API key; set OPENAI_API_KEY, or give the base URL of a server that needs none", model)
+		return nil, fmt.Errorf("%w: openai:%s needs an API key; set OPENAI_API_KEY, or give the base URL of a server that needs none", ErrUnavailable, model)
 	}
 	if strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return nil, errors.New("the API key holds a line break or another stray character; set OPENAI_API_KEY to the key alone")

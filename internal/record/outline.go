@@ -8,7 +8,8 @@ type Outline struct {
 	Package string `json:"package,omitempty"`
 	// Doc is the comment or docstring that describes the whole file, without
 	// comment markers. Licence headers and tool directives do not count.
-	Doc string `json:"doc,omitempty"`
+	Doc   string `json:"doc,omitempty"`
+	DocAt Range  `json:"doc_at,omitzero"`
 	// Partial says why declarations may be missing, if any may be.
 	Partial string `json:"partial,omitempty"`
 	// Decls are in source order, each container before its members.

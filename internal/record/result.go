@@ -48,6 +48,9 @@ type ToolRead struct {
 	Reason    string `json:"reason"`
 }
 
+// FollowUp is the reason for a read that Stage 2 asked for.
+const FollowUp = "follow-up: Stage 2 asked to see it"
+
 // An Answer is an analyst's reply to one question about one file. It speaks in
 // unit numbers and holds no line, so it outlives edits that only move code. It
 // is stored under the second cache key: the digest of the question.

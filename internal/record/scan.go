@@ -1,12 +1,17 @@
 package record
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // A Scan is the record of one run over one root.
 type Scan struct {
 	ID string `json:"scan"`
 	// Root is an absolute path, or a git URL without credentials.
 	Root string `json:"root"`
+	// SingleFile says that Root is a file, whose one entry has its base name.
+	SingleFile bool `json:"single_file,omitempty"`
 	// Commit is the git commit that was checked out or asked for, if any.
 	Commit   string    `json:"commit,omitempty"`
 	Analyst  string    `json:"analyst"`
@@ -62,10 +67,17 @@ type Entry struct {
 	Outline Key  `json:"outline,omitzero"`
 	Result  Key  `json:"result,omitzero"`
 
-	// Skipped or Failed says why the file, as it is now, has no result.
+	// Skipped or Failed says why the file, as it is now, has no result. A
+	// failed file keeps the result of the scan before, if there is one.
 	Skipped string `json:"skipped,omitempty"`
 	Failed  string `json:"failed,omitempty"`
 }
+
+// Pending begins the Failed of a file that a stopped scan never got to.
+const Pending = "not analysed yet: "
+
+// IsPending reports whether the scan stopped before it got to the file.
+func (e *Entry) IsPending() bool { return strings.HasPrefix(e.Failed, Pending) }
 
 // HasResult reports whether the entry points to a result.
 func (e *Entry) HasResult() bool { return !e.Result.IsZero() }

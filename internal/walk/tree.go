@@ -35,6 +35,8 @@ type File struct {
 type Tree struct {
 	// Root is the target's absolute path, with links resolved.
 	Root string
+	// SingleFile says that Root is a file and not a folder.
+	SingleFile bool
 	// Commit is the commit that is checked out, if any.
 	Commit string
 	// Files are sorted bytewise by path.
@@ -61,7 +63,7 @@ func Open(ctx context.Context, target string) (*Tree, error) {
 		return nil, unreadable(target, err)
 	}
 
-	tree, dir := &Tree{Root: root}, root
+	tree, dir := &Tree{Root: root, SingleFile: !info.IsDir()}, root
 	if !info.IsDir() {
 		dir = filepath.Dir(root)
 	}

@@ -54,7 +54,7 @@ func (f *File) attachComments(found *rawFile) {
 			}
 		}
 	}
-	f.Doc = f.description(found)
+	f.Doc, f.DocAt = f.description(found)
 }
 
 // above returns the comments that stand alone directly above the code at
@@ -119,9 +119,10 @@ func (f *File) trailing(raw *rawDecl, d *record.Decl) comment {
 
 // description returns the file's docstring, or else the first comment above
 // its declarations that is about the file.
-func (f *File) description(found *rawFile) string {
-	if doc := aboutFile(f.commentAt(found.Docstring).text); doc != "" {
-		return doc
+func (f *File) description(found *rawFile) (string, record.Range) {
+	docstring := f.commentAt(found.Docstring)
+	if doc := aboutFile(docstring.text); doc != "" {
+		return doc, docstring.lines
 	}
 	limit := len(f.Text)
 	for i := range f.Decls {
@@ -141,11 +142,12 @@ func (f *File) description(found *rawFile) string {
 		if f.amongImports(int(t.Start), int(f.Tokens[i].End)) {
 			continue
 		}
-		if doc := aboutFile(f.Text[t.Start:f.Tokens[i].End]); doc != "" {
-			return doc
+		c := f.commentAt(span{int(t.Start), int(f.Tokens[i].End)})
+		if doc := aboutFile(c.text); doc != "" {
+			return doc, c.lines
 		}
 	}
-	return ""
+	return "", record.Range{}
 }
 
 // amongImports reports whether a comment leads an import other than the first.

@@ -11,10 +11,11 @@ import (
 )
 
 var _ = register(&Language{
-	name:       "go",
-	extensions: []string{".go"},
-	grammar:    golang.GetLanguage,
-	visit:      visitGo,
+	name:         "go",
+	extensions:   []string{".go"},
+	grammar:      golang.GetLanguage,
+	visit:        visitGo,
+	conventional: []string{"_", "New", "Is", "As", "Len", "Less", "Swap", "Name", "Value", "Test?*", "Benchmark?*", "Example*", "Fuzz?*"},
 	syntax: lex.Syntax{
 		Keywords: `break case chan const continue default defer else fallthrough for func go goto if import
 			interface map package range return select struct switch type var`,

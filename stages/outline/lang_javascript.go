@@ -15,8 +15,11 @@ var _ = register(&Language{
 	interpreters: []string{"node", "nodejs", "bun"},
 	grammar:      javascript.GetLanguage,
 	visit:        visitJS,
+	conventional: jsConventional,
 	syntax:       jsSyntax(""),
 })
+
+var jsConventional = []string{"constructor", "toString", "toJSON", "valueOf", "render", "component?*", "*Props"}
 
 func jsSyntax(moreKeywords string) lex.Syntax {
 	return lex.Syntax{

@@ -15,6 +15,7 @@ var _ = register(&Language{
 	interpreters: []string{"python", "pypy"},
 	grammar:      python.GetLanguage,
 	visit:        visitPython,
+	conventional: []string{"__*__", "test_?*", "setUp*", "tearDown*", "items", "values", "name"},
 	syntax: lex.Syntax{
 		Keywords: `False None True and as assert async await break class continue def del elif else except finally
 			for from global if import in is lambda nonlocal not or pass raise return try while with yield`,

@@ -15,16 +15,18 @@ var _ = register(&Language{
 	interpreters: []string{"ts-node", "tsx", "deno"},
 	grammar:      typescript.GetLanguage,
 	visit:        visitTS,
+	conventional: jsConventional,
 	syntax:       jsSyntax(tsKeywords),
 })
 
 var _ = register(&Language{
-	name:       "typescript",
-	dialect:    "tsx",
-	extensions: []string{".tsx"},
-	grammar:    tsx.GetLanguage,
-	visit:      visitTS,
-	syntax:     jsSyntax(tsKeywords),
+	name:         "typescript",
+	dialect:      "tsx",
+	extensions:   []string{".tsx"},
+	grammar:      tsx.GetLanguage,
+	visit:        visitTS,
+	conventional: jsConventional,
+	syntax:       jsSyntax(tsKeywords),
 })
 
 func visitTS(w *walker, n node) {

@@ -25,6 +25,8 @@ type Language struct {
 	syntax  lex.Syntax
 	// visit records the declarations in n, a child of the file or of a body.
 	visit func(w *walker, n node)
+	// conventional lists the names, as patterns, that need no explanation.
+	conventional []string
 	// implicitSelf says that members reach each other by their bare names.
 	implicitSelf bool
 

@@ -7,6 +7,8 @@ package outline
 
 import (
 	"fmt"
+	"path"
+	"slices"
 
 	"irisd/internal/lex"
 	"irisd/internal/record"
@@ -22,11 +24,25 @@ type File struct {
 	Text   string
 	Tokens []lex.Token
 	Index  lex.Lines
+
+	language *Language
+}
+
+// TokensFrom returns the tokens that begin at or after a byte offset.
+func (f *File) TokensFrom(offset int) []lex.Token { return f.Tokens[f.tokenAt(offset):] }
+
+// IsConventional reports whether the language gives a name a meaning that its
+// readers know, however little the word itself says.
+func (f *File) IsConventional(name string) bool {
+	return slices.ContainsFunc(f.language.conventional, func(pattern string) bool {
+		matches, _ := path.Match(pattern, name)
+		return matches
+	})
 }
 
 // Parse outlines text, which is UTF-8 with LF line ends.
 func (l *Language) Parse(text string) (*File, error) {
-	f := &File{Text: text, Tokens: l.Tokens(text), Index: lex.SplitLines(text)}
+	f := &File{Text: text, Tokens: l.Tokens(text), Index: lex.SplitLines(text), language: l}
 	found, err := extract(l, text)
 	if err != nil {
 		return nil, err

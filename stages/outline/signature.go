@@ -26,7 +26,7 @@ func (f *File) signature(raw *rawDecl) (string, record.Range) {
 	line := []byte(raw.Prefix)
 	first := f.Index.At(raw.Head.Start)
 	last, end := first, raw.Head.Start
-	for _, t := range f.Tokens[f.tokenAt(raw.Head.Start):] {
+	for _, t := range f.TokensFrom(raw.Head.Start) {
 		if int(t.Start) >= raw.Head.End {
 			break
 		}

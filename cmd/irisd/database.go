@@ -1,0 +1,59 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"runtime"
+
+	"irisd/internal/query"
+	"irisd/store"
+)
+
+func (a *app) databasePath() (string, error) {
+	if path := cmp.Or(a.dbFlag, a.getenv("IRISD_DB")); path != "" {
+		return path, nil
+	}
+	data, home := a.getenv("XDG_DATA_HOME"), a.getenv("HOME")
+	switch {
+	case filepath.IsAbs(data):
+	case home == "":
+		return "", errors.New("there is no data folder for the database, since HOME is not set; name a file with --db or IRISD_DB")
+	case runtime.GOOS == "darwin":
+		data = filepath.Join(home, "Library", "Application Support")
+	default:
+		data = filepath.Join(home, ".local", "share")
+	}
+	return filepath.Join(data, "irisd", "irisd.db"), nil
+}
+
+// openExisting opens the database for a command that only reads.
+func (a *app) openExisting() (*store.DB, error) {
+	path, err := a.databasePath()
+	if err != nil {
+		return nil, err
+	}
+	db, err := store.OpenExisting(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no database at %s; run irisd scan first, or name another with --db", path)
+	}
+	return db, err
+}
+
+// locate finds the optional path in args, by default the current folder.
+func (a *app) locate(args []string) (*query.Place, error) {
+	db, err := a.openExisting()
+	if err != nil {
+		return nil, err
+	}
+	if len(args) > 0 {
+		return query.Locate(db, args[0])
+	}
+	place, err := query.Locate(db, ".")
+	if missing, ok := errors.AsType[*query.NotScanned](err); ok && len(missing.Roots) == 1 {
+		return query.Locate(db, missing.Roots[0]) // nothing else can be meant
+	}
+	return place, err
+}

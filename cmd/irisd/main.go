@@ -1,0 +1,121 @@
+// Irisd gives every file of a codebase a File Intent and Responsibility Blocks.
+// Run "irisd help" for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"irisd/internal/terminal"
+)
+
+// The exit statuses.
+const (
+	exitDone    = 0
+	exitFailed  = 1
+	exitUsage   = 2
+	exitPartial = 3
+)
+
+// version is set when a release is built.
+var version string
+
+func main() {
+	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first signal ends the work in good order, and a second at once.
+	context.AfterFunc(ctx, restore)
+	os.Exit(run(ctx, os.Args[1:], os.Getenv, os.Stdout, os.Stderr))
+}
+
+// An app is what the commands share.
+type app struct {
+	getenv   func(string) string
+	out, log *terminal.Printer
+	// The flags that every command takes.
+	dbFlag string
+	json   bool
+}
+
+// An exit is an error with a status other than exitFailed. It has no cause if
+// the command has already said all there is to say.
+type exit struct {
+	status int
+	cause  error
+}
+
+func (e *exit) Error() string {
+	if e.cause == nil {
+		return ""
+	}
+	return e.cause.Error()
+}
+
+func usageError(cause error) error { return &exit{exitUsage, cause} }
+
+func run(ctx context.Context, args []string, getenv func(string) string, stdout, stderr io.Writer) int {
+	a := &app{getenv: getenv, out: terminal.NewPrinter(stdout, getenv), log: terminal.NewPrinter(stderr, getenv)}
+	defer a.log.Flush()
+	root := a.rootCommand()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	// Whatever fails before a command runs is a mistake in the command line.
+	started := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+
+	command, err := root.ExecuteContextC(ctx)
+	if flushErr := a.out.Flush(); err == nil {
+		err = flushErr
+	}
+	if err == nil {
+		return exitDone
+	}
+	status := exitFailed
+	if e, ok := errors.AsType[*exit](err); ok {
+		status = e.status
+	} else if !started {
+		status, err = exitUsage, errors.New(oneLine(err.Error()))
+	}
+	if err.Error() != "" {
+		a.log.Printf("irisd: %s\n", err)
+	}
+	if status == exitUsage {
+		a.log.Printf("Run '%s --help' for usage.\n", command.CommandPath())
+	}
+	return status
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "irisd",
+		Short: "Say what each file of a codebase is for, and what its parts do",
+		Long: `irisd gives every file of a codebase a File Intent (why it exists) and
+Responsibility Blocks (its few real concerns), and keeps them in one database.
+
+Start with "irisd scan" in a repository, and then "irisd show".`,
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().StringVar(&a.dbFlag, "db", "", "database `FILE` (default $IRISD_DB, or irisd.db in your data folder)")
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print results as JSON")
+	root.AddCommand(a.scanCommand(), a.showCommand(), a.exportCommand(), a.outlineCommand())
+	return root
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "0.1.0-dev"
+}

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"irisd/internal/query"
+	"irisd/internal/record"
+	"irisd/internal/source"
+	"irisd/internal/terminal"
+	"irisd/stages/outline"
+)
+
+func (a *app) outlineCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "outline FILE",
+		Short: "Print a file's shallow AST; needs no scan",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			parsed, err := parseFile(args[0])
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return a.out.JSON(query.Tree(parsed.Outline))
+			}
+			a.printOutline(args[0], parsed.Outline)
+			return nil
+		},
+	}
+}
+
+func parseFile(path string) (*outline.File, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w; check the path", err)
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file; name one source file, or use irisd scan for a folder", path)
+	}
+	loaded, err := source.Load(filepath.Base(path), info.Size(), func(limit int) ([]byte, error) {
+		f, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer f.Close()
+		return io.ReadAll(io.LimitReader(f, int64(limit)))
+	}, true)
+	if err != nil {
+		return nil, fmt.Errorf("%s has no outline: %w", path, err)
+	}
+	parsed, err := loaded.Language.Parse(loaded.Text)
+	if err != nil {
+		return nil, fmt.Errorf("%s has no outline: %w", path, err)
+	}
+	return parsed, nil
+}
+
+func (a *app) printOutline(path string, o *record.Outline) {
+	a.out.Printf("%s  %s\n", terminal.Bold(path), terminal.Dim(o.Language+", "+terminal.Count(o.Lines, "line")))
+	if about, _, _ := strings.Cut(o.Doc, "\n"); about != "" {
+		a.out.Wrap(terminal.Dim(""), about)
+	}
+	if o.Partial != "" {
+		a.out.Wrap(terminal.Warning("Partial: "), o.Partial)
+	}
+	a.out.Printf("\n")
+	width := 2*len(fmt.Sprint(o.Lines)) + 1
+	for i := range o.Decls {
+		d := &o.Decls[i]
+		lines := fmt.Sprint(d.Start)
+		if d.End > d.Start {
+			lines += fmt.Sprint("-", d.End)
+		}
+		indent := strings.Repeat("  ", d.Depth+1)
+		a.out.Printf("%s%s%s\n", terminal.Dim(fmt.Sprintf("%*s", width, lines)), indent, d.Signature)
+		margin := strings.Repeat(" ", width) + indent + "  "
+		if d.Summary != "" {
+			a.out.Printf("%s%s\n", margin, terminal.Dim(d.Summary))
+		}
+		if also := query.SeeAlso(o, d); len(also) > 0 {
+			a.out.Printf("%s%s\n", margin, terminal.Dim("see also: "+strings.Join(also, ", ")))
+		}
+	}
+}

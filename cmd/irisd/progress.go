@@ -1,0 +1,52 @@
+package main
+
+import (
+	"strings"
+	"time"
+
+	"irisd/internal/terminal"
+)
+
+// progress shows how a scan is getting on: as one line that redraws itself on
+// a terminal, and otherwise as an occasional line for a log.
+type progress struct {
+	log            *terminal.Printer
+	started, shown time.Time
+}
+
+func (p *progress) start(target string) {
+	p.started, p.shown = time.Now(), time.Now()
+	p.log.Printf("Scanning %s\n", target)
+	p.log.Flush()
+}
+
+func (p *progress) update(done, total int) {
+	const barWidth = 24
+	interval := 10 * time.Second
+	if p.log.Interactive {
+		interval = 100 * time.Millisecond
+	}
+	if time.Since(p.shown) < interval && done > 0 {
+		return
+	}
+	p.shown = time.Now()
+	elapsed := time.Since(p.started).Round(time.Second)
+	switch {
+	case p.log.Interactive:
+		filled := barWidth * done / total
+		p.log.Printf("\r\x1b[K%s%s %s/%s files, %s", strings.Repeat("█", filled), terminal.Dim(strings.Repeat("░", barWidth-filled)),
+			terminal.Number(done), terminal.Number(total), elapsed)
+	case done == 0:
+		p.log.Printf("Analysing %s\n", terminal.Count(total, "new or changed file"))
+	default:
+		p.log.Printf("Analysed %s of %s in %s\n", terminal.Number(done), terminal.Count(total, "file"), elapsed)
+	}
+	p.log.Flush()
+}
+
+func (p *progress) end() {
+	if p.log.Interactive {
+		p.log.Printf("\r\x1b[K")
+	}
+	p.log.Flush()
+}

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"irisd/llm"
+	"irisd/pipeline"
+	"irisd/store"
+)
+
+func (a *app) scanCommand() *cobra.Command {
+	var options pipeline.Options
+	command := &cobra.Command{
+		Use:   "scan [PATH...]",
+		Short: "Analyse repositories or folders",
+		Long: `Scan analyses the files that the database does not know yet, by default in the
+current folder. Nothing leaves this machine unless --model names a model.
+
+Ctrl-C keeps all finished work, and the next scan goes on from there.`,
+		Example: `  irisd scan
+  irisd scan ~/src/api ~/src/web --exclude testdata
+  irisd scan --model openai:gpt-6-luna
+  irisd scan --model openai:qwen --base-url http://127.0.0.1:8080/v1`,
+		RunE: func(command *cobra.Command, targets []string) error {
+			if len(targets) == 0 {
+				targets = []string{"."}
+			}
+			return a.scan(command.Context(), options, targets)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.Model.Model, "model", "local", "the analyst: local, or openai:NAME")
+	flags.StringVar(&options.Model.BaseURL, "base-url", "", "`URL` of a compatible server to use instead of the provider's")
+	flags.DurationVar(&options.Model.Timeout, "timeout", 0, "time allowed for one request (default 5m)")
+	flags.StringVar(&options.Strategy, "strategy", "adaptive", "what a model is shown: adaptive, two-stage or full")
+	flags.IntVar(&options.RequestTokens, "request-tokens", 0, "most input tokens in one request (default 12000)")
+	flags.IntVarP(&options.Jobs, "jobs", "j", 0, "files or requests at once (default: one per core, or 8 requests)")
+	flags.StringArrayVar(&options.Include, "include", nil, "analyse only paths that match `PATTERN`; may be repeated")
+	flags.StringArrayVar(&options.Exclude, "exclude", nil, "skip paths that match `PATTERN`; may be repeated")
+	flags.BoolVar(&options.Generated, "include-generated", false, "analyse generated, minified and vendored code too")
+	completeWith(command, "strategy", "adaptive", "two-stage", "full")
+	completeWith(command, "model", "local", "openai:")
+	return command
+}
+
+func completeWith(command *cobra.Command, flag string, choices ...string) {
+	// This fails only for a flag that does not exist.
+	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveNoSpace))
+}
+
+func (a *app) scan(ctx context.Context, options pipeline.Options, targets []string) error {
+	path, err := a.databasePath()
+	if err != nil {
+		return err
+	}
+	db, err := store.Open(path)
+	if err != nil {
+		return err
+	}
+	progress := &progress{log: a.log}
+	options.Progress = progress.update
+	options.Model.APIKey = a.getenv("OPENAI_API_KEY")
+	scanner, err := pipeline.New(db, options)
+	if errors.Is(err, llm.ErrUnavailable) {
+		return err
+	} else if err != nil {
+		return usageError(err)
+	}
+
+	recorded, complete := 0, 0
+	for _, target := range targets {
+		progress.start(target)
+		report, err := scanner.Scan(ctx, target)
+		progress.end()
+		if report != nil {
+			recorded++
+			if err == nil && report.Files.Failed == 0 {
+				complete++
+			}
+			if err := a.printScan(report, target); err != nil {
+				return err
+			}
+		}
+		switch {
+		case ctx.Err() != nil:
+			return &exit{exitPartial, errors.New("interrupted; finished work is kept, so scan again to go on")}
+		case errors.Is(err, llm.ErrUnavailable):
+			return err
+		case err != nil:
+			a.log.Printf("irisd: %s\n", err)
+		}
+	}
+	switch {
+	case recorded == 0:
+		return &exit{status: exitFailed}
+	case complete < len(targets):
+		return &exit{status: exitPartial}
+	}
+	return nil
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

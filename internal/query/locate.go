@@ -1,0 +1,101 @@
+// Package query answers questions about stored scans. It reads the database
+// and nothing else, so it works once the source is gone.
+package query
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"irisd/internal/record"
+	"irisd/store"
+)
+
+// A Place is a file or a folder in a scan.
+type Place struct {
+	db   *store.DB
+	Scan *record.Scan
+	// Path is relative to the scan's root, and empty for the root itself.
+	Path string
+}
+
+// A NotScanned is the error for a path that no scan covers.
+type NotScanned struct {
+	Path  string
+	Roots []string // those that have been scanned
+}
+
+func (e *NotScanned) Error() string {
+	message := fmt.Sprintf("no scan covers %s; run irisd scan on it first", e.Path)
+	if shown := e.Roots[:min(len(e.Roots), 5)]; len(shown) > 0 {
+		message += ", or name a path in " + strings.Join(shown, ", ")
+	}
+	return message
+}
+
+// Locate finds a path on this machine, or a root as it was recorded, in the
+// latest scan that covers it. A scan of exactly that path comes first.
+func Locate(db *store.DB, target string) (*Place, error) {
+	roots, err := db.Roots()
+	if err != nil {
+		return nil, err
+	}
+	absolute := resolve(target)
+	var best *Place
+	for _, root := range roots {
+		path, inside := below(root, absolute)
+		if !inside {
+			if path, inside = below(root, target); !inside {
+				continue
+			}
+		}
+		scan, err := db.LatestScan(root)
+		if err != nil {
+			return nil, err
+		}
+		place := &Place{db, scan, path}
+		if path == "" && !scan.SingleFile {
+			return place, nil
+		}
+		if scan.SingleFile {
+			place.Path = filepath.Base(root)
+		}
+		if best == nil || scan.Finished.After(best.Scan.Finished) {
+			best = place
+		}
+	}
+	if best == nil {
+		return nil, &NotScanned{absolute, roots}
+	}
+	return best, nil
+}
+
+func below(root, path string) (relative string, inside bool) {
+	if path = strings.TrimSuffix(path, "/"); path == strings.TrimSuffix(root, "/") {
+		return "", true
+	}
+	return strings.CutPrefix(path, strings.TrimSuffix(root, "/")+"/")
+}
+
+// resolve makes a path absolute, and follows the links in as much of it as
+// still exists, since roots are recorded that way. A link to a file is itself
+// an entry of a scan.
+func resolve(path string) string {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return path
+	}
+	for rest := ""; ; {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			if resolved, err := filepath.EvalSymlinks(path); err == nil {
+				return filepath.Join(resolved, rest)
+			}
+		}
+		parent := filepath.Dir(path)
+		if parent == path {
+			return filepath.Join(path, rest)
+		}
+		path, rest = parent, filepath.Join(filepath.Base(path), rest)
+	}
+}

@@ -1,0 +1,78 @@
+package wire
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+
+	"irisd/internal/record"
+	"irisd/internal/tokens"
+	"irisd/irindex"
+)
+
+// ErrTooLarge is the outcome of a question that, even alone, is too much for
+// the model to take or to answer. Its halves may do better.
+var ErrTooLarge = errors.New("too large for the model")
+
+// A Question is what a model is shown of one file, part of a file, or folder.
+type Question struct {
+	Stage Stage
+	// Path helps the model, but is no part of the key: a renamed file keeps
+	// its answer. Form is the language, or "folder".
+	Path, Form string
+	View       *irindex.Prompt
+	// Units are the numbers that the answer may use, in ascending order.
+	Units []int
+
+	// Key is the second cache key, and Tokens the size of the question with
+	// its heading. Seal sets both.
+	Key    record.Key
+	Tokens int
+}
+
+// An Outcome is a question's answer, or why there is none.
+type Outcome struct {
+	Answer *record.Answer
+	Err    error
+}
+
+// An Asker returns one outcome for each question, from a model or a cache.
+type Asker func(ctx context.Context, questions []*Question) []Outcome
+
+// Seal completes a question to the named model.
+func (q *Question) Seal(model string) *Question {
+	view := q.View.String()
+	q.Key = record.KeyOf(model, q.Stage.Key().String(), q.Form, view)
+	q.Tokens = tokens.Count(q.heading(10).String() + view)
+	return q
+}
+
+func (q *Question) heading(number int) *irindex.Prompt {
+	return irindex.New().
+		Text("# file ").Value("number", strconv.Itoa(number)).
+		Text(": ").Value("path", strings.Join(strings.Fields(q.Path), " ")).
+		Text(" (").Value("language", q.Form).Text(")\n")
+}
+
+// AnswerTokens estimates the length of the answer.
+func (q *Question) AnswerTokens() int {
+	const entry, intent, read, block, id = 10, 20, 12, 32, 2
+	switch n := len(q.Units); q.Stage {
+	case Reads:
+		return entry + read*n
+	case Analysis:
+		return entry + intent + block*min(1+n/5, 6+n/40) + id*n
+	default:
+		return entry + intent
+	}
+}
+
+// Pack returns the user message that asks questions of one stage.
+func Pack(questions []*Question) *irindex.Prompt {
+	files := make([]*irindex.Prompt, len(questions))
+	for i, q := range questions {
+		files[i] = irindex.New().Nest("heading", q.heading(i+1)).Nest("view", q.View)
+	}
+	return irindex.New().List("files", files)
+}

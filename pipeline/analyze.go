@@ -1,0 +1,117 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"irisd/internal/record"
+	"irisd/internal/tokens"
+	"irisd/stages"
+	"irisd/stages/outline"
+	"irisd/store"
+)
+
+// analyze settles files that have no result. It returns those that turned out
+// to have changed since the survey, and why it stopped early, if it did.
+func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stopped error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+
+	groups := groupIdentical(files)
+	moved := make([]bool, len(groups))
+	var source atomic.Int64
+	d := newDispatcher(r.Scanner, &r.report.Scan)
+	d.finished = func(done int) {
+		if r.options.Progress != nil {
+			r.options.Progress(done, len(groups))
+		}
+	}
+	stopped = d.run(ctx, len(groups), func(ctx context.Context, i int, t *task) {
+		first := groups[i][0]
+		hash := first.Hash
+		loaded := r.load(first)
+		if loaded == nil || loaded.Hash != hash {
+			moved[i] = true
+			return
+		}
+		parsed, result, err := r.examine(ctx, first, loaded.Text, t)
+		switch {
+		case errors.Is(err, errStopped):
+			return
+		case err != nil:
+			for _, f := range groups[i] {
+				f.reject(err)
+			}
+			return
+		}
+		if t.paid {
+			source.Add(int64(tokens.Count(loaded.Text)))
+		}
+		result.Metadata.Encoding = loaded.Encoding
+		if err := r.keep(groups[i], parsed, result, t.asked && !t.paid); err != nil {
+			stop(err)
+		}
+	})
+	r.report.Tokens.Source += int(source.Load())
+
+	for i, group := range groups {
+		for _, f := range group {
+			if moved[i] && f.outcome == pending {
+				changed = append(changed, f)
+			}
+		}
+	}
+	return changed, stopped
+}
+
+// groupIdentical gathers files of one content and language, which need one
+// analysis between them.
+func groupIdentical(files []*file) [][]*file {
+	var groups [][]*file
+	index := map[record.FileKey]int{}
+	for _, f := range files {
+		i, known := index[f.OutlineKey()]
+		if !known {
+			i, index[f.OutlineKey()], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], f)
+	}
+	return groups
+}
+
+// examine parses and analyses one file. A bug that this file brings out fails
+// the file and not the scan.
+func (r *run) examine(ctx context.Context, f *file, text string, t *task) (parsed *outline.File, result *record.Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("irisd has a bug that this file brings out (%v); please report it, and exclude the file meanwhile", cause)
+		}
+	}()
+	if parsed, err = f.language.Parse(text); err != nil {
+		return nil, nil, err
+	}
+	if r.model == nil {
+		return parsed, stages.Local(parsed), nil
+	}
+	result, err = r.model.Analyze(ctx, parsed, f.Path, f.Hash, t.ask)
+	return parsed, result, err
+}
+
+// keep stores a result, and settles the identical files that it is for.
+func (r *run) keep(group []*file, parsed *outline.File, result *record.Result, wasReused bool) error {
+	first := group[0]
+	recipe := r.recipe(first.language)
+	for _, f := range group {
+		f.Result, f.outcome, f.partial = recipe, cached, parsed.Partial != ""
+	}
+	if first.outcome = analyzed; wasReused {
+		first.outcome = reused
+	}
+	var batch store.Batch
+	batch.PutSource(first.Hash, parsed.Text)
+	batch.PutOutline(first.OutlineKey(), parsed.Outline)
+	batch.PutResult(first.ResultKey(), result)
+	return r.writer.add(&batch)
+}

@@ -1,0 +1,195 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"irisd/internal/record"
+	"irisd/internal/wire"
+)
+
+// window is the number of files that may wait for a model at once. It bounds
+// memory, and is enough to fill every request that can be in flight.
+const window = 1024
+
+// errStopped answers the questions that a scan will no longer ask.
+var errStopped = errors.New("the scan has stopped")
+
+// A dispatcher runs tasks and answers their questions, from the second cache
+// or by packing them into requests.
+//
+// Each task is a goroutine that blocks while it asks, so an analysis reads as
+// straight-line code. The dispatcher packs only when no task is computing: it
+// then knows every question that could share a request. Its state belongs to
+// the goroutine that calls run.
+type dispatcher struct {
+	*Scanner
+	scan     *record.Scan   // receives the requests and tokens
+	finished func(done int) // is told after each task
+
+	asks    chan *task
+	exits   chan struct{}
+	replies chan *request
+
+	alive, computing int
+	open             map[record.Key]*query // every unanswered question
+	fresh            []*query              // those not yet looked up
+	packer           packer
+	inFlight         [wire.Stages]int
+	failures         int // requests in a row that brought no answer
+	reasoningRoom    int
+	stopped          error
+	cancel           context.CancelFunc // ends the requests in flight
+}
+
+// A task is the dispatcher's side of one goroutine.
+type task struct {
+	order int
+	// asked and paid say whether any question was put, and whether any was sent.
+	asked, paid bool
+
+	asks      chan<- *task
+	questions []*wire.Question
+	outcomes  []wire.Outcome
+	missing   int
+	wake      chan struct{}
+}
+
+// A query is a question with all the tasks that wait for its answer.
+type query struct {
+	*wire.Question
+	waiters []waiter
+	tries   int // the times that it was sent alone
+}
+
+type waiter struct {
+	task *task
+	slot int
+}
+
+func newDispatcher(s *Scanner, scan *record.Scan) *dispatcher {
+	return &dispatcher{
+		Scanner: s, scan: scan, finished: func(int) {},
+		asks: make(chan *task), exits: make(chan struct{}), replies: make(chan *request),
+		open: map[record.Key]*query{}, packer: newPacker(s.options.RequestTokens),
+	}
+}
+
+// ask is a task's wire.Asker.
+func (t *task) ask(_ context.Context, questions []*wire.Question) []wire.Outcome {
+	t.asked, t.questions, t.outcomes, t.missing = true, questions, make([]wire.Outcome, len(questions)), len(questions)
+	if t.missing > 0 {
+		t.asks <- t
+		<-t.wake
+	}
+	return t.outcomes
+}
+
+// run calls work for each number below n. It returns why it stopped before all
+// were done, if it did, and never before its goroutines have ended.
+func (d *dispatcher) run(ctx context.Context, n int, work func(ctx context.Context, i int, t *task)) error {
+	requests, cancel := context.WithCancel(ctx)
+	defer cancel()
+	d.cancel = cancel
+	interrupted := ctx.Done()
+	if n > 0 {
+		d.finished(0)
+	}
+
+	for started := 0; ; {
+		for ; started < n && d.stopped == nil && d.alive < window && d.computing < d.options.workers(); started++ {
+			d.alive, d.computing = d.alive+1, d.computing+1
+			go func(t *task) {
+				work(ctx, t.order, t)
+				d.exits <- struct{}{}
+			}(&task{order: started, asks: d.asks, wake: make(chan struct{}, 1)})
+		}
+		if d.alive == 0 {
+			return d.stopped
+		}
+		if d.computing == 0 {
+			d.lookUp()
+		}
+		if d.computing == 0 {
+			d.launch(requests, started == n)
+		}
+		select {
+		case t := <-d.asks:
+			d.computing--
+			d.enlist(t)
+		case <-d.exits:
+			d.alive, d.computing = d.alive-1, d.computing-1
+			d.finished(started - d.alive)
+		case r := <-d.replies:
+			d.receive(r)
+		case <-interrupted:
+			interrupted = nil
+			d.stop(context.Cause(ctx))
+		}
+	}
+}
+
+// enlist adds a task's questions. One that is already open is not asked twice.
+func (d *dispatcher) enlist(t *task) {
+	for slot, question := range t.questions {
+		q := d.open[question.Key]
+		if q == nil {
+			q = &query{Question: question}
+			d.open[question.Key], d.fresh = q, append(d.fresh, q)
+		}
+		q.waiters = append(q.waiters, waiter{t, slot})
+	}
+}
+
+// lookUp answers the new questions that the second cache knows, and queues the
+// others in the order of their files.
+func (d *dispatcher) lookUp() {
+	fresh := d.fresh
+	if d.fresh = nil; len(fresh) == 0 {
+		return
+	}
+	slices.SortStableFunc(fresh, func(a, b *query) int { return cmp.Compare(a.waiters[0].task.order, b.waiters[0].task.order) })
+	keys := make([]record.Key, len(fresh))
+	for i, q := range fresh {
+		keys[i] = q.Key
+	}
+	answers, err := d.db.Answers(keys)
+	if err != nil {
+		d.stop(err)
+	}
+	for i, q := range fresh {
+		switch {
+		case err == nil && answers[i] != nil:
+			d.answer(q, wire.Outcome{Answer: answers[i]})
+		case d.stopped != nil:
+			d.answer(q, wire.Outcome{Err: errStopped})
+		default:
+			d.packer.add(q)
+		}
+	}
+}
+
+// answer closes a question, and wakes the tasks that waited only for it.
+func (d *dispatcher) answer(q *query, outcome wire.Outcome) {
+	delete(d.open, q.Key)
+	for _, w := range q.waiters {
+		w.task.outcomes[w.slot] = outcome
+		if w.task.missing--; w.task.missing == 0 {
+			d.computing++
+			w.task.wake <- struct{}{}
+		}
+	}
+}
+
+// stop ends the sending of requests. Tasks under way still get what is cached.
+func (d *dispatcher) stop(cause error) {
+	if d.stopped == nil {
+		d.stopped = cause
+	}
+	d.cancel()
+	for _, q := range d.packer.drain() {
+		d.answer(q, wire.Outcome{Err: errStopped})
+	}
+}

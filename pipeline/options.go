@@ -1,0 +1,110 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"irisd/llm"
+	"irisd/stages"
+)
+
+const localAnalyst = "local"
+
+const (
+	defaultRequestsInFlight = 8
+	defaultRequestTokens    = 12_000
+	// minRequestTokens leaves a question some room beside the instructions.
+	minRequestTokens = 800
+)
+
+// Options configure a scanner. The zero value scans with the local analyst.
+type Options struct {
+	// Model.Model is "local", which is the default, or names a model.
+	Model llm.Config
+	// Strategy is "adaptive", which is the default, "two-stage" or "full".
+	Strategy string
+	// RequestTokens limits the input of one request.
+	RequestTokens int
+	// Jobs limits the files worked on at once, and the requests in flight.
+	Jobs int
+
+	// Include and Exclude are patterns of paths, in the manner of .gitignore.
+	// With any Include, only the files that match one are analysed.
+	Include, Exclude []string
+	// Generated has generated, minified and vendored code analysed too.
+	Generated bool
+	// ClearNames and UnclearNames are patterns of declarations' names that
+	// never, or always, are candidates for reading.
+	ClearNames, UnclearNames []string
+
+	// Progress, if set, is told how many of the files that need analysis have
+	// been dealt with. Calls do not overlap.
+	Progress func(done, total int)
+}
+
+// resolve checks the options and fills in the defaults.
+func (o Options) resolve() (Options, error) {
+	o.Model.Model = cmp.Or(o.Model.Model, localAnalyst)
+	o.Strategy = cmp.Or(o.Strategy, "adaptive")
+	o.RequestTokens = cmp.Or(o.RequestTokens, defaultRequestTokens)
+	if o.Jobs == 0 {
+		if o.Jobs = runtime.GOMAXPROCS(0); o.Model.Model != localAnalyst {
+			o.Jobs = defaultRequestsInFlight
+		}
+	}
+	switch {
+	case !slices.Contains([]string{"adaptive", "two-stage", "full"}, o.Strategy):
+		return o, fmt.Errorf("there is no strategy %q; choose adaptive, two-stage or full", o.Strategy)
+	case o.Jobs < 0:
+		return o, fmt.Errorf("the number of jobs is %d; give 1 or more", o.Jobs)
+	case o.RequestTokens < minRequestTokens:
+		return o, fmt.Errorf("a request of %d tokens has no room for a file; allow %d or more", o.RequestTokens, minRequestTokens)
+	}
+	for _, pattern := range slices.Concat(o.Include, o.Exclude) {
+		if !doublestar.ValidatePattern(pattern) {
+			return o, fmt.Errorf("the pattern %q is malformed; close its brackets, or escape them with a backslash", pattern)
+		}
+	}
+	for _, pattern := range slices.Concat(o.ClearNames, o.UnclearNames) {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return o, fmt.Errorf("the name pattern %q is malformed; close its brackets, or escape them with a backslash", pattern)
+		}
+	}
+	return o, nil
+}
+
+// workers is the number of files that are read and parsed at once.
+func (o *Options) workers() int { return min(o.Jobs, runtime.GOMAXPROCS(0)) }
+
+func (o *Options) stagesModel(name, strategy string) *stages.Model {
+	return &stages.Model{Name: name, Strategy: strategy, Clear: o.ClearNames, Unclear: o.UnclearNames, RequestTokens: o.RequestTokens}
+}
+
+// excludes says why the patterns leave a file out, or returns "".
+func (o *Options) excludes(file string) string {
+	matches := func(pattern string) bool { return matchPath(pattern, file) }
+	if i := slices.IndexFunc(o.Exclude, matches); i >= 0 {
+		return "excluded by the pattern " + o.Exclude[i]
+	}
+	if len(o.Include) > 0 && !slices.ContainsFunc(o.Include, matches) {
+		return "matches no include pattern"
+	}
+	return ""
+}
+
+// matchPath reports whether a pattern names a file or a folder above it. One
+// with no slash before its end matches at any depth.
+func matchPath(pattern, file string) bool {
+	pattern, onlyFolders := strings.CutSuffix(pattern, "/")
+	if !strings.Contains(pattern, "/") {
+		pattern = "**/" + pattern
+	}
+	pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
+	return !onlyFolders && doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**/*", file)
+}

@@ -1,0 +1,160 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"irisd/internal/wire"
+	"irisd/llm"
+	"irisd/store"
+)
+
+const (
+	// maxTries is how often a question is sent alone for a usable answer.
+	maxTries = 4
+	// After maxFailures requests in a row without one, more would be a waste.
+	maxFailures = 32
+
+	// A reply may be twice as long as expected, and have room for reasoning.
+	// The room grows when a model uses it up before it has begun to answer.
+	firstReasoningRoom = 512
+	maxReasoningRoom   = 32 << 10
+)
+
+// A request is one pack on its way to the model and back.
+type request struct {
+	pack          []*query
+	reasoningRoom int
+
+	reply    llm.Reply
+	outcomes []wire.Outcome // one for each question, unless err is set
+	err      error
+	storeErr error
+}
+
+// launch sends packs while there are free slots. last says that no further
+// task will start.
+func (d *dispatcher) launch(ctx context.Context, last bool) {
+	complete := func(stage wire.Stage) bool {
+		return sum(d.inFlight[:]) == 0 || last && sum(d.inFlight[:stage]) == 0
+	}
+	for sum(d.inFlight[:]) < d.options.Jobs {
+		pack := d.packer.next(complete)
+		if pack == nil {
+			return
+		}
+		r := &request{pack: pack, reasoningRoom: max(firstReasoningRoom, d.reasoningRoom)}
+		d.inFlight[pack[0].Stage]++
+		go func() {
+			d.send(ctx, r)
+			d.replies <- r
+		}()
+	}
+}
+
+func sum(counts []int) int {
+	total := 0
+	for _, n := range counts {
+		total += n
+	}
+	return total
+}
+
+// send makes a request, and commits its answers before anything relies on them.
+func (s *Scanner) send(ctx context.Context, r *request) {
+	stage, questions := r.pack[0].Stage, questionsOf(r.pack)
+	r.reply, r.err = s.client.Complete(ctx, llm.Request{
+		System:    stage.System().String(),
+		Messages:  []llm.Message{{Role: "user", Text: wire.Pack(questions).String()}},
+		Schema:    &llm.Schema{Name: stage.Name(), JSON: stage.Schema()},
+		MaxOutput: 2*answerTokens(r.pack) + r.reasoningRoom,
+	})
+	if r.err != nil {
+		return
+	}
+	r.outcomes = wire.Unpack(r.reply.Text, questions)
+	var batch store.Batch
+	for i, outcome := range r.outcomes {
+		if outcome.Err == nil {
+			batch.PutAnswer(questions[i].Key, outcome.Answer)
+		}
+	}
+	if batch.Size() > 0 {
+		r.storeErr = s.db.Commit(&batch)
+	}
+}
+
+// receive accounts for a request, and settles or requeues its questions.
+func (d *dispatcher) receive(r *request) {
+	d.inFlight[r.pack[0].Stage]--
+	d.scan.Requests += r.reply.Attempts
+	d.scan.Tokens.Input += r.reply.Usage.Input
+	d.scan.Tokens.CachedInput += r.reply.Usage.CachedInput
+	d.scan.Tokens.Output += r.reply.Usage.Output
+
+	var unanswered []*query
+	cause := r.err
+	for i, q := range r.pack {
+		if r.err == nil && r.outcomes[i].Err == nil {
+			q.waiters[0].task.paid = true
+			d.answer(q, r.outcomes[i])
+			continue
+		}
+		if unanswered = append(unanswered, q); r.err == nil {
+			cause = r.outcomes[i].Err
+		}
+	}
+	if len(unanswered) < len(r.pack) {
+		d.failures = 0
+	} else if !errors.Is(cause, llm.ErrOverflow) {
+		d.failures++
+	}
+	switch {
+	case r.storeErr != nil:
+		d.stop(r.storeErr)
+	case errors.Is(cause, llm.ErrUnavailable), errors.Is(cause, context.Canceled):
+		d.stop(cause)
+	case d.failures >= maxFailures:
+		d.stop(fmt.Errorf("%d requests in a row failed, the last because %w; check the server, or choose another model", d.failures, cause))
+	}
+	if len(unanswered) > 0 {
+		d.salvage(r, unanswered, cause)
+	}
+}
+
+// salvage decides what becomes of the questions that a request left open.
+func (d *dispatcher) salvage(r *request, open []*query, cause error) {
+	tooLarge := errors.Is(cause, llm.ErrOverflow) || errors.Is(cause, llm.ErrTruncated)
+	if errors.Is(cause, llm.ErrOverflow) && len(open) > 1 {
+		d.packer.limit = max(minRequestTokens, min(d.packer.limit, inputTokens(open)*2/3))
+	}
+	switch {
+	case d.stopped != nil:
+		for _, q := range open {
+			d.answer(q, wire.Outcome{Err: errStopped})
+		}
+	case errors.Is(cause, llm.ErrTruncated) && r.reply.Text == "" && r.reasoningRoom < maxReasoningRoom:
+		d.reasoningRoom = max(d.reasoningRoom, 4*r.reasoningRoom)
+		d.packer.retry(open)
+	case len(open) < len(r.pack):
+		for pack := range slices.Chunk(open, 1) {
+			d.packer.retry(pack)
+		}
+	case len(open) > 1:
+		// Whatever went wrong, one file may be the cause.
+		for pack := range slices.Chunk(open, (len(open)+1)/2) {
+			d.packer.retry(pack)
+		}
+	case tooLarge:
+		d.answer(open[0], wire.Outcome{Err: fmt.Errorf("%w: %w", wire.ErrTooLarge, cause)})
+	case !errors.Is(cause, wire.ErrUnusable):
+		d.answer(open[0], wire.Outcome{Err: cause})
+	case open[0].tries+1 < maxTries:
+		open[0].tries++
+		d.packer.retry(open)
+	default:
+		d.answer(open[0], wire.Outcome{Err: fmt.Errorf("%w; scan again, or choose a stronger model", cause)})
+	}
+}

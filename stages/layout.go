@@ -1,0 +1,103 @@
+package stages
+
+import (
+	"irisd/internal/lex"
+	"irisd/internal/record"
+	"irisd/stages/outline"
+)
+
+// A layout says which lines of a file belong to which unit.
+type layout struct {
+	*outline.File
+	units [][]int // the declarations of each unit, from unit 1
+	// owner holds each line's unit. A line between declarations has 0, and an
+	// import outside any declaration has importLine.
+	owner []int
+}
+
+const importLine = -1
+
+func newLayout(f *outline.File) *layout {
+	l := &layout{File: f, units: f.Units(), owner: make([]int, f.Lines+2)}
+	parents := f.Parents()
+	for i := range f.Decls {
+		// Containers come first, so their members take their own lines back.
+		d := &f.Decls[i]
+		switch {
+		case d.Kind != record.Import:
+			l.claim(d.Top, d.Bottom, d.Unit)
+		case parents[i] < 0:
+			for line := d.Start; line <= d.End; line++ {
+				if l.owner[line] == 0 {
+					l.owner[line] = importLine
+				}
+			}
+		}
+	}
+	l.releaseGaps(parents)
+	return l
+}
+
+func (l *layout) claim(first, last, unit int) {
+	for line := first; line <= last; line++ {
+		l.owner[line] = unit
+	}
+}
+
+// releaseGaps takes from a container the lines without code that follow one of
+// its members, which would otherwise cut the members' blocks to ribbons.
+func (l *layout) releaseGaps(parents []int) {
+	for i, parent := range parents {
+		member := &l.Decls[i]
+		if parent < 0 || member.Kind == record.Import {
+			continue
+		}
+		container := &l.Decls[parent]
+		last := l.lineBeforeCode(member.Bottom)
+		for line := member.Bottom + 1; line <= min(last, container.End) && l.owner[line] == container.Unit; line++ {
+			l.owner[line] = 0
+		}
+	}
+}
+
+// lineBeforeCode returns the last line before the first code below a line.
+func (l *layout) lineBeforeCode(line int) int {
+	start := l.Index.Start(line + 1)
+	for _, t := range l.TokensFrom(start) {
+		if t.Kind != lex.Comment {
+			return l.Index.At(int(t.Start)) - 1
+		}
+	}
+	return l.Lines
+}
+
+// lead returns the declaration that stands for a unit.
+func (l *layout) lead(unit int) *record.Decl { return &l.Decls[l.units[unit-1][0]] }
+
+// all returns every unit's number.
+func (l *layout) all() []int {
+	units := make([]int, len(l.units))
+	for i := range units {
+		units[i] = i + 1
+	}
+	return units
+}
+
+// body returns a unit's first run of lines, without the comments above it. For
+// a container, that ends at its first member.
+func (l *layout) body(unit int) record.Range {
+	first := l.lead(unit).Start
+	end := l.Decls[l.units[unit-1][len(l.units[unit-1])-1]].End
+	last := first
+	for line := first + 1; line <= max(end, l.lead(unit).End) && (l.owner[line] == unit || l.owner[line] == 0); line++ {
+		if l.owner[line] == unit {
+			last = line
+		}
+	}
+	return record.Range{first, last}
+}
+
+// size returns the number of bytes in a range of lines.
+func (l *layout) size(lines record.Range) int {
+	return l.Index.Start(lines[1]+1) - l.Index.Start(lines[0])
+}

@@ -1,0 +1,177 @@
+package stages
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"irisd/internal/lex"
+	"irisd/internal/record"
+	"irisd/internal/wire"
+	"irisd/irindex"
+	"irisd/stages/outline"
+)
+
+// tinyFile is the size, in bytes of code, up to which an outline and a first
+// stage would cost more than they save.
+const tinyFile = 500
+
+// An analysis is one file on its way through the stages.
+type analysis struct {
+	*layout
+	model      Model
+	ask        wire.Asker
+	path, hash string
+
+	reads []record.ToolRead
+	notes []string
+}
+
+// Analyze analyses a file with a model. The path and hash say where the file
+// is from, in the prompts. A file that declares nothing needs no model.
+func (m Model) Analyze(ctx context.Context, f *outline.File, path string, hash record.Hash, ask wire.Asker) (*record.Result, error) {
+	a := &analysis{layout: newLayout(f), model: m, ask: ask, path: path, hash: hash.String()}
+	if len(a.units) == 0 {
+		return Local(f), nil
+	}
+	var parts []part
+	var err error
+	switch code := (record.Range{a.firstCodeLine(), a.Lines}); {
+	case m.Strategy == full:
+		parts, err = a.fromSource(ctx, record.Range{1, a.Lines}, "the full strategy reads everything")
+	case m.Strategy == adaptive && a.size(code) <= tinyFile:
+		parts, err = a.fromSource(ctx, code, "too small for an outline to pay")
+	default:
+		parts, err = a.fromOutline(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	answer, err := a.join(ctx, parts)
+	if err != nil {
+		return nil, err
+	}
+	result := a.ground(answer)
+	meta := &result.Metadata
+	meta.Analyst, meta.Strategy, meta.ToolReads = m.Name, m.Strategy, append(meta.ToolReads, a.reads...)
+	meta.Notes = strings.TrimSpace(strings.Join(append(a.notes, meta.Notes), " "))
+	return result, nil
+}
+
+// firstCodeLine returns the first line below the licence, if there is one.
+func (a *analysis) firstCodeLine() int {
+	first := a.lead(1).Top
+	if i := slices.IndexFunc(a.Tokens, func(t lex.Token) bool { return t.Kind != lex.Comment }); i >= 0 {
+		first = min(first, a.Index.At(int(a.Tokens[i].Start)))
+	}
+	if a.Doc != "" {
+		first = min(first, a.DocAt[0])
+	}
+	return first
+}
+
+// fromSource shows the model the lines themselves, in one stage.
+func (a *analysis) fromSource(ctx context.Context, all record.Range, reason string) ([]part, error) {
+	linesOf := func(units []int) record.Range {
+		lines := all
+		if units[0] > 1 {
+			lines[0] = a.lead(units[0]).Top
+		}
+		if next := units[len(units)-1] + 1; next <= len(a.units) {
+			lines[1] = a.lead(next).Top - 1
+		}
+		return lines
+	}
+	parts, err := a.askInParts(ctx, wire.Analysis, [][]int{a.all()},
+		func(units []int) *irindex.Prompt { return a.sourceView(units, linesOf(units)) })
+	for _, p := range parts {
+		if lines := linesOf(p.units); !p.outlineOnly {
+			a.reads = append(a.reads, record.ToolRead{StartLine: lines[0], EndLine: lines[1], Reason: reason})
+		}
+	}
+	return parts, err
+}
+
+// fromOutline runs both stages, and reads once more if Stage 2 asks for it.
+func (a *analysis) fromOutline(ctx context.Context) ([]part, error) {
+	requests, err := a.chooseReads(ctx)
+	if err != nil {
+		return nil, err
+	}
+	planned := a.plan(requests, nil)
+	snippets := a.read(planned)
+	view := func(units []int) *irindex.Prompt { return a.outlineView(units, snippets) }
+	parts, err := a.askInParts(ctx, wire.Analysis, [][]int{a.all()}, view)
+	if err != nil {
+		return nil, err
+	}
+
+	var more []record.Read
+	for _, p := range parts {
+		for _, unit := range p.answer.More {
+			more = append(more, record.Read{Unit: unit, Reason: record.FollowUp})
+		}
+	}
+	if followUp := a.plan(more, snippets); len(followUp) > 0 {
+		// A part whose view stays the same is answered from the cache.
+		snippets = a.read(slices.Concat(planned, followUp))
+		if parts, err = a.askInParts(ctx, wire.Analysis, unitsOf(parts), view); err != nil {
+			return nil, err
+		}
+	}
+	a.reads = toolReads(slices.DeleteFunc(snippets, func(s snippet) bool {
+		return slices.ContainsFunc(parts, func(p part) bool { return p.outlineOnly && inRange(p.units, a.firstUnitIn(s.lines)) })
+	}))
+	return parts, nil
+}
+
+// chooseReads is Stage 1.
+func (a *analysis) chooseReads(ctx context.Context) ([]record.Read, error) {
+	offered, view := a.all(), func(units []int) *irindex.Prompt { return a.outlineView(units, nil) }
+	if a.model.Strategy != twoStage {
+		offered, view = a.candidates(), a.candidatesView
+	}
+	if len(offered) == 0 {
+		return nil, nil
+	}
+	parts, err := a.askInParts(ctx, wire.Reads, [][]int{offered}, view)
+	var requests []record.Read
+	for _, p := range parts {
+		requests = append(requests, p.answer.Reads...)
+	}
+	return requests, err
+}
+
+// join makes one answer of those for the parts of a file.
+func (a *analysis) join(ctx context.Context, parts []part) (record.Answer, error) {
+	var whole record.Answer
+	var intents []Child
+	for i, p := range parts {
+		whole.Groups = append(whole.Groups, p.answer.Groups...)
+		intents = append(intents, Child{Name: fmt.Sprintf("part %d", i+1), Intent: p.answer.Intent})
+		if p.outlineOnly {
+			a.notes = append(a.notes, fmt.Sprintf("The declaration on line %d is too long for one request, so only its outline was shown.", a.lead(p.units[0]).Line))
+		}
+	}
+	if len(parts) > 1 {
+		a.notes = append(a.notes, fmt.Sprintf("Too long for one request, so analysed in %d parts.", len(parts)))
+	}
+	intent, err := a.model.summarize(ctx, a.path, a.Outline.Language, intents, a.ask)
+	whole.Intent = withoutPreamble(intent)
+	return whole, err
+}
+
+// withoutPreamble drops the "This file" that models begin with even when told
+// not to.
+func withoutPreamble(intent string) string {
+	for _, preamble := range []string{"this file is ", "this file ", "this module ", "this folder ", "the file "} {
+		if len(intent) > len(preamble) && strings.EqualFold(intent[:len(preamble)], preamble) {
+			first, size := utf8.DecodeRuneInString(intent[len(preamble):])
+			return string(unicode.ToUpper(first)) + intent[len(preamble)+size:]
+		}
+	}
+	return intent
+}

@@ -1,0 +1,86 @@
+package stages
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"irisd/internal/record"
+	"irisd/internal/wire"
+	"irisd/irindex"
+)
+
+// A part is the units of a file that one question covers: usually all of them.
+type part struct {
+	units []int
+	// outlineOnly is the last resort for one unit whose source does not fit.
+	outlineOnly bool
+	answer      *record.Answer
+}
+
+func unitsOf(parts []part) [][]int {
+	units := make([][]int, len(parts))
+	for i, p := range parts {
+		units[i] = p.units
+	}
+	return units
+}
+
+// askInParts asks about each list of units, and divides any that proves too
+// large. The parts come back in order, and cover every unit.
+func (a *analysis) askInParts(ctx context.Context, stage wire.Stage, lists [][]int, view func(units []int) *irindex.Prompt) ([]part, error) {
+	var todo, done []part
+	for _, units := range lists {
+		todo = append(todo, part{units: units})
+	}
+	for len(todo) > 0 {
+		var asked []part
+		var questions []*wire.Question
+		for len(todo) > 0 {
+			p := todo[0]
+			todo = todo[1:]
+			q := &wire.Question{Stage: stage, Path: a.path, Form: a.Outline.Language, Units: p.units}
+			if p.outlineOnly {
+				q.View = a.candidatesView(p.units)
+			} else {
+				q.View = view(p.units)
+			}
+			if q.Seal(a.model.Name).Tokens+stage.Overhead() > a.model.RequestTokens && !p.outlineOnly {
+				todo = append(a.divide(p), todo...)
+				continue
+			}
+			asked, questions = append(asked, p), append(questions, q)
+		}
+		for i, outcome := range a.ask(ctx, questions) {
+			switch p := asked[i]; {
+			case outcome.Err == nil:
+				p.answer = outcome.Answer
+				done = append(done, p)
+			case errors.Is(outcome.Err, wire.ErrTooLarge) && !p.outlineOnly:
+				todo = append(todo, a.divide(p)...)
+			default:
+				return nil, outcome.Err
+			}
+		}
+	}
+	slices.SortFunc(done, func(x, y part) int { return cmp.Compare(x.units[0], y.units[0]) })
+	return done, nil
+}
+
+// divide cuts a part near its middle, where that splits the fewest containers.
+func (a *analysis) divide(p part) []part {
+	n := len(p.units)
+	if n == 1 {
+		return []part{{units: p.units, outlineOnly: true}}
+	}
+	cut := n / 2
+	for offset := 1; offset <= n/4; offset++ {
+		for _, at := range []int{n/2 - offset, n/2 + offset} {
+			if a.lead(p.units[at]).Depth < a.lead(p.units[cut]).Depth {
+				cut = at
+			}
+		}
+	}
+	return []part{{units: p.units[:cut]}, {units: p.units[cut:]}}
+}

@@ -1,0 +1,67 @@
+// Package stages analyses one file: with no model, or by a free screen, Stage 1,
+// reading and Stage 2.
+//
+// Analysts only ever group numbered declarations and word the groups. Names
+// and line ranges come from the outline, so a result cannot invent either. The
+// package knows no database, and reaches a model only through an asker.
+package stages
+
+import (
+	"strings"
+
+	"irisd/internal/record"
+	"irisd/internal/wire"
+	"irisd/stages/internal/cluster"
+	"irisd/stages/internal/wording"
+	"irisd/stages/outline"
+)
+
+// Versions are part of the first cache key. Raise one when the same outline,
+// and the same answers from a model, would get another result.
+const (
+	localVersion = "1"
+	modelVersion = "1"
+)
+
+const localAnalyst = "local"
+
+// The strategies.
+const (
+	adaptive = "adaptive"
+	twoStage = "two-stage"
+	full     = "full"
+)
+
+// A Model says how to analyse with a model.
+type Model struct {
+	// Name is as in "openai:NAME".
+	Name string
+	// Strategy is "adaptive", "two-stage" or "full".
+	Strategy string
+	// Clear and Unclear are patterns of names, in the syntax of path.Match,
+	// that overrule the screen.
+	Clear, Unclear []string
+	// RequestTokens is the size above which a file is analysed in parts. It is
+	// no part of the key: changing it must not void answers that were paid for.
+	RequestTokens int
+}
+
+// Key digests everything beside the source that Analyze's result depends on.
+func (m Model) Key(language *outline.Language) record.Key {
+	return record.KeyOf(m.Name, modelVersion, language.Key().String(), m.Strategy,
+		wire.Reads.Key().String(), wire.Analysis.Key().String(),
+		strings.Join(m.Clear, "\n"), strings.Join(m.Unclear, "\n"))
+}
+
+// LocalKey digests everything beside the source that Local's result depends on.
+func LocalKey(language *outline.Language) record.Key {
+	return record.KeyOf(localAnalyst, localVersion, language.Key().String())
+}
+
+// Local analyses a file with no model. It groups declarations by references,
+// vocabulary and adjacency, and words them from their names and comments.
+func Local(f *outline.File) *record.Result {
+	result := newLayout(f).ground(wording.Describe(f, cluster.Units(f)))
+	result.Metadata.Analyst = localAnalyst
+	return result
+}

@@ -1,0 +1,53 @@
+package stages
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"irisd/internal/wire"
+	"irisd/irindex"
+)
+
+// A Child is a file or a folder, as the folder around it sees it.
+type Child struct {
+	Name, Intent string
+}
+
+// summarize asks what a whole is for, given what its parts are for. Their
+// names are left out, so that a rename asks nothing.
+func (m Model) summarize(ctx context.Context, path, form string, children []Child, ask wire.Asker) (string, error) {
+	intents := make([]string, len(children))
+	for i, child := range children {
+		intents[i] = child.Intent
+	}
+	slices.SortFunc(intents, cmp.Compare)
+	if intents = slices.Compact(intents); len(intents) == 1 {
+		return intents[0], nil
+	}
+	lines := make([]*irindex.Prompt, len(intents))
+	for i, intent := range intents {
+		lines[i] = irindex.New().Text("- ").Value("intent", intent).Text("\n")
+	}
+	q := (&wire.Question{Stage: wire.Summary, Path: path, Form: form, View: irindex.New().List("parts", lines)}).Seal(m.Name)
+	outcome := wire.Outcome{Err: wire.ErrTooLarge}
+	if q.Tokens+wire.Summary.Overhead() <= m.RequestTokens || len(intents) == 2 {
+		outcome = ask(ctx, []*wire.Question{q})[0]
+	}
+	switch {
+	case outcome.Err == nil:
+		return outcome.Answer.Intent, nil
+	case !errors.Is(outcome.Err, wire.ErrTooLarge) || len(intents) == 2:
+		return "", outcome.Err
+	}
+	var halves []Child
+	for half := range slices.Chunk(children, (len(children)+1)/2) {
+		intent, err := m.summarize(ctx, path, form, half, ask)
+		if err != nil {
+			return "", err
+		}
+		halves = append(halves, Child{Intent: intent})
+	}
+	return m.summarize(ctx, path, form, halves, ask)
+}
