@@ -1,0 +1,76 @@
+package fakellm
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A File is one question of a packed request.
+type File struct {
+	Number int
+	Path   string
+	// View is all that follows the heading, and IDs the numbers in it.
+	View string
+	IDs  []int
+}
+
+// Files splits the user message of one of irisd's requests.
+func (c Call) Files() []File {
+	var files []File
+	for section := range strings.SplitSeq("\n"+strings.TrimSuffix(c.User, "\n"), "\n# file ") {
+		heading, view, _ := strings.Cut(section, "\n")
+		number, rest, ok := strings.Cut(heading, ": ")
+		if !ok {
+			continue
+		}
+		f := File{Path: rest[:max(0, strings.LastIndex(rest, " ("))], View: view}
+		f.Number, _ = strconv.Atoi(number)
+		for line := range strings.Lines(view) {
+			word, _, _ := strings.Cut(line, " ")
+			if id, err := strconv.Atoi(word); err == nil {
+				f.IDs = append(f.IDs, id)
+			}
+		}
+		files = append(files, f)
+	}
+	return files
+}
+
+// Analyst answers irisd's questions as the costliest sensible model would: it
+// reads all that Stage 1 offers, and rewords the intent whenever anything in
+// a view changes. An answer depends on its own file's view alone.
+func Analyst(c Call) Response { return Reply(c, c.Files()) }
+
+// Reply is Analyst's response to a call that held only the given files.
+func Reply(c Call, files []File) Response {
+	type object = map[string]any
+	answers := []object{}
+	for _, f := range files {
+		answer := object{"file": f.Number}
+		if c.SchemaName == "iris_reads" {
+			reads := []object{}
+			for _, id := range f.IDs {
+				reads = append(reads, object{"id": id, "reason": "unclear name"})
+			}
+			answer["reads"] = reads
+		} else {
+			answer["intent"] = fmt.Sprintf("Keeps the rules and state of subsystem %x together", crc32.ChecksumIEEE([]byte(f.View)))
+		}
+		if c.SchemaName == "iris_analysis" {
+			blocks := []object{}
+			for ids := range slices.Chunk(f.IDs, max(3, (len(f.IDs)+3)/4)) {
+				blocks = append(blocks, object{
+					"label": fmt.Sprintf("Concern Number %d", len(blocks)+1), "description": "Does one of the things that this file is there to do.", "ids": ids,
+				})
+			}
+			answer["blocks"], answer["read"] = blocks, []int{}
+		}
+		answers = append(answers, answer)
+	}
+	text, _ := json.Marshal(object{"files": answers}) // plain data always marshals
+	return Response{Text: string(text)}
+}
