@@ -66,7 +66,8 @@ func (s *source) bodyName(m *member) name {
 			return name{verb: p[0].verb, object: object[:min(len(object), 2)]}
 		}
 	}
-	var bare name // a verb with nothing to act on
+	var bare name  // a verb with nothing to act on
+	var thing name // or the reverse
 	for _, call := range s.calls(m) {
 		module, callee, qualified := strings.Cut(call, ".")
 		if !qualified {
@@ -76,12 +77,17 @@ func (s *source) bodyName(m *member) name {
 		if len(n.object) == 0 && module != "fmt" {
 			n.object = s.thing(module).object
 		}
-		if n.direct = false; len(n.object) > 0 {
+		switch n.direct = false; {
+		case n.verb != nil && len(n.object) > 0:
 			return n
-		}
-		if bare.verb == nil {
+		case n.verb != nil && bare.verb == nil:
 			bare = n
+		case n.verb == nil && thing.meaningless():
+			thing = n
 		}
+	}
+	if !thing.meaningless() {
+		return thing
 	}
 	for _, used := range m.Uses {
 		if d := &s.Decls[used]; d.Kind == record.Import && bare.verb == nil {
@@ -109,4 +115,22 @@ func (s *source) calculates(m *member) bool {
 		}
 	}
 	return false
+}
+
+// rendered returns the components in a component's markup, in their order.
+func (s *source) rendered(m *member) []string {
+	if !s.isComponent(m) {
+		return nil
+	}
+	var children []string
+	tokens := s.tokens(m, len(s.Tokens))
+	for i := 2; i+1 < len(tokens); i++ {
+		// A type argument follows its name with no space between.
+		opensTag := s.Text[tokens[i-1].End-1] == '<' && tokens[i-1].End == tokens[i].Start &&
+			(tokens[i-2].Kind != lex.Identifier || tokens[i-2].End < tokens[i-1].Start)
+		if child := tokens[i].Text(s.Text); opensTag && len(child) > 1 && startsUpper(child) && child != "React" && child != m.Name {
+			children = append(children, child)
+		}
+	}
+	return distinct(children)
 }

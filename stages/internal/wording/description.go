@@ -16,8 +16,9 @@ func (s *source) description(g *group) string {
 	if cases := filter(g.members, isCase); len(cases) > 0 {
 		return s.testDescription(g, cases)
 	}
-	for _, m := range g.members[:min(len(g.members), 3)] {
-		if m.weight >= 0.6*g.members[0].weight && m.weight >= 0.12*g.weight {
+	for i, m := range g.members[:min(len(g.members), 5)] {
+		// A comment speaks for the block if its member leads it or gave it its name.
+		if i == 0 && m.weight >= 0.3*g.weight || m.weight >= max(0.45*g.members[0].weight, 0.06*g.weight) && inLabel(m, g.topic.label) {
 			if text := s.gloss(m).about(m); text != "" {
 				return text
 			}
@@ -26,69 +27,94 @@ func (s *source) description(g *group) string {
 	return cmp.Or(s.deeds(g.members, 0.5), s.inventory(g))
 }
 
+func inLabel(m *member, label string) bool {
+	return m.verb != nil && strings.Contains(label, m.verb.noun) ||
+		slices.ContainsFunc(m.object, func(w *word) bool { return strings.Contains(label, singular(w.text)) })
+}
+
 // deeds says what the main functions do, as in "Parses the header and closes
 // the body.", if those that can be worded make up a share of the weight.
 func (s *source) deeds(members []*member, share float64) string {
-	var verbs []string
+	var verbs, said []string
 	objects := map[string][]string{}
 	var worded float64
-	count := 0
 	for _, m := range members {
-		if count == 3 {
+		if len(said) == 3 {
 			break
 		}
-		if !m.direct || len(m.object) == 0 || m.borrowed {
+		if !m.direct || len(m.object) == 0 || m.borrowed || m.verb.weak && m.object[0].verb != nil {
 			continue
 		}
 		verb := thirdPerson(m.verb.base)
 		object := uncapitalise(m.object.String())
-		if !isPlural(object) {
+		if takesArticle(m.object[len(m.object)-1]) {
 			object = "the " + object
 		}
 		if objects[verb] == nil {
 			verbs = append(verbs, verb)
 		}
-		if worded += m.weight; !slices.Contains(objects[verb], object) {
+		if worded += m.weight; !slices.Contains(said, verb+singular(m.object.String())) {
+			said = append(said, verb+singular(m.object.String()))
 			objects[verb] = append(objects[verb], object)
-			count++
 		}
 	}
-	if count == 0 || worded < share*weightOf(members, everyone) {
+	if len(said) == 0 || worded < share*weightOf(members, everyone) {
 		return ""
+	}
+	if first := objects[verbs[0]][0]; len(verbs) == len(said) && !slices.ContainsFunc(verbs, func(v string) bool { return objects[v][0] != first }) {
+		return capitalise(series(verbs) + " " + first + ".")
 	}
 	for i, verb := range verbs {
 		verbs[i] += " " + series(objects[verb])
 	}
-	if len(verbs) == 2 && count == 3 {
+	if len(verbs) == 2 && len(said) == 3 {
 		return capitalise(verbs[0] + ", and " + verbs[1] + ".")
 	}
 	return capitalise(series(verbs) + ".")
 }
 
+// takesArticle tells "the header" from "headers", "JSON" and "submit".
+func takesArticle(head *word) bool {
+	if hasInnerCapital(head.text) {
+		return listed("API AST DOM FD ID IP URI URL", head.text)
+	}
+	return !isPlural(head.text) && (head.verb == nil || listed(nounVerbs, head.verb.base))
+}
+
 // inventory names a group's main members.
 func (s *source) inventory(g *group) string {
 	lead := g.members[0]
-	named := filter(g.members, func(m *member) bool { return !isAnonymous(m) && m.Name != "_" })
+	named := filter(g.members, func(m *member) bool { return !isAnonymous(m) && m.Name != "_" && (m.Name != "__all__" || g.count == 1) })
 	if len(named) == 0 || mostly(g.members, func(m *member) bool { return m.borrowed && m.Kind != record.Type }) {
 		if calls := s.callsOf(g.members); len(calls) > 0 {
 			return "Calls " + series(calls) + "."
 		}
 	}
 	switch {
+	case len(named) == 0 && lead.test == testHook:
+		return "Prepares for the tests."
 	case len(named) == 0 && isWiring(lead.Signature):
 		return "Says what the module exports."
 	case len(named) == 0:
 		return either(lead.Kind == record.Statement, "Runs statements that declare no name.", "Declares values that have no name.")
 	}
 	lead = named[0]
+	if children := s.rendered(lead); len(children) > 0 {
+		return lead.Name + " renders " + some(children, 3, len(children)) + "."
+	}
 	parts := filter(lead.parts, func(m *member) bool { return m.group == g && m.Kind == record.Function && !isConstructor(m) })
-	if len(parts) > 0 && lead.weight > 0.6*g.weight {
+	if !slices.ContainsFunc(named[1:], func(m *member) bool { return m.parent != lead }) && len(parts) == 0 {
+		parts = slices.Clone(named[1:])
+	}
+	if len(parts) > 0 && lead.weight+weightOf(named, func(m *member) bool { return m.parent == lead }) > 0.6*g.weight {
 		sortByWeight(parts)
 		return "Defines the " + lead.Name + " " + strings.ToLower(s.what(lead)) + ", with " + listNames(parts, 0) + "."
 	}
 	unseen := g.count - len(g.members)
-	if owner := lead.Owner; owner != "" && !slices.ContainsFunc(named, func(m *member) bool { return m.Owner != owner }) {
-		return "Provides " + owner + "'s " + listNames(named, unseen) + "."
+	if owner := lead.Owner; owner != "" && len(named) == 1 && lead.Kind == record.Function {
+		return "Defines the " + lead.Name + " " + strings.ToLower(s.what(lead)) + " of " + owner + "."
+	} else if owner != "" && !slices.ContainsFunc(named, func(m *member) bool { return m.Owner != owner }) {
+		return "Defines " + listNames(named, unseen) + " for " + owner + "."
 	}
 	if len(named) == 1 {
 		if calls := s.callsOf(named); len(calls) > 0 && lead.Kind == record.Function {
@@ -101,9 +127,12 @@ func (s *source) inventory(g *group) string {
 
 // listNames names the first members, and counts the rest with more besides.
 func listNames(members []*member, more int) string {
+	mixed := slices.ContainsFunc(members, func(m *member) bool { return m.Owner != members[0].Owner })
 	names := make([]string, len(members))
 	for i, m := range members {
-		names[i] = m.Name
+		if names[i] = m.Name; mixed && (m.parent == nil || m.parent.Kind == record.Type) {
+			names[i] = m.FullName()
+		}
 	}
 	names = distinct(names)
 	return some(names, 3, len(names)+more)

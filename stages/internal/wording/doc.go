@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"strings"
 )
 
@@ -18,13 +19,13 @@ func (s *source) ownDescription() string {
 			continue // a banner or a file name
 		case i > 0 && countWords(paragraphs[i-1]) > 1, hasPrefix(strings.ToLower(text), remarks...), isClause(text), isCredit(text):
 			continue
-		case !startsUpper(text) && !s.opensFile(paragraph), countWords(text) < 3 && !s.opensFile(paragraph):
+		case (!startsUpper(text) || countWords(text) < 10) && !s.opensFile(paragraph):
 			continue // a remark, or the heading of a section
 		}
 		if text = whole(text); text == "" || announced && countWords(text) < 2 {
 			continue
 		}
-		text = either(predicate(text) != "", predicate(text), text)
+		text = cmp.Or(predicate(text, false), text)
 		if first, _, _ := strings.Cut(text, " "); hasInnerCapital(first) || strings.ContainsAny(first, "._") {
 			return text // code keeps its case
 		}
@@ -47,6 +48,9 @@ func withoutFileName(text string) string {
 			return capitalise(after)
 		}
 	}
+	if subject, after, ok := strings.Cut(text, " module: "); ok && countWords(subject) <= 2 {
+		return capitalise(after)
+	}
 	if strings.HasSuffix(first, ":") && (strings.Contains(first, ".") || listed("Purpose: Description: Summary:", first)) {
 		return capitalise(rest)
 	}
@@ -62,9 +66,11 @@ func withoutSelf(text string) (rest string, ok bool) {
 	}
 	verb, object, _ := strings.Cut(parts[2], " ")
 	switch {
-	case listed("This this The", parts[0]) && listed("file module package script program library command tool test", parts[1]),
+	case listed("This this The", parts[0]) && listed("file module modules package script program library command tool test", parts[1]),
 		listed("Package Module Command", parts[0]) && !listed("to for that which", parts[1]) && (verb == "is" || isPlural(verb)):
 		rest = parts[2]
+	case parts[0] == "Module" && parts[1] == "providing":
+		return "provides " + parts[2], true
 	case listed("This this", parts[0]) && isPlural(parts[1]), parts[0] == "This" && parts[1] == "is":
 		rest, verb, object = parts[1]+" "+parts[2], parts[1], parts[2]
 	default:

@@ -140,8 +140,9 @@ func some(items []string, limit, total int) string {
 	return strings.Join(shown, ", ") + " and " + strconv.Itoa(total-len(shown)) + " more"
 }
 
+// ordinal returns the word for the nth of a kind, from the second on.
 func ordinal(n int) string {
-	if names := [...]string{"Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth", "Tenth"}; n-2 < len(names) {
+	if names := [...]string{"Further", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth", "Tenth"}; n-2 < len(names) {
 		return names[n-2]
 	}
 	if n%10 >= 1 && n%10 <= 3 && n%100/10 != 1 {

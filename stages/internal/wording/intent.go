@@ -81,7 +81,7 @@ func (s *source) staticDescription() string {
 			}
 		}
 	}
-	return capitalise(cmp.Or(predicate(found), found))
+	return capitalise(cmp.Or(predicate(found, true), found))
 }
 
 // programIntent words a file that is run rather than imported, or returns "".
@@ -170,13 +170,23 @@ func (s *source) centre() *member {
 		candidates = append(candidates, candidate{m, size})
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return b.size - a.size })
+	if len(candidates) > 1 {
+		// Twins that do not use each other leave the file without a centre.
+		a, b := candidates[0], candidates[1]
+		if a.Kind == b.Kind && b.size*10 > a.size*7 && max(s.reach(a.member), s.reach(b.member))*10 < lines*9 {
+			return nil
+		}
+	}
 	var best *member
 	var highest float64
 	for _, c := range candidates[:min(len(candidates), 4)] {
 		share := float64(s.reach(c.member)) / float64(lines)
 		// One of many public names is the centre only if it dwarfs the others.
 		score := share + 0.4*float64(c.size)/float64(candidates[0].size)
-		if share >= 0.65 && (public <= 4 || c.size >= lines) && score > highest {
+		if c.Kind == record.Type && len(c.parts) > 1 {
+			share, score = share+0.15, score+0.3 // it outranks its constructor
+		}
+		if share >= 0.65 && (public <= 4 || c.size >= lines) && (public == 0 || s.isPublic(c.member)) && score > highest {
 			best, highest = c.member, score
 		}
 	}
@@ -187,7 +197,6 @@ func (s *source) centre() *member {
 func (s *source) intentOf(m *member) string {
 	g := s.gloss(m)
 	switch {
-	case g.does && hasPrefix(g.text, "implements ") && m.Owner != "":
 	case g.does && m.Kind == record.Function && !hasPrefix(g.text, "returns ", "reports "):
 		return capitalise(g.text)
 	case g.text != "" && !g.does && !g.full && countWords(g.text) > 3:
@@ -201,17 +210,27 @@ func (s *source) intentOf(m *member) string {
 	}
 	the := "the " + m.FullName() + " " + what
 	if m.Kind == record.Function && !s.isComponent(m) {
-		if n := s.read(m); m.borrowed {
-			return ""
-		} else if n.verb != nil && n.verb.noun == "Hook" {
+		if m.verb != nil && m.verb.noun == "Hook" {
 			return "Defines the " + m.Name + " hook."
-		} else if m.name = n; n.direct && len(n.object) > 0 {
-			return s.deeds([]*member{m}, 0)
+		}
+		return "" // the groups say more than one name does
+	}
+	var topics []string
+	own := s.thing(m.Name).object
+	for _, t := range s.mainTopics() {
+		// "The Pool class, with pool resizing" need not say pool twice.
+		for n := len(own); n > 0; n-- {
+			t = strings.TrimPrefix(t, uncapitalise(own.tail(n).String())+" ")
+		}
+		if !hasPrefix(t, "the ") && !listed("operations types fields accessors handling execution setup constants variables", t) {
+			topics = append(topics, t)
 		}
 	}
-	topics := slices.DeleteFunc(s.mainTopics(), func(t string) bool { return strings.HasPrefix(t, "the ") })
 	if len(topics) > 1 {
 		return "Implements " + the + ", with " + briefSeries(topics[:2]) + "."
+	}
+	if children := s.rendered(m); len(children) > 0 {
+		return "Defines " + the + ", built from " + some(children, 2, len(children)) + "."
 	}
 	return "Defines " + the + "."
 }
@@ -235,6 +254,14 @@ func (s *source) composedIntent() string {
 			return "Defines " + uncapitalise(singular(sub.phrase.String())) + " " + kind + ", such as " + named[0].Name + "."
 		}
 		return "Defines " + either(strings.HasPrefix(kind, "operation"), "", "the "+kind+" ") + listNames(named, unseen) + "."
+	}
+	if len(named) > 0 && s.supportsTests() {
+		return "Supports tests with " + listNames(named, unseen) + "."
+	}
+	if lead := all[0]; lead.weight > 0.5*weightOf(all, everyone) && lead.Kind == record.Function && isAnonymous(lead) {
+		if calls := s.callsOf(all[:1]); len(calls) > 0 {
+			return "Exports a function that calls " + series(calls) + "."
+		}
 	}
 	if text := s.deeds(all, 0.8); text != "" {
 		return text
@@ -264,6 +291,10 @@ func (s *source) mainTopics() []string {
 			topics = append(topics, g.topic.prose)
 		}
 	}
+	// A single declaration says less than a theme does.
+	if themes := slices.DeleteFunc(slices.Clone(topics), func(t string) bool { return hasSuffix(t, " function", " variable", " constant", " method") }); len(themes) > 1 {
+		return themes
+	}
 	return topics
 }
 
@@ -275,7 +306,7 @@ func briefSeries(topics []string) string {
 		if length += countWords(t); len(items) == 3 || len(items) > 0 && length > 11 {
 			break
 		}
-		if !slices.Contains(items, t) {
+		if !slices.ContainsFunc(items, func(item string) bool { return strings.Contains(item, t) }) {
 			items = append(items, t)
 		}
 	}

@@ -23,11 +23,30 @@ func topicOf(parts ...string) topic {
 	return topic{label, uncapitalise(label)}
 }
 
+// ofOwner puts before text as much of an owner's name as there is room for.
+func ofOwner(owner phrase, text string) topic {
+	return topicOf(singular(owner.tail(min(maxPhrase, max(0, maxLabelWords-countWords(text)))).String()), text)
+}
+
+// topicOfActivity names an activity that has nothing to act on.
+func topicOfActivity(noun string) topic {
+	switch noun {
+	case "Checks":
+		return topicOf("Condition Checks")
+	case "Handling", "":
+		return topic{}
+	default:
+		return topicOf(singular(noun), "Logic")
+	}
+}
+
 // fits reports whether a label has two to five words, and none of them twice.
 func (t topic) fits() bool {
 	stems := strings.Fields(t.label)
 	for i := range stems {
-		if stems[i] = words.Stem(stems[i]); slices.Contains(stems[:i], stems[i]) {
+		// The first letters are enough to tell that "Restorer Restoration" stutters.
+		stem := words.Stem(stems[i])
+		if stems[i] = stem[:min(len(stem), 6)]; slices.Contains(stems[:i], stems[i]) {
 			return false
 		}
 	}
@@ -124,7 +143,9 @@ func (s *source) conventionalTopic(members []*member) topic {
 	case mostly(members, func(m *member) bool { return isSpecial(m.Name) && m.Kind != record.Function && m.Depth == 0 }):
 		return topicOf("Module Metadata")
 	case mostly(members, func(m *member) bool { return isSpecial(m.Name) && m.Kind == record.Function && !isConstructor(m) }):
-		return topicOf(s.owner(members).tail(2).String(), "Special Methods")
+		return ofOwner(s.owner(members), "Special Methods")
+	case len(members) > 1 && mostly(members, isField):
+		return ofOwner(s.owner(members), "Fields")
 	case mostly(members, func(m *member) bool { return m.FullName() == "init" && m.Kind == record.Function }):
 		return topicOf(either(s.Package != "", "Package", "Module"), "Initialisation")
 	default:
@@ -139,6 +160,10 @@ func either(condition bool, yes, no string) string {
 	return no
 }
 
+func isField(m *member) bool {
+	return m.Kind == record.State && m.parent != nil && m.parent.Kind == record.Type
+}
+
 func isError(m *member) bool {
 	if m.Kind == record.Type {
 		return hasSuffix(m.Name, "Error", "Exception") || hasSuffix(m.Signature, "Error)", "Exception)", " Error", "Exception")
@@ -150,7 +175,9 @@ func isError(m *member) bool {
 // more is wanted.
 func (s *source) sharedTopics(members []*member, yield func(topic) bool) bool {
 	total, lead, owner := weightOf(members, everyone), members[0], s.owner(members)
-	if lead.weight >= 0.6*total && (len(members) == 1 || lead.verb == nil) && !yield(s.topicOfOne(lead)) {
+	leads := lead.weight >= 0.6*total && (len(members) == 1 || lead.verb == nil) ||
+		lead.weight >= 0.4*total && (lead.Kind == record.Type && len(lead.parts) > 0 && len(lead.object) > 1 || s.isComponent(lead))
+	if leads && !yield(s.topicOfOne(lead)) {
 		return false
 	}
 	sub := s.subject(members, maxPhrase, nil)
@@ -158,21 +185,31 @@ func (s *source) sharedTopics(members []*member, yield func(topic) bool) bool {
 		return false
 	}
 	activity := doing(members, true)
-	if activity != "" && owner != nil && !yield(topicOf(owner.tail(2).String(), activity)) {
+	if activity != "" && owner != nil && !yield(ofOwner(owner, activity)) {
 		return false
 	}
 	if sub.phrase == nil {
-		return yield(topicOf(owner.tail(2).String(), cmp.Or(activity, kindNoun(members)))) && yield(topicOf(activity, "Logic"))
+		return yield(ofOwner(owner, cmp.Or(activity, kindNoun(members)))) && yield(topicOfActivity(activity))
 	}
 	// Nothing covers them all, so name the two largest parts.
 	first := s.subject(members, 2, nil)
 	rest := first.others(members)
 	second := s.subject(rest, 2, first.phrase)
-	if second.weight >= 0.4*first.weight && !yield(s.topicOfPair(first, second, members)) {
+	if second.weight >= 0.45*first.weight && first.solid() && second.solid() && !yield(s.topicOfPair(first, second, members)) {
 		return false
 	}
+	// A class that gives its block no one theme is still the block's subject.
+	if !sub.solid() && owner != nil && !yield(ofOwner(owner, kindNoun(members))) {
+		return false
+	}
+	if lone := sub.holders[0]; !sub.solid() && lone.verb == nil && lone.Kind == record.Function && !lone.borrowed && len(lone.object) == 1 && len(members) > 2 {
+		related := topicOf(sub.phrase.String(), "and Related Functions")
+		if mostly(members, s.calculates) && !yield(s.plainTopic(members)) || !yield(topic{related.label, lone.Name}) {
+			return false
+		}
+	}
 	return yield(s.topicOfSubject(sub, owner)) && yield(s.topicOfPair(first, second, members)) &&
-		yield(topicOf(owner.tail(2).String(), s.topicOfSubject(first, nil).label))
+		yield(ofOwner(owner, s.topicOfSubject(first, nil).label))
 }
 
 // topicOfSubject names the members that share a subject.
@@ -199,8 +236,8 @@ func (s *source) topicOfSubject(sub subject, owner phrase) topic {
 		return topicOf(qualifier, plural(text))
 	case kind == "Operations":
 		return topicOf(singular(text), either(hasSuffix(text, "ing", "er"), "Logic", "Handling"))
-	case text == "Type" || text == "Types":
-		return topicOf("Type Definitions")
+	case len(sub.phrase) == 1 && sub.phrase[0].role == vague:
+		return s.plainTopic(sub.holders)
 	default:
 		return topicOf(singular(text), kind)
 	}
@@ -246,7 +283,7 @@ func (s *source) topicOfOne(m *member) topic {
 	if m.verb != nil {
 		switch {
 		case len(object) == 0 && len(owner) == 0:
-			return cmp.Or(s.topicByArgument(m), topicOf(m.verb.noun, "Logic"))
+			return cmp.Or(s.topicByArgument(m), topicOfActivity(m.verb.noun))
 		case len(object) == 0 || len(object) == 1 && object[0].role == vague && !owner.shares(object):
 			object = slices.Concat(owner, object)
 		}
@@ -266,6 +303,8 @@ func (s *source) topicOfOne(m *member) topic {
 	case len(object) > 1:
 	case m.Owner != "" && len(owner) > 0 && !owner.shares(object):
 		t = topicOf(owner.String(), object.String())
+	case m.borrowed && m.Kind == record.Function && isAnonymous(m):
+		t = topicOf("Exported Function")
 	case m.borrowed:
 		t = topicOf(singular(object.String()), either(m.Kind == record.Function || m.Kind == record.Statement, "Calls", what))
 	case topicOf(object.String(), s.baseOf(m)).fits():
@@ -349,6 +388,8 @@ func kindNoun(members []*member) string {
 // plainTopic names members of which nothing can be read by what they are.
 func (s *source) plainTopic(members []*member) topic {
 	switch kind := kindNoun(members); {
+	case mostly(members, func(m *member) bool { return isCase(m) && hasPrefix(tested(m), "Issue", "issue", "Bug", "bug") }):
+		return topicOf("Regression Tests")
 	case mostly(members, isCase):
 		return topicOf("Test Cases")
 	case mostly(members, ofKind(record.Statement)):

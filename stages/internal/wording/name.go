@@ -136,7 +136,12 @@ func (v *vocabulary) split(text string) phrase {
 		text = strings.ToLower(text) // capitals throughout mark no acronym
 	}
 	p := make(phrase, 0, 4)
+	var previous string
 	for piece := range words.All(text) {
+		if len(p) > 0 && (previous == "Git" || previous == "Web" || piece == "Script") && dictionary()[strings.ToLower(previous+piece)].spelling != "" {
+			p, piece = p[:len(p)-1], previous+piece
+		}
+		previous = piece
 		if p = append(p, v.word(piece)); len(p) == maxNameWords {
 			break
 		}
@@ -178,7 +183,7 @@ func action(p phrase) name {
 		p = p[1:]
 	}
 	for i, w := range p {
-		if w.verb == nil || w.verb.noun == "" || w.inflected || i > 0 && !w.verb.clear {
+		if w.verb == nil || w.verb.noun == "" || w.inflected || i > 0 && !w.verb.clear && !followsPrefix(p, i) {
 			if w.role == joint {
 				break
 			}
@@ -197,4 +202,31 @@ func action(p phrase) name {
 	}
 	object, _ := nounPhrase(p)
 	return name{object: object}
+}
+
+// followsPrefix reports whether a word stands where "dnsReadConfig" has its verb.
+func followsPrefix(p phrase, i int) bool {
+	return i == 1 && len(p) > 2 && !p[1].verb.weak && !listed(nounVerbs, p[1].verb.base)
+}
+
+// unglue parts a name such as "readline" after its verb, if the rest is a word
+// of the declaration or of the top of the file.
+func (s *source) unglue(m *member) string {
+	const near = 2000 // bytes
+	text := strings.TrimLeft(m.Name, "_")
+	if len(text) < 6 || strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }) || dictionary()[text] != (entry{}) {
+		return m.Name
+	}
+	for n := 2; n <= min(7, len(text)-4); n++ {
+		verb, rest := text[:n], text[n:]
+		if v := dictionary()[verb].verb; v == nil || v.noun == "" || listed("do on to", verb) || listed("able ally ment less ness", rest) {
+			continue
+		}
+		body := s.Index.Text(m.Top, m.End)
+		if spaced := " " + rest; listed("get is", verb) && len(rest) > 6 || dictionary()[rest].spelling != "" ||
+			strings.Contains(body[:min(len(body), near)], spaced) || strings.Contains(s.Text[:min(len(s.Text), near)], spaced) {
+			return verb + "_" + rest
+		}
+	}
+	return m.Name
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"irisd/internal/record"
+	"irisd/internal/words"
 )
 
 // A sentence longer than goodLength bytes is ended early where its grammar
@@ -31,6 +32,7 @@ func firstSentence(text string) string {
 // whole returns a sentence, shortened if it is long and can be, with a full
 // stop. It returns "" for one that is cut off or is no prose.
 func whole(text string) string {
+	text = withoutRunOn(text)
 	cut := strings.HasSuffix(text, "…")
 	if cut || len(text) > goodLength {
 		if end := clauseEnd(text); end > 0 {
@@ -43,6 +45,18 @@ func whole(text string) string {
 		return ""
 	}
 	return text + either(hasSuffix(text, "!", "。"), "", ".")
+}
+
+// withoutRunOn ends a sentence where the next begins without a full stop.
+func withoutRunOn(text string) string {
+	for i := 20; i+1 < len(text); i++ {
+		if text[i] == ' ' && text[i+1] >= 'A' && text[i+1] <= 'Z' && text[i-1] != ':' {
+			if word, _, _ := strings.Cut(text[i+1:], " "); listed(sentenceOpeners, strings.TrimSuffix(word, ":")) {
+				return text[:i]
+			}
+		}
+	}
+	return text
 }
 
 // clauseEnd returns the first place, some way in, where a sentence could have
@@ -65,7 +79,8 @@ func clauseEnd(text string) int {
 				return i
 			}
 		}
-		if hasPrefix(rest, clauseOpeners...) && !listed(danglingWords, text[strings.LastIndexByte(text[:i], ' ')+1:i]) {
+		inList := strings.HasPrefix(rest, ", or ") && strings.Contains(text[:i], ",")
+		if !inList && hasPrefix(rest, clauseOpeners...) && !listed(danglingWords, text[strings.LastIndexByte(text[:i], ' ')+1:i]) {
 			return i
 		}
 		if next, _, _ := strings.Cut(strings.TrimPrefix(rest, ", "), " "); rest[0] == ',' && len(next) > 4 && strings.HasSuffix(next, "ing") && !strings.Contains(text[:i], ",") && !strings.HasSuffix(text[:i], "ing") {
@@ -113,8 +128,8 @@ func tidy(text string) string {
 
 // predicate returns a sentence that begins with a verb, in the third person
 // and in lower case: "Return the sum" gives "returns the sum". It returns ""
-// for any other.
-func predicate(text string) string {
+// for any other. Where a command is expected, "Search files" counts as one.
+func predicate(text string, expected bool) string {
 	first, rest, _ := strings.Cut(text, " ")
 	next, after, _ := strings.Cut(rest, " ")
 	lower := strings.ToLower(first)
@@ -124,9 +139,10 @@ func predicate(text string) string {
 		return ""
 	case v == nil && verbOfThirdPerson(lower) != nil && next != "for":
 		return lower + " " + rest
+	case expected && (v == nil || v.base != lower) && looksImperative(lower, next, after):
 	case v == nil || v.base != lower || next == "for" && !listed("check search look", lower):
 		return ""
-	case listed(nounVerbs, lower) && !listed(determiners, next):
+	case !expected && listed(nounVerbs, lower) && !listed(determiners, next):
 		return "" // as in "Process pools" or "Support code"
 	}
 	// A second verb must follow suit, as in "Create and return".
@@ -139,12 +155,23 @@ func predicate(text string) string {
 			word, following, _ := strings.Cut(tail, " ")
 			following, _, _ = strings.Cut(following, " ")
 			if w := dictionary()[word].verb; w != nil && w.base == word && !strings.Contains(rest[:len(rest)-len(tail)], "to ") &&
-				(tail == after || word == "return" || listed(determiners, following)) {
+				(tail == after || word == "return" || word == "run" || listed(determiners, following)) {
 				rest = rest[:len(rest)-len(tail)] + withS(word) + tail[len(word):]
 			}
 		}
 	}
 	return withS(lower) + " " + rest
+}
+
+// looksImperative reports whether a word that the tables lack is used as a
+// verb, by the word after it.
+func looksImperative(word, next, after string) bool {
+	if hasSuffix(word, "s", "ed", "ing", "ly") || words.IsFiller(word) || dictionary()[word].role != noun || listed("like given", word) ||
+		strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return false
+	}
+	second, _, _ := strings.Cut(after, " ")
+	return listed("a an the all", next) || next == "and" && dictionary()[second].verb != nil
 }
 
 // A gloss is a declaration's comment, taken apart.
@@ -173,7 +200,12 @@ func (s *source) gloss(m *member) gloss {
 			text = m.Name + " " + rest
 		}
 	}
-	if rest, ok := strings.CutPrefix(text, m.Name+" "); ok && (s.Language == "go" || predicate(text) == "" || predicate(rest) != "") {
+	if first, rest, _ := strings.Cut(text, " "); strings.EqualFold(first, m.Name) && m.Kind == record.Function {
+		if adverb, after, _ := strings.Cut(rest, " "); strings.HasSuffix(adverb, "ly") && predicate(after, false) == after {
+			return gloss{text: rest, does: true}
+		}
+	}
+	if rest, ok := strings.CutPrefix(text, m.Name+" "); ok && (s.Language == "go" || predicate(text, true) == "" || predicate(rest, false) != "") {
 		verb, _, _ := strings.Cut(rest, " ")
 		if m.Kind == record.Function && isPlural(verb) && verb != "does" {
 			return gloss{text: rest, does: true}
@@ -188,8 +220,11 @@ func (s *source) gloss(m *member) gloss {
 	if m.Kind != record.Function && m.Kind != record.Type {
 		return gloss{}
 	}
-	if does := predicate(text); does != "" {
+	if does := predicate(text, m.Kind == record.Function); does != "" {
 		return gloss{text: does, does: true}
+	}
+	if m.Docstring != "" && m.Kind == record.Type && hasPrefix(text, "The ", "A ", "An ") && hasVerb(text) {
+		return gloss{text: text, full: true}
 	}
 	if (m.Docstring != "" || strings.HasPrefix(m.Leading, "/**")) && startsUpper(text) && !isClause(text) {
 		return gloss{text: text}
@@ -208,6 +243,17 @@ func isClause(text string) bool {
 		opening = opening[:end]
 	}
 	return slices.ContainsFunc(opening, func(word string) bool { return listed("is are was should must will can has have", word) })
+}
+
+// hasVerb reports whether one of the first words is plainly a sentence's verb.
+func hasVerb(text string) bool {
+	opening := strings.SplitN(text, " ", 7)
+	for i := 2; i+1 < len(opening) && !listed("that which", opening[i-1]); i++ {
+		if opening[i] == "is" || verbOfThirdPerson(opening[i]) != nil && listed(determiners, opening[i+1]) && opening[i+1] != "that" {
+			return true
+		}
+	}
+	return false
 }
 
 // about returns a sentence that names the member.

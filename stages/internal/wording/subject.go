@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"irisd/internal/record"
 )
 
 // A subject is a phrase that members' names have in common.
@@ -71,6 +73,9 @@ func (s *source) subject(members []*member, limit int, avoid phrase) subject {
 		if len(t.phrase) == 1 && t.phrase[0].role == vague {
 			score *= 0.5
 		}
+		if first := t.phrase[0]; len(t.phrase) > 1 && first.verb != nil && t.last.verb == nil && t.last.Kind == record.Function {
+			score *= 0.6 // likely a verb and its object
+		}
 		if score > highest {
 			best, highest = t, score
 		}
@@ -87,6 +92,20 @@ func (s *source) subject(members []*member, limit int, avoid phrase) subject {
 		return false
 	})
 	return subject{best.phrase, holders, best.weight, best.head > 0.7*best.weight}
+}
+
+// solid reports whether the subject is surely a noun phrase. The name of a
+// function with no known verb may be anything.
+func (sub subject) solid() bool {
+	switch {
+	case len(sub.holders) == 0 || len(sub.phrase) == 1 && (sub.phrase[0].role == vague || sub.phrase[0].verb != nil && !sub.heads):
+		return false
+	case len(sub.holders) > 1:
+		return true
+	default:
+		m := sub.holders[0]
+		return sub.heads && !m.borrowed && (m.verb != nil || m.Kind != record.Function)
+	}
 }
 
 // others returns the members that do not hold the subject.

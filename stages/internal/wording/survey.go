@@ -134,6 +134,8 @@ func (s *source) weigh(m *member) float64 {
 		weight *= 0.4
 	case m.Kind == record.State, m.Kind == record.Constant:
 		weight *= 0.6
+	case m.Kind == record.Type && strings.HasSuffix(m.Name, "Props"):
+		weight *= 0.3
 	case m.Kind == record.Type:
 		weight++
 	}
@@ -207,7 +209,7 @@ func (s *source) fold() {
 }
 
 func isAnonymous(m *member) bool {
-	return m.test == notTest && (m.Name == "" || listed("module.exports exports default", m.Name))
+	return !isCase(m) && (m.Name == "" || listed("module.exports exports default", m.Name))
 }
 
 func sortByWeight(members []*member) {
@@ -226,9 +228,15 @@ func (s *source) read(m *member) name {
 		return name{verb: dictionary()["setup"].verb}
 	case isAnonymous(m):
 	case m.Kind == record.Function && !s.isComponent(m):
-		n = action(s.split(m.Name))
+		n = action(s.split(s.unglue(m)))
+		if n.verb != nil && m.lines <= 6 {
+			n.verb = cmp.Or(accessors[n.verb.base], n.verb)
+		}
 	default:
 		n = s.thing(m.Name)
+	}
+	if s.hasTests && len(n.object) > 1 && n.object[0].text == "Test" {
+		n = action(n.object[1:])
 	}
 	if n.meaningless() && m.Name != "_" {
 		n, m.borrowed = s.bodyName(m), true

@@ -51,7 +51,7 @@ const (
 
 	plainVerbs = `
 	abort:Cancellation accept:Acceptance acquire:Acquisition activate:Activation add:Addition adjust:Adjustment
-	align:Alignment animate:Animation assemble:Assembly assert:Assertions assign:Assignment attach:Attachment
+	ask=ask+for:Prompts align:Alignment animate:Animation assemble:Assembly assert:Assertions assign:Assignment attach:Attachment
 	bind:Binding build:Building cancel:Cancellation capture:Capture change:Changes check:Checks choose:Selection
 	clamp:Clamping classify:Classification clean:Cleanup cleanup=clean+up:Cleanup clear:Clearing clone:Cloning
 	close:Closing coerce:Coercion collect:Collection combine:Combination commit:Commits compose:Composition
@@ -85,16 +85,23 @@ const (
 
 	weakVerbs = `
 	apply:Handling call:Calls can=:Checks contains=:Checks do=:Handling equal=:Comparison equals=:Comparison
-	get:Access handle:Handling has=:Checks is=:Checks make:Creation mk=make:Creation needs=:Checks
+	get:Lookup handle:Handling has=:Checks is=:Checks make:Creation mk=make:Creation needs=:Checks
 	new=create:Creation on=handle:Handling perform:Handling process:Processing put:Storage run:Execution
-	set:Access should=:Checks supports=:Checks to=:Conversion use=:Hook`
+	set:Setting should=:Checks supports=:Checks to=:Conversion use=:Hook`
 
 	proseVerbs = `
-	allow ask avoid break cache cause contain control deal decide demonstrate divide do enter exercise expose extend
+	abbreviate allow approve attempt avoid deny emulate encapsulate enumerate expect recognize
+	recognise summarize summarise treat break cache cause contain control deal decide demonstrate divide do enter exercise expose extend
 	force give help hold identify ignore implement include increment indicate instantiate interpret keep let look
 	manage map mimic obtain offer output override pass prevent produce prompt provide query raise record remember
 	represent require return reverse round simulate specify support take tell test throw transfer trigger try turn yield`
 )
+
+// accessors stand for "get" and "set" in functions too short to look for anything.
+var accessors = map[string]*verb{
+	"get": {base: "get", noun: "Accessors", weak: true},
+	"set": {base: "set", noun: "Accessors", weak: true},
+}
 
 // spellings are the words that are not simply capitalised.
 const spellings = `
@@ -103,7 +110,7 @@ const spellings = `
 	IPC IPv4 IPv6 ISO JPEG JS JSON JSX JWT LRU MAC MD5 MIME MX NaN OAuth OID OS OTP PDF PEM PID PKCS PNG POSIX QUIC RFC
 	RGB RGBA RPC RSA S3 SDK SFTP SHA SHA1 SHA256 SHA512 SMTP SQL SSA SSH SSL SVG TCP TLS TOML TTL TTY UDP UI UID URI
 	URIs URL URLs UTC UTF UTF8 UTF16 UUID VCS WSGI X509 XML YAML
-	Android Darwin Git GitHub JavaScript Linux Python React TypeScript Unicode Unix Windows`
+	Android Darwin Git GitHub GitLab WebSocket JavaScript Linux Python React TypeScript Unicode Unix Windows`
 
 const abbreviations = `
 	addr:Address addrs:Addresses arg:Argument args:Arguments attr:Attribute attrs:Attributes btn:Button buf:Buffer
@@ -123,7 +130,7 @@ const (
 	modifierWords = `
 	absolute active available bad basic big common current custom dynamic empty exact existing extra false fast final
 	first full generic global good invalid large last local long low high many max min missing multi multiple native
-	nested new next non old optional plain prev previous private public raw recursive relative safe short simple single
+	inner outer pending nested new newer older lower upper specific suitable effective latest sub next non old optional plain prev previous private public raw recursive relative safe short simple single
 	slow small special static true unique unknown unsafe valid visible`
 
 	jointWords = `
@@ -146,7 +153,7 @@ const (
 )
 
 // uncountable nouns take no plural.
-const uncountable = `access code config content data info input memory metadata output state support text time usage`
+const uncountable = `access help code config content data info input memory metadata output state support text time usage`
 
 // dictionary is built on first use, as most commands never word anything.
 var dictionary = sync.OnceValue(func() map[string]entry {
@@ -199,6 +206,9 @@ func listed(table, word string) bool {
 const (
 	danglingWords = `a an and are as be by for from if in is of on or such than that the to used which with`
 	determiners   = `a all an any each every it its one some that the them this two whether if`
+
+	// sentenceOpeners give away a new sentence where the last had no full stop.
+	sentenceOpeners = `This The These It If Note Return Returns Similar Example Args Parameters`
 
 	// nounVerbs open a noun phrase as often as a command.
 	nounVerbs = `

@@ -41,7 +41,7 @@ func (s *source) findTests() {
 			all += m.lines
 		}
 	}
-	if s.hasTests = tested > 0 && (framework && tested*10 > all || tested*3 > all); !s.hasTests {
+	if s.hasTests = tested > 0 && (framework || tested*3 > all); !s.hasTests {
 		for i := range s.members {
 			s.members[i].test = notTest
 		}
@@ -139,13 +139,21 @@ func tested(m *member) string {
 	return text
 }
 
+// spoken is tested with underscores as spaces, if that makes a noun phrase.
+func spoken(m *member) string {
+	if first, _, _ := strings.Cut(tested(m), "_"); strings.HasPrefix(m.Name, "test_") && dictionary()[first].verb == nil {
+		return strings.ReplaceAll(tested(m), "_", " ")
+	}
+	return tested(m)
+}
+
 // testName reads a test's name. A verb there belongs to the subject, as in
 // "Header Parsing Tests", so it is turned into a noun at once.
 func (s *source) testName(m *member) name {
 	p := slices.DeleteFunc(s.split(tested(m)), func(w *word) bool { return hasPrefix(w.text, "Test") || w.text == "Issue" })
 	// A title goes on to say what its subject does.
 	for i := 1; i < len(p); i++ {
-		if p[i].inflected && i+1 < len(p) || listed("Should Is Are Does Not Can Has Doesn", p[i].text) {
+		if p[i].inflected && i+1 < len(p) || listed("Should Must Is Are Does Not Can Has Doesn", p[i].text) {
 			p = p[:i]
 		}
 	}
@@ -159,7 +167,7 @@ func (s *source) testName(m *member) name {
 		case len(object) == 0:
 		case v.weak || v.noun == "":
 			return name{object: object}
-		default:
+		case v.clear || strings.HasSuffix(v.noun, "ing") || m.Kind == record.Statement:
 			head := s.word(singular(object[len(object)-1].text))
 			return name{object: append(object[:len(object)-1].tail(1), head, s.word(singular(v.noun)))}
 		}
@@ -192,12 +200,12 @@ func (s *source) testTopics(cases []*member, yield func(topic) bool) {
 		return yield(topic{series(singulars) + " " + noun, uncapitalise(series(plain))})
 	}
 	sub, total := s.subject(cases, maxPhrase, nil), weightOf(cases, everyone)
-	if sub.weight >= 0.5*total && !offer(sub.phrase) {
+	if sub.weight >= 0.6*total && !offer(sub.phrase) {
 		return
 	}
 	first := s.subject(cases, 2, nil)
 	second := s.subject(first.others(cases), maxPhrase-len(first.phrase), first.phrase)
-	if second.weight >= 0.4*first.weight && second.heads && !offer(first.phrase, second.phrase) || !offer(sub.phrase) {
+	if second.weight >= 0.4*first.weight && second.heads && first.heads && !offer(first.phrase, second.phrase) || !offer(sub.phrase) {
 		return
 	}
 	for _, m := range cases {
@@ -247,11 +255,16 @@ func (s *source) testDescription(g *group, cases []*member) string {
 			return "Covers " + quoteSome(titles, len(titles)) + "."
 		}
 	}
+	// A suite's own title adds nothing to those of its cases.
+	if inner := filter(cases, func(m *member) bool { return len(m.parts) == 0 || m.Depth > 0 }); len(inner) > 0 && cases[0].Depth > 0 {
+		cases, total = inner, total-len(cases)+len(inner)
+	}
 	var names []string
 	for _, m := range cases[:min(len(cases), 4)] {
 		names = append(names, cmp.Or(title(m), tested(m), m.Name))
 	}
-	if cases[0].Kind == record.Statement {
+	total -= len(names) - len(distinct(slices.Clone(names)))
+	if names = distinct(names); cases[0].Kind == record.Statement {
 		return "Covers " + quoteSome(names, total) + "."
 	}
 	return either(testNoun(cases) == "Tests", "Covers", testVerb(cases)) + " " + some(names, 3, total) + "."
@@ -286,10 +299,12 @@ func (s *source) testIntent() string {
 	}
 	// Few suites, or short titles, say it in the author's words.
 	var titles []string
+	length := 0
 	for i := range s.members {
 		if m := &s.members[i]; isCase(m) && m.parent == nil {
-			titles = append(titles, tested(m))
-			if len(titles) > 3 || tested(m) == "" || countWords(tested(m)) > 4 || hasPrefix(m.Name, "test_") || hasPrefix(m.Signature, "it") {
+			text := spoken(m)
+			titles, length = append(titles, text), length+len(text)
+			if len(titles) > 4 || length > goodLength-20 || text == "" || countWords(text) > 4 || hasPrefix(m.Signature, "it") {
 				titles = nil
 				break
 			}
@@ -302,4 +317,11 @@ func (s *source) testIntent() string {
 		return "Holds " + strings.ToLower(testNoun(cases)) + either(s.Package != "", " for package "+strings.TrimSuffix(s.Package, "_test"), "") + "."
 	}
 	return testVerb(cases) + " " + briefSeries(subjects) + "."
+}
+
+// supportsTests reports whether the file imports a test framework.
+func (s *source) supportsTests() bool {
+	return strings.HasSuffix(s.Package, "_test") || slices.ContainsFunc(s.members, func(m member) bool {
+		return m.Kind == record.Import && listed("testing pytest vitest node:test", m.Name)
+	})
 }
