@@ -10,15 +10,16 @@ package cluster
 
 import "irisd/stages/outline"
 
-// Sizes of file, in lines that belong to a declaration.
+// How many groups a file gets, by its lines of code.
 const (
-	tinyFile      = 30  // below this, one group
-	smallFile     = 100 // below this, one or two
-	linesPerGroup = 250 // how a huge file earns more than ordinaryMost
+	tinyFile  = 25 // below this, one
+	smallFile = 75 // below this, one or two
 
-	ordinaryLeast = 3
-	ordinaryMost  = 6
-	hugeMost      = 12
+	ordinaryLeast     = 3
+	ordinaryMost      = 6
+	linesPerGroup     = 35 // at least, on average, up to ordinaryMost
+	hugeMost          = 12
+	linesPerHugeGroup = 200
 )
 
 // Units partitions the file's unit numbers into groups, each ascending. The
@@ -50,8 +51,12 @@ func groupRange(lines, pieces int) (least, most int) {
 		return 1, 1
 	case lines < smallFile:
 		return 1, 2
+	case lines < ordinaryMost*linesPerHugeGroup:
+		least, most = ordinaryLeast, min(max(lines/linesPerGroup, ordinaryLeast), ordinaryMost)
 	default:
-		// Three groups of one piece each would only repeat the outline.
-		return min(ordinaryLeast, (pieces+1)/2), min(max(lines/linesPerGroup, ordinaryMost), hugeMost)
+		most = min(lines/linesPerHugeGroup, hugeMost)
+		least = most / 2
 	}
+	// Groups of one piece each would only repeat the outline.
+	return min(least, (pieces+1)/2), most
 }

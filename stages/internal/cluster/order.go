@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -9,8 +10,8 @@ import (
 //
 // A group comes the earlier the more code it sets in motion: its own, and that
 // of the groups that it depends on, directly or not. So entry points precede
-// what they call, and tables and small utilities come last. Members
-// mention their own class all the time, so that is no dependency.
+// what they call, and tables and small utilities come last. The head of a
+// class that was split leads, since it introduces all the rest.
 func readingOrder(pieces []piece, groupOf []int, refs matrix) (place []int, count int) {
 	var groups []int // in source order
 	place = make([]int, len(pieces))
@@ -37,6 +38,9 @@ func readingOrder(pieces []piece, groupOf []int, refs matrix) (place []int, coun
 		for _, reached := range dependencies(flow, i) {
 			reach[g] += code[reached]
 		}
+	}
+	if head := slices.IndexFunc(pieces, func(p piece) bool { return p.head }); head >= 0 {
+		reach[groupOf[head]] = math.MaxInt
 	}
 	slices.SortStableFunc(groups, func(g, h int) int { return cmp.Compare(reach[h], reach[g]) })
 	for i, g := range groups {

@@ -8,12 +8,12 @@ import (
 const (
 	// resolution is the cost of putting two pieces in one group, which their
 	// tie must outweigh. Raising it gives more and smaller groups.
-	resolution = 0.8
+	resolution = 0.75
 
 	// A group is a stray, and must join another, if it has fewer lines than
 	// strayLines or than strayShare of the file. A lone table, export list or
 	// statement needs loneDataShare.
-	strayLines    = 8
+	strayLines    = 6
 	strayShare    = 0.02
 	loneDataShare = 0.15
 )
@@ -44,7 +44,7 @@ func partition(ties matrix, pieces []piece, least, most int) []int {
 	groupOf := make([]int, len(pieces))
 	for i, degree := range ties.rowSums() {
 		p := pieces[i]
-		g := group{first: i, lines: p.lines, volume: degree + p.mass, loneData: !p.code && p.mass == 1}
+		g := group{first: i, lines: p.lines, volume: (degree + p.mass) / 2, loneData: !p.code && p.mass == 1}
 		g.stray = m.isStray(g)
 		m.groups = append(m.groups, g)
 		m.volume += g.volume
@@ -84,14 +84,15 @@ func (m *merger) bestPair(withStray bool) (a, b int, gain float64) {
 	gain = math.Inf(-1)
 	for j, h := range m.groups {
 		ties, cost := m.ties[h.first], resolution*h.volume/m.volume
-		for i, g := range m.groups[:j] {
+		for i := range m.groups[:j] {
+			g := &m.groups[i]
 			if withStray && !g.stray && !h.stray {
 				continue
 			}
 			// The square, with its sign, spares a root and keeps the order.
 			surplus := ties[g.first] - cost*g.volume
-			if score := surplus * math.Abs(surplus) / (g.volume * h.volume); score > gain {
-				a, b, gain = i, j, score
+			if square, size := surplus*math.Abs(surplus), g.volume*h.volume; square > gain*size {
+				a, b, gain = i, j, square/size
 			}
 		}
 	}

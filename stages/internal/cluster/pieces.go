@@ -1,17 +1,18 @@
 package cluster
 
 import (
+	"irisd/internal/lex"
 	"irisd/internal/record"
 	"irisd/stages/outline"
 )
 
 const (
 	// maxPieces bounds every matrix. Beyond it, neighbours share a piece.
-	maxPieces = 192
+	maxPieces = 128
 	// A container is split by its members if it has dominantShare of the
 	// file's lines, or half that share and more than hugeContainer lines.
 	dominantShare = 0.6
-	hugeContainer = 500
+	hugeContainer = 400
 	// memberMass is the mass of a unit inside another of its piece. Others have 1.
 	memberMass = 0.25
 )
@@ -47,16 +48,20 @@ func cut(f *outline.File) *layout {
 			l.unitOfLine[line] = d.Unit
 		}
 	}
-	lines := make([]int, len(first))
-	for _, unit := range l.unitOfLine {
-		lines[unit]++
+	code := make([]bool, len(first))
+	for i := range f.Decls {
+		if d := &f.Decls[i]; d.Kind == record.Function || d.Kind == record.Type {
+			code[d.Unit] = true
+		}
 	}
+	lines := l.codeLines(len(first))
 
-	leader, split := leaders(containers(f, first), lines)
+	leader, split := leaders(containers(f, first), lines, code)
 	l.numberPieces(leader)
 	for unit := 1; unit < len(first); unit++ {
 		p := &l.pieces[l.pieceOfUnit[unit]]
 		p.lines += lines[unit]
+		p.code = p.code || code[unit]
 		p.head = p.head || split[unit]
 		if leader[unit] == unit || f.Decls[first[unit]].Depth == 0 {
 			p.mass++
@@ -64,12 +69,30 @@ func cut(f *outline.File) *layout {
 			p.mass += memberMass
 		}
 	}
-	for i := range f.Decls {
-		if kind := f.Decls[i].Kind; kind == record.Function || kind == record.Type {
-			l.pieces[l.pieceOf(i)].code = true
-		}
-	}
 	return l
+}
+
+// codeLines counts, for each unit, the lines on which a token of code begins.
+// Comments, docstrings and spacing thus make nothing bigger.
+func (l *layout) codeLines(units int) []int {
+	lines := make([]int, units)
+	line, lineEnd := 0, 0
+	for _, token := range l.Tokens {
+		if int(token.Start) < lineEnd || token.Kind == lex.Comment {
+			continue
+		}
+		line, lineEnd = l.advance(line, token)
+		lines[l.unitOfLine[line]]++
+	}
+	return lines
+}
+
+// advance moves on from a line to the token's, and also returns where that ends.
+func (l *layout) advance(line int, to lex.Token) (int, int) {
+	for line < l.Lines && l.Index.Start(line+1) <= int(to.Start) {
+		line++
+	}
+	return line, l.Index.Start(line + 1)
 }
 
 // pieceOf returns the piece of a declaration, or -1 for an import.
@@ -104,7 +127,8 @@ func containers(f *outline.File, first []int) []int {
 
 // leaders returns the unit whose piece each unit belongs to, which is the
 // outermost container around it that stays whole, and which units are split.
-func leaders(container, lines []int) (leader []int, split []bool) {
+// The small fields that open a split container stay with its head.
+func leaders(container, lines []int, code []bool) (leader []int, split []bool) {
 	members := make([][]int, len(container))
 	for unit := 1; unit < len(container); unit++ {
 		members[container[unit]] = append(members[container[unit]], unit)
@@ -122,13 +146,16 @@ func leaders(container, lines []int) (leader []int, split []bool) {
 
 	leader, split = make([]int, len(container)), make([]bool, len(container))
 	split[0] = true
+	pastFields := make([]bool, len(container))
+	pastFields[0] = true
 	for _, unit := range outsideIn[1:] {
-		if !split[container[unit]] {
-			leader[unit] = leader[container[unit]]
+		around, share := container[unit], size[unit]/size[0]
+		pastFields[around] = pastFields[around] || code[unit] || len(members[unit]) > 0 || share >= loneDataShare
+		if !split[around] || !pastFields[around] {
+			leader[unit] = leader[around]
 			continue
 		}
 		leader[unit] = unit
-		share := size[unit] / size[0]
 		dominates := share >= dominantShare || share >= dominantShare/2 && size[unit] > hugeContainer
 		split[unit] = dominates && len(members[unit]) > 0
 	}

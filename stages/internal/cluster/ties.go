@@ -38,7 +38,8 @@ func (l *layout) references() matrix {
 // isInterior reports whether a declaration is a member of a whole class. From
 // outside, those are matched by bare names such as "close", often wrongly.
 func (l *layout) isInterior(decl int) bool {
-	return l.Decls[decl].Owner != "" && l.pieces[l.pieceOf(decl)].mass > 1
+	p := l.pieces[l.pieceOf(decl)]
+	return l.Decls[decl].Owner != "" && p.mass > 1 && !p.head
 }
 
 // ties returns how strongly each pair of pieces belongs together.
@@ -63,7 +64,9 @@ func (m matrix) tieByReferences(refs matrix) {
 		}
 		weight := referenceWeight / math.Sqrt(max(users, 1))
 		for user := range refs {
-			m.tie(user, used, weight*refs[user][used])
+			if refs[user][used] > 0 {
+				m.tie(user, used, weight)
+			}
 		}
 	}
 }

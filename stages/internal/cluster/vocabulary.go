@@ -94,9 +94,9 @@ func (l *layout) textTerms() []pieceSet {
 	identifiers, prose := newGlossary(size), newGlossary(size)
 	line, lineEnd, p := 0, 0, -1
 	for _, token := range l.Tokens {
-		for int(token.Start) >= lineEnd && line < l.Lines {
-			line++
-			lineEnd, p = l.Index.Start(line+1), l.pieceOfUnit[l.unitOfLine[line]]
+		if int(token.Start) >= lineEnd {
+			line, lineEnd = l.advance(line, token)
+			p = l.pieceOfUnit[l.unitOfLine[line]]
 		}
 		switch {
 		case p < 0:
