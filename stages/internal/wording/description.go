@@ -22,6 +22,9 @@ func (s *source) description(g *group) string {
 			if text := s.gloss(m).about(m); text != "" {
 				return text
 			}
+			if len(m.parts) > 0 && m.weight >= 0.4*g.weight {
+				break // no lesser member speaks for a class
+			}
 		}
 	}
 	return cmp.Or(s.deeds(g.members, 0.5), s.inventory(g))
@@ -42,7 +45,7 @@ func (s *source) deeds(members []*member, share float64) string {
 		if len(said) == 3 {
 			break
 		}
-		if !m.direct || len(m.object) == 0 || m.borrowed || m.verb.weak && m.object[0].verb != nil {
+		if !m.direct || len(m.object) == 0 || m.borrowed || m.object[0].verb != nil && (m.verb.weak || isBareVerb(m.object)) {
 			continue
 		}
 		verb := thirdPerson(m.verb.base)
@@ -71,6 +74,11 @@ func (s *source) deeds(members []*member, share float64) string {
 		return capitalise(verbs[0] + ", and " + verbs[1] + ".")
 	}
 	return capitalise(series(verbs) + ".")
+}
+
+// isBareVerb knows the object of "closeRead", which is none.
+func isBareVerb(object phrase) bool {
+	return len(object) == 1 && !object[0].inflected && !listed(nounVerbs, object[0].verb.base)
 }
 
 // takesArticle tells "the header" from "headers", "JSON" and "submit".
@@ -117,7 +125,7 @@ func (s *source) inventory(g *group) string {
 		return "Defines " + listNames(named, unseen) + " for " + owner + "."
 	}
 	if len(named) == 1 {
-		if calls := s.callsOf(named); len(calls) > 0 && lead.Kind == record.Function {
+		if calls := s.callsOf(named); len(calls) > 0 && lead.Kind == record.Function && !s.isComponent(lead) {
 			return "Defines " + lead.Name + ", which calls " + series(calls) + "."
 		}
 		return "Defines the " + lead.Name + " " + strings.ToLower(s.what(lead)) + "."

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"cmp"
+	"path"
 	"strings"
 )
 
@@ -10,12 +11,15 @@ import (
 func (s *source) ownDescription() string {
 	paragraphs := strings.SplitN(s.Doc, "\n", 4)
 	for i, paragraph := range paragraphs[:min(len(paragraphs), 3)] {
+		if hasPrefix(paragraph, "include ", "cgo ", "define ", "ifdef ", "ifndef ") {
+			break // C in a comment
+		}
 		text := withoutFileName(tidy(firstSentence(paragraph)))
 		rest, announced := withoutSelf(text)
 		switch {
 		case announced:
 			text = rest
-		case countWords(text) == 1 && len(text) < 30:
+		case countWords(text) == 1 && len(text) < 30, countWords(text) <= 3 && namesFile(text):
 			continue // a banner or a file name
 		case i > 0 && countWords(paragraphs[i-1]) > 1, hasPrefix(strings.ToLower(text), remarks...), isClause(text), isCredit(text):
 			continue
@@ -38,6 +42,12 @@ func (s *source) ownDescription() string {
 func (s *source) opensFile(paragraph string) bool {
 	first, _, _ := strings.Cut(paragraph, " ")
 	return len(s.Decls) == 0 || strings.Contains(s.Text[:s.Index.Start(s.Decls[0].Top)], first)
+}
+
+// namesFile reports whether text ends in a name such as "client.go".
+func namesFile(text string) bool {
+	extension := path.Ext(strings.TrimSuffix(text, "."))
+	return len(extension) > 1 && len(extension) <= 5 && !strings.Contains(extension, " ")
 }
 
 // withoutFileName drops the name from "sum.c - adds numbers".
@@ -71,6 +81,8 @@ func withoutSelf(text string) (rest string, ok bool) {
 		rest = parts[2]
 	case parts[0] == "Module" && parts[1] == "providing":
 		return "provides " + parts[2], true
+	case !startsUpper(parts[0]) && listed("provides implements contains defines", parts[1]):
+		return parts[1] + " " + parts[2], true
 	case listed("This this", parts[0]) && isPlural(parts[1]), parts[0] == "This" && parts[1] == "is":
 		rest, verb, object = parts[1]+" "+parts[2], parts[1], parts[2]
 	default:

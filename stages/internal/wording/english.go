@@ -150,3 +150,10 @@ func ordinal(n int) string {
 	}
 	return strconv.Itoa(n) + "th"
 }
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}

@@ -20,11 +20,10 @@ func (s *source) intent() string {
 	case len(s.groups) == 0 || !slices.ContainsFunc(s.members, func(m member) bool { return m.Kind != record.Import && !isExportList(&m) }):
 		return s.intentWithoutCode()
 	}
-	centre := s.centre()
 	if text := cmp.Or(s.staticDescription(), s.programIntent()); text != "" {
 		return text
 	}
-	if centre != nil {
+	if centre := s.centre(); centre != nil {
 		if text := s.intentOf(centre); text != "" {
 			return text
 		}
@@ -124,75 +123,6 @@ func (s *source) programIntent() string {
 	return ""
 }
 
-// reach counts the lines of a member, of its parts and of all that they use.
-func (s *source) reach(m *member) int {
-	seen := make([]bool, len(s.members))
-	lines := 0
-	for queue := []*member{m}; len(queue) > 0; {
-		m, queue = queue[len(queue)-1], queue[:len(queue)-1]
-		if seen[m.index] || m.Kind == record.Import {
-			continue
-		}
-		seen[m.index], lines = true, lines+m.lines
-		queue = append(queue, m.parts...)
-		for _, used := range m.Uses {
-			queue = append(queue, &s.members[used])
-		}
-	}
-	return lines
-}
-
-// centre returns the declaration that most of the file serves, or nil.
-func (s *source) centre() *member {
-	type candidate struct {
-		*member
-		size int
-	}
-	var candidates []candidate
-	lines, public := 0, 0
-	for i := range s.members {
-		m := &s.members[i]
-		if m.Kind == record.Import {
-			continue
-		}
-		if lines += m.lines; m.parent != nil || isAnonymous(m) || m.Name == "_" || m.Name == "init" {
-			continue
-		}
-		size := m.End - m.Start + 1
-		for _, part := range m.parts {
-			if part.Depth == 0 {
-				size += part.lines
-			}
-		}
-		if s.isPublic(m) && (m.Kind == record.Function || len(m.parts) > 0) {
-			size, public = size*3, public+1
-		}
-		candidates = append(candidates, candidate{m, size})
-	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return b.size - a.size })
-	if len(candidates) > 1 {
-		// Twins that do not use each other leave the file without a centre.
-		a, b := candidates[0], candidates[1]
-		if a.Kind == b.Kind && b.size*10 > a.size*7 && max(s.reach(a.member), s.reach(b.member))*10 < lines*9 {
-			return nil
-		}
-	}
-	var best *member
-	var highest float64
-	for _, c := range candidates[:min(len(candidates), 4)] {
-		share := float64(s.reach(c.member)) / float64(lines)
-		// One of many public names is the centre only if it dwarfs the others.
-		score := share + 0.4*float64(c.size)/float64(candidates[0].size)
-		if c.Kind == record.Type && len(c.parts) > 1 {
-			share, score = share+0.15, score+0.3 // it outranks its constructor
-		}
-		if share >= 0.65 && (public <= 4 || c.size >= lines) && (public == 0 || s.isPublic(c.member)) && score > highest {
-			best, highest = c.member, score
-		}
-	}
-	return best
-}
-
 // intentOf words a file by its central declaration, or returns "".
 func (s *source) intentOf(m *member) string {
 	g := s.gloss(m)
@@ -215,14 +145,17 @@ func (s *source) intentOf(m *member) string {
 		}
 		return "" // the groups say more than one name does
 	}
+	if m.Kind != record.Type && len(m.parts) == 0 && !s.isComponent(m) {
+		return ""
+	}
 	var topics []string
 	own := s.thing(m.Name).object
 	for _, t := range s.mainTopics() {
 		// "The Pool class, with pool resizing" need not say pool twice.
 		for n := len(own); n > 0; n-- {
-			t = strings.TrimPrefix(t, uncapitalise(own.tail(n).String())+" ")
+			t = strings.TrimPrefix(t, uncapitalise(singular(own.tail(n).String()))+" ")
 		}
-		if !hasPrefix(t, "the ") && !listed("operations types fields accessors handling execution setup constants variables", t) {
+		if !hasPrefix(t, "the ") && !listed("operations types fields accessors handling execution lookup setup constants variables", t) {
 			topics = append(topics, t)
 		}
 	}
@@ -231,6 +164,10 @@ func (s *source) intentOf(m *member) string {
 	}
 	if children := s.rendered(m); len(children) > 0 {
 		return "Defines " + the + ", built from " + some(children, 2, len(children)) + "."
+	}
+	if methods := filter(m.parts, func(p *member) bool { return p.Kind == record.Function && s.isPublic(p) && !isConstructor(p) }); len(methods) > 0 && m.Kind == record.Type {
+		sortByWeight(methods)
+		return "Defines " + the + ", with " + listNames(methods, 0) + "."
 	}
 	return "Defines " + the + "."
 }
@@ -248,14 +185,14 @@ func (s *source) composedIntent() string {
 	if !hasCode && len(named) > 0 {
 		kind := strings.ToLower(kindNoun(named))
 		if len(named) == 1 {
-			kind = singular(kind)
+			return "Defines the " + named[0].Name + " " + strings.ToLower(s.what(named[0])) + "."
 		}
 		if sub := s.subject(named, 2, nil); len(named) > 4 && sub.weight > 0.6*weightOf(named, everyone) && topicOf(sub.phrase.String(), kind).fits() {
 			return "Defines " + uncapitalise(singular(sub.phrase.String())) + " " + kind + ", such as " + named[0].Name + "."
 		}
 		return "Defines " + either(strings.HasPrefix(kind, "operation"), "", "the "+kind+" ") + listNames(named, unseen) + "."
 	}
-	if len(named) > 0 && s.supportsTests() {
+	if len(named) > 0 && s.supportsTests(named) {
 		return "Supports tests with " + listNames(named, unseen) + "."
 	}
 	if lead := all[0]; lead.weight > 0.5*weightOf(all, everyone) && lead.Kind == record.Function && isAnonymous(lead) {
@@ -273,7 +210,7 @@ func (s *source) composedIntent() string {
 	if len(topics) == 0 {
 		return s.inventory(s.weightiestGroups()[0])
 	}
-	return "Implements " + briefSeries(topics) + "."
+	return either(len(topics) == 1 && hasPrefix(topics[0], "the "), "Defines ", "Implements ") + briefSeries(topics) + "."
 }
 
 func (s *source) weightiestGroups() []*group {

@@ -153,24 +153,6 @@ func (s *source) conventionalTopic(members []*member) topic {
 	}
 }
 
-func either(condition bool, yes, no string) string {
-	if condition {
-		return yes
-	}
-	return no
-}
-
-func isField(m *member) bool {
-	return m.Kind == record.State && m.parent != nil && m.parent.Kind == record.Type
-}
-
-func isError(m *member) bool {
-	if m.Kind == record.Type {
-		return hasSuffix(m.Name, "Error", "Exception") || hasSuffix(m.Signature, "Error)", "Exception)", " Error", "Exception")
-	}
-	return m.Kind != record.Function && len(m.Name) > 3 && hasPrefix(m.Name, "Err", "err") && startsUpper(m.Name[3:])
-}
-
 // sharedTopics yields what the members have in common, and reports whether
 // more is wanted.
 func (s *source) sharedTopics(members []*member, yield func(topic) bool) bool {
@@ -190,6 +172,9 @@ func (s *source) sharedTopics(members []*member, yield func(topic) bool) bool {
 	}
 	if sub.phrase == nil {
 		return yield(ofOwner(owner, cmp.Or(activity, kindNoun(members)))) && yield(topicOfActivity(activity))
+	}
+	if weightOf(members, isConstructor) >= 0.15*total && owner != nil && !yield(ofOwner(owner, "Setup")) {
+		return false
 	}
 	// Nothing covers them all, so name the two largest parts.
 	first := s.subject(members, 2, nil)
@@ -331,58 +316,6 @@ func (s *source) topicByArgument(m *member) topic {
 		}
 	}
 	return topic{}
-}
-
-// baseOf returns the last word of the class that a class extends, or "".
-func (s *source) baseOf(m *member) string {
-	_, rest, _ := strings.Cut(m.Signature, "class "+m.Name)
-	if !hasPrefix(rest, "(", " extends ") {
-		return ""
-	}
-	rest = strings.TrimPrefix(rest[1:], "extends ")
-	if end := strings.IndexAny(rest, " ,)<[{"); end >= 0 {
-		rest = rest[:end]
-	}
-	if base := s.thing(rest).object.tail(1); len(base) == 1 && base[0].role == noun && !hasInnerCapital(base[0].text) {
-		return base[0].text
-	}
-	return ""
-}
-
-// what returns the noun for a declaration, such as "Class".
-func (s *source) what(m *member) string {
-	switch {
-	case s.isComponent(m):
-		return "Component"
-	case m.Kind == record.Function:
-		return either(m.Owner != "" && (m.parent == nil || m.parent.Kind == record.Type), "Method", "Function")
-	case m.Kind == record.Constant:
-		return "Constant"
-	case m.Kind != record.Type:
-		return either(len(m.parts) > 0, "Object", "Variable")
-	}
-	for _, keyword := range [...]string{"class", "interface", "enum", "namespace", "trait", "module"} {
-		if strings.Contains(m.Syntax, keyword) || strings.Contains(m.Signature, m.Name+" "+keyword) {
-			return capitalise(keyword)
-		}
-	}
-	return "Type"
-}
-
-// kindNoun returns the plural noun for what most of the members are.
-func kindNoun(members []*member) string {
-	switch {
-	case mostly(members, ofKind(record.Type)):
-		return "Types"
-	case mostly(members, ofKind(record.Constant)):
-		return "Constants"
-	case mostly(members, func(m *member) bool { return m.Kind == record.State && len(m.parts) > 0 }):
-		return "Definitions"
-	case mostly(members, func(m *member) bool { return m.Kind == record.State || m.Kind == record.Constant }):
-		return either(members[0].Depth > 0, "Fields", "Variables")
-	default:
-		return "Operations"
-	}
 }
 
 // plainTopic names members of which nothing can be read by what they are.

@@ -193,6 +193,8 @@ func action(p phrase) name {
 		if len(object) == 0 {
 			object, _ = nounPhrase(p[:i])
 			whole = false
+		} else if i == 1 && hasInnerCapital(p[0].text) && len(object) == 1 {
+			object = phrase{p[0], object[0]}
 		}
 		// In "getAndParse" or "runInstall" the second verb is the one that tells.
 		if w.verb.weak && len(object) > 0 && object[0].verb != nil && object[0].verb.clear && !object[0].inflected {

@@ -10,8 +10,9 @@ import (
 )
 
 // A sentence longer than goodLength bytes is ended early where its grammar
-// allows, and one longer than maxLength is not used.
+// allows, though not before minLength. One longer than maxLength is not used.
 const (
+	minLength  = 30
 	goodLength = 90
 	maxLength  = 170
 )
@@ -64,12 +65,13 @@ func withoutRunOn(text string) string {
 func clauseEnd(text string) int {
 	depth := 0
 	for i := range min(len(text), maxLength) {
-		if text[i] == '(' {
+		switch text[i] {
+		case '(':
 			depth++
-		} else if text[i] == ')' {
+		case ')':
 			depth--
 		}
-		if depth != 0 || i < 30 || !strings.Contains(" ,;:", text[i:i+1]) {
+		if depth != 0 || i < minLength || strings.IndexByte(" ,;:", text[i]) < 0 {
 			continue
 		}
 		rest := text[i:]
@@ -100,7 +102,7 @@ func isProse(text string) bool {
 			others++
 		}
 	}
-	for _, sign := range [...]string{"://", " = ", ":=", "->", "=>", "{", ">>>", " | ", "\t"} {
+	for _, sign := range [...]string{"://", " = ", ":=", "->", "=>", "{", ".h>", ">>>", " | ", "\t"} {
 		if strings.Contains(text, sign) {
 			return false
 		}
@@ -186,7 +188,7 @@ type gloss struct {
 // describe the member, but remarks on it or heads a section.
 func (s *source) gloss(m *member) gloss {
 	text := tidy(m.Summary)
-	if m.Name == "" || text == "" || hasPrefix(strings.ToLower(text), remarks...) {
+	if m.Name == "" || text == "" || m.Docstring == "" && hasPrefix(strings.ToLower(text), remarks...) {
 		return gloss{}
 	}
 	for _, separator := range [...]string{" - ", ": ", " -- "} {
@@ -268,6 +270,9 @@ func (g gloss) about(m *member) string {
 		return name + " is " + strings.ToLower(g.text[:1]) + g.text[1:]
 	default:
 		first, rest, _ := strings.Cut(g.text, " ")
+		if m.Kind == record.Type && listed("Class Object Base Abstract Helper Wrapper", first) {
+			return name + " is " + either(listed("Object Abstract", first), "an ", "a ") + uncapitalise(first) + " " + rest
+		}
 		return name + ": " + uncapitalise(first) + " " + rest
 	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // maxMembers is how many of a group's members, the weightiest, have a say.
-const maxMembers = 32
+const maxMembers = 20
 
 // A source is a file with what the wording has learnt of it.
 type source struct {
@@ -149,37 +149,6 @@ func (s *source) weigh(m *member) float64 {
 	}
 }
 
-// isPublic reports whether other files are meant to use a declaration.
-func (s *source) isPublic(m *member) bool {
-	switch {
-	case m.Name == "" || m.Name[0] == '_' || m.Name[0] == '#' || hasPrefix(m.Signature, "private "):
-		return false
-	case s.Language == "go":
-		return startsUpper(m.Name)
-	default:
-		return m.Depth > 0 || !s.exportsByKeyword || hasPrefix(m.Signature, "export ", "pub ")
-	}
-}
-
-func isSpecial(name string) bool {
-	return len(name) > 4 && hasPrefix(name, "__") && hasSuffix(name, "__")
-}
-
-func isConstructor(m *member) bool {
-	return m.Kind == record.Function && m.Owner != "" && (m.Name == m.Owner || listed("constructor __init__ __new__ initialize", m.Name))
-}
-
-// isWiring reports whether a statement only exports what is declared elsewhere.
-func isWiring(signature string) bool {
-	return hasPrefix(signature, "module.exports", "exports.", "export ", "'use ", `"use `)
-}
-
-func isMain(m *member) bool {
-	return m.Kind == record.Function && m.Depth == 0 && m.Owner == "" && m.Name == "main" ||
-		m.Kind == record.Function && strings.EqualFold(m.Name, "main") && strings.Contains(m.Signature, "static ") ||
-		m.Kind == record.Statement && (strings.Contains(m.Signature, "__main__") || strings.Contains(m.Signature, "require.main"))
-}
-
 // fold fills the groups, letting each container that is whole in one stand for
 // its parts there.
 func (s *source) fold() {
@@ -206,10 +175,6 @@ func (s *source) fold() {
 			m.group.members = append(m.group.members, m)
 		}
 	}
-}
-
-func isAnonymous(m *member) bool {
-	return !isCase(m) && (m.Name == "" || listed("module.exports exports default", m.Name))
 }
 
 func sortByWeight(members []*member) {
@@ -242,17 +207,6 @@ func (s *source) read(m *member) name {
 		n, m.borrowed = s.bodyName(m), true
 	}
 	return n
-}
-
-// isComponent reports whether a function is named like a component and holds
-// markup.
-func (s *source) isComponent(m *member) bool {
-	if m.Depth > 0 || m.Owner != "" || !startsUpper(m.Name) || !hasSuffix(s.Language, "script", "sx") ||
-		strings.ToUpper(m.Name) == m.Name {
-		return false
-	}
-	body := s.Index.Text(m.Start, m.End)
-	return strings.Contains(body, "/>") || strings.Contains(body, "</")
 }
 
 // imports reports whether the name of an imported module holds the text.

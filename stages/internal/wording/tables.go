@@ -90,8 +90,8 @@ const (
 	set:Setting should=:Checks supports=:Checks to=:Conversion use=:Hook`
 
 	proseVerbs = `
-	abbreviate allow approve attempt avoid deny emulate encapsulate enumerate expect recognize
-	recognise summarize summarise treat break cache cause contain control deal decide demonstrate divide do enter exercise expose extend
+	abbreviate allow approve attempt avoid complete deny emulate encapsulate enumerate expect recognize
+	recognise summarize summarise treat view break cache cause contain control deal decide demonstrate divide do enter exercise expose extend
 	force give help hold identify ignore implement include increment indicate instantiate interpret keep let look
 	manage map mimic obtain offer output override pass prevent produce prompt provide query raise record remember
 	represent require return reverse round simulate specify support take tell test throw transfer trigger try turn yield`
@@ -139,7 +139,7 @@ const (
 
 	noiseWords = `
 	aux bar baz cls correctly down dummy exports foo helper helpers impl imports internal locked maybe misc miscellaneous must
-	needed off ok out properly prototype qux self stuff temp tmp try two three up util utilities utility utils works`
+	needed off ok out properly prototype qux stuff temp tmp try two three up util utilities utility utils works`
 
 	// shortWords are the words of two letters that mean something.
 	shortWords = `go`
@@ -227,9 +227,9 @@ var clauseOpeners = []string{
 // remarks begin, in lower case, comments that describe nothing.
 var remarks = []string{
 	"author", "based on", "adapted ", "derived from", "ported ", "taken from", "copied ", "originally ", "written by",
-	"contributed by", "created ", "modified ", "maintain", "version", "revision", "last ", "changelog", "changes", "history",
+	"contributed by", "created ", "modified ", "maintainer", "maintained", "version", "revision", "last ", "changelog", "changes", "history",
 	"note", "nb:", "see ", "todo", "fixme", "hack", "warning", "important", "deprecated", "usage", "example:", "source:",
 	"do not ", "don't ", "we ", "we'", "i ", "i'", "you ", "please ", "it ", "it'", "if ", "when ", "because ", "since ",
 	"for ", "to ", "there ", "these ", "use of this", "code generated", "generated ", "auto-generated", "import ", "imports",
-	"from ", "run ", "bug", "keep ", "fixed ", "added ", "$", "%", "<", "(", "-",
+	"from ", "run this", "bug", "keep this", "keep in ", "fixed ", "added ", "$", "%", "<", "(", "-",
 }

@@ -117,7 +117,7 @@ func title(m *member) string {
 
 // unquote returns the content of the string that opens the text, or "".
 func unquote(text string) string {
-	if text == "" || !strings.Contains("\"'`", text[:1]) {
+	if !hasPrefix(text, `"`, "'", "`") {
 		return ""
 	}
 	content, _, _ := strings.Cut(text[1:], text[:1])
@@ -133,6 +133,9 @@ func tested(m *member) string {
 		return text
 	}
 	text := m.Name
+	if i := strings.LastIndexByte(text, '_'); m.test == example && i >= 0 && !startsUpper(text[i+1:]) {
+		text = text[:i] // the rest only tells examples apart
+	}
 	for _, affix := range [...]string{"TestCase", "Tests", "Test", "test", "Benchmark", "Example", "Fuzz"} {
 		text = strings.Trim(strings.TrimSuffix(strings.TrimPrefix(text, affix), capitalise(affix)), "_")
 	}
@@ -319,9 +322,9 @@ func (s *source) testIntent() string {
 	return testVerb(cases) + " " + briefSeries(subjects) + "."
 }
 
-// supportsTests reports whether the file imports a test framework.
-func (s *source) supportsTests() bool {
-	return strings.HasSuffix(s.Package, "_test") || slices.ContainsFunc(s.members, func(m member) bool {
-		return m.Kind == record.Import && listed("testing pytest vitest node:test", m.Name)
-	})
+// supportsTests reports whether a file without tests is there for others'.
+func (s *source) supportsTests(members []*member) bool {
+	return strings.HasSuffix(s.Package, "_test") ||
+		mostly(members, func(m *member) bool { return strings.Contains(m.Signature, "testing.T") }) ||
+		slices.ContainsFunc(s.members, func(m member) bool { return m.Kind == record.Import && listed("pytest vitest node:test", m.Name) })
 }

@@ -1,0 +1,76 @@
+package wording
+
+import (
+	"slices"
+
+	"irisd/internal/record"
+)
+
+// reach counts the lines of a member, of its parts and of all that they use.
+func (s *source) reach(m *member) int {
+	seen := make([]bool, len(s.members))
+	lines := 0
+	for queue := []*member{m}; len(queue) > 0; {
+		m, queue = queue[len(queue)-1], queue[:len(queue)-1]
+		if seen[m.index] || m.Kind == record.Import {
+			continue
+		}
+		seen[m.index], lines = true, lines+m.lines
+		queue = append(queue, m.parts...)
+		for _, used := range m.Uses {
+			queue = append(queue, &s.members[used])
+		}
+	}
+	return lines
+}
+
+// centre returns the declaration that most of the file serves, or nil.
+func (s *source) centre() *member {
+	type candidate struct {
+		*member
+		size int
+	}
+	var candidates []candidate
+	lines, public := 0, 0
+	for i := range s.members {
+		m := &s.members[i]
+		if m.Kind == record.Import {
+			continue
+		}
+		if lines += m.lines; m.parent != nil || isAnonymous(m) || m.Name == "_" || m.Name == "init" {
+			continue
+		}
+		size := m.End - m.Start + 1
+		for _, part := range m.parts {
+			if part.Depth == 0 {
+				size += part.lines
+			}
+		}
+		if s.isPublic(m) && (m.Kind == record.Function || len(m.parts) > 0) {
+			size, public = size*3, public+1
+		}
+		candidates = append(candidates, candidate{m, size})
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return b.size - a.size })
+	if len(candidates) > 1 {
+		// Twins that do not use each other leave the file without a centre.
+		a, b := candidates[0], candidates[1]
+		if a.Kind == b.Kind && b.size*10 > a.size*7 && max(s.reach(a.member), s.reach(b.member))*10 < lines*9 {
+			return nil
+		}
+	}
+	var best *member
+	var highest float64
+	for _, c := range candidates[:min(len(candidates), 4)] {
+		share := float64(s.reach(c.member)) / float64(lines)
+		// One of many public names is the centre only if it dwarfs the others.
+		score := share + 0.4*float64(c.size)/float64(candidates[0].size)
+		if c.Kind == record.Type && len(c.parts) > 1 {
+			share, score = share+0.15, score+0.3 // it outranks its constructor
+		}
+		if share >= 0.65 && (public <= 4 || c.size >= lines) && (public == 0 || s.isPublic(c.member)) && score > highest {
+			best, highest = c.member, score
+		}
+	}
+	return best
+}

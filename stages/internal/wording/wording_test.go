@@ -1,0 +1,140 @@
+package wording
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"irisd/internal/record"
+	"irisd/stages/outline"
+)
+
+func parse(t *testing.T, name, text string) *outline.File {
+	t.Helper()
+	f, err := outline.Detect(name, nil).Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+func oneGroup(f *outline.File) [][]int {
+	var units []int
+	for i := range f.Units() {
+		units = append(units, i+1)
+	}
+	if units == nil {
+		return nil
+	}
+	return [][]int{units}
+}
+
+func TestIntent(t *testing.T) {
+	const pipe = "\n// Pipe creates a synchronous connection.\nfunc Pipe() {\n}\n"
+	for _, c := range []struct{ name, text, want string }{
+		{"package.go", "// Package jar stores cookies. It is safe.\npackage jar\n", "Stores cookies."},
+		{"self.py", `"""This module parses dates."""`, "Parses dates."},
+		{"command.py", `"""dates.py - Read and write dates."""`, "Reads and writes dates."},
+		{"noun.py", `"""Support code for old servers."""`, "Support code for old servers."},
+		{"long.py", `"""Keep the open connections of one process in a pool, which closes each of them once it has been idle for long."""`,
+			"Keeps the open connections of one process in a pool."},
+		{"author.go", "// Written by Some One.\n\npackage p\n" + pipe, "Creates a synchronous connection."},
+		{"banner.go", "// pipe.go\n\npackage p\n" + pipe, "Creates a synchronous connection."},
+		{"type.go", "package p\n\n// Dialer contains options for dialling.\ntype Dialer struct{}\n", "Dialer contains options for dialling."},
+		{"tests.go", "package p\nimport \"testing\"\nfunc TestParse(t *testing.T) {}\nfunc TestJar(t *testing.T) {}\n", "Tests Parse and Jar."},
+		{"tests.py", "def test_cookie_expiry():\n    assert f()\n", "Tests cookie expiry."},
+		{"client.py", "class App:\n    def test_client(self):\n        return 1\n", "Defines the App class, with test_client."},
+		{"tests.js", "describe('cookie jar', () => { it('expires', f) })\n", "Tests cookie jar."},
+		{"static.js", "class Ping extends Command {\n  static description = 'Ping the registry'\n  exec () {}\n}\n", "Pings the registry."},
+		{"card.tsx", "import React from 'react'\nexport const Card = () => <Frame/>\n", "Defines the Card React component, built from Frame."},
+		{"main.go", "package main\nimport \"net/http\"\nfunc main() { http.ListenAndServe(\"\", nil) }\n", "Runs a program that calls http.ListenAndServe."},
+		{"script.py", "import shutil\nshutil.rmtree('x')\n", "Runs a script that calls shutil.rmtree."},
+		{"constants.go", "package p\nconst Width = 1\nconst Height = 2\n", "Defines the constants Width and Height."},
+		{"index.ts", "export * from './angle'\nexport * from './curve'\n", "Re-exports names from angle and curve."},
+		{"comments.js", "// TODO\n", "Holds only comments or documentation."},
+		{"empty.py", "", "Empty file."},
+	} {
+		f := parse(t, c.name, c.text)
+		if got := Describe(f, oneGroup(f)).Intent; got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestGroup(t *testing.T) {
+	for _, c := range []struct{ name, text, label, description string }{
+		{"verb.go", "package p\nfunc parseDNSMsg() {}\n", "DNS Message Parsing", "Parses the DNS message."},
+		{"two.py", "def read_header(): pass\ndef write_header(): pass\n", "Header Reading and Writing", "Reads and writes the header."},
+		{"doc.py", "def validate_url(u):\n    '''Reject a URL without a host.'''\n", "URL Validation", "validate_url rejects a URL without a host."},
+		{"class.js", "class CookieJar {\n  clear () {}\n}\n", "Cookie Jar", "Defines the CookieJar class, with clear."},
+		{"errors.py", "class AError(Exception): pass\nclass BError(Exception): pass\n", "Error Types", "Defines AError and BError."},
+		{"tests.go", "package p\nimport \"testing\"\nfunc TestCookieJarGet(t *testing.T) {}\nfunc TestCookieJarPut(t *testing.T) {}\n",
+			"Cookie Jar Tests", "Covers CookieJarGet and CookieJarPut."},
+		{"calls.py", "import json\ndef f2(a):\n    return json.loads(a)\n", "JSON Loading", "Calls json.loads."},
+		{"sums.js", "function _0x1a(a) { return a * 2 }\n", "Numeric Calculations", "Defines the _0x1a function."},
+	} {
+		f := parse(t, c.name, c.text)
+		groups := oneGroup(f)
+		want := record.Group{Label: c.label, Description: c.description, Units: groups[0]}
+		if got := Describe(f, groups).Groups[0]; !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, want %+v", c.name, got, want)
+		}
+		if got := Label(f, groups[0]); got != c.label {
+			t.Errorf("%s: Label gives %q, want %q", c.name, got, c.label)
+		}
+	}
+}
+
+func checkAnswer(t *testing.T, f *outline.File, groups [][]int) {
+	t.Helper()
+	answer := Describe(f, groups)
+	if !reflect.DeepEqual(answer, Describe(f, groups)) {
+		t.Error("two answers differ")
+	}
+	if answer.Intent == "" || strings.HasPrefix(answer.Intent, "This file") {
+		t.Errorf("intent %q", answer.Intent)
+	}
+	seen := map[string]bool{}
+	for _, g := range answer.Groups {
+		if n := len(strings.Fields(g.Label)); n < 2 || n > maxLabelWords || seen[g.Label] || g.Description == "" {
+			t.Errorf("label %q, description %q", g.Label, g.Description)
+		}
+		seen[g.Label] = true
+	}
+}
+
+func TestEqualGroupsGetDistinctLabels(t *testing.T) {
+	f := parse(t, "a.go", "package p\n"+strings.Repeat("func init() {}\n", 30))
+	groups := [][]int{nil, {0, -1, 99}}
+	for unit := 1; unit <= 30; unit++ {
+		groups = append(groups, []int{unit})
+	}
+	checkAnswer(t, f, groups)
+}
+
+// The package's own files, cut off anywhere, stand in for real code.
+func TestAnyGrouping(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	names, _ := filepath.Glob("*.go")
+	for _, name := range names {
+		text, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for n := 1; n <= 6; n++ {
+			t.Run(fmt.Sprint(name, n), func(t *testing.T) {
+				f := parse(t, name, strings.ToValidUTF8(string(text[:random.IntN(len(text))]), ""))
+				groups := make([][]int, n)
+				for i := range f.Units() {
+					g := random.IntN(n)
+					groups[g] = append(groups[g], i+1)
+				}
+				checkAnswer(t, f, groups)
+			})
+		}
+	}
+}
