@@ -1,6 +1,8 @@
 package stages
 
 import (
+	"strings"
+
 	"irisd/internal/lex"
 	"irisd/internal/record"
 	"irisd/stages/outline"
@@ -44,8 +46,8 @@ func (l *layout) claim(first, last, unit int) {
 	}
 }
 
-// releaseGaps takes from a container the lines without code that follow one of
-// its members, which would otherwise cut the members' blocks to ribbons.
+// releaseGaps takes from a container the lines without code around its
+// members, which would otherwise cut the members' blocks to ribbons.
 func (l *layout) releaseGaps(parents []int) {
 	for i, parent := range parents {
 		member := &l.Decls[i]
@@ -53,6 +55,9 @@ func (l *layout) releaseGaps(parents []int) {
 			continue
 		}
 		container := &l.Decls[parent]
+		for line := member.Top - 1; line > container.Line && strings.TrimSpace(l.Index.Text(line, line)) == ""; line-- {
+			l.owner[line] = 0
+		}
 		last := l.lineBeforeCode(member.Bottom)
 		for line := member.Bottom + 1; line <= min(last, container.End) && l.owner[line] == container.Unit; line++ {
 			l.owner[line] = 0

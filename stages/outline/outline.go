@@ -81,10 +81,11 @@ func (f *File) codeLines(s span) (first, last int) {
 	return first, first
 }
 
-// lastCode returns the index of the last token in s that is no comment, or -1.
+// lastCode returns the index of the last token of code in s, or -1. A semicolon
+// at the start of a line is there to guard what follows it.
 func (f *File) lastCode(s span) int {
 	for i := f.tokenAt(s.End) - 1; i >= 0 && int(f.Tokens[i].End) > s.Start; i-- {
-		if f.Tokens[i].Kind != lex.Comment {
+		if t := f.Tokens[i]; t.Kind != lex.Comment && (t.Text(f.Text) != ";" || !f.beginsLine(i)) {
 			return i
 		}
 	}
