@@ -43,7 +43,7 @@ func (s *source) intentWithoutCode() string {
 		m := &s.members[i]
 		exports = exports || m.Kind != record.Import || hasPrefix(m.Signature, "export ", "from ", "pub ", "module.exports") && m.Name != "__future__"
 		if m.Kind == record.Import && m.Name != "__future__" {
-			modules = append(modules, cmp.Or(moduleName(m.Name), m.Name))
+			modules = append(modules, cmp.Or(moduleName(m.Name), "its package"))
 		}
 	}
 	modules = distinct(modules)

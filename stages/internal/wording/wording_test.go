@@ -55,6 +55,7 @@ func TestIntent(t *testing.T) {
 		{"script.py", "import shutil\nshutil.rmtree('x')\n", "Runs a script that calls shutil.rmtree."},
 		{"constants.go", "package p\nconst Width = 1\nconst Height = 2\n", "Defines the constants Width and Height."},
 		{"index.ts", "export * from './angle'\nexport * from './curve'\n", "Re-exports names from angle and curve."},
+		{"relative.py", "from . import angle, curve\n", "Re-exports names from its package."},
 		{"comments.js", "// TODO\n", "Holds only comments or documentation."},
 		{"empty.py", "", "Empty file."},
 	} {
