@@ -60,9 +60,15 @@ func opensWord(text string, at int) bool {
 		return false
 	}
 	after, _ := classAt(text, at+size)
-	plural := text[at] == 's' && after != lower && text[at-1] != 'I' && text[at-1] != 'A'
+	plural := text[at] == 's' && after != lower && !endsIsOrAs(text, at)
 	version := text[at] == 'v' && after == digit
 	return !plural && !version
+}
+
+// endsIsOrAs reports whether the s at text[at] ends "Is" or "As" in mid-name.
+func endsIsOrAs(text string, at int) bool {
+	after, _ := classAt(text, at+1)
+	return after == upper && (text[at-1] == 'I' || text[at-1] == 'A')
 }
 
 type class uint8

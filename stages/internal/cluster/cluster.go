@@ -30,12 +30,11 @@ func Units(f *outline.File) [][]int {
 	if len(l.pieces) == 0 {
 		return nil
 	}
-	refs := l.references()
 	groupOf := make([]int, len(l.pieces))
 	if least, most := groupRange(totalLines(l.pieces), len(l.pieces)); most > 1 && len(l.pieces) > 1 {
-		groupOf = partition(l.ties(refs), l.pieces, least, most)
+		groupOf = partition(l.ties(), l.pieces, least, most)
 	}
-	place, count := readingOrder(l.pieces, groupOf, refs)
+	place, count := l.readingOrder(groupOf)
 	groups := make([][]int, count)
 	for unit, p := range l.pieceOfUnit[1:] {
 		g := place[groupOf[p]]

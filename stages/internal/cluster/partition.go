@@ -23,7 +23,7 @@ type group struct {
 	first    int
 	lines    int
 	volume   float64 // the ties that it could be expected to have
-	loneData bool
+	loneData bool    // one unit that is neither a function nor a type
 	stray    bool
 }
 
@@ -89,10 +89,9 @@ func (m *merger) bestPair(withStray bool) (a, b int, gain float64) {
 			if withStray && !g.stray && !h.stray {
 				continue
 			}
-			// The square, with its sign, spares a root and keeps the order.
 			surplus := ties[g.first] - cost*g.volume
-			if square, size := surplus*math.Abs(surplus), g.volume*h.volume; square > gain*size {
-				a, b, gain = i, j, square/size
+			if size := g.volume * h.volume; surplus > gain*size {
+				a, b, gain = i, j, surplus/size
 			}
 		}
 	}

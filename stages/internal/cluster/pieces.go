@@ -9,11 +9,8 @@ import (
 const (
 	// maxPieces bounds every matrix. Beyond it, neighbours share a piece.
 	maxPieces = 128
-	// A container is split by its members if it has dominantShare of the
-	// file's lines, or half that share and more than hugeContainer lines.
-	dominantShare = 0.6
-	hugeContainer = 400
-	// memberMass is the mass of a unit inside another of its piece. Others have 1.
+	// memberMass is the mass of a unit nested in a container that stays whole.
+	// A unit that stands by itself in the source has 1.
 	memberMass = 0.25
 )
 
@@ -56,16 +53,17 @@ func cut(f *outline.File) *layout {
 	}
 	lines := l.codeLines(len(first))
 
-	leader, split := leaders(containers(f, first), lines, code)
+	leader, split := newTree(containers(f, first), lines, code).leaders()
 	l.numberPieces(leader)
 	for unit := 1; unit < len(first); unit++ {
 		p := &l.pieces[l.pieceOfUnit[unit]]
 		p.lines += lines[unit]
 		p.code = p.code || code[unit]
 		p.head = p.head || split[unit]
-		if leader[unit] == unit || f.Decls[first[unit]].Depth == 0 {
+		switch {
+		case leader[unit] == unit || f.Decls[first[unit]].Depth == 0:
 			p.mass++
-		} else {
+		case !split[leader[unit]]:
 			p.mass += memberMass
 		}
 	}
@@ -98,68 +96,6 @@ func (l *layout) advance(line int, to lex.Token) (int, int) {
 // pieceOf returns the piece of a declaration, or -1 for an import.
 func (l *layout) pieceOf(decl int) int {
 	return l.pieceOfUnit[l.Decls[decl].Unit]
-}
-
-// containers returns the unit that each unit is a member of, or 0, given the
-// declaration that opens each. A method declared outside its type is a member
-// of it too. Only a unit that is no such member takes one in, which rules out
-// cycles.
-func containers(f *outline.File, first []int) []int {
-	container := make([]int, len(first))
-	parents := f.Parents()
-	outermost := map[string]int{}
-	for i := range f.Decls {
-		if d := &f.Decls[i]; d.Unit > 0 && d.Name != "" && d.Owner == "" && outermost[d.Name] == 0 {
-			if opener := &f.Decls[first[d.Unit]]; opener.Depth == 0 && opener.Owner == "" {
-				outermost[d.Name] = d.Unit
-			}
-		}
-	}
-	for unit := 1; unit < len(first); unit++ {
-		if parent := parents[first[unit]]; parent >= 0 {
-			container[unit] = f.Decls[parent].Unit
-		} else {
-			container[unit] = outermost[f.Decls[first[unit]].Owner]
-		}
-	}
-	return container
-}
-
-// leaders returns the unit whose piece each unit belongs to, which is the
-// outermost container around it that stays whole, and which units are split.
-// The small fields that open a split container stay with its head.
-func leaders(container, lines []int, code []bool) (leader []int, split []bool) {
-	members := make([][]int, len(container))
-	for unit := 1; unit < len(container); unit++ {
-		members[container[unit]] = append(members[container[unit]], unit)
-	}
-	outsideIn := make([]int, 1, len(container))
-	for i := 0; i < len(outsideIn); i++ {
-		outsideIn = append(outsideIn, members[outsideIn[i]]...)
-	}
-	size := make([]float64, len(container))
-	for i := len(outsideIn) - 1; i > 0; i-- {
-		unit := outsideIn[i]
-		size[unit] += float64(lines[unit])
-		size[container[unit]] += size[unit]
-	}
-
-	leader, split = make([]int, len(container)), make([]bool, len(container))
-	split[0] = true
-	pastFields := make([]bool, len(container))
-	pastFields[0] = true
-	for _, unit := range outsideIn[1:] {
-		around, share := container[unit], size[unit]/size[0]
-		pastFields[around] = pastFields[around] || code[unit] || len(members[unit]) > 0 || share >= loneDataShare
-		if !split[around] || !pastFields[around] {
-			leader[unit] = leader[around]
-			continue
-		}
-		leader[unit] = unit
-		dominates := share >= dominantShare || share >= dominantShare/2 && size[unit] > hugeContainer
-		split[unit] = dominates && len(members[unit]) > 0
-	}
-	return leader, split
 }
 
 // numberPieces makes a piece for each leader, or for each run of leaders if

@@ -8,9 +8,9 @@ import (
 // What each kind of evidence adds to a tie, at most.
 const (
 	textWeight      = 0.7
-	nameWeight      = 0.3
+	nameWeight      = 0.5
 	referenceWeight = 1.0
-	neighbourWeight = 0.3
+	neighbourWeight = 0.25
 )
 
 const (
@@ -43,11 +43,11 @@ func (l *layout) isInterior(decl int) bool {
 }
 
 // ties returns how strongly each pair of pieces belongs together.
-func (l *layout) ties(refs matrix) matrix {
+func (l *layout) ties() matrix {
 	m := newMatrix(len(l.pieces))
 	m.tieByTerms(l.textTerms(), textWeight)
 	m.tieByTerms(l.nameTerms(), nameWeight)
-	m.tieByReferences(refs)
+	m.tieByReferences(l.references())
 	m.tieNeighbours(slices.Compact(slices.Clone(l.pieceOfUnit[1:])))
 	m.sharpen()
 	m = m.withIndirectTies()

@@ -1,0 +1,107 @@
+package cluster
+
+import "irisd/stages/outline"
+
+const (
+	// A container is split by its members if it has dominantShare of the
+	// file's lines, or half that share and more than hugeContainer lines.
+	dominantShare = 0.6
+	hugeContainer = 400
+	// A head of up to bareHead lines says too little to be placed by itself.
+	bareHead = 2
+)
+
+// containers returns the unit that each unit is a member of, or 0, given the
+// declaration that opens each. A method declared outside its type is a member
+// of it too. Only a unit that is no such member takes one in, which rules out
+// cycles.
+func containers(f *outline.File, first []int) []int {
+	container := make([]int, len(first))
+	parents := f.Parents()
+	outermost := map[string]int{}
+	for i := range f.Decls {
+		if d := &f.Decls[i]; d.Unit > 0 && d.Name != "" && d.Owner == "" && outermost[d.Name] == 0 {
+			if opener := &f.Decls[first[d.Unit]]; opener.Depth == 0 && opener.Owner == "" {
+				outermost[d.Name] = d.Unit
+			}
+		}
+	}
+	for unit := 1; unit < len(first); unit++ {
+		if parent := parents[first[unit]]; parent >= 0 {
+			container[unit] = f.Decls[parent].Unit
+		} else {
+			container[unit] = outermost[f.Decls[first[unit]].Owner]
+		}
+	}
+	return container
+}
+
+// A tree holds units inside their containers. Unit 0 is the file.
+type tree struct {
+	members   [][]int
+	outsideIn []int // every unit, each container before its members
+	lines     []int // without members
+	size      []int // with them
+	code      []bool
+}
+
+func newTree(container, lines []int, code []bool) *tree {
+	n := len(container)
+	t := &tree{make([][]int, n), make([]int, 1, n), lines, make([]int, n), code}
+	for unit := 1; unit < n; unit++ {
+		t.members[container[unit]] = append(t.members[container[unit]], unit)
+	}
+	for i := 0; i < len(t.outsideIn); i++ {
+		t.outsideIn = append(t.outsideIn, t.members[t.outsideIn[i]]...)
+	}
+	for i := n - 1; i > 0; i-- {
+		unit := t.outsideIn[i]
+		t.size[unit] += lines[unit]
+		t.size[container[unit]] += t.size[unit]
+	}
+	return t
+}
+
+// leaders returns the unit whose piece each unit belongs to, and which
+// containers are split by their members.
+func (t *tree) leaders() (leader []int, split []bool) {
+	leader, split = make([]int, len(t.members)), make([]bool, len(t.members))
+	for _, unit := range t.outsideIn {
+		kept := len(t.members[unit])
+		if unit == 0 {
+			kept = 0
+		} else if kept > 0 && leader[unit] == unit && t.dominates(unit) {
+			kept, split[unit] = t.keptByHead(unit), true
+		}
+		for i, member := range t.members[unit] {
+			leader[member] = member
+			if i < kept {
+				leader[member] = leader[unit]
+			}
+		}
+	}
+	return leader, split
+}
+
+func (t *tree) share(unit int) float64 {
+	return float64(t.size[unit]) / float64(t.size[0])
+}
+
+func (t *tree) dominates(unit int) bool {
+	share := t.share(unit)
+	return share >= dominantShare || share >= dominantShare/2 && t.size[unit] > hugeContainer
+}
+
+// keptByHead returns how many members stay with the head of a split container:
+// the small fields that open it or, if the head would be bare, its first
+// member, which is most often the constructor.
+func (t *tree) keptByHead(unit int) int {
+	members, kept := t.members[unit], 0
+	for kept < len(members) && !t.code[members[kept]] && t.share(members[kept]) < loneDataShare {
+		kept++
+	}
+	if kept == 0 && t.lines[unit] <= bareHead && !t.dominates(members[0]) {
+		return 1
+	}
+	return kept
+}
