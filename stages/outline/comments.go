@@ -83,7 +83,7 @@ func (f *File) above(offset int) comment {
 func isShebang(t lex.Token, text string) bool { return t.Start == 0 && strings.HasPrefix(text, "#!") }
 
 func (f *File) beginsLine(token int) bool {
-	return token == 0 || strings.Contains(f.Text[f.Tokens[token-1].End:f.Tokens[token].Start], "\n")
+	return token == 0 || f.linesBetween(token-1, token) > 0
 }
 
 // inline returns the comment that ends the line of a declaration's name.
@@ -124,39 +124,37 @@ func (f *File) description(found *rawFile) (string, record.Range) {
 	if doc := aboutFile(docstring.text); doc != "" {
 		return doc, docstring.lines
 	}
-	limit := len(f.Text)
+	limit, firstImport := len(f.Text), len(f.Text)
+	if len(found.Decls) > 0 && found.Decls[0].Kind == record.Import {
+		firstImport = found.Decls[0].Whole.Start
+	}
 	for i := range f.Decls {
 		if d := &f.Decls[i]; d.Kind != record.Import {
 			limit = f.Index.Start(d.Top)
 			break
 		}
 	}
+	afterCode := false
 	for i := 0; i < len(f.Tokens) && int(f.Tokens[i].Start) < limit; i++ {
 		t := f.Tokens[i]
-		if t.Kind != lex.Comment || !f.beginsLine(i) || isShebang(t, f.Text) || t.Start > 0 && f.Text[t.Start-1] != '\n' {
+		afterCode = afterCode || t.Kind != lex.Comment
+		if t.Kind != lex.Comment || isShebang(t, f.Text) || t.Start > 0 && f.Text[t.Start-1] != '\n' {
 			continue
 		}
-		for i+1 < len(f.Tokens) && f.Tokens[i+1].Kind == lex.Comment && strings.Count(f.Text[f.Tokens[i].End:f.Tokens[i+1].Start], "\n") < 2 {
+		for i+1 < len(f.Tokens) && f.Tokens[i+1].Kind == lex.Comment && f.linesBetween(i, i+1) < 2 {
 			i++
 		}
-		if f.amongImports(int(t.Start), int(f.Tokens[i].End)) {
-			continue
-		}
 		c := f.commentAt(span{int(t.Start), int(f.Tokens[i].End)})
-		if doc := aboutFile(c.text); doc != "" {
+		// Further down, a comment is mostly about an import or a section.
+		standsAlone := !afterCode || int(t.Start) < firstImport && i+1 < len(f.Tokens) && f.linesBetween(i, i+1) > 1
+		if doc := aboutFile(c.text); doc != "" && (standsAlone || strings.HasPrefix(doc, "This ")) {
 			return doc, c.lines
 		}
 	}
 	return "", record.Range{}
 }
 
-// amongImports reports whether a comment leads an import other than the first.
-func (f *File) amongImports(start, end int) bool {
-	below := f.Index.At(end-1) + 1
-	for i := range f.Decls {
-		if d := &f.Decls[i]; d.Start >= f.Index.At(start) {
-			return i > 0 && d.Kind == record.Import && d.Start <= below
-		}
-	}
-	return false
+// linesBetween counts the line ends between two tokens.
+func (f *File) linesBetween(a, b int) int {
+	return strings.Count(f.Text[f.Tokens[a].End:f.Tokens[b].Start], "\n")
 }
