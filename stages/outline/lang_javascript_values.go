@@ -74,6 +74,8 @@ func jsMember(w *walker, n node) *rawDecl {
 		return w.addStatement(n)
 	case "field_definition", "public_field_definition", "pair":
 		d = jsValue(w, n, name, jsUnwrap(n.field("value")), dataKind(name.text()))
+		// A class's static data describes the class as a whole.
+		d.Joined = d.Kind != record.Function && w.inside(record.Type) && strings.HasPrefix(n.text(), "static ")
 	default:
 		d = w.add(record.Function, n, name, n.field("body"))
 		w.factory(d, n.field("body"))

@@ -136,8 +136,8 @@ func pythonAssignment(w *walker, statement, n node) {
 			kind = record.Function
 		}
 		d := w.add(kind, statement, name, w.none())
-		// Short class attributes are the fields of a record.
-		d.Syntax, d.Joined = "assignment", w.inside(record.Type) && statement.lines() == 1
+		// A class's attributes describe the class as a whole.
+		d.Syntax, d.Joined = "assignment", w.inside(record.Type)
 	}
 }
 

@@ -141,17 +141,27 @@ func (r *resolver) member(receiver string, user int, names *namesakes) []int {
 		return nil
 	}
 	for scope := user; scope >= 0; scope = r.parents[scope] {
-		if own := names.owned[r.Decls[scope].Owner]; own != nil && !r.isLocal(own[0]) {
+		if own := names.owned[r.Decls[scope].Owner]; own != nil && r.reaches(receiver, own[0]) {
 			return own
 		}
 	}
 	if receiver == "exports" {
 		return names.free
 	}
-	if len(names.members) >= maxNamesakes {
+	if len(names.members) == 0 || len(names.members) >= maxNamesakes || !r.reaches(receiver, names.members[0]) {
 		return nil
 	}
 	return names.members
+}
+
+// reaches reports whether a member is likely to be the receiver's. Any object
+// may have a field called "name", but a method's name is more telling.
+func (r *resolver) reaches(receiver string, member int) bool {
+	switch receiver {
+	case "this", "self", "cls", "Self", "static", "$this", "super":
+		return !r.isLocal(member)
+	}
+	return r.Decls[member].Kind == record.Function
 }
 
 func (r *resolver) word(token int) string {

@@ -105,6 +105,15 @@ func (w *walker) factory(d *rawDecl, body node) {
 	}
 	if inner < 2 || body.lines() < longLines && 2*covered < len(body.text()) {
 		w.discard(found)
+	} else if d.Depth > 0 || d.Kind == record.Statement {
+		// This far in, a variable is a detail and no state of the file.
+		w.discard(found)
+		for i, m := range found {
+			hasMembers := i+1 < len(found) && found[i+1].Depth > m.Depth
+			if hasMembers || m.Depth > d.Depth+1 || m.Kind != record.State && m.Kind != record.Constant {
+				w.decls = append(w.decls, m)
+			}
+		}
 	}
 }
 
