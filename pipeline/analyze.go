@@ -16,8 +16,8 @@ import (
 // analyze settles files that have no result. It returns those that turned out
 // to have changed since the survey, and why it stopped early, if it did.
 func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stopped error) {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 
 	groups := groupIdentical(files)
 	moved := make([]bool, len(groups))
@@ -50,8 +50,8 @@ func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stop
 			source.Add(int64(tokens.Count(loaded.Text)))
 		}
 		result.Metadata.Encoding = loaded.Encoding
-		if err := r.keep(groups[i], parsed, result, t.asked && !t.paid); err != nil {
-			stop(err)
+		if r.keep(groups[i], parsed, result, t.asked && !t.paid) != nil {
+			stop() // the writer's last flush reports why
 		}
 	})
 	r.report.Tokens.Source += int(source.Load())

@@ -49,6 +49,8 @@ type task struct {
 	order int
 	// asked and paid say whether any question was put, and whether any was sent.
 	asked, paid bool
+	// suspect says that a request about this file alone has failed.
+	suspect bool
 
 	asks      chan<- *task
 	questions []*wire.Question
@@ -126,7 +128,7 @@ func (d *dispatcher) run(ctx context.Context, n int, work func(ctx context.Conte
 			d.receive(r)
 		case <-interrupted:
 			interrupted = nil
-			d.stop(context.Cause(ctx))
+			d.stop(ctx.Err())
 		}
 	}
 }

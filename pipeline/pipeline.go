@@ -60,7 +60,8 @@ type Report struct {
 // Scan analyses the folder or file at target.
 //
 // A scan that ends early, because ctx did or the model is unavailable, still
-// records how far it got. It then returns both a report and the cause.
+// records how far it got. It then returns both a report and the cause. One that
+// ends before it has hashed every file records nothing.
 func (s *Scanner) Scan(ctx context.Context, target string) (*Report, error) {
 	started := time.Now()
 	tree, err := walk.Open(ctx, target)
@@ -97,8 +98,10 @@ var errChanged = errors.New("it kept changing while it was being read; scan agai
 func (r *run) process(ctx context.Context) (stopped, err error) {
 	const passes = 3 // a file edited between the survey and its analysis goes round again
 	todo := r.files
-	for range passes {
-		if todo, err = r.survey(ctx, todo); err != nil {
+	for pass := range passes {
+		if todo, err = r.survey(ctx, todo); pass > 0 && ctx.Err() != nil {
+			return ctx.Err(), nil
+		} else if err != nil {
 			return nil, err
 		}
 		todo, stopped = r.analyze(ctx, todo)
@@ -106,11 +109,11 @@ func (r *run) process(ctx context.Context) (stopped, err error) {
 			return nil, fmt.Errorf("the scan stopped: %w", err)
 		}
 		if len(todo) == 0 || stopped != nil {
-			break
+			return stopped, nil
 		}
 	}
 	for _, f := range todo {
 		f.fail(errChanged)
 	}
-	return stopped, nil
+	return nil, nil
 }

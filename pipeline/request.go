@@ -34,6 +34,12 @@ type request struct {
 	storeErr error
 }
 
+// needsRoom reports whether the model used up its output before it began to
+// answer, and may be given more.
+func (r *request) needsRoom() bool {
+	return errors.Is(r.err, llm.ErrTruncated) && r.reply.Text == "" && r.reasoningRoom < maxReasoningRoom
+}
+
 // launch sends packs while there are free slots. last says that no further
 // task will start.
 func (d *dispatcher) launch(ctx context.Context, last bool) {
@@ -108,13 +114,13 @@ func (d *dispatcher) receive(r *request) {
 	}
 	if len(unanswered) < len(r.pack) {
 		d.failures = 0
-	} else if !errors.Is(cause, llm.ErrOverflow) {
-		d.failures++
+	} else if !errors.Is(cause, llm.ErrOverflow) && !r.needsRoom() {
+		d.countFailure(r.pack)
 	}
 	switch {
 	case r.storeErr != nil:
 		d.stop(r.storeErr)
-	case errors.Is(cause, llm.ErrUnavailable), errors.Is(cause, context.Canceled):
+	case errors.Is(cause, llm.ErrUnavailable), errors.Is(cause, context.Canceled), errors.Is(cause, context.DeadlineExceeded):
 		d.stop(cause)
 	case d.failures >= maxFailures:
 		d.stop(fmt.Errorf("%d requests in a row failed, the last because %w; check the server, or choose another model", d.failures, cause))
@@ -122,6 +128,17 @@ func (d *dispatcher) receive(r *request) {
 	if len(unanswered) > 0 {
 		d.salvage(r, unanswered, cause)
 	}
+}
+
+// countFailure adds a request to the run of failures. A file counts once,
+// however many its parts and tries, so that a bad one cannot end the scan.
+func (d *dispatcher) countFailure(pack []*query) {
+	t := pack[0].waiters[0].task
+	alone := !slices.ContainsFunc(pack, func(q *query) bool { return q.waiters[0].task != t })
+	if !alone || !t.suspect {
+		d.failures++
+	}
+	t.suspect = t.suspect || alone
 }
 
 // salvage decides what becomes of the questions that a request left open.
@@ -135,7 +152,7 @@ func (d *dispatcher) salvage(r *request, open []*query, cause error) {
 		for _, q := range open {
 			d.answer(q, wire.Outcome{Err: errStopped})
 		}
-	case errors.Is(cause, llm.ErrTruncated) && r.reply.Text == "" && r.reasoningRoom < maxReasoningRoom:
+	case r.needsRoom():
 		d.reasoningRoom = max(d.reasoningRoom, 4*r.reasoningRoom)
 		d.packer.retry(open)
 	case len(open) < len(r.pack):

@@ -1,0 +1,132 @@
+package pipeline
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"irisd/internal/fakellm"
+	"irisd/internal/record"
+	"irisd/llm"
+)
+
+func TestRecovery(t *testing.T) {
+	atMostTwo := func(response fakellm.Response) func(fakellm.Call) fakellm.Response {
+		return func(c fakellm.Call) fakellm.Response {
+			if len(c.Files()) > 2 {
+				return response
+			}
+			return fakellm.Analyst(c)
+		}
+	}
+	for _, c := range []struct {
+		name   string
+		answer func(fakellm.Call) fakellm.Response
+		packs  []int // the number of files in each request
+	}{
+		{"file left out", func(c fakellm.Call) fakellm.Response {
+			return fakellm.Reply(c, c.Files()[:min(3, len(c.Files()))])
+		}, []int{4, 1}},
+		{"truncation", atMostTwo(fakellm.Response{Fault: fakellm.Truncated, Text: `{"files":[`}), []int{4, 2, 2}},
+		{"overflow", atMostTwo(fakellm.Response{Fault: fakellm.Overflow}), []int{4, 2, 2}},
+		{"not JSON", atMostTwo(fakellm.Response{Text: "Certainly!"}), []int{4, 2, 2}},
+		{"long reasoning", func(c fakellm.Call) fakellm.Response {
+			if c.MaxOutput < 8000 {
+				return fakellm.Response{Fault: fakellm.Truncated}
+			}
+			return fakellm.Analyst(c)
+		}, []int{4, 4, 4}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			f := newFixture(t, 4)
+			server := f.serve(c.answer)
+			report := f.scan(record.FileCounts{Analyzed: 4})
+			var packs []int
+			for _, call := range server.Calls() {
+				packs = append(packs, len(call.Files()))
+			}
+			if !slices.Equal(packs, c.packs) || report.Requests != len(packs) {
+				t.Errorf("sent packs of %v and counted %d, want %v", packs, report.Requests, c.packs)
+			}
+		})
+	}
+}
+
+func TestOverflowDividesAFile(t *testing.T) {
+	f := newFixture(t, 0)
+	f.write("a.py", functions("parcel", 12))
+	f.serve(func(c fakellm.Call) fakellm.Response {
+		if len(c.Files()[0].IDs) > 6 {
+			return fakellm.Response{Fault: fakellm.Overflow}
+		}
+		return fakellm.Analyst(c)
+	})
+	wantText(t, f.result(f.scan(record.FileCounts{Analyzed: 1}).Entries[0]).Metadata.Notes, "2 parts")
+}
+
+func TestBadFileFailsAloneAndIsNotCached(t *testing.T) {
+	for _, c := range []struct {
+		name        string
+		response    fakellm.Response
+		cause, next string
+	}{
+		{"unusable", fakellm.Response{Text: `{"files":[]}`}, "unusable", "scan again"},
+		{"refused", fakellm.Response{Fault: fakellm.Refused}, "refused", "try another model"},
+		{"truncated", fakellm.Response{Fault: fakellm.Truncated, Text: "{"}, "cut short", "larger context"},
+		{"overflow", fakellm.Response{Fault: fakellm.Overflow}, "too long", "larger context"},
+		{"server error", fakellm.Response{Fault: fakellm.ServerError}, "500", "try again later"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			f := newFixture(t, 4)
+			f.serve(about("f02.py", c.response))
+			wantText(t, f.scan(record.FileCounts{Analyzed: 3, Failed: 1}).Entries[2].Failed, c.cause, c.next)
+			f.serve(fakellm.Analyst)
+			f.scan(record.FileCounts{Analyzed: 1, Cached: 3})
+		})
+	}
+}
+
+func TestBadFileOfManyPartsDoesNotEndTheScan(t *testing.T) {
+	f := newFixture(t, 10)
+	f.options = Options{Jobs: 1, RequestTokens: minRequestTokens}
+	f.write("big.py", functions("parcel", 400))
+	f.serve(about("big.py", fakellm.Response{Text: "Certainly!"}))
+	f.scan(record.FileCounts{Analyzed: 10, Failed: 1})
+}
+
+func TestScanStopsWhenNothingCanSucceed(t *testing.T) {
+	for _, c := range []struct {
+		name        string
+		response    fakellm.Response
+		requests    int
+		unavailable bool
+		cause, next string
+	}{
+		{"run of failures", fakellm.Response{Text: "Certainly!"}, 2 * maxFailures, false, "requests in a row failed", "choose another model"},
+		{"no credit", fakellm.Response{Fault: fakellm.NoCredit}, 1, true, "out of credit", "add credit"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			f := newFixture(t, 60)
+			f.options.Jobs = 1
+			f.serve(func(fakellm.Call) fakellm.Response { return c.response })
+			report, err := f.try(t.Context())
+			if report == nil || err == nil || errors.Is(err, llm.ErrUnavailable) != c.unavailable {
+				t.Fatalf("got %v, %v", report, err)
+			}
+			wantText(t, report.Stopped, c.cause, c.next)
+			if report.Requests > c.requests || report.Files.Pending != 60 {
+				t.Errorf("%d requests left %+v, want at most %d and every file pending", report.Requests, report.Files, c.requests)
+			}
+		})
+	}
+}
+
+// With more files than may wait at once, the window has to drain and refill.
+func TestMoreFilesThanTheWindow(t *testing.T) {
+	const n = window + 50
+	f := newFixture(t, n)
+	f.serve(fakellm.Analyst)
+	if report := f.scan(record.FileCounts{Analyzed: n}); report.Requests > n/maxPacked+3 {
+		t.Errorf("%d requests for %d small files, want them packed", report.Requests, n)
+	}
+}
