@@ -35,40 +35,66 @@ func (e *NotScanned) Error() string {
 }
 
 // Locate finds a path on this machine, or a root as it was recorded, in the
-// latest scan that covers it. A scan of exactly that path comes first.
+// latest scan that covers it. A scan of exactly that folder comes first.
 func Locate(db *store.DB, target string) (*Place, error) {
 	roots, err := db.Roots()
 	if err != nil {
 		return nil, err
 	}
 	absolute := resolve(target)
-	var best *Place
+	spellings := []string{absolute, target}
+	if linked, err := filepath.EvalSymlinks(absolute); err == nil {
+		spellings = append(spellings, linked) // a file that was scanned through a link
+	}
+	for _, path := range spellings {
+		places, err := covering(db, roots, path)
+		if err != nil {
+			return nil, err
+		}
+		if len(places) > 0 {
+			return choose(places), nil
+		}
+	}
+	return nil, &NotScanned{absolute, roots}
+}
+
+// covering returns the place of a path under each root that it lies in. Since
+// roots are sorted, the outermost comes first.
+func covering(db *store.DB, roots []string, path string) ([]*Place, error) {
+	var places []*Place
 	for _, root := range roots {
-		path, inside := below(root, absolute)
+		relative, inside := below(root, path)
 		if !inside {
-			if path, inside = below(root, target); !inside {
-				continue
-			}
+			continue
 		}
 		scan, err := db.LatestScan(root)
 		if err != nil {
 			return nil, err
 		}
-		place := &Place{db, scan, path}
-		if path == "" && !scan.SingleFile {
-			return place, nil
-		}
-		if scan.SingleFile {
-			place.Path = filepath.Base(root)
-		}
-		if best == nil || scan.Finished.After(best.Scan.Finished) {
-			best = place
+		if !scan.SingleFile {
+			places = append(places, &Place{db, scan, relative})
+		} else if relative == "" {
+			places = append(places, &Place{db, scan, filepath.Base(root)})
 		}
 	}
-	if best == nil {
-		return nil, &NotScanned{absolute, roots}
+	return places, nil
+}
+
+// choose takes the innermost place, unless a scan further out is later and
+// holds the path too. It lacks what it ignores, and nested repositories.
+func choose(places []*Place) *Place {
+	best := places[len(places)-1]
+	if best.Path == "" {
+		return best
 	}
-	return best, nil
+	for _, outer := range places {
+		if outer.Scan.Finished.After(best.Scan.Finished) {
+			if _, err := outer.Entries(); err == nil {
+				best = outer
+			}
+		}
+	}
+	return best
 }
 
 func below(root, path string) (relative string, inside bool) {
@@ -81,10 +107,10 @@ func below(root, path string) (relative string, inside bool) {
 // resolve makes a path absolute, and follows the links in as much of it as
 // still exists, since roots are recorded that way. A link to a file is itself
 // an entry of a scan.
-func resolve(path string) string {
-	path, err := filepath.Abs(path)
+func resolve(target string) string {
+	path, err := filepath.Abs(target)
 	if err != nil {
-		return path
+		return target
 	}
 	for rest := ""; ; {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
