@@ -105,7 +105,7 @@ func (p *Printer) JSON(value any) error {
 		if r != '\n' && isActive(r) {
 			fmt.Fprintf(p.out, `\u%04x`, r)
 		} else {
-			p.out.WriteRune(r)
+			_, _ = p.out.WriteRune(r) // Flush reports a failure
 		}
 	}
 	return nil

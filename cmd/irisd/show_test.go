@@ -1,0 +1,52 @@
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestShowAndExportNeedNoSource(t *testing.T) {
+	u := newUser(t, shop)
+	wantText(t, u.ok("scan"), "2 analysed, 1 skipped", "local analyst (no model)", "irisd show cart/total.go")
+	export := u.ok("export")
+
+	t.Chdir("cart")
+	if got := u.ok("export"); strings.Count(got, "\n") != 1 || !strings.HasPrefix(export, got) {
+		t.Errorf("a subfolder exports %s", got)
+	}
+	wantText(t, u.ok("show", "total.go"), "cart/total.go", "Cart.Total", "math/big", "lines ")
+	wantText(t, u.ok("show", "../mail/"), "send.py")
+
+	t.Chdir(t.TempDir())
+	if err := os.RemoveAll(u.dir); err != nil {
+		t.Fatal(err)
+	}
+	if got := u.ok("export", u.dir); got != export || u.ok("export") != export {
+		t.Errorf("without the source, the export is\n%swant\n%s", got, export)
+	}
+	wantText(t, u.ok("show", u.dir), "cart/", "total.go", "1 file skipped")
+	wantText(t, u.ok("show", u.dir, "--all"), "notes.txt", "skipped: not source")
+	wantText(t, u.ok("show", u.dir+"/cart/total.go"), "Cart.Total")
+}
+
+func TestSingleFile(t *testing.T) {
+	u := newUser(t, shop)
+	if err := os.Symlink("mail/send.py", "link.py"); err != nil {
+		t.Fatal(err)
+	}
+	for _, target := range []string{"mail/send.py", "link.py"} {
+		wantText(t, u.ok("scan", target), "irisd show "+target)
+		wantText(t, u.ok("show", target), "send_receipt")
+		wantFields(t, u.ok("export", target), map[string]string{"path": `"send.py"`, "file_intent": "*"})
+	}
+}
+
+func TestEmptyFolder(t *testing.T) {
+	u := newUser(t, nil)
+	wantText(t, u.ok("scan"), "0 files")
+	wantFields(t, u.ok("show", "--json"), map[string]string{"files": "[]"})
+	if got := u.ok("export"); got != "" {
+		t.Errorf("the export is %q", got)
+	}
+}

@@ -1,0 +1,45 @@
+package terminal
+
+import (
+	"errors"
+	"strings"
+	"testing"
+)
+
+func TestText(t *testing.T) {
+	for _, c := range [][2]string{
+		{Safe("données/é.py"), "données/é.py"},
+		{Safe("a\x1b[2J\r\n\tb"), `a\x1b[2J\r\n b`},
+		{Safe("\u202e\u009b\xff"), `\u202e\u009b\xff`},
+		{Quote("src/é.go"), "src/é.go"},
+		{Quote("-rf"), "./-rf"},
+		{Quote("it's $x"), `'it'\''s $x'`},
+		{Quote(""), "''"},
+		{Count(1, "file"), "1 file"},
+		{Count(1234567, "file"), "1,234,567 files"},
+		{Number(-123456), "-123,456"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+func TestPrinter(t *testing.T) {
+	for _, c := range []struct {
+		print func(*Printer)
+		want  string
+	}{
+		{func(p *Printer) { p.Printf("%s %s %s %d\n", "\a", errors.New("a\nb"), Bold("\x1b"), 1) }, `\a a\nb \x1b 1` + "\n"},
+		{func(p *Printer) { p.colour = true; p.Printf("%s%s", Bold("\x1b"), Dim("")) }, "\x1b[1m" + `\x1b` + "\x1b[0m"},
+		{func(p *Printer) { p.Width = 12; p.Wrap(Dim("é: "), "one three  two\nunbreakably") }, "é: one three\n   two\n   unbreakably\n"},
+		{func(p *Printer) { _ = p.JSON("<é\x1b\x7f\u009b\u202e") }, `"<é\u001b\u007f\u009b\u202e"` + "\n"},
+	} {
+		var out strings.Builder
+		p := NewPrinter(&out, func(string) string { return "" })
+		c.print(p)
+		if err := p.Flush(); err != nil || out.String() != c.want {
+			t.Errorf("got %q, %v; want %q", &out, err, c.want)
+		}
+	}
+}
