@@ -59,8 +59,8 @@ func (r *run) load(f *file) *source.File {
 
 // reject settles a file that cannot be analysed.
 func (f *file) reject(err error) {
-	if skip, ok := errors.AsType[*source.Skip](err); ok {
-		f.skip(skip.Reason)
+	if skip, ok := errors.AsType[record.Skip](err); ok {
+		f.skip(string(skip))
 	} else {
 		f.fail(err)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"irisd/internal/isolate"
 	"irisd/internal/terminal"
 )
 
@@ -31,7 +32,9 @@ func main() {
 	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal ends the work in good order, and a second at once.
 	context.AfterFunc(ctx, restore)
-	os.Exit(run(ctx, os.Args[1:], os.Getenv, os.Stdout, os.Stderr))
+	status := run(ctx, os.Args[1:], os.Getenv, os.Stdout, os.Stderr)
+	isolate.Shutdown()
+	os.Exit(status)
 }
 
 // An app is what the commands share.

@@ -73,6 +73,12 @@ type Entry struct {
 	Failed  string `json:"failed,omitempty"`
 }
 
+// A Skip is the error for a file that is left out, through no fault of irisd's.
+// It holds the reason.
+type Skip string
+
+func (s Skip) Error() string { return string(s) }
+
 // Pending begins the Failed of a file that a stopped scan never got to.
 const Pending = "not analysed yet: "
 

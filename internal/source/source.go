@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	maxFileSize = 8 << 20
+	maxFileSize = 10 << 20
 	// headSize is how much of a file is read to tell its language.
 	headSize = 16 << 10
 )
@@ -26,17 +26,12 @@ type File struct {
 	Encoding string // empty for plain UTF-8
 }
 
-// A Skip is the error for a file that is left out, through no fault of irisd's.
-type Skip struct{ Reason string }
-
-func (s *Skip) Error() string { return s.Reason }
-
 // Load reads the file at a slash-separated path, unless its name or size rules
 // it out. Generated, minified and vendored code is loaded only on request.
-// Every error is a *Skip.
+// Every error is a record.Skip.
 func Load(name string, size int64, read func(limit int) ([]byte, error), generated bool) (*File, error) {
 	if reason := decode.Vendored(name); reason != "" && !generated {
-		return nil, &Skip{reason}
+		return nil, record.Skip(reason)
 	}
 	var readErr error
 	language := outline.Detect(name, func() string {
@@ -49,7 +44,7 @@ func Load(name string, size int64, read func(limit int) ([]byte, error), generat
 	case readErr != nil:
 		return nil, unreadable(readErr)
 	case language == nil:
-		return nil, &Skip{unsupported(strings.ToLower(path.Ext(name)))}
+		return nil, record.Skip(unsupported(strings.ToLower(path.Ext(name))))
 	case size > maxFileSize:
 		return nil, tooLarge()
 	}
@@ -62,21 +57,21 @@ func Load(name string, size int64, read func(limit int) ([]byte, error), generat
 	}
 	text, encoding, err := decode.Text(raw)
 	if err != nil {
-		return nil, &Skip{err.Error()}
+		return nil, record.Skip(err.Error())
 	}
 	if !generated {
 		if reason := decode.Generated(text); reason != "" {
-			return nil, &Skip{reason}
+			return nil, record.Skip(reason)
 		}
 	}
 	return &File{Hash: record.HashOf(raw), Language: language, Text: text, Encoding: encoding}, nil
 }
 
-func tooLarge() error { return &Skip{fmt.Sprintf("larger than the limit of %d MiB", maxFileSize>>20)} }
+func tooLarge() error { return record.Skip(fmt.Sprintf("larger than the limit of %d MiB", maxFileSize>>20)) }
 
 func unreadable(err error) error {
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err) // the entry has the path already
 	}
-	return &Skip{"cannot be read: " + err.Error()}
+	return record.Skip("cannot be read: " + err.Error())
 }

@@ -35,7 +35,7 @@ func TestLoad(t *testing.T) {
 func TestSkips(t *testing.T) {
 	want := func(err error, reason string) {
 		t.Helper()
-		if skip, ok := errors.AsType[*Skip](err); !ok || !strings.Contains(skip.Reason, reason) {
+		if skip, ok := errors.AsType[record.Skip](err); !ok || !strings.Contains(string(skip), reason) {
 			t.Errorf("got %v, want a skip for %q", err, reason)
 		}
 	}
@@ -46,7 +46,7 @@ func TestSkips(t *testing.T) {
 		{"node_modules/a.js", "f()\n", "vendored"},
 		{"a.go", generatedGo, "generated"},
 		{"a.py", "\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03", "binary"},
-		{"big.py", strings.Repeat("\n", maxFileSize+1), "8 MiB"},
+		{"big.py", strings.Repeat("\n", maxFileSize+1), "10 MiB"},
 	} {
 		_, err := load(c.name, c.content, false)
 		want(err, c.reason)
@@ -57,5 +57,5 @@ func TestSkips(t *testing.T) {
 		want(err, "cannot be read: permission denied")
 	}
 	_, err := Load("big.go", maxFileSize+1, denied, false)
-	want(err, "8 MiB")
+	want(err, "10 MiB")
 }

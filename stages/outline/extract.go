@@ -3,57 +3,56 @@ package outline
 import (
 	"context"
 	"fmt"
-	"time"
+	"slices"
 
 	sitter "github.com/smacker/go-tree-sitter"
 
+	"irisd/internal/isolate"
 	"irisd/internal/record"
 )
 
-// parseTimeout is far more than a file within the limits needs.
-const parseTimeout = 30 * time.Second
+// Some of the grammars' C scanners abort, overflow or hang on odd input, which
+// only a separate process contains.
+var isolatedParse *isolate.Func[parseJob, *rawFile]
 
-// A rawFile is all that is taken from the syntax tree.
-type rawFile struct {
-	Package   string
-	Docstring span
-	Decls     []rawDecl
-	ErrorAt   int // offset of the first syntax error, or -1
+func init() {
+	isolatedParse = isolate.Register("parser", func(job parseJob) *rawFile {
+		return parseLeniently(languages[job.Language], job.Text)
+	})
 }
 
-// A rawDecl is a declaration in byte offsets.
-type rawDecl struct {
-	Kind                record.Kind
-	Syntax, Name, Owner string
-	Depth               int
-
-	NameAt    int
-	Whole     span // with decorators and export keywords
-	Head      span // the signature
-	Docstring span
-	// Group is the construct that declares this along with others, such as
-	// "const ( … )". Its declarations are joined, and share its lines.
-	Group span
-
-	// Prefix and Fields complete the signature: the keyword of a group, and the
-	// names of a record's fields.
-	Prefix string
-	Fields []string
-	// Binds lists the names that an import brings into the file.
-	Binds []string
-	// Joined puts the declaration in the same unit as the one around it.
-	Joined bool
+type parseJob struct {
+	Language int // a child is the same program, so it has the same list
+	Text     string
 }
 
-func extract(l *Language, text string) (*rawFile, error) {
+// extract finds a file's declarations.
+func (f *File) extract() (*rawFile, error) {
+	l, text := f.language, f.Text
+	if l.prepare != nil {
+		e := &editor{text: text, tokens: f.Tokens}
+		l.prepare(e)
+		text = e.result()
+	}
+	found, err := isolatedParse.Call(parseJob{slices.Index(languages, l), text}, parserLimits(len(text)))
+	if err != nil {
+		return nil, fmt.Errorf("the %s parser %w on this file; exclude the file to stop it failing", l.name, err)
+	}
+	if found.Skip != "" {
+		return nil, record.Skip(found.Skip)
+	}
+	return found, nil
+}
+
+// parseOnce parses text as it stands. It runs in a child process.
+func parseOnce(l *Language, text string) *rawFile {
 	parser := sitter.NewParser()
 	defer parser.Close()
 	parser.SetLanguage(l.grammar())
-	parser.SetOperationLimit(int(parseTimeout.Microseconds()))
 	// The binding's handling of a cancellable context has a race.
 	parsed, err := parser.ParseCtx(context.Background(), nil, []byte(text))
 	if err != nil {
-		return nil, fmt.Errorf("the %s parser gave up after %s: %w", l.name, parseTimeout, err)
+		panic(err) // it has a language and no deadline
 	}
 	defer parsed.Close()
 	cursor := sitter.NewTreeCursor(parsed.RootNode())
@@ -62,10 +61,13 @@ func extract(l *Language, text string) (*rawFile, error) {
 	root := node{parsed.RootNode(), &tree{text, cursor}}
 	w := &walker{language: l, root: root}
 	w.each(root)
-	w.file.ErrorAt = root.firstError()
+	if !w.withinLimits() {
+		return &rawFile{Skip: w.file.Skip}
+	}
+	w.file.ErrorAt, w.file.Broken = root.firstError()
 	w.file.Decls = make([]rawDecl, len(w.decls))
 	for i, d := range w.decls {
 		w.file.Decls[i] = *d
 	}
-	return &w.file, nil
+	return &w.file
 }

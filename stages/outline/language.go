@@ -20,9 +20,16 @@ type Language struct {
 
 	extensions   []string // lower case, with the dot
 	interpreters []string // as in a shebang, without a version
+	// claims, if set, tells from the start of a file whether it is in this
+	// language, when another has the same extension.
+	claims func(extension string, head func() string) bool
 
 	grammar func() *sitter.Language
 	syntax  lex.Syntax
+	// prepare, if set, hides from the parser what its grammar cannot follow.
+	prepare func(*editor)
+	// opening must precede a piece of a file for it to parse alone.
+	opening string
 	// visit records the declarations in n, a child of the file or of a body.
 	visit func(w *walker, n node)
 	// conventional lists the names, as patterns, that need no explanation.
@@ -59,6 +66,9 @@ func (l *Language) Tokens(text string) []lex.Token {
 func Detect(name string, head func() string) *Language {
 	extension := strings.ToLower(path.Ext(name))
 	if extension != "" {
+		if l := find(func(l *Language) bool { return l.claims != nil && l.claims(extension, head) }); l != nil {
+			return l
+		}
 		return find(func(l *Language) bool { return slices.Contains(l.extensions, extension) })
 	}
 	program := interpreter(head())

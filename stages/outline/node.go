@@ -125,10 +125,10 @@ func (n node) or(other node) node {
 	return other
 }
 
-// firstError returns the offset of the first syntax error below n, or -1.
-func (n node) firstError() int {
+// firstError returns the offset of the first syntax error below n.
+func (n node) firstError() (offset int, found bool) {
 	if !n.ts.HasError() {
-		return -1
+		return 0, false
 	}
 	for !n.ts.IsError() {
 		broken := n.collect(func(c *sitter.TreeCursor) bool { return c.CurrentNode().HasError() })
@@ -137,7 +137,7 @@ func (n node) firstError() int {
 		}
 		n = broken[0]
 	}
-	return n.span().Start
+	return n.span().Start, true
 }
 
 func texts(nodes []node) []string {

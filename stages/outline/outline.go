@@ -1,8 +1,9 @@
 // Package outline turns source into a shallow AST: its declarations, with
 // their signatures, comments and references, and nothing of their bodies.
 //
-// Source with syntax errors keeps what parses, and is marked partial. This is
-// the only package that imports tree-sitter; each language is one file of it.
+// Source with syntax errors keeps what parses, and is marked partial.
+// Parsers run in child processes, so one that crashes or hangs fails one file.
+// This is the only package that imports tree-sitter; a language is one file.
 package outline
 
 import (
@@ -40,15 +41,19 @@ func (f *File) IsConventional(name string) bool {
 	})
 }
 
-// Parse outlines text, which is UTF-8 with LF line ends.
+// Parse outlines text, which is UTF-8 with LF line ends. For text past one of
+// the limits, the error is a record.Skip.
 func (l *Language) Parse(text string) (*File, error) {
 	f := &File{Text: text, Tokens: l.Tokens(text), Index: lex.SplitLines(text), language: l}
-	found, err := extract(l, text)
+	if err := f.checkText(); err != nil {
+		return nil, err
+	}
+	found, err := f.extract()
 	if err != nil {
 		return nil, err
 	}
 	f.Outline = &record.Outline{Language: l.name, Lines: f.Index.Count(), Package: found.Package}
-	if found.ErrorAt >= 0 {
+	if found.Broken {
 		f.Partial = fmt.Sprintf("syntax error, or syntax newer than the parser, on line %d", max(1, f.Index.At(found.ErrorAt)))
 	}
 	f.Decls = make([]record.Decl, len(found.Decls))

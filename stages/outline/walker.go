@@ -26,9 +26,12 @@ type walker struct {
 // each visits the children of n.
 func (w *walker) each(n node) {
 	for _, child := range n.children() {
-		if child.ts.IsError() {
+		switch {
+		case !w.withinLimits():
+			return
+		case child.ts.IsError():
 			w.each(child)
-		} else {
+		default:
 			w.language.visit(w, child)
 		}
 	}

@@ -1,0 +1,59 @@
+package outline
+
+import (
+	"fmt"
+	"time"
+
+	"irisd/internal/isolate"
+	"irisd/internal/lex"
+	"irisd/internal/record"
+)
+
+// The limits on a file. Each is far above what people write, and a file past
+// one is skipped. Package source limits the size, before a file is read.
+const (
+	maxLineLength   = 1 << 20
+	maxBrackets     = 2000 // open at once
+	maxDepth        = 100  // declarations inside each other
+	maxDeclarations = 100_000
+)
+
+// parserLimits is many times what a parser needs for a file of this size.
+func parserLimits(size int) isolate.Limits {
+	return isolate.Limits{CPU: 10*time.Second + time.Duration(size)*10*time.Microsecond, Memory: 4 << 30}
+}
+
+// checkText applies the limits that need no parse.
+func (f *File) checkText() error {
+	for line := 1; line <= f.Index.Count() && len(f.Text) > maxLineLength; line++ {
+		if len(f.Index.Text(line, line)) > maxLineLength {
+			return record.Skip(fmt.Sprintf("has a line longer than the limit of %d MiB", maxLineLength>>20))
+		}
+	}
+	open := 0
+	for _, t := range f.Tokens {
+		if t.Kind != lex.Operator {
+			continue
+		}
+		switch f.Text[t.Start] {
+		case '(', '[', '{':
+			if open++; open > maxBrackets {
+				return record.Skip(fmt.Sprintf("brackets nest deeper than the limit of %d", maxBrackets))
+			}
+		case ')', ']', '}':
+			open = max(0, open-1)
+		}
+	}
+	return nil
+}
+
+// withinLimits reports whether the walk may go on.
+func (w *walker) withinLimits() bool {
+	switch {
+	case len(w.around) > maxDepth:
+		w.file.Skip = fmt.Sprintf("declarations nest deeper than the limit of %d", maxDepth)
+	case len(w.decls) > maxDeclarations:
+		w.file.Skip = fmt.Sprintf("has more declarations than the limit of %d", maxDeclarations)
+	}
+	return w.file.Skip == ""
+}

@@ -1,0 +1,60 @@
+package outline
+
+import "irisd/internal/record"
+
+// A rawFile is all that is taken from the syntax tree.
+type rawFile struct {
+	Package   string
+	Docstring span
+	Decls     []rawDecl
+	// Broken says that there are syntax errors, the first at ErrorAt.
+	Broken  bool
+	ErrorAt int
+	// Skip names the limit that the file is past, if it is.
+	Skip string
+}
+
+// A rawDecl is a declaration in byte offsets.
+type rawDecl struct {
+	Kind                record.Kind
+	Syntax, Name, Owner string
+	Depth               int
+
+	NameAt    int
+	Whole     span // with decorators and export keywords
+	Head      span // the signature
+	Docstring span
+	// Group is the construct that declares this along with others, such as
+	// "const ( … )". Its declarations are joined, and share its lines.
+	Group span
+
+	// Prefix and Fields complete the signature: the keyword of a group, and the
+	// names of a record's fields.
+	Prefix string
+	Fields []string
+	// Binds lists the names that an import brings into the file.
+	Binds []string
+	// Joined puts the declaration in the same unit as the one around it.
+	Joined bool
+}
+
+// shift moves a declaration that was found in a piece of the file.
+func (d *rawDecl) shift(by int) {
+	d.NameAt += by
+	for _, s := range []*span{&d.Whole, &d.Head, &d.Docstring, &d.Group} {
+		if *s != (span{}) {
+			s.Start, s.End = s.Start+by, s.End+by
+		}
+	}
+}
+
+// definitions counts the functions and types, by which parses are compared.
+func (f *rawFile) definitions() int {
+	n := 0
+	for i := range f.Decls {
+		if kind := f.Decls[i].Kind; kind == record.Function || kind == record.Type {
+			n++
+		}
+	}
+	return n
+}
