@@ -67,7 +67,9 @@ func Load(name string, size int64, read func(limit int) ([]byte, error), generat
 	return &File{Hash: record.HashOf(raw), Language: language, Text: text, Encoding: encoding}, nil
 }
 
-func tooLarge() error { return record.Skip(fmt.Sprintf("larger than the limit of %d MiB", maxFileSize>>20)) }
+func tooLarge() error {
+	return record.Skip(fmt.Sprintf("larger than the limit of %d MiB", maxFileSize>>20))
+}
 
 func unreadable(err error) error {
 	for errors.Unwrap(err) != nil {
