@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"irisd/internal/record"
@@ -19,10 +20,13 @@ func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stop
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
-	groups := groupIdentical(files)
+	// Files that failed last time go last, so that they never hold up the rest.
+	groups := groupIdentical(slices.Concat(
+		slices.DeleteFunc(slices.Clone(files), r.failedBefore),
+		slices.DeleteFunc(files, func(f *file) bool { return !r.failedBefore(f) })))
 	moved := make([]bool, len(groups))
 	var source atomic.Int64
-	d := newDispatcher(r.Scanner, &r.report.Scan)
+	d := newDispatcher(r)
 	d.finished = func(done int) {
 		if r.options.Progress != nil {
 			r.options.Progress(done, len(groups))
@@ -64,6 +68,11 @@ func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stop
 		}
 	}
 	return changed, stopped
+}
+
+func (r *run) failedBefore(f *file) bool {
+	old := r.previous[f.Path]
+	return old != nil && old.Failed != "" && !old.IsPending()
 }
 
 // groupIdentical gathers files of one content and language, which need one

@@ -8,6 +8,7 @@ import (
 
 	"irisd/internal/record"
 	"irisd/internal/wire"
+	"irisd/store"
 )
 
 // window is the number of files that may wait for a model at once. It bounds
@@ -26,6 +27,7 @@ var errStopped = errors.New("the scan has stopped")
 // the goroutine that calls run.
 type dispatcher struct {
 	*Scanner
+	db       *store.DB
 	scan     *record.Scan   // receives the requests and tokens
 	finished func(done int) // is told after each task
 
@@ -38,7 +40,7 @@ type dispatcher struct {
 	fresh            []*query              // those not yet looked up
 	packer           packer
 	inFlight         [wire.Stages]int
-	failures         int // requests in a row that brought no answer
+	failures         int // files that were given up since the last answer
 	reasoningRoom    int
 	stopped          error
 	cancel           context.CancelFunc // ends the requests in flight
@@ -49,8 +51,8 @@ type task struct {
 	order int
 	// asked and paid say whether any question was put, and whether any was sent.
 	asked, paid bool
-	// suspect says that a request about this file alone has failed.
-	suspect bool
+	// givenUp says that one of its questions has failed for good.
+	givenUp bool
 
 	asks      chan<- *task
 	questions []*wire.Question
@@ -71,11 +73,11 @@ type waiter struct {
 	slot int
 }
 
-func newDispatcher(s *Scanner, scan *record.Scan) *dispatcher {
+func newDispatcher(r *run) *dispatcher {
 	return &dispatcher{
-		Scanner: s, scan: scan, finished: func(int) {},
+		Scanner: r.Scanner, db: r.db, scan: &r.report.Scan, finished: func(int) {},
 		asks: make(chan *task), exits: make(chan struct{}), replies: make(chan *request),
-		open: map[record.Key]*query{}, packer: newPacker(s.options.RequestTokens),
+		open: map[record.Key]*query{}, packer: newPacker(r.options.RequestTokens),
 	}
 }
 

@@ -56,11 +56,11 @@ func (f *fixture) serve(answer func(fakellm.Call) fakellm.Response) *fakellm.Ser
 
 func (f *fixture) try(ctx context.Context) (*Report, error) {
 	f.Helper()
-	scanner, err := New(f.db, f.options)
+	scanner, err := New(f.options)
 	if err != nil {
 		f.Fatal(err)
 	}
-	return scanner.Scan(ctx, f.dir)
+	return scanner.Scan(ctx, f.db, f.dir)
 }
 
 // scan runs a scan that must reach its end with these counts.

@@ -6,7 +6,6 @@ import (
 	"path"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -66,17 +65,21 @@ func (o Options) resolve() (Options, error) {
 	case o.RequestTokens < minRequestTokens:
 		return o, fmt.Errorf("a request of %d tokens has no room for a file; allow %d or more", o.RequestTokens, minRequestTokens)
 	}
+	return o, o.checkPatterns()
+}
+
+func (o *Options) checkPatterns() error {
 	for _, pattern := range slices.Concat(o.Include, o.Exclude) {
 		if !doublestar.ValidatePattern(pattern) {
-			return o, fmt.Errorf("the pattern %q is malformed; close its brackets, or escape them with a backslash", pattern)
+			return fmt.Errorf("the pattern %q is malformed; close its brackets, or escape them with a backslash", pattern)
 		}
 	}
 	for _, pattern := range slices.Concat(o.ClearNames, o.UnclearNames) {
 		if _, err := path.Match(pattern, ""); err != nil {
-			return o, fmt.Errorf("the name pattern %q is malformed; close its brackets, or escape them with a backslash", pattern)
+			return fmt.Errorf("the name pattern %q is malformed; close its brackets, or escape them with a backslash", pattern)
 		}
 	}
-	return o, nil
+	return nil
 }
 
 // workers is the number of files that are read and parsed at once.
@@ -84,27 +87,4 @@ func (o *Options) workers() int { return min(o.Jobs, runtime.GOMAXPROCS(0)) }
 
 func (o *Options) stagesModel(name, strategy string) *stages.Model {
 	return &stages.Model{Name: name, Strategy: strategy, Clear: o.ClearNames, Unclear: o.UnclearNames, RequestTokens: o.RequestTokens}
-}
-
-// excludes says why the patterns leave a file out, or returns "".
-func (o *Options) excludes(file string) string {
-	matches := func(pattern string) bool { return matchPath(pattern, file) }
-	if i := slices.IndexFunc(o.Exclude, matches); i >= 0 {
-		return "excluded by the pattern " + o.Exclude[i]
-	}
-	if len(o.Include) > 0 && !slices.ContainsFunc(o.Include, matches) {
-		return "matches no include pattern"
-	}
-	return ""
-}
-
-// matchPath reports whether a pattern names a file or a folder above it. One
-// with no slash before its end matches at any depth.
-func matchPath(pattern, file string) bool {
-	pattern, onlyFolders := strings.CutSuffix(pattern, "/")
-	if !strings.Contains(pattern, "/") {
-		pattern = "**/" + pattern
-	}
-	pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
-	return !onlyFolders && doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**/*", file)
 }

@@ -27,8 +27,9 @@ func (p *packer) retry(pack []*query) { p.again = append(p.again, pack) }
 // a stage that expects no more questions soon.
 func (p *packer) next(complete func(wire.Stage) bool) []*query {
 	if len(p.again) > 0 {
-		pack := p.again[0]
-		p.again = p.again[1:]
+		// Newest first, so that a hopeless model shows after few requests.
+		pack := p.again[len(p.again)-1]
+		p.again = p.again[:len(p.again)-1]
 		return pack
 	}
 	for stage := range wire.Stages {

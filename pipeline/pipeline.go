@@ -18,29 +18,23 @@ import (
 	"irisd/internal/record"
 	"irisd/internal/walk"
 	"irisd/llm"
-	"irisd/stages"
 	"irisd/store"
 )
 
-// A Scanner scans into one database with one set of options. It runs one scan
-// at a time.
+// A Scanner scans with one set of options. It runs one scan at a time.
 type Scanner struct {
-	db      *store.DB
 	options Options
-	// Both are nil for the local analyst.
-	model  *stages.Model
-	client *llm.Client
+	client  *llm.Client // nil for the local analyst
 }
 
 // New checks the options and returns a scanner. It calls no model.
-func New(db *store.DB, options Options) (*Scanner, error) {
+func New(options Options) (*Scanner, error) {
 	options, err := options.resolve()
 	if err != nil {
 		return nil, err
 	}
-	s := &Scanner{db: db, options: options}
+	s := &Scanner{options: options}
 	if options.Model.Model != localAnalyst {
-		s.model = options.stagesModel(options.Model.Model, options.Strategy)
 		if s.client, err = llm.New(options.Model); err != nil {
 			return nil, err
 		}
@@ -53,6 +47,10 @@ type Report struct {
 	record.Scan
 	// Entries holds every file that was walked, sorted by path.
 	Entries []record.Entry `json:"-"`
+	// Partial lists the files that may lack declarations.
+	Partial []string `json:"-"`
+	// Example is a file whose result is likely to be worth a look.
+	Example string `json:"-"`
 	// Warnings are about the scan as a whole.
 	Warnings []string `json:"warnings,omitempty"`
 }
@@ -62,20 +60,23 @@ type Report struct {
 // A scan that ends early, because ctx did or the model is unavailable, still
 // records how far it got. It then returns both a report and the cause. One that
 // ends before it has hashed every file records nothing.
-func (s *Scanner) Scan(ctx context.Context, target string) (*Report, error) {
+func (s *Scanner) Scan(ctx context.Context, db *store.DB, target string) (*Report, error) {
 	started := time.Now()
 	tree, err := walk.Open(ctx, target)
 	if err != nil {
 		return nil, err
 	}
 	defer tree.Close()
+	if s, err = s.withRules(tree); err != nil {
+		return nil, err
+	}
 
-	r := newRun(s, tree)
+	r := newRun(s, db, tree)
 	r.report.Scan = record.Scan{
 		ID: uuid.NewString(), Root: tree.Root, SingleFile: tree.SingleFile, Commit: tree.Commit, Analyst: s.options.Model.Model, Started: started.UTC(),
 	}
-	if s.model != nil {
-		r.report.Strategy = s.model.Strategy
+	if r.model != nil {
+		r.report.Strategy = r.model.Strategy
 	}
 	if err := r.loadPrevious(); err != nil {
 		return nil, err

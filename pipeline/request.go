@@ -14,7 +14,7 @@ import (
 const (
 	// maxTries is how often a question is sent alone for a usable answer.
 	maxTries = 4
-	// After maxFailures requests in a row without one, more would be a waste.
+	// After giving up on maxFailures files in a row, more would be a waste.
 	maxFailures = 32
 
 	// A reply may be twice as long as expected, and have room for reasoning.
@@ -69,9 +69,9 @@ func sum(counts []int) int {
 }
 
 // send makes a request, and commits its answers before anything relies on them.
-func (s *Scanner) send(ctx context.Context, r *request) {
+func (d *dispatcher) send(ctx context.Context, r *request) {
 	stage, questions := r.pack[0].Stage, questionsOf(r.pack)
-	r.reply, r.err = s.client.Complete(ctx, llm.Request{
+	r.reply, r.err = d.client.Complete(ctx, llm.Request{
 		System:    stage.System().String(),
 		Messages:  []llm.Message{{Role: "user", Text: wire.Pack(questions).String()}},
 		Schema:    &llm.Schema{Name: stage.Name(), JSON: stage.Schema()},
@@ -88,7 +88,7 @@ func (s *Scanner) send(ctx context.Context, r *request) {
 		}
 	}
 	if batch.Size() > 0 {
-		r.storeErr = s.db.Commit(&batch)
+		r.storeErr = d.db.Commit(&batch)
 	}
 }
 
@@ -114,31 +114,16 @@ func (d *dispatcher) receive(r *request) {
 	}
 	if len(unanswered) < len(r.pack) {
 		d.failures = 0
-	} else if !errors.Is(cause, llm.ErrOverflow) && !r.needsRoom() {
-		d.countFailure(r.pack)
 	}
 	switch {
 	case r.storeErr != nil:
 		d.stop(r.storeErr)
 	case errors.Is(cause, llm.ErrUnavailable), errors.Is(cause, context.Canceled), errors.Is(cause, context.DeadlineExceeded):
 		d.stop(cause)
-	case d.failures >= maxFailures:
-		d.stop(fmt.Errorf("%d requests in a row failed, the last because %w; check the server, or choose another model", d.failures, cause))
 	}
 	if len(unanswered) > 0 {
 		d.salvage(r, unanswered, cause)
 	}
-}
-
-// countFailure adds a request to the run of failures. A file counts once,
-// however many its parts and tries, so that a bad one cannot end the scan.
-func (d *dispatcher) countFailure(pack []*query) {
-	t := pack[0].waiters[0].task
-	alone := !slices.ContainsFunc(pack, func(q *query) bool { return q.waiters[0].task != t })
-	if !alone || !t.suspect {
-		d.failures++
-	}
-	t.suspect = t.suspect || alone
 }
 
 // salvage decides what becomes of the questions that a request left open.
@@ -167,11 +152,23 @@ func (d *dispatcher) salvage(r *request, open []*query, cause error) {
 	case tooLarge:
 		d.answer(open[0], wire.Outcome{Err: fmt.Errorf("%w: %w", wire.ErrTooLarge, cause)})
 	case !errors.Is(cause, wire.ErrUnusable):
-		d.answer(open[0], wire.Outcome{Err: cause})
+		d.giveUp(open[0], cause)
 	case open[0].tries+1 < maxTries:
 		open[0].tries++
 		d.packer.retry(open)
 	default:
-		d.answer(open[0], wire.Outcome{Err: fmt.Errorf("%w; scan again, or choose a stronger model", cause)})
+		d.giveUp(open[0], fmt.Errorf("%w; scan again, or choose a stronger model", cause))
+	}
+}
+
+// giveUp fails a question. A file counts once towards the run of failures,
+// however many its parts, so that a bad one cannot end the scan.
+func (d *dispatcher) giveUp(q *query, cause error) {
+	if t := q.waiters[0].task; !t.givenUp {
+		t.givenUp, d.failures = true, d.failures+1
+	}
+	d.answer(q, wire.Outcome{Err: cause})
+	if d.failures >= maxFailures {
+		d.stop(fmt.Errorf("%d files in a row failed, the last because %w", d.failures, cause))
 	}
 }

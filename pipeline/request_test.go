@@ -96,14 +96,14 @@ func TestBadFileOfManyPartsDoesNotEndTheScan(t *testing.T) {
 
 func TestScanStopsWhenNothingCanSucceed(t *testing.T) {
 	for _, c := range []struct {
-		name        string
-		response    fakellm.Response
-		requests    int
-		unavailable bool
-		cause, next string
+		name              string
+		response          fakellm.Response
+		requests, pending int
+		unavailable       bool
+		cause, next       string
 	}{
-		{"run of failures", fakellm.Response{Text: "Certainly!"}, 2 * maxFailures, false, "requests in a row failed", "choose another model"},
-		{"no credit", fakellm.Response{Fault: fakellm.NoCredit}, 1, true, "out of credit", "add credit"},
+		{"run of failures", fakellm.Response{Text: "Certainly!"}, (maxTries + 2) * maxFailures, 60 - maxFailures, false, "files in a row failed", "choose a stronger model"},
+		{"no credit", fakellm.Response{Fault: fakellm.NoCredit}, 1, 60, true, "out of credit", "add credit"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			f := newFixture(t, 60)
@@ -114,8 +114,8 @@ func TestScanStopsWhenNothingCanSucceed(t *testing.T) {
 				t.Fatalf("got %v, %v", report, err)
 			}
 			wantText(t, report.Stopped, c.cause, c.next)
-			if report.Requests > c.requests || report.Files.Pending != 60 {
-				t.Errorf("%d requests left %+v, want at most %d and every file pending", report.Requests, report.Files, c.requests)
+			if report.Requests > c.requests || report.Files.Pending != c.pending {
+				t.Errorf("%d requests left %+v, want at most %d and %d pending", report.Requests, report.Files, c.requests, c.pending)
 			}
 		})
 	}

@@ -3,10 +3,12 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"irisd/internal/record"
 	"irisd/internal/walk"
+	"irisd/stages"
 	"irisd/stages/outline"
 	"irisd/store"
 )
@@ -14,6 +16,8 @@ import (
 // A run is one scan under way.
 type run struct {
 	*Scanner
+	db     *store.DB
+	model  *stages.Model // nil for the local analyst
 	tree   *walk.Tree
 	files  []*file
 	writer *writer
@@ -51,8 +55,11 @@ func (f *file) fail(err error) {
 	f.Entry, f.outcome = record.Entry{Path: f.Path, Language: f.Language, Failed: err.Error()}, failed
 }
 
-func newRun(s *Scanner, tree *walk.Tree) *run {
-	r := &run{Scanner: s, tree: tree, writer: &writer{db: s.db, flushed: time.Now()}}
+func newRun(s *Scanner, db *store.DB, tree *walk.Tree) *run {
+	r := &run{Scanner: s, db: db, tree: tree, writer: &writer{db: db, flushed: time.Now()}}
+	if s.client != nil {
+		r.model = s.options.stagesModel(s.options.Model.Model, s.options.Strategy)
+	}
 	r.report.Warnings = tree.Warnings
 	for _, walked := range tree.Files {
 		r.files = append(r.files, &file{Entry: record.Entry{Path: walked.Path, Skipped: walked.Skipped}, size: walked.Size})
@@ -94,7 +101,7 @@ func (r *run) finish(stopped error) error {
 		}
 		*counts[f.outcome]++
 		if f.partial {
-			n.Partial++
+			n.Partial, report.Partial = n.Partial+1, append(report.Partial, f.Path)
 		}
 		// Until a file has its new result, the old one stays visible.
 		if old := r.previous[f.Path]; f.outcome == failed && old != nil && old.HasResult() {
@@ -104,9 +111,34 @@ func (r *run) finish(stopped error) error {
 		}
 		report.Entries = append(report.Entries, f.Entry)
 	}
+	if report.Example = r.example(); n.Skipped == len(r.files) {
+		report.Warnings = append(report.Warnings, "found no source to analyse; check the path and any include or exclude patterns")
+	}
 	if r.model == nil {
 		report.Cost = new(float64)
 	}
 	report.Finished = time.Now().UTC()
 	return r.db.SaveScan(&report.Scan, report.Entries)
+}
+
+// example picks a file of middling size, and no test if it can help it.
+func (r *run) example() string {
+	const middling = 12 << 10
+	distance := func(f *file) int64 {
+		d := max(f.size-middling, middling-f.size)
+		if strings.Contains(f.Path, "test") {
+			d += middling
+		}
+		return d
+	}
+	var best *file
+	for _, f := range r.files {
+		if f.HasResult() && (best == nil || distance(f) < distance(best)) {
+			best = f
+		}
+	}
+	if best == nil {
+		return ""
+	}
+	return best.Path
 }

@@ -107,11 +107,12 @@ func (l *layout) adopt(blockOf []int) int {
 func (l *layout) elements(units []int) record.Elements {
 	e := record.Elements{Functions: []string{}, State: []string{}, Imports: []string{}, Types: []string{}, Constants: []string{}}
 	lists := map[record.Kind]*[]string{record.Function: &e.Functions, record.State: &e.State, record.Type: &e.Types, record.Constant: &e.Constants}
+	listed := map[string]bool{} // overloads and accessors share a name
 	for _, unit := range units {
 		for _, i := range l.units[unit-1] {
 			d := &l.Decls[i]
-			if list := lists[d.Kind]; list != nil && d.Name != "" {
-				*list = append(*list, d.FullName())
+			if list, name := lists[d.Kind], d.FullName(); list != nil && name != "" && !listed[name] {
+				*list, listed[name] = append(*list, name), true
 			}
 			for _, used := range d.Uses {
 				if l.Decls[used].Kind == record.Import {

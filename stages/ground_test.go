@@ -91,7 +91,7 @@ func checkGrounded(f *outline.File, result *record.Result) error {
 	for b, block := range result.Blocks {
 		e := block.Elements
 		listed := slices.Sorted(slices.Values(slices.Concat(e.Functions, e.State, e.Types, e.Constants)))
-		if slices.Sort(declared[b]); !slices.Equal(listed, declared[b]) {
+		if slices.Sort(declared[b]); !slices.Equal(listed, slices.Compact(declared[b])) {
 			return fmt.Errorf("block %s lists %v, but its lines declare %v", block.ID, listed, declared[b])
 		}
 		if i := slices.IndexFunc(e.Imports, func(name string) bool { return !slices.Contains(imports, name) }); i >= 0 {

@@ -49,7 +49,7 @@ type Model struct {
 // Key digests everything beside the source that Analyze's result depends on.
 func (m Model) Key(language *outline.Language) record.Key {
 	return record.KeyOf(m.Name, modelVersion, language.Key().String(), m.Strategy,
-		wire.Reads.Key().String(), wire.Analysis.Key().String(),
+		wire.Reads.Key().String(), wire.Analysis.Key().String(), wire.Summary.Key().String(),
 		strings.Join(m.Clear, "\n"), strings.Join(m.Unclear, "\n"))
 }
 

@@ -1,32 +1,24 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"runtime"
 
 	"irisd/internal/query"
 	"irisd/store"
 )
 
 func (a *app) databasePath() (string, error) {
-	if path := cmp.Or(a.dbFlag, a.getenv("IRISD_DB")); path != "" {
-		return path, nil
+	if a.dbFlag != "" {
+		return a.dbFlag, nil
 	}
-	data, home := a.getenv("XDG_DATA_HOME"), a.getenv("HOME")
-	switch {
-	case filepath.IsAbs(data):
-	case home == "":
+	folder := a.userFolder("XDG_DATA_HOME", ".local/share", "Library/Application Support")
+	if folder == "" {
 		return "", errors.New("there is no data folder for the database, since HOME is not set; name a file with --db or IRISD_DB")
-	case runtime.GOOS == "darwin":
-		data = filepath.Join(home, "Library", "Application Support")
-	default:
-		data = filepath.Join(home, ".local", "share")
 	}
-	return filepath.Join(data, "irisd", "irisd.db"), nil
+	return filepath.Join(folder, "irisd.db"), nil
 }
 
 // openExisting opens the database for a command that only reads.

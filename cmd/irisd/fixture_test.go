@@ -46,11 +46,19 @@ func newUser(t *testing.T, files map[string]string) *user {
 	return &user{t, dir, map[string]string{"HOME": home, "OPENAI_API_KEY": fakellm.Key}}
 }
 
+func (u *user) environ() []string {
+	var environ []string
+	for name, value := range u.env {
+		environ = append(environ, name+"="+value)
+	}
+	return environ
+}
+
 // run runs a command that must end with a status.
 func (u *user) run(status int, args ...string) (stdout, stderr string) {
 	u.Helper()
 	var out, log strings.Builder
-	if got := run(u.Context(), args, func(name string) string { return u.env[name] }, &out, &log); got != status {
+	if got := run(u.Context(), args, u.environ(), &out, &log); got != status {
 		u.Fatalf("irisd %q ended with %d, want %d\n%s%s", args, got, status, &out, &log)
 	}
 	return out.String(), log.String()

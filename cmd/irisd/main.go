@@ -32,18 +32,18 @@ func main() {
 	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal ends the work in good order, and a second at once.
 	context.AfterFunc(ctx, restore)
-	status := run(ctx, os.Args[1:], os.Getenv, os.Stdout, os.Stderr)
+	status := run(ctx, os.Args[1:], os.Environ(), os.Stdout, os.Stderr)
 	isolate.Shutdown()
 	os.Exit(status)
 }
 
 // An app is what the commands share.
 type app struct {
-	getenv   func(string) string
+	environ  []string
 	out, log *terminal.Printer
 	// The flags that every command takes.
-	dbFlag string
-	json   bool
+	dbFlag, configFlag string
+	json               bool
 }
 
 // An exit is an error with a status other than exitFailed. It has no cause if
@@ -62,16 +62,20 @@ func (e *exit) Error() string {
 
 func usageError(cause error) error { return &exit{exitUsage, cause} }
 
-func run(ctx context.Context, args []string, getenv func(string) string, stdout, stderr io.Writer) int {
-	a := &app{getenv: getenv, out: terminal.NewPrinter(stdout, getenv), log: terminal.NewPrinter(stderr, getenv)}
+func run(ctx context.Context, args, environ []string, stdout, stderr io.Writer) int {
+	a := &app{environ: environ}
+	a.out, a.log = terminal.NewPrinter(stdout, a.getenv), terminal.NewPrinter(stderr, a.getenv)
 	defer a.log.Flush()
-	root := a.rootCommand()
+	root := a.rootCommand(stdout, stderr)
 	root.SetArgs(args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	// Whatever fails before a command runs is a mistake in the command line.
+	// Whatever fails before a command runs is a mistake in its settings.
 	started := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		err := a.applySettings(command)
+		started = err == nil
+		return err
+	}
+	root.SetFlagErrorFunc(explainFlagError)
 
 	command, err := root.ExecuteContextC(ctx)
 	if flushErr := a.out.Flush(); err == nil {
@@ -95,7 +99,7 @@ func run(ctx context.Context, args []string, getenv func(string) string, stdout,
 	return status
 }
 
-func (a *app) rootCommand() *cobra.Command {
+func (a *app) rootCommand(stdout, stderr io.Writer) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "irisd",
 		Short: "Say what each file of a codebase is for, and what its parts do",
@@ -107,9 +111,19 @@ Start with "irisd scan" in a repository, and then "irisd show".`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetOut(stdout)
+	root.SetErr(stderr)
 	root.PersistentFlags().StringVar(&a.dbFlag, "db", "", "database `FILE` (default $IRISD_DB, or irisd.db in your data folder)")
+	root.PersistentFlags().StringVar(&a.configFlag, "config", "", "configuration `FILE` (default $IRISD_CONFIG, or ~/.config/irisd/config.toml)")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print results as JSON")
 	root.AddCommand(a.scanCommand(), a.showCommand(), a.exportCommand(), a.outlineCommand())
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		if !command.Runnable() { // so that an unknown subcommand is an error
+			command.Args = cobra.NoArgs
+			command.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
+		}
+	}
 	return root
 }
 

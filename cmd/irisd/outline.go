@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -43,14 +42,8 @@ func parseFile(path string) (*outline.File, error) {
 	if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file; name one source file, or use irisd scan for a folder", path)
 	}
-	loaded, err := source.Load(filepath.Base(path), info.Size(), func(limit int) ([]byte, error) {
-		f, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer f.Close()
-		return io.ReadAll(io.LimitReader(f, int64(limit)))
-	}, true)
+	read := func(limit int) ([]byte, error) { return readAtMost(path, limit) }
+	loaded, err := source.Load(filepath.Base(path), info.Size(), read, true)
 	if err != nil {
 		return nil, fmt.Errorf("%s has no outline: %w", path, err)
 	}

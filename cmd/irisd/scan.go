@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"irisd/internal/terminal"
 	"irisd/llm"
 	"irisd/pipeline"
 	"irisd/store"
@@ -29,10 +31,22 @@ Ctrl-C keeps all finished work, and the next scan goes on from there.`,
 			if len(targets) == 0 {
 				targets = []string{"."}
 			}
+			for _, flag := range []string{"base-url", "strategy", "request-tokens"} {
+				if command.Flags().Changed(flag) && options.Model.Model == "local" {
+					a.log.Printf("%s --%s has no effect on the local analyst; name a model with --model\n", terminal.Warning("warning:"), flag)
+				}
+			}
 			return a.scan(command.Context(), options, targets)
 		},
 	}
-	flags := command.Flags()
+	addScanSettings(command.Flags(), &options)
+	completeWith(command, "strategy", "adaptive", "two-stage", "full")
+	completeWith(command, "model", "local", "openai:")
+	return command
+}
+
+// addScanSettings adds the flags that are settings too.
+func addScanSettings(flags *pflag.FlagSet, options *pipeline.Options) {
 	flags.StringVar(&options.Model.Model, "model", "local", "the analyst: local, or openai:NAME")
 	flags.StringVar(&options.Model.BaseURL, "base-url", "", "`URL` of a compatible server to use instead of the provider's")
 	flags.DurationVar(&options.Model.Timeout, "timeout", 0, "time allowed for one request (default 5m)")
@@ -42,9 +56,8 @@ Ctrl-C keeps all finished work, and the next scan goes on from there.`,
 	flags.StringArrayVar(&options.Include, "include", nil, "analyse only paths that match `PATTERN`; may be repeated")
 	flags.StringArrayVar(&options.Exclude, "exclude", nil, "skip paths that match `PATTERN`; may be repeated")
 	flags.BoolVar(&options.Generated, "include-generated", false, "analyse generated, minified and vendored code too")
-	completeWith(command, "strategy", "adaptive", "two-stage", "full")
-	completeWith(command, "model", "local", "openai:")
-	return command
+	flags.StringArrayVar(&options.ClearNames, "clear-names", nil, "never offer declarations named like `PATTERN` for reading")
+	flags.StringArrayVar(&options.UnclearNames, "unclear-names", nil, "always offer declarations named like `PATTERN` for reading")
 }
 
 func completeWith(command *cobra.Command, flag string, choices ...string) {
@@ -53,6 +66,15 @@ func completeWith(command *cobra.Command, flag string, choices ...string) {
 }
 
 func (a *app) scan(ctx context.Context, options pipeline.Options, targets []string) error {
+	progress := &progress{log: a.log}
+	options.Progress = progress.update
+	options.Model.APIKey = a.getenv("OPENAI_API_KEY")
+	scanner, err := pipeline.New(options)
+	if errors.Is(err, llm.ErrUnavailable) {
+		return err
+	} else if err != nil {
+		return usageError(err)
+	}
 	path, err := a.databasePath()
 	if err != nil {
 		return err
@@ -61,20 +83,11 @@ func (a *app) scan(ctx context.Context, options pipeline.Options, targets []stri
 	if err != nil {
 		return err
 	}
-	progress := &progress{log: a.log}
-	options.Progress = progress.update
-	options.Model.APIKey = a.getenv("OPENAI_API_KEY")
-	scanner, err := pipeline.New(db, options)
-	if errors.Is(err, llm.ErrUnavailable) {
-		return err
-	} else if err != nil {
-		return usageError(err)
-	}
 
 	recorded, complete := 0, 0
 	for _, target := range targets {
 		progress.start(target)
-		report, err := scanner.Scan(ctx, target)
+		report, err := scanner.Scan(ctx, db, target)
 		progress.end()
 		if report != nil {
 			recorded++

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -35,7 +34,7 @@ func (a *app) printScan(report *pipeline.Report, target string) error {
 		n    int
 		what string
 	}{
-		{n.Reused, "edited but answered from the cache"}, {n.Cached, "cached"}, {n.Skipped, "skipped"},
+		{n.Reused, "answered from the cache after an edit"}, {n.Cached, "cached"}, {n.Skipped, "skipped"},
 		{n.Failed - n.Pending, "failed"}, {n.Pending, "not reached"},
 	} {
 		if c.n > 0 {
@@ -43,8 +42,9 @@ func (a *app) printScan(report *pipeline.Report, target string) error {
 		}
 	}
 	a.out.Printf("  %s\n", strings.Join(counts, ", "))
-	if n.Partial > 0 {
-		a.out.Printf("  %s parsed only in part\n", terminal.Count(n.Partial, "file"))
+	if len(report.Partial) > 0 {
+		names := report.Partial[:min(len(report.Partial), 3)]
+		a.out.Printf("  %s parsed only in part, such as %s\n", terminal.Count(n.Partial, "file"), strings.Join(names, ", "))
 	}
 	if report.Requests > 0 {
 		a.out.Printf("  %s: %s tokens in and %s out, for %s tokens of source\n", terminal.Count(report.Requests, "request"),
@@ -93,12 +93,11 @@ func (a *app) printSkipped(entries []record.Entry) {
 }
 
 func (a *app) printNextSteps(report *pipeline.Report, target string) {
-	i := slices.IndexFunc(report.Entries, func(e record.Entry) bool { return e.HasResult() })
-	if i < 0 {
+	if report.Example == "" {
 		return
 	}
 	show := "irisd show"
-	if a.dbFlag != "" {
+	if a.dbFlag != a.getenv("IRISD_DB") {
 		show += " --db " + terminal.Quote(a.dbFlag)
 	}
 	if report.SingleFile {
@@ -107,5 +106,5 @@ func (a *app) printNextSteps(report *pipeline.Report, target string) {
 	}
 	a.out.Printf("\nNext:\n  %s %s  %s\n  %s %s  %s\n",
 		show, terminal.Quote(target), terminal.Dim("# what each file is for"),
-		show, terminal.Quote(path.Join(target, report.Entries[i].Path)), terminal.Dim("# one file's responsibilities"))
+		show, terminal.Quote(strings.TrimPrefix(strings.TrimSuffix(target, "/")+"/"+report.Example, "./")), terminal.Dim("# one file's responsibilities"))
 }

@@ -98,7 +98,7 @@ func TestInterruptedScanKeepsTheOldResult(t *testing.T) {
 		return fakellm.Response{Fault: fakellm.Hang}
 	})
 	var log strings.Builder
-	if status := run(ctx, scanWith(server.URL), func(name string) string { return u.env[name] }, io.Discard, &log); status != exitPartial {
+	if status := run(ctx, scanWith(server.URL), u.environ(), io.Discard, &log); status != exitPartial {
 		t.Errorf("the status is %d", status)
 	}
 	wantText(t, log.String(), "interrupted", "scan again")

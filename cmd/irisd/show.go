@@ -108,6 +108,9 @@ func withoutResult(skipped, failed string) terminal.Styled {
 	if skipped != "" {
 		return terminal.Dim("skipped: " + skipped)
 	}
+	if strings.HasPrefix(failed, record.Pending) {
+		return terminal.Dim(failed)
+	}
 	return terminal.Warning("failed: " + failed)
 }
 
@@ -128,6 +131,9 @@ func (a *app) printFolder(scan *record.Scan, folder *query.Folder, all bool) {
 	const widestName = 32
 	a.out.Printf("%s  %s\n", terminal.Bold(strings.TrimSuffix(scan.Root+"/"+folder.Path, "/")),
 		terminal.Dim("scanned "+scan.Finished.Local().Format("2006-01-02 15:04")+" by "+analystName(scan.Analyst)))
+	if scan.Stopped != "" {
+		a.out.Wrap(terminal.Warning("That scan stopped early: "), scan.Stopped)
+	}
 	files := slices.DeleteFunc(slices.Clone(folder.Files), func(f query.Listing) bool { return f.Skipped != "" && !all })
 	slices.SortStableFunc(files, func(x, y query.Listing) int { return cmp.Compare(parent(x.Path), parent(y.Path)) })
 	for start, end := 0, 0; start < len(files); start = end {

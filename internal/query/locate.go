@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"irisd/internal/record"
@@ -35,7 +36,7 @@ func (e *NotScanned) Error() string {
 }
 
 // Locate finds a path on this machine, or a root as it was recorded, in the
-// latest scan that covers it. A scan of exactly that folder comes first.
+// latest scan that covers it.
 func Locate(db *store.DB, target string) (*Place, error) {
 	roots, err := db.Roots()
 	if err != nil {
@@ -80,16 +81,13 @@ func covering(db *store.DB, roots []string, path string) ([]*Place, error) {
 	return places, nil
 }
 
-// choose takes the innermost place, unless a scan further out is later and
-// holds the path too. It lacks what it ignores, and nested repositories.
+// choose takes the innermost place, unless a scan further out is later and has
+// results there too. It has none for what it ignores, or for vendored code.
 func choose(places []*Place) *Place {
 	best := places[len(places)-1]
-	if best.Path == "" {
-		return best
-	}
 	for _, outer := range places {
 		if outer.Scan.Finished.After(best.Scan.Finished) {
-			if _, err := outer.Entries(); err == nil {
+			if entries, _ := outer.Entries(); slices.ContainsFunc(entries, func(e record.Entry) bool { return e.HasResult() }) {
 				best = outer
 			}
 		}

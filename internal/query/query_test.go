@@ -33,7 +33,7 @@ func TestLocate(t *testing.T) {
 	} {
 		var entries []record.Entry
 		for path := range strings.FieldsSeq(s.files) {
-			entries = append(entries, record.Entry{Path: path, Skipped: "no matter"})
+			entries = append(entries, record.Entry{Path: path, Result: record.KeyOf(path)})
 		}
 		scan := &record.Scan{Root: s.root, SingleFile: strings.HasSuffix(s.root, ".go"), Finished: time.Unix(int64(i), 0)}
 		if err := db.SaveScan(scan, entries); err != nil {
@@ -42,7 +42,7 @@ func TestLocate(t *testing.T) {
 	}
 	for _, c := range []struct{ target, root, path string }{
 		{"/gone/app/", "/gone/app", ""},
-		{"/gone/app/old", "/gone/app/old", ""},
+		{"/gone/app/old", "/gone/app", "old"},
 		{"/gone/app/old/a.go", "/gone/app", "old/a.go"},
 		{"/gone/app/new/a.go", "/gone/app/new", "a.go"},
 		{"/gone/app/new/deleted.go", "/gone/app/new", "deleted.go"},

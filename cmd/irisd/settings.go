@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"irisd/internal/config"
+	"irisd/internal/suggest"
+	"irisd/pipeline"
+)
+
+// settingKeys lists the flags that the environment and the configuration file
+// can set too: the database, and how to scan.
+func settingKeys() []string {
+	keys, flags := []string{"db"}, pflag.NewFlagSet("", pflag.ContinueOnError)
+	addScanSettings(flags, &pipeline.Options{})
+	flags.VisitAll(func(f *pflag.Flag) { keys = append(keys, config.Key(f.Name)) })
+	return keys
+}
+
+// applySettings fills in the flags that the command line left out.
+func (a *app) applySettings(command *cobra.Command) error {
+	keys := settingKeys()
+	if err := config.CheckEnvironment(a.environ, append(keys, "config")); err != nil {
+		return err
+	}
+	path, named := a.configPath()
+	raw, err := readAtMost(path, config.MaxSize+1)
+	if err != nil && (named || !errors.Is(err, fs.ErrNotExist)) {
+		return fmt.Errorf("%w; check the path of the configuration file", err)
+	}
+	file, err := config.Parse(path, raw, keys)
+	if err != nil {
+		return err
+	}
+	// In the file, no shell expands a tilde, and the current folder means nothing.
+	for i, db := range file.Values["db"] {
+		if rest, inHome := strings.CutPrefix(db, "~/"); inHome {
+			file.Values["db"][i] = filepath.Join(a.getenv("HOME"), rest)
+		} else if !filepath.IsAbs(db) {
+			file.Values["db"][i] = filepath.Join(filepath.Dir(path), db)
+		}
+	}
+	return config.Apply(command.Flags(), keys, a.getenv, file)
+}
+
+// configPath returns the user's configuration file, and whether they named it.
+func (a *app) configPath() (path string, named bool) {
+	if path := cmp.Or(a.configFlag, a.getenv("IRISD_CONFIG")); path != "" {
+		return path, true
+	}
+	if folder := a.userFolder("XDG_CONFIG_HOME", ".config", ".config"); folder != "" {
+		return filepath.Join(folder, "config.toml"), false
+	}
+	return "", false
+}
+
+// userFolder returns irisd's folder below the one that an XDG variable names,
+// or below the usual one in the home folder. With no home, it returns "".
+func (a *app) userFolder(variable, usual, onMac string) string {
+	switch base, home := a.getenv(variable), a.getenv("HOME"); {
+	case filepath.IsAbs(base):
+		return filepath.Join(base, "irisd")
+	case home == "":
+		return ""
+	case runtime.GOOS == "darwin":
+		return filepath.Join(home, onMac, "irisd")
+	default:
+		return filepath.Join(home, usual, "irisd")
+	}
+}
+
+func (a *app) getenv(name string) string {
+	for _, entry := range slices.Backward(a.environ) {
+		if value, found := strings.CutPrefix(entry, name+"="); found {
+			return value
+		}
+	}
+	return ""
+}
+
+// explainFlagError names the nearest flag to one that does not exist.
+func explainFlagError(command *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok || unknown.GetSpecifiedShortnames() != "" {
+		return err
+	}
+	var names []string
+	command.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+	nearest, _ := suggest.Nearest(unknown.GetSpecifiedName(), names)
+	return fmt.Errorf("%w; the nearest is --%s", err, nearest)
+}
+
+func readAtMost(path string, limit int) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, int64(limit)))
+}
