@@ -1,13 +1,14 @@
 // Package git is the only place that runs git.
 //
 // A scanned repository is not trusted: no program named in its configuration
-// is run, nothing is fetched or written, and nothing prompts. The caller's
-// GIT_DIR and its kin are not passed on. Git's own refusal of a repository
-// that belongs to somebody else is respected, and comes back as an error.
+// is run, nothing is fetched into it or written to it, and nothing prompts. The
+// caller's GIT_DIR and its kin are not passed on. Git's own refusal of a
+// repository that belongs to somebody else is respected, and comes back as an
+// error. Only a Mirror uses the network, and it needs git 2.31 or later.
 package git
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,7 @@ var safeOptions = []string{
 
 var safeEnvironment = []string{
 	"GIT_OPTIONAL_LOCKS=0",
+	"GIT_LITERAL_PATHSPECS=1",
 	"GIT_TERMINAL_PROMPT=0",
 	"GIT_NO_LAZY_FETCH=1",
 	"GIT_ALLOW_PROTOCOL=", // stops lazy fetches in a git too old for the above
@@ -51,33 +53,56 @@ func environment() []string {
 	return append(env, safeEnvironment...)
 }
 
-// run runs git in dir and returns its standard output.
-func run(ctx context.Context, dir string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// A call says how to run git. Only dir is required.
+type call struct {
+	dir      string
+	env      []string // outranks the safe environment
+	input    string
+	patience time.Duration
+}
+
+func in(dir string) call { return call{dir: dir} }
+
+func (c call) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(safeOptions, args)...)
+	cmd.Dir, cmd.Env = c.dir, append(environment(), c.env...)
+	cmd.WaitDelay = time.Second
+	detach(cmd)
+	return cmd
+}
+
+// output runs git to its end, and returns what it printed.
+func (c call) output(ctx context.Context, args ...string) (stdout, stderr string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(c.patience, patience))
 	defer cancel()
 
-	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", slices.Concat(safeOptions, args)...)
-	cmd.Dir, cmd.Env = dir, environment()
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	cmd.WaitDelay = time.Second
-
-	err := cmd.Run()
-	if err == nil {
-		return stdout.String(), nil
-	}
-	if ctx.Err() != nil {
+	var out, complaints strings.Builder
+	cmd := c.command(ctx, args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(c.input), &out, &complaints
+	if err = cmd.Run(); errors.Is(err, exec.ErrWaitDelay) {
+		err = nil // git succeeded, but a shared ssh connection lives on with its pipes
+	} else if err != nil && ctx.Err() != nil {
 		err = ctx.Err()
-	} else if complaint, _, _ := strings.Cut(stderr.String(), "\n"); complaint != "" {
+	}
+	return out.String(), complaints.String(), err
+}
+
+// run returns git's standard output, or an error with its first complaint.
+func (c call) run(ctx context.Context, args ...string) (string, error) {
+	stdout, stderr, err := c.output(ctx, args...)
+	if err == nil {
+		return stdout, nil
+	}
+	if complaint, _, _ := strings.Cut(stderr, "\n"); complaint != "" {
 		err = fmt.Errorf("%s (%w)", complaint, err)
 	}
-	return "", fmt.Errorf("git %s in %s: %w", args[0], dir, err)
+	return "", fmt.Errorf("git %s in %s: %w", args[0], c.dir, err)
 }
 
 // lookUp runs a query that prints one line, or exits with status 1 when there
 // is no answer.
-func lookUp(ctx context.Context, dir string, args ...string) (string, error) {
-	out, err := run(ctx, dir, args...)
+func (c call) lookUp(ctx context.Context, args ...string) (string, error) {
+	out, err := c.run(ctx, args...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 		return "", nil
 	}

@@ -126,7 +126,7 @@ func TestPartialCloneDoesNotFetch(t *testing.T) {
 	command, tripped := tripwire(t)
 	gittest.Run(t, clone, "config", "remote.origin.uploadpack", command)
 	gittest.Run(t, clone, "config", "protocol.file.allow", "always")
-	if _, err := run(t.Context(), clone, "cat-file", "blob", "HEAD:a"); err == nil || tripped() {
+	if _, err := in(clone).run(t.Context(), "cat-file", "blob", "HEAD:a"); err == nil || tripped() {
 		t.Errorf("git tried to fetch a missing object (error: %v)", err)
 	}
 }

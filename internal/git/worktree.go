@@ -10,7 +10,7 @@ import (
 // Head returns the commit checked out in the work tree whose top folder is
 // top, or "" if there is none yet.
 func Head(ctx context.Context, top string) (string, error) {
-	return lookUp(ctx, top, "rev-parse", "--quiet", "--verify", "HEAD")
+	return in(top).lookUp(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
 }
 
 // An Entry is a path that git tracks. It need not exist on disk.
@@ -23,7 +23,7 @@ type Entry struct {
 // Tracked lists the index of the work tree whose top folder is top. A path
 // with a merge conflict is listed once.
 func Tracked(ctx context.Context, top string) ([]Entry, error) {
-	out, err := run(ctx, top, "ls-files", "-z", "--stage", "--full-name")
+	out, err := in(top).run(ctx, "ls-files", "-z", "--stage", "--full-name")
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func Tracked(ctx context.Context, top string) ([]Entry, error) {
 // IgnoreCase reports whether names in dir are compared without regard to case.
 // When git cannot be asked, they are not.
 func IgnoreCase(ctx context.Context, dir string) bool {
-	value, _ := lookUp(ctx, dir, "config", "--bool", "core.ignoreCase")
+	value, _ := in(dir).lookUp(ctx, "config", "--bool", "core.ignoreCase")
 	return value == "true"
 }
 
@@ -48,7 +48,7 @@ func IgnoreCase(ctx context.Context, dir string) bool {
 // for dir. When git cannot be asked, it returns git's default. The file need
 // not exist.
 func ExcludesFile(ctx context.Context, dir string) string {
-	if path, err := run(ctx, dir, "config", "--null", "--path", "core.excludesFile"); err == nil {
+	if path, err := in(dir).run(ctx, "config", "--null", "--path", "core.excludesFile"); err == nil {
 		return resolve(dir, strings.TrimSuffix(path, "\x00"))
 	}
 	if config := os.Getenv("XDG_CONFIG_HOME"); config != "" {
@@ -68,6 +68,14 @@ func CommonDir(top string) string {
 	if target, ok := strings.CutPrefix(readPointer(private), "gitdir: "); ok {
 		private = resolve(top, target)
 	}
+	return commonDirOf(private)
+}
+
+// IsBare reports whether dir is a repository's own folder, and not a work tree.
+// It does not need git to be installed.
+func IsBare(dir string) bool { return commonDirOf(dir) != "" && CommonDir(dir) == "" }
+
+func commonDirOf(private string) string {
 	if _, err := os.Lstat(filepath.Join(private, "HEAD")); err != nil {
 		return ""
 	}

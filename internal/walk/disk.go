@@ -57,7 +57,7 @@ func readRegular(file *os.File, limit int) ([]byte, error) {
 func describe(abs, path string, info fs.FileInfo) File {
 	switch mode := info.Mode(); {
 	case mode&fs.ModeSymlink != 0:
-		return File{Path: path, Skipped: "symbolic link"}
+		return File{Path: path, Skipped: skippedLink}
 	case mode&fs.ModeNamedPipe != 0:
 		return File{Path: path, Skipped: "FIFO"}
 	case mode&fs.ModeSocket != 0:

@@ -1,7 +1,7 @@
-// Package walk lists and reads the files of a folder.
+// Package walk lists and reads the files of a folder, or of a git revision.
 //
-// The files are those of `git ls-files -co --exclude-standard` that exist on
-// disk. Ignore files count in the same way outside a repository, and when git
+// A folder's files are those of `git ls-files -co --exclude-standard` that are
+// on disk. Ignore files count in the same way outside a repository, and when git
 // is missing or refuses one; only files that are both tracked and ignored are
 // then left out. A target that an outer ignore file covers is walked as a
 // plain folder, since the user named it.
@@ -9,6 +9,9 @@
 // Links, special files, submodules and repositories nested in a repository
 // are listed with a reason, and never followed or entered. Repositories in a
 // plain folder are entered, each under its own rules.
+//
+// A revision's files are all that was committed. They are read from git's
+// objects, so no filter or line-end conversion applies.
 package walk
 
 import (
@@ -22,6 +25,12 @@ import (
 	"strings"
 )
 
+// These reasons are the same on disk and in a revision.
+const (
+	skippedLink      = "symbolic link"
+	skippedSubmodule = "submodule; scan it on its own"
+)
+
 // A File is something found in a tree.
 type File struct {
 	// Path is relative to the root, with forward slashes. It need not be UTF-8.
@@ -33,11 +42,11 @@ type File struct {
 
 // A Tree is the outcome of a walk.
 type Tree struct {
-	// Root is the target's absolute path, with links resolved.
+	// Root is the target's absolute path, with links resolved, or RootOf a URL.
 	Root string
 	// SingleFile says that Root is a file and not a folder.
 	SingleFile bool
-	// Commit is the commit that is checked out, if any.
+	// Commit is the commit that is checked out or was asked for, if any.
 	Commit string
 	// Files are sorted bytewise by path.
 	Files []File

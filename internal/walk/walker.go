@@ -115,7 +115,7 @@ func (w *walker) visit(ctx context.Context, f folder) {
 func (w *walker) descend(ctx context.Context, f folder) {
 	switch tracking := f.tracking(); {
 	case tracking == submodule:
-		w.add(File{Path: f.path, Skipped: "submodule; scan it on its own"})
+		w.add(File{Path: f.path, Skipped: skippedSubmodule})
 	case tracking == parent || !f.ignored:
 		if !w.group.TryGo(func() error { w.visit(ctx, f); return nil }) {
 			w.visit(ctx, f)
