@@ -26,13 +26,16 @@ func (f *File) commentAt(s span) comment {
 func (f *File) attachComments(found *rawFile) {
 	for i := range f.Decls {
 		d, raw := &f.Decls[i], &found.Decls[i]
-		leading, inline, trailing := f.above(raw.Whole.Start), f.inline(d), f.trailing(raw, d)
+		var leading, inline, trailing comment
+		if i < maxSharers || f.Decls[i-maxSharers].Start != d.Start {
+			leading, inline, trailing = f.above(raw.Whole.Start), f.inline(d), f.trailing(raw, d)
+		}
 		docstring := f.commentAt(raw.Docstring)
 		var ofGroup comment
 		if raw.Group != (span{}) {
 			top, bottom := f.codeLines(raw.Group)
 			if i == 0 || found.Decls[i-1].Group != raw.Group {
-				ofGroup, d.Top = f.above(raw.Group.Start), top
+				ofGroup, d.Top = f.above(raw.Group.Start), min(d.Top, top)
 			}
 			if i+1 == len(f.Decls) || found.Decls[i+1].Group != raw.Group {
 				d.Bottom = max(d.Bottom, bottom)

@@ -17,7 +17,9 @@ var isolatedParse *isolate.Func[parseJob, *rawFile]
 
 func init() {
 	isolatedParse = isolate.Register("parser", func(job parseJob) *rawFile {
-		return parseLeniently(languages[job.Language], job.Text)
+		found := parseLeniently(languages[job.Language], job.Text)
+		found.conform(len(job.Text))
+		return found
 	})
 }
 
@@ -41,6 +43,9 @@ func (f *File) extract() (*rawFile, error) {
 	if found.Skip != "" {
 		return nil, record.Skip(found.Skip)
 	}
+	if found.Pieces != nil {
+		f.Tokens = tokensInPieces(l, f.Text, found.Pieces)
+	}
 	return found, nil
 }
 
@@ -49,10 +54,16 @@ func parseOnce(l *Language, text string) *rawFile {
 	parser := sitter.NewParser()
 	defer parser.Close()
 	parser.SetLanguage(l.grammar())
+	// Recovery from a bracket left open takes quadratic time, so the parser
+	// gives up on such a text once it is slow. Its pieces are read instead.
+	open := leftOpen(l, text)
+	if open >= 0 {
+		parser.SetOperationLimit(int(recoveryTime(len(text)).Microseconds()))
+	}
 	// The binding's handling of a cancellable context has a race.
 	parsed, err := parser.ParseCtx(context.Background(), nil, []byte(text))
 	if err != nil {
-		panic(err) // it has a language and no deadline
+		return &rawFile{Broken: true, ErrorAt: open}
 	}
 	defer parsed.Close()
 	cursor := sitter.NewTreeCursor(parsed.RootNode())

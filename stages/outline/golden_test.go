@@ -114,6 +114,8 @@ func checkShape(t testing.TB, f *File) {
 	t.Helper()
 	depth, start := -1, 1
 	leadLines := map[int]int{} // the unit whose name is on a line
+	var open []*record.Decl
+	units := 0
 	for i := range f.Decls {
 		d := &f.Decls[i]
 		if !slices.IsSorted([]int{1, d.Top, d.Start, d.Line, d.End, d.Bottom, f.Lines}) {
@@ -123,9 +125,21 @@ func checkShape(t testing.TB, f *File) {
 			t.Fatalf("%+v does not follow the declaration before it", *d)
 		}
 		depth, start = d.Depth, d.Start
-		if (d.Unit == 0) != (d.Kind == record.Import) {
+		if open = append(open[:d.Depth], d); d.Depth > 0 {
+			if container := open[d.Depth-1]; d.End > container.End || container.Kind == record.Import {
+				t.Fatalf("%+v is not inside %+v", *d, *container)
+			}
+		}
+		if !slices.IsSorted([]int{1, d.Head[0], d.Head[1], f.Lines}) || !slices.IsSorted([]int{0, d.SummaryAt[0], d.SummaryAt[1], f.Lines}) {
+			t.Fatalf("%+v was taken from lines that a file of %d lacks", *d, f.Lines)
+		}
+		if !slices.IsSorted(slices.Concat([]int{0}, d.Uses, []int{len(f.Decls) - 1})) {
+			t.Fatalf("%+v uses what is not there", *d)
+		}
+		if (d.Unit == 0) != (d.Kind == record.Import) || d.Unit > units+1 {
 			t.Fatalf("%+v has the wrong unit", *d)
 		}
+		units = max(units, d.Unit)
 		if d.Unit == 0 {
 			continue
 		}
@@ -133,7 +147,7 @@ func checkShape(t testing.TB, f *File) {
 			t.Fatalf("units %d and %d share line %d", unit, d.Unit, d.Line)
 		}
 		leadLines[d.Line] = d.Unit
-		if strings.Contains(d.Signature+d.Summary, "\n") {
+		if strings.Contains(d.FullName()+d.Signature+d.Summary, "\n") {
 			t.Fatalf("%+v does not fit on a line", *d)
 		}
 	}

@@ -14,6 +14,7 @@ var _ = register(&Language{
 	name:         "go",
 	extensions:   []string{".go"},
 	grammar:      golang.GetLanguage,
+	prepare:      goPrepare,
 	visit:        visitGo,
 	conventional: []string{"_", "New", "Is", "As", "Len", "Less", "Swap", "Name", "Value", "Test?*", "Benchmark?*", "Example*", "Fuzz?*"},
 	syntax: lex.Syntax{
@@ -23,6 +24,26 @@ var _ = register(&Language{
 		Strings:  append([]lex.Delimiters{{Open: "`", Close: "`", Raw: true, Multiline: true}}, cStrings...),
 	},
 })
+
+// goPrepare makes a type of the argument of new, which may be any expression
+// since Go 1.26.
+func goPrepare(e *editor) {
+	for i := 0; i < len(e.tokens); i++ {
+		if e.word(i) != "new" || e.word(i+1) != "(" {
+			continue
+		}
+		end := e.bracketEnd(i + 1)
+		if e.word(end) != ")" {
+			return
+		}
+		if end > i+2 {
+			start := int(e.tokens[i+2].Start)
+			e.blank(start, int(e.tokens[end].Start))
+			e.put(start, "T")
+		}
+		i = end
+	}
+}
 
 func visitGo(w *walker, n node) {
 	switch n.kind() {

@@ -14,6 +14,7 @@ var _ = register(&Language{
 	extensions:   []string{".js", ".jsx", ".mjs", ".cjs"},
 	interpreters: []string{"node", "nodejs", "bun"},
 	grammar:      javascript.GetLanguage,
+	prepare:      jsPrepare,
 	visit:        visitJS,
 	conventional: jsConventional,
 	syntax:       jsSyntax(""),
@@ -199,7 +200,10 @@ func jsCall(w *walker, n, call node) {
 		return
 	}
 	callbacks := jsCallbacks(call)
-	if wrapper := jsInvoked(call); wrapper.exists() || call.field("function").text() == "define" {
+	wrapper := jsInvoked(call)
+	isScope := wrapper.exists() || call.field("function").text() == "define"
+	// Trying a callback both ways at every depth would take exponential time.
+	if isScope && (len(callbacks) == 0 || !w.inside(record.Statement)) {
 		found := w.during(func() {
 			for _, function := range append([]node{wrapper}, callbacks...) {
 				if body := function.field("body"); body.is("statement_block") {

@@ -14,6 +14,7 @@ var _ = register(&Language{
 	extensions:   []string{".py", ".pyi", ".pyw"},
 	interpreters: []string{"python", "pypy"},
 	grammar:      python.GetLanguage,
+	prepare:      pythonPrepare,
 	visit:        visitPython,
 	conventional: []string{"__*__", "test_?*", "setUp*", "tearDown*", "items", "values", "name"},
 	syntax: lex.Syntax{
@@ -38,6 +39,15 @@ func pythonStrings() []lex.Delimiters {
 		}
 	}
 	return forms
+}
+
+// pythonPrepare makes f-strings of the template strings of Python 3.14.
+func pythonPrepare(e *editor) {
+	for i, t := range e.tokens {
+		if word := e.word(i); t.Kind == lex.String && (strings.HasPrefix(word, `t"`) || strings.HasPrefix(word, "t'")) {
+			e.put(int(t.Start), "f")
+		}
+	}
 }
 
 func visitPython(w *walker, n node) {

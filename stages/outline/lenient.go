@@ -6,6 +6,9 @@ import (
 	"irisd/internal/lex"
 )
 
+// longText is the size, in bytes, from which recovery from an error can be slow.
+const longText = 32 << 10
+
 // parseLeniently gets what it can from text. One syntax error can make a parser
 // misread all that follows it, so a broken file is tried in other ways too, and
 // the reading with the most definitions wins.
@@ -13,38 +16,68 @@ func parseLeniently(l *Language, text string) *rawFile {
 	if strings.Contains(text, "\x00") {
 		text = strings.ReplaceAll(text, "\x00", " ") // some scanners take it for the end
 	}
-	first := parseOnce(l, text)
-	if !first.Broken {
-		return first
+	if !strings.HasSuffix(text, "\n") {
+		text += "\n" // some grammars end a declaration only at a line end
 	}
-	best := first
-	if both, ours, found := resolveConflicts(text); found {
+	best := parseOnce(l, text)
+	if !best.Broken {
+		return best
+	}
+	both, ours, conflictAt := resolveConflicts(text)
+	if conflictAt >= 0 {
 		if best, text = parseOnce(l, both), both; best.Broken {
 			best, text = parseOnce(l, ours), ours
 		}
 	}
 	if best.Broken {
-		if pieces := parseInPieces(l, text); pieces != nil && pieces.definitions() > best.definitions() {
-			best = pieces
+		best = better(best, parseInPieces(l, text, pieceStarts(text, l.Tokens(text))), text)
+		if endsInString(l, text) {
+			starts := pieceStarts(text, tokensInPieces(l, text, paragraphStarts(text)))
+			if pieces := parseInPieces(l, text, starts); pieces != nil && pieces.definitions() >= best.definitions() {
+				best, pieces.Pieces = pieces, starts
+			}
 		}
 	}
-	best.Broken, best.ErrorAt = true, first.ErrorAt
+	if best.Broken = true; conflictAt >= 0 {
+		best.ErrorAt = conflictAt
+	}
 	return best
 }
 
+// better chooses between a reading of the whole text and one in pieces, which
+// may be nil. An error at the very end is a bracket left open, which has made
+// members of all that follows it.
+func better(whole, pieces *rawFile, text string) *rawFile {
+	if pieces == nil {
+		return whole
+	}
+	gain := pieces.definitions() - whole.definitions()
+	atEnd := whole.ErrorAt+1 >= len(strings.TrimSpace(text))
+	if gain < 0 || gain == 0 && !atEnd {
+		return whole
+	}
+	if !pieces.Broken {
+		pieces.ErrorAt = whole.ErrorAt
+	}
+	return pieces
+}
+
 // resolveConflicts blanks the markers of merge conflicts. It returns the text
-// with both sides, and with only the first.
-func resolveConflicts(text string) (both, ours string, found bool) {
+// with both sides, and with only the first, and the first marker's offset or -1.
+func resolveConflicts(text string) (both, ours string, first int) {
 	if !strings.Contains(text, "<<<<<<<") {
-		return "", "", false
+		return "", "", -1
 	}
 	keepBoth, keepOurs := &editor{text: text}, &editor{text: text}
+	first = -1
 	side, at := byte(0), 0 // the marker that began this side
 	for line := range strings.Lines(text) {
 		isMarker := strings.HasPrefix(line, "<<<<<<<") ||
 			side != 0 && (strings.HasPrefix(line, "|||||||") || strings.HasPrefix(line, "=======") || strings.HasPrefix(line, ">>>>>>>"))
 		if isMarker {
-			side, found = line[0], true
+			if side = line[0]; first < 0 {
+				first = at
+			}
 		}
 		if isMarker || side == '|' {
 			keepBoth.blank(at, at+len(line))
@@ -57,50 +90,111 @@ func resolveConflicts(text string) (both, ours string, found bool) {
 		}
 		at += len(line)
 	}
-	return keepBoth.result(), keepOurs.result(), found
+	return keepBoth.result(), keepOurs.result(), first
 }
 
 // parseInPieces parses each top-level stretch of the file alone, so an error
 // costs at most its own. It returns nil for a file that is all one piece.
-func parseInPieces(l *Language, text string) *rawFile {
-	starts := pieceStarts(l, text)
+func parseInPieces(l *Language, text string, starts []int) *rawFile {
 	if len(starts) < 2 {
 		return nil
 	}
 	whole := &rawFile{}
-	for i, start := range starts {
-		end := len(text)
-		if i+1 < len(starts) {
-			end = starts[i+1]
-		}
-		opening := l.opening
-		if i == 0 {
-			opening = ""
-		}
-		piece := parseOnce(l, opening+text[start:end])
+	for i := range starts {
+		source, shift := pieceAt(l, text, starts, i)
+		piece := parseOnce(l, source)
 		if piece.Skip != "" || len(whole.Decls) > maxDeclarations {
 			return nil
 		}
 		if i == 0 {
 			whole.Docstring = piece.Docstring
 		}
+		if piece.Broken && !whole.Broken {
+			whole.Broken, whole.ErrorAt = true, max(starts[i], piece.ErrorAt+shift)
+		}
 		if whole.Package == "" {
 			whole.Package = piece.Package
 		}
 		for _, d := range piece.Decls {
-			d.shift(start - len(opening))
+			d.shift(shift)
 			whole.Decls = append(whole.Decls, d)
 		}
 	}
 	return whole
 }
 
+// pieceAt returns piece i as a text of its own, and what to add to its offsets.
+func pieceAt(l *Language, text string, starts []int, i int) (source string, shift int) {
+	if i+1 < len(starts) {
+		text = text[:starts[i+1]]
+	}
+	if i == 0 {
+		return text, 0
+	}
+	return l.opening + text[starts[i]:], starts[i] - len(l.opening)
+}
+
+// tokensInPieces splits each piece alone, so no string runs on into the next.
+func tokensInPieces(l *Language, text string, starts []int) []lex.Token {
+	var tokens []lex.Token
+	for i, start := range starts {
+		source, shift := pieceAt(l, text, starts, i)
+		for _, t := range l.Tokens(source) {
+			if t.Start, t.End = t.Start+int32(shift), t.End+int32(shift); int(t.Start) >= start {
+				tokens = append(tokens, t)
+			}
+		}
+	}
+	return tokens
+}
+
+// leftOpen returns the offset of the first round or square bracket in a long
+// text that is never closed, or -1. Braces are left out, because conditional
+// compilation unbalances them in sound code.
+func leftOpen(l *Language, text string) int {
+	if len(text) < longText {
+		return -1
+	}
+	first, open := -1, 0
+	for _, t := range l.Tokens(text) {
+		switch t.Text(text) {
+		case "(", "[":
+			if open++; open == 1 {
+				first = int(t.Start)
+			}
+		case ")", "]":
+			if open = max(0, open-1); open == 0 {
+				first = -1
+			}
+		}
+	}
+	return first
+}
+
+// endsInString reports whether a string or a comment is left open, so that it
+// would swallow a word added at the end.
+func endsInString(l *Language, text string) bool {
+	tokens := l.Tokens(text + "\n\nword")
+	return tokens[len(tokens)-1].Kind != lex.Identifier
+}
+
+// paragraphStarts cuts text just before its blank lines.
+func paragraphStarts(text string) []int {
+	starts := []int{0}
+	for at := 1; at < len(text); at++ {
+		if text[at-1] != '\n' && strings.HasPrefix(text[at:], "\n\n") {
+			starts = append(starts, at)
+		}
+	}
+	return starts
+}
+
 // pieceStarts finds the code that begins at the margin after a blank line. A
 // broken file's brackets cannot be trusted, but its indentation mostly can.
-func pieceStarts(l *Language, text string) []int {
+func pieceStarts(text string, tokens []lex.Token) []int {
 	starts := []int{0}
 	end, afterBlank := 0, false
-	for _, t := range l.Tokens(text) {
+	for _, t := range tokens {
 		start := int(t.Start)
 		afterBlank = afterBlank || strings.Count(text[end:start], "\n") > 1
 		if end = int(t.End); t.Kind == lex.Comment {

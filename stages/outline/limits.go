@@ -18,9 +18,23 @@ const (
 	maxDeclarations = 100_000
 )
 
+// The limits on what one declaration carries. Without them, an outline could
+// grow with the square of its file.
+const (
+	maxName = 1000 // bytes; each member repeats its owner's name
+	// maxSharers is how many declarations that begin on one line get the
+	// comments around it, and how many names in one declaration get its uses.
+	maxSharers = 16
+)
+
 // parserLimits is many times what a parser needs for a file of this size.
 func parserLimits(size int) isolate.Limits {
 	return isolate.Limits{CPU: 10*time.Second + time.Duration(size)*10*time.Microsecond, Memory: 4 << 30}
+}
+
+// recoveryTime is many times what a parser needs to get past an ordinary error.
+func recoveryTime(size int) time.Duration {
+	return time.Second/2 + time.Duration(size)*4*time.Microsecond
 }
 
 // checkText applies the limits that need no parse.

@@ -130,12 +130,27 @@ func (n node) firstError() (offset int, found bool) {
 	if !n.ts.HasError() {
 		return 0, false
 	}
-	for !n.ts.IsError() {
-		broken := n.collect(func(c *sitter.TreeCursor) bool { return c.CurrentNode().HasError() })
+	for {
+		broken := n.collect(func(c *sitter.TreeCursor) bool {
+			// A stray character is an error that does not count as having one.
+			return c.CurrentNode().HasError() || c.CurrentNode().IsError()
+		})
 		if len(broken) == 0 {
 			break
 		}
 		n = broken[0]
+	}
+	// An error may span the whole file. The constructs that were complete come
+	// first in it, and then the loose tokens of the one that was not.
+	loose := n.collect(func(c *sitter.TreeCursor) bool {
+		token := node{c.CurrentNode(), n.tree}
+		return !token.ts.IsNamed() && strings.TrimSpace(token.text()) != ""
+	})
+	switch {
+	case !n.ts.IsError():
+		return max(n.span().Start, n.span().End-1), true // a token is missing
+	case len(loose) > 0:
+		return loose[0].span().Start, true
 	}
 	return n.span().Start, true
 }

@@ -44,7 +44,7 @@ func (f *File) IsConventional(name string) bool {
 // Parse outlines text, which is UTF-8 with LF line ends. For text past one of
 // the limits, the error is a record.Skip.
 func (l *Language) Parse(text string) (*File, error) {
-	f := &File{Text: text, Tokens: l.Tokens(text), Index: lex.SplitLines(text), language: l}
+	f := l.newFile(text)
 	if err := f.checkText(); err != nil {
 		return nil, err
 	}
@@ -52,27 +52,49 @@ func (l *Language) Parse(text string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.Outline = &record.Outline{Language: l.name, Lines: f.Index.Count(), Package: found.Package}
+	f.complete(found)
+	return f, nil
+}
+
+func (l *Language) newFile(text string) *File {
+	return &File{Text: text, Tokens: l.Tokens(text), Index: lex.SplitLines(text), language: l}
+}
+
+// complete makes the outline from what was found in the syntax tree.
+func (f *File) complete(found *rawFile) {
+	f.Outline = &record.Outline{Language: f.language.name, Lines: f.Index.Count(), Package: found.Package}
 	if found.Broken {
 		f.Partial = fmt.Sprintf("syntax error, or syntax newer than the parser, on line %d", max(1, f.Index.At(found.ErrorAt)))
 	}
 	f.Decls = make([]record.Decl, len(found.Decls))
 	for i := range found.Decls {
-		f.Decls[i] = f.locate(&found.Decls[i])
+		raw := &found.Decls[i]
+		f.Decls[i] = f.locate(raw)
+		if d := &f.Decls[i]; sharesHead(found.Decls, i-maxSharers, i) {
+			d.Signature, d.Head = f.Decls[i-1].Signature, f.Decls[i-1].Head
+		} else {
+			d.Signature, d.Head = f.signature(raw)
+		}
+	}
+	// The lexer may take a broken container's last members for a comment.
+	for i, parent := range slices.Backward(f.Parents()) {
+		if parent >= 0 {
+			container := &f.Decls[parent]
+			container.End = max(container.End, f.Decls[i].End)
+			container.Bottom = container.End
+		}
 	}
 	f.attachComments(found)
 	f.numberUnits(found.Decls)
-	f.resolveUses(l, found.Decls)
-	return f, nil
+	f.resolveUses(found.Decls)
 }
 
-// locate turns a declaration's offsets into lines and text.
+// locate turns a declaration's offsets into lines.
 func (f *File) locate(raw *rawDecl) record.Decl {
 	d := record.Decl{Kind: raw.Kind, Syntax: raw.Syntax, Name: raw.Name, Owner: raw.Owner, Depth: raw.Depth}
 	d.Start, d.End = f.codeLines(raw.Whole)
 	d.Line = min(max(f.Index.At(raw.NameAt), d.Start), d.End)
 	d.Top, d.Bottom = d.Start, d.End
-	d.Signature, d.Head = f.signature(raw)
 	return d
 }
 

@@ -10,6 +10,9 @@ type rawFile struct {
 	// Broken says that there are syntax errors, the first at ErrorAt.
 	Broken  bool
 	ErrorAt int
+	// Pieces, if set, are the offsets at which the lexer must start afresh,
+	// because a string that is never closed misleads it.
+	Pieces []int
 	// Skip names the limit that the file is past, if it is.
 	Skip string
 }
@@ -46,6 +49,12 @@ func (d *rawDecl) shift(by int) {
 			s.Start, s.End = s.Start+by, s.End+by
 		}
 	}
+}
+
+// sharesHead reports whether declarations a and b, if there are such, are names
+// that were declared together, as in "a, b = f()".
+func sharesHead(decls []rawDecl, a, b int) bool {
+	return a >= 0 && b < len(decls) && decls[a].Head == decls[b].Head
 }
 
 // definitions counts the functions and types, by which parses are compared.

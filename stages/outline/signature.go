@@ -23,7 +23,7 @@ func (f *File) signature(raw *rawDecl) (string, record.Range) {
 	if raw.Kind != record.Function && raw.Kind != record.Type {
 		limit = maxValue + min(len(raw.Name), maxSignature)
 	}
-	line := []byte(raw.Prefix)
+	line := []byte(oneLine(raw.Prefix, maxValue))
 	first := f.Index.At(raw.Head.Start)
 	last, end := first, raw.Head.Start
 	for _, t := range f.TokensFrom(raw.Head.Start) {
@@ -41,7 +41,7 @@ func (f *File) signature(raw *rawDecl) (string, record.Range) {
 		if t.Kind == lex.String {
 			text = shorten(text[:lex.LineEnd(text, 0)], maxValue, strings.Contains(text, "\n"))
 		}
-		line = appendToken(line, text, f.Text[end:t.Start])
+		line = appendToken(line, oneLine(text, maxName), f.Text[end:t.Start])
 		end = int(t.End)
 		last = f.Index.At(int(t.Start))
 	}

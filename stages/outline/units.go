@@ -22,7 +22,8 @@ func (f *File) numberUnits(raw []rawDecl) {
 	}
 
 	parents := f.Parents()
-	previous := -1 // the last declaration that is no import
+	var closed []int // earlier declarations that are not around the next
+	previous := -1   // the last declaration that is no import
 	for i := range f.Decls {
 		leader[i] = i
 		d := &f.Decls[i]
@@ -30,16 +31,30 @@ func (f *File) numberUnits(raw []rawDecl) {
 			continue
 		}
 		parent := parents[i]
-		if parent >= 0 && (raw[i].Joined || d.Top <= f.Decls[parent].Line) {
-			join(parent, i)
+		for around := parent; around >= 0; around = parents[around] {
+			if around == parent && raw[i].Joined || d.Top <= f.Decls[around].Line {
+				join(around, i)
+			}
 		}
 		// Every declaration that has just ended, from the innermost outwards.
 		for ended := previous; ended > parent; ended = parents[ended] {
-			before := &f.Decls[ended]
+			closed = append(closed, ended)
 			inOneGroup := raw[i].Group != span{} && raw[i].Group == raw[ended].Group
-			if before.Bottom >= d.Top || inOneGroup || ended == i-1 && parents[ended] == parent && continues(before, d) {
+			if inOneGroup || ended == i-1 && parents[ended] == parent && continues(&f.Decls[ended], d) {
 				join(ended, i)
 			}
+		}
+		// Those that reach down to d join it, and the lowest then stands for all.
+		lowest := -1
+		for _, other := range closed {
+			if bottom := f.Decls[other].Bottom; bottom >= d.Top {
+				if join(other, i); lowest < 0 || bottom > f.Decls[lowest].Bottom {
+					lowest = other
+				}
+			}
+		}
+		if closed = closed[:0]; lowest >= 0 {
+			closed = append(closed, lowest)
 		}
 		previous = i
 	}

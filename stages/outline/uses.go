@@ -28,8 +28,8 @@ type namesakes struct {
 }
 
 // resolveUses fills in what each declaration mentions.
-func (f *File) resolveUses(l *Language, raw []rawDecl) {
-	r := resolver{f, l.implicitSelf, f.Parents(), make(map[string]*namesakes, len(raw))}
+func (f *File) resolveUses(raw []rawDecl) {
+	r := resolver{f, f.language.implicitSelf, f.Parents(), make(map[string]*namesakes, len(raw))}
 	for i := range raw {
 		r.declare(i, &raw[i])
 	}
@@ -60,7 +60,7 @@ func (f *File) resolveUses(l *Language, raw []rawDecl) {
 	for i := len(raw) - 1; i >= 0; i-- {
 		d := &f.Decls[i]
 		// Names declared together, as in "a, b = f()", all use the value.
-		if i+1 < len(raw) && raw[i+1].Head == raw[i].Head {
+		if sharesHead(raw, i, i+1) && !sharesHead(raw, i, i+maxSharers) {
 			d.Uses = append(d.Uses, f.Decls[i+1].Uses...)
 		}
 		slices.Sort(d.Uses)

@@ -25,6 +25,9 @@ type walker struct {
 
 // each visits the children of n.
 func (w *walker) each(n node) {
+	if !w.withinLimits() {
+		return
+	}
 	for _, child := range n.children() {
 		switch {
 		case !w.withinLimits():
