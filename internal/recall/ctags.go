@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -43,6 +44,7 @@ func ctags(language, functionKinds, typeKinds string, options ...string) func([]
 // reads its output as JSON Lines.
 func decodeOutput[T any](command *exec.Cmd, paths []string) ([]T, error) {
 	command.Stdin = strings.NewReader(strings.Join(paths, "\n") + "\n")
+	command.Stderr = os.Stderr
 	output, err := command.Output()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; is it installed?", command.Args[0], err)

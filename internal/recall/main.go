@@ -26,7 +26,12 @@ import (
 type tag struct {
 	Path, Name, Kind string
 	Line             int
+	// Range, if the tool knows it, is compared with the outline's.
+	Range record.Range
 }
+
+// rejected is the Kind of a tag that says that the tool cannot parse the file.
+const rejected = "rejected"
 
 // An oracle lists the definitions in files of one language.
 type oracle struct {
@@ -39,7 +44,7 @@ type oracle struct {
 // oracles is filled in by one file for each tool or group of languages.
 var oracles = map[string]oracle{}
 
-var verbose = flag.Bool("v", false, "list each definition that is missed or set aside")
+var verbose = flag.Bool("v", false, "list each definition that is missed, set aside or of another range, and each partial file")
 
 func main() {
 	log.SetFlags(0)
@@ -75,9 +80,13 @@ func measure(language string, o oracle, folder string) error {
 		byPath[t.Path] = append(byPath[t.Path], t)
 	}
 
-	var found, missed, setAside, partial, failed int
+	var found, missed, setAside, partial, failed, ranges, agreed int
 	for _, path := range paths {
 		f := files[path]
+		if slices.ContainsFunc(byPath[path], func(t tag) bool { return t.Kind == rejected }) {
+			delete(files, path)
+			continue
+		}
 		parsed, err := f.Language.Parse(f.Text)
 		if err != nil {
 			log.Printf("%s: %v", path, err)
@@ -85,6 +94,9 @@ func measure(language string, o oracle, folder string) error {
 			failed++
 		} else if parsed.Partial != "" {
 			partial++
+			if *verbose {
+				fmt.Printf("%s: partial: %s\n", path, parsed.Partial)
+			}
 		}
 		for _, t := range byPath[path] {
 			verdict := "missed"
@@ -93,8 +105,14 @@ func measure(language string, o oracle, folder string) error {
 				verdict = "set aside, " + o.mistake(t, f.Text)
 				setAside++
 			case slices.ContainsFunc(parsed.Decls, t.matches):
-				found++
-				continue
+				if found++; t.Range == (record.Range{}) {
+					continue
+				}
+				if ranges++; slices.ContainsFunc(parsed.Decls, t.agrees) {
+					agreed++
+					continue
+				}
+				verdict = fmt.Sprintf("range is not %d-%d", t.Range[0], t.Range[1])
 			default:
 				missed++
 			}
@@ -105,6 +123,9 @@ func measure(language string, o oracle, folder string) error {
 	}
 	fmt.Printf("%s: %d of %d (%.2f%%), %d set aside; %d files, %d partial, %d failed\n",
 		folder, found, found+missed, 100*float64(found)/float64(max(1, found+missed)), setAside, len(files), partial, failed)
+	if ranges > 0 {
+		fmt.Printf("%s: %d of %d ranges agree\n", folder, agreed, ranges)
+	}
 	return nil
 }
 
@@ -112,6 +133,10 @@ func measure(language string, o oracle, folder string) error {
 // qualified or spaced, and holds the tag's line.
 func (t tag) matches(d record.Decl) bool {
 	return d.Kind != record.Import && d.Start <= t.Line && t.Line <= d.End && bare(d.Name) == bare(t.Name)
+}
+
+func (t tag) agrees(d record.Decl) bool {
+	return t.Range == record.Range{d.Start, d.End} && t.matches(d)
 }
 
 func bare(name string) string {
