@@ -57,5 +57,5 @@ func groupRange(lines, pieces int) (least, most int) {
 		least = most / 2
 	}
 	// Groups of one piece each would only repeat the outline.
-	return min(least, (pieces+1)/2), most
+	return min(least, pieces/2+1), most
 }

@@ -87,6 +87,16 @@ func TestGroups(t *testing.T) {
 			[]string{"S " + files, mails, lines},
 		},
 		{
+			"two concerns get two groups", "a.go",
+			"package p\n" + goFunctions("openFile:disk closeFile:disk syncFile:disk wipeFile:disk sendMail:smtp queueMail:smtp signMail:smtp sealMail:smtp"),
+			[]string{files + " wipeFile", mails + " sealMail"},
+		},
+		{
+			"a modest class stays whole beside another", "a.py",
+			"class A:\n" + pyMethods("a:disk b:smtp c:pen d:disk e:smtp f:pen") + "class B:\n" + pyMethods("g:disk h:smtp"),
+			[]string{"A a b c d e f", "B g h"},
+		},
+		{
 			"several classes stay whole", "a.py",
 			"class A:\n" + pyMethods("a:disk b:smtp c:pen") + "class B:\n" + pyMethods("d:disk e:smtp f:pen") +
 				"class C:\n" + pyMethods("g:tea h:tea i:tea") + "class D:\n" + pyMethods("j:oak k:oak l:oak") + "class E:\n" + pyMethods("m:oak n:oak o:oak"),

@@ -8,12 +8,17 @@ import (
 	"irisd/internal/record"
 )
 
+// ownCodeWeight is how many lines of code that a group calls weigh as much as
+// one of its own.
+const ownCodeWeight = 3
+
 // readingOrder returns the place of each group, and the number of groups.
 //
 // A group comes the earlier the more code it sets in motion: its own, and that
 // of the groups that it calls, directly or not. So entry points precede what
-// they call, and tables and small utilities come last. The head of a class
-// that was split leads, since it introduces all the rest.
+// they call, and tables and small utilities come last. Its own code counts for
+// more, or a thin adapter would precede the core that it leans on. The head of
+// a class that was split leads, since it introduces all the rest.
 func (l *layout) readingOrder(groupOf []int) (place []int, count int) {
 	groups := slices.Compact(slices.Sorted(slices.Values(groupOf)))
 	place = make([]int, len(l.pieces))
@@ -40,7 +45,8 @@ func (l *layout) readingOrder(groupOf []int) (place []int, count int) {
 
 	reach := make([]int, len(l.pieces))
 	for i, g := range groups {
-		for _, reached := range dependencies(calls, i) {
+		reach[g] = ownCodeWeight * code[i]
+		for _, reached := range dependencies(calls, i)[1:] {
 			reach[g] += code[reached]
 		}
 	}

@@ -23,6 +23,10 @@ type piece struct {
 	code bool
 	// head is set for what is left of a container that was split.
 	head bool
+	// family names the container that the piece is or comes from, if any, and
+	// fragment says that it was split.
+	family   int
+	fragment bool
 }
 
 // A layout is a file cut into pieces, which are numbered in source order.
@@ -53,13 +57,16 @@ func cut(f *outline.File) *layout {
 	}
 	lines := l.codeLines(len(first))
 
-	leader, split := newTree(containers(f, first), lines, code).leaders()
+	t := newTree(containers(f, first), lines, code)
+	leader, split := t.leaders()
+	family := t.families()
 	l.numberPieces(leader)
 	for unit := 1; unit < len(first); unit++ {
 		p := &l.pieces[l.pieceOfUnit[unit]]
 		p.lines += lines[unit]
 		p.code = p.code || code[unit]
 		p.head = p.head || split[unit]
+		p.family, p.fragment = family[unit], split[family[unit]]
 		switch {
 		case leader[unit] == unit || f.Decls[first[unit]].Depth == 0:
 			p.mass++

@@ -19,6 +19,9 @@ const (
 	neighbourhood  = 5
 	// indirectWeight is the weight of ties through a third piece.
 	indirectWeight = 2.0
+	bulkDamping    = 3.0
+	// foreignWeight scales the tie from a member of a split class to another class.
+	foreignWeight = 0.2
 )
 
 // references returns 1 where the row's piece mentions the column's.
@@ -50,8 +53,9 @@ func (l *layout) ties() matrix {
 	m.tieByReferences(l.references())
 	m.tieNeighbours(slices.Compact(slices.Clone(l.pieceOfUnit[1:])))
 	m.sharpen()
-	m = m.withIndirectTies()
+	m = m.withIndirectTies(l.pieces)
 	m.balance(l.pieces)
+	m.keepFamiliesApart(l.pieces)
 	return m
 }
 
@@ -97,9 +101,17 @@ func (m matrix) sharpen() {
 }
 
 // withIndirectTies also ties pieces that are tied to the same third one, such
-// as two that call one function.
-func (m matrix) withIndirectTies() matrix {
+// as two that call one function. A third that is much of the file passes on
+// less, or its own tables would be tied more to its partner than to it.
+func (m matrix) withIndirectTies(pieces []piece) matrix {
 	sums, result := m.rowSums(), newMatrix(len(m))
+	var mass float64
+	for _, p := range pieces {
+		mass += p.mass
+	}
+	for i, p := range pieces {
+		sums[i] *= 1 + bulkDamping*p.mass/mass
+	}
 	share := make([]float64, len(m))
 	for a := range m {
 		for via, weight := range m[a] {
@@ -126,6 +138,18 @@ func (m matrix) balance(pieces []piece) {
 	for a, row := range m {
 		for b := range row {
 			row[b] *= scale[a] * scale[b]
+		}
+	}
+}
+
+// keepFamiliesApart stops the members of a split class from drifting to other
+// classes, whose constructors and methods often look just like them.
+func (m matrix) keepFamiliesApart(pieces []piece) {
+	for a, p := range pieces {
+		for b, q := range pieces {
+			if (p.fragment || q.fragment) && p.family != q.family && p.family != 0 && q.family != 0 {
+				m[a][b] *= foreignWeight
+			}
 		}
 	}
 }

@@ -1,12 +1,17 @@
 package cluster
 
-import "irisd/stages/outline"
+import (
+	"cmp"
+
+	"irisd/stages/outline"
+)
 
 const (
-	// A container is split by its members if it has dominantShare of the
-	// file's lines, or half that share and more than hugeContainer lines.
-	dominantShare = 0.6
-	hugeContainer = 400
+	// A container is split by its members if it is most of the file. The
+	// larger it is, the smaller the share that will do.
+	smallContainer, smallContainerShare = 90, 0.85
+	largeContainer, largeContainerShare = 200, 0.6
+	hugeContainer, hugeContainerShare   = 400, 0.3
 	// A head of up to bareHead lines says too little to be placed by itself.
 	bareHead = 2
 )
@@ -83,13 +88,28 @@ func (t *tree) leaders() (leader []int, split []bool) {
 	return leader, split
 }
 
+// families returns the outermost container that each unit is or is in, or 0 for
+// a unit that stands alone.
+func (t *tree) families() []int {
+	family := make([]int, len(t.members))
+	for _, unit := range t.outsideIn[1:] {
+		for _, member := range t.members[unit] {
+			family[unit] = cmp.Or(family[unit], unit)
+			family[member] = family[unit]
+		}
+	}
+	return family
+}
+
 func (t *tree) share(unit int) float64 {
 	return float64(t.size[unit]) / float64(t.size[0])
 }
 
 func (t *tree) dominates(unit int) bool {
-	share := t.share(unit)
-	return share >= dominantShare || share >= dominantShare/2 && t.size[unit] > hugeContainer
+	size, share := t.size[unit], t.share(unit)
+	return size >= smallContainer && share >= smallContainerShare ||
+		size >= largeContainer && share >= largeContainerShare ||
+		size >= hugeContainer && share >= hugeContainerShare
 }
 
 // keptByHead returns how many members stay with the head of a split container:

@@ -68,9 +68,34 @@ func (s *source) centre() *member {
 		if c.Kind == record.Type && len(c.parts) > 1 {
 			share, score = share+0.15, score+0.3 // it outranks its constructor
 		}
-		if share >= 0.65 && (public <= 4 || c.size >= lines) && (public == 0 || s.isPublic(c.member)) && score > highest {
+		stands := (public <= 4 || c.size >= lines) && (public == 0 || s.isPublic(c.member))
+		if c.Kind == record.Function && public == 0 && c.size*5 < lines {
+			continue // it only happens to stand on top of the calls
+		}
+		isFile := c.Kind == record.Type && (c.End-c.Start)*10 >= s.Lines*8
+		if share >= 0.65 && (stands || isFile) && score > highest {
 			best, highest = c.member, score
 		}
 	}
 	return best
+}
+
+// namesake returns the commented public type that most of the file's names
+// repeat, as those around Cookie do, or nil.
+func (s *source) namesake() *member {
+	var all []*member
+	for _, g := range s.groups {
+		all = append(all, g.members...)
+	}
+	sortByWeight(all)
+	for _, t := range all {
+		if t.Kind != record.Type || len(t.parts) == 0 || len(t.object) == 0 || !s.isPublic(t) {
+			continue
+		}
+		repeats := func(m *member) bool { return m.Owner == t.Name || m.object.holds(t.object) }
+		if weightOf(all, repeats) >= 0.7*weightOf(all, everyone) && s.gloss(t).text != "" {
+			return t
+		}
+	}
+	return nil
 }

@@ -1,12 +1,14 @@
 package wording
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"irisd/internal/record"
 )
+
+// maxDeedWords is the length at which a sentence takes no further deed.
+const maxDeedWords = 8
 
 // description says in a sentence what a group's main members are or do.
 func (s *source) description(g *group) string {
@@ -19,15 +21,29 @@ func (s *source) description(g *group) string {
 	for i, m := range g.members[:min(len(g.members), 5)] {
 		// A comment speaks for the block if its member leads it or gave it its name.
 		if i == 0 && m.weight >= 0.3*g.weight || m.weight >= max(0.45*g.members[0].weight, 0.06*g.weight) && inLabel(m, g.topic.label) {
-			if text := s.gloss(m).about(m); text != "" {
-				return text
-			}
-			if len(m.parts) > 0 && m.weight >= 0.4*g.weight {
-				break // no lesser member speaks for a class
+			switch gloss := s.gloss(m); {
+			case gloss.does && m.Kind == record.Function && m.weight >= 0.5*g.weight && !hasPrefix(gloss.text, "returns ", "reports ", "is "):
+				return capitalise(gloss.text)
+			case gloss.text != "" && m.Kind == record.Type && (m.weight < 0.3*g.weight || !inLabel(m, g.topic.label)) && !strings.Contains(gloss.naming(m), m.Name):
+				first, rest, _ := strings.Cut(gloss.text, " ")
+				return "Includes " + m.Name + ": " + uncapitalise(first) + " " + rest
+			case gloss.text != "":
+				return gloss.naming(m)
+			case len(m.parts) > 0 && m.weight >= 0.4*g.weight:
+				return s.inventory(g) // no lesser member speaks for a class
 			}
 		}
 	}
-	return cmp.Or(s.deeds(g.members, 0.5), s.inventory(g))
+	if text := s.deeds(g.members, 0.4); text != "" {
+		return text
+	}
+	// A lesser member's comment says more than a list, if it says whose it is.
+	for _, m := range g.members[:min(len(g.members), 3)] {
+		if gloss := s.gloss(m); m.weight >= 0.5*g.members[0].weight && (gloss.does || gloss.full && strings.Contains(gloss.text, m.Name)) {
+			return gloss.naming(m)
+		}
+	}
+	return s.inventory(g)
 }
 
 func inLabel(m *member, label string) bool {
@@ -41,24 +57,23 @@ func (s *source) deeds(members []*member, share float64) string {
 	var verbs, said []string
 	objects := map[string][]string{}
 	var worded float64
+	var length int
 	for _, m := range members {
-		if len(said) == 3 {
+		if len(said) == 3 || length >= maxDeedWords {
 			break
 		}
-		if !m.direct || len(m.object) == 0 || m.borrowed || m.object[0].verb != nil && (m.verb.weak || isBareVerb(m.object)) {
+		object := s.objectOf(m)
+		if object == "" {
 			continue
 		}
 		verb := thirdPerson(m.verb.base)
-		object := uncapitalise(m.object.String())
-		if takesArticle(m.object[len(m.object)-1]) {
-			object = "the " + object
-		}
 		if objects[verb] == nil {
 			verbs = append(verbs, verb)
 		}
 		if worded += m.weight; !slices.Contains(said, verb+singular(m.object.String())) {
 			said = append(said, verb+singular(m.object.String()))
 			objects[verb] = append(objects[verb], object)
+			length += 1 + countWords(object)
 		}
 	}
 	if len(said) == 0 || worded < share*weightOf(members, everyone) {
@@ -74,6 +89,29 @@ func (s *source) deeds(members []*member, share float64) string {
 		return capitalise(verbs[0] + ", and " + verbs[1] + ".")
 	}
 	return capitalise(series(verbs) + ".")
+}
+
+// objectOf returns what follows the verb where a function's name makes a
+// sentence, as in "the header" or "nodes for arguments", or else "".
+func (s *source) objectOf(m *member) string {
+	if m.verb == nil || m.verb.base == "" || len(m.object) == 0 || m.borrowed || m.object[0].verb != nil && (m.verb.weak || isBareVerb(m.object)) {
+		return ""
+	}
+	if m.direct {
+		return withArticle(m.object)
+	}
+	p, n := s.split(m.Name), len(m.object)+1
+	if len(p) < n+2 || len(p) > n+3 || p[0].verb != m.verb || p[n].role != joint || listed("If When And Or", p[n].text) {
+		return ""
+	}
+	if rest, whole := nounPhrase(p[n+1:]); whole {
+		return withArticle(m.object) + " " + strings.ToLower(p[n].text) + " " + uncapitalise(rest.String())
+	}
+	return ""
+}
+
+func withArticle(p phrase) string {
+	return either(takesArticle(p[len(p)-1]), "the ", "") + uncapitalise(p.String())
 }
 
 // isBareVerb knows the object of "closeRead", which is none.
@@ -110,27 +148,62 @@ func (s *source) inventory(g *group) string {
 	if children := s.rendered(lead); len(children) > 0 {
 		return lead.Name + " renders " + some(children, 3, len(children)) + "."
 	}
-	parts := filter(lead.parts, func(m *member) bool { return m.group == g && m.Kind == record.Function && !isConstructor(m) })
-	if !slices.ContainsFunc(named[1:], func(m *member) bool { return m.parent != lead }) && len(parts) == 0 {
-		parts = slices.Clone(named[1:])
+	if len(lead.parts) > 0 && lead.weight+weightOf(named, func(m *member) bool { return m.parent == lead }) >= 0.4*g.weight {
+		return "Defines the " + lead.Name + " " + strings.ToLower(s.what(lead)) + s.aboutParts(filter(lead.parts, func(m *member) bool { return m.group == g })) + "."
 	}
-	if len(parts) > 0 && lead.weight+weightOf(named, func(m *member) bool { return m.parent == lead }) > 0.6*g.weight {
-		sortByWeight(parts)
-		return "Defines the " + lead.Name + " " + strings.ToLower(s.what(lead)) + ", with " + listNames(parts, 0) + "."
+	if lead.FullName() == "init" && lead.Kind == record.Function {
+		calls := s.callsOf(named[:1])
+		return "Initialises the " + either(s.Package != "", "package", "module") + either(len(calls) > 0, " by calling "+series(calls), "") + "."
 	}
-	unseen := g.count - len(g.members)
-	if owner := lead.Owner; owner != "" && len(named) == 1 && lead.Kind == record.Function {
-		return "Defines the " + lead.Name + " " + strings.ToLower(s.what(lead)) + " of " + owner + "."
-	} else if owner != "" && !slices.ContainsFunc(named, func(m *member) bool { return m.Owner != owner }) {
-		return "Defines " + listNames(named, unseen) + " for " + owner + "."
-	}
+	subject := listNames(named, g.count-len(g.members))
 	if len(named) == 1 {
-		if calls := s.callsOf(named); len(calls) > 0 && lead.Kind == record.Function && !s.isComponent(lead) {
-			return "Defines " + lead.Name + ", which calls " + series(calls) + "."
-		}
-		return "Defines the " + lead.Name + " " + strings.ToLower(s.what(lead)) + "."
+		subject = "the " + lead.FullName() + " " + strings.ToLower(s.what(lead))
 	}
-	return "Defines " + listNames(named, unseen) + "."
+	if users := s.usersOf(g); len(users) > 0 && !s.isPublic(lead) {
+		return "Provides " + subject + ", used by " + some(users, 1, len(users)) + "."
+	}
+	if modules := s.modulesOf(named); len(modules) > 0 {
+		return "Defines " + subject + ", using " + series(modules) + "."
+	}
+	return "Defines " + subject + "."
+}
+
+// aboutParts goes on from a container's name to say what its functions do, or
+// else what they are called.
+func (s *source) aboutParts(parts []*member) string {
+	parts = filter(parts, func(p *member) bool { return p.Kind == record.Function && !isConstructor(p) && !isSpecial(p.Name) })
+	if len(parts) == 0 {
+		return ""
+	}
+	sortByWeight(parts)
+	weightiest := parts[:min(len(parts), 6)]
+	for _, p := range weightiest {
+		p.name = s.read(p)
+	}
+	if text := s.deeds(weightiest, 0.6); text != "" {
+		return ", which " + strings.ToLower(text[:1]) + strings.TrimSuffix(text[1:], ".")
+	}
+	return ", with " + listNames(parts, 0)
+}
+
+// usersOf names the functions of other groups that use a group's main members,
+// weightiest first.
+func (s *source) usersOf(g *group) []string {
+	var users []*member
+	weightiest := g.members[:min(len(g.members), 3)]
+	for i := range s.members {
+		m := &s.members[i]
+		if m.group != g && m.Kind == record.Function && !isAnonymous(m) &&
+			slices.ContainsFunc(weightiest, func(used *member) bool { return slices.Contains(m.Uses, used.index) }) {
+			users = append(users, m)
+		}
+	}
+	sortByWeight(users)
+	names := make([]string, len(users))
+	for i, m := range users {
+		names[i] = either(m.Owner == weightiest[0].Owner, m.Name, m.FullName())
+	}
+	return distinct(names)
 }
 
 // listNames names the first members, and counts the rest with more besides.
@@ -138,12 +211,12 @@ func listNames(members []*member, more int) string {
 	mixed := slices.ContainsFunc(members, func(m *member) bool { return m.Owner != members[0].Owner })
 	names := make([]string, len(members))
 	for i, m := range members {
-		if names[i] = m.Name; mixed && (m.parent == nil || m.parent.Kind == record.Type) {
+		if names[i] = m.Name; mixed && (i == 0 || m.Owner != members[0].Owner) && (m.parent == nil || m.parent.Kind == record.Type) {
 			names[i] = m.FullName()
 		}
 	}
 	names = distinct(names)
-	return some(names, 3, len(names)+more)
+	return some(names, 2, len(names)+more)
 }
 
 // callsOf returns the first few things that the main members call.
@@ -154,6 +227,20 @@ func (s *source) callsOf(members []*member) []string {
 	}
 	calls = distinct(calls)
 	return calls[:min(len(calls), 3)]
+}
+
+// modulesOf returns the first few outside modules that the main members use.
+func (s *source) modulesOf(members []*member) []string {
+	var modules []string
+	for _, m := range members[:min(len(members), 3)] {
+		for _, used := range m.Uses {
+			if d := &s.Decls[used]; d.Kind == record.Import && !listed(commonModules, d.Name) && !hasPrefix(d.Name, ".") {
+				modules = append(modules, d.Name)
+			}
+		}
+	}
+	modules = distinct(modules)
+	return modules[:min(len(modules), 2)]
 }
 
 // distinct drops repeated items in place.

@@ -79,7 +79,7 @@ func isPlural(text string) bool {
 func plural(phrase string) string {
 	last := phrase[strings.LastIndexByte(phrase, ' ')+1:]
 	if last == "" || isPlural(last) || listed(uncountable, strings.ToLower(last)) ||
-		hasSuffix(last, "ing", "ed", "ly", "is", "os") || last[len(last)-1] < 'a' || last[len(last)-1] > 'z' {
+		hasSuffix(last, "ing", "ed", "ly", "is", "os", "info") || last[len(last)-1] < 'a' || last[len(last)-1] > 'z' {
 		return phrase
 	}
 	return withS(phrase)
@@ -87,7 +87,9 @@ func plural(phrase string) string {
 
 // singular undoes a regular plural, as a noun needs before another.
 func singular(phrase string) string {
-	switch {
+	switch last := phrase[strings.LastIndexByte(phrase, ' ')+1:]; {
+	case len(last) <= 3 && !hasInnerCapital(last): // an abbreviation, as "Res"
+		return phrase
 	case !isPlural(phrase) || hasSuffix(phrase, "Stats", "Bounds", "Settings", "Props", "Details", "Canvas"):
 		return phrase
 	case strings.HasSuffix(phrase, "ies") && !hasSuffix(phrase, "ookies", "ovies", "Ties"):

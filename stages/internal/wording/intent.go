@@ -10,6 +10,10 @@ import (
 
 // intent says why the file exists, from the best evidence that it has.
 func (s *source) intent() string {
+	return shorten(s.fullIntent())
+}
+
+func (s *source) fullIntent() string {
 	own := s.ownDescription()
 	if s.hasTests && !strings.Contains(strings.ToLower(own), "test") {
 		return s.testIntent()
@@ -23,7 +27,11 @@ func (s *source) intent() string {
 	if text := cmp.Or(s.staticDescription(), s.programIntent()); text != "" {
 		return text
 	}
-	if centre := s.centre(); centre != nil {
+	centre := s.namesake()
+	if centre == nil {
+		centre = s.centre()
+	}
+	if centre != nil {
 		if text := s.intentOf(centre); text != "" {
 			return text
 		}
@@ -129,10 +137,10 @@ func (s *source) intentOf(m *member) string {
 	switch {
 	case g.does && m.Kind == record.Function && !hasPrefix(g.text, "returns ", "reports "):
 		return capitalise(g.text)
-	case g.text != "" && !g.does && !g.full && countWords(g.text) > 3:
+	case g.text != "" && !g.does && !g.full:
 		return g.text
 	case g.text != "":
-		return g.about(m)
+		return g.naming(m)
 	}
 	what := strings.ToLower(s.what(m))
 	if what == "component" && s.imports("react") {
@@ -165,11 +173,7 @@ func (s *source) intentOf(m *member) string {
 	if children := s.rendered(m); len(children) > 0 {
 		return "Defines " + the + ", built from " + some(children, 2, len(children)) + "."
 	}
-	if methods := filter(m.parts, func(p *member) bool { return p.Kind == record.Function && s.isPublic(p) && !isConstructor(p) }); len(methods) > 0 && m.Kind == record.Type {
-		sortByWeight(methods)
-		return "Defines " + the + ", with " + listNames(methods, 0) + "."
-	}
-	return "Defines " + the + "."
+	return "Defines " + the + s.aboutParts(m.parts) + "."
 }
 
 // composedIntent words a file by the topics of its groups.
@@ -180,14 +184,19 @@ func (s *source) composedIntent() string {
 		all, unseen = append(all, g.members...), unseen+g.count-len(g.members)
 	}
 	sortByWeight(all)
-	named := filter(all, func(m *member) bool { return !isAnonymous(m) && m.Name != "_" && !isSpecial(m.Name) })
+	named := filter(all, func(m *member) bool {
+		return !isAnonymous(m) && m.Name != "_" && m.FullName() != "init" && !isSpecial(m.Name)
+	})
+	if len(named) == 0 && all[0].FullName() == "init" {
+		return s.inventory(s.weightiestGroups()[0])
+	}
 	hasCode := slices.ContainsFunc(s.Decls, func(d record.Decl) bool { return d.Kind == record.Function })
 	if !hasCode && len(named) > 0 {
 		kind := strings.ToLower(kindNoun(named))
 		if len(named) == 1 {
 			return "Defines the " + named[0].Name + " " + strings.ToLower(s.what(named[0])) + "."
 		}
-		if sub := s.subject(named, 2, nil); len(named) > 4 && sub.weight > 0.6*weightOf(named, everyone) && topicOf(sub.phrase.String(), kind).fits() {
+		if sub := s.subject(named); len(named) > 4 && sub.weight > 0.6*weightOf(named, everyone) && topicOf(sub.phrase.String(), kind).fits() {
 			return "Defines " + uncapitalise(singular(sub.phrase.String())) + " " + kind + ", such as " + named[0].Name + "."
 		}
 		return "Defines " + either(strings.HasPrefix(kind, "operation"), "", "the "+kind+" ") + listNames(named, unseen) + "."
@@ -203,8 +212,12 @@ func (s *source) composedIntent() string {
 	if text := s.deeds(all, 0.8); text != "" {
 		return text
 	}
+	if len(named) == 1 && !named[0].borrowed {
+		return s.inventory(named[0].group)
+	}
 	topics := s.mainTopics()
-	if len(named) > 0 && (len(topics) == 0 || len(named) <= 3 && !named[0].borrowed) {
+	hasTheme := slices.ContainsFunc(topics, func(t string) bool { return !hasPrefix(t, "the ") })
+	if len(named) > 0 && (!hasTheme && len(topics) != 1 || len(named) <= 3 && !named[0].borrowed) {
 		return "Defines " + listNames(named, unseen) + "."
 	}
 	if len(topics) == 0 {
@@ -243,7 +256,7 @@ func briefSeries(topics []string) string {
 		if length += countWords(t); len(items) == 3 || len(items) > 0 && length > 11 {
 			break
 		}
-		if !slices.ContainsFunc(items, func(item string) bool { return strings.Contains(item, t) }) {
+		if !slices.ContainsFunc(items, func(item string) bool { return strings.Contains(item, t) || strings.Contains(t, item) }) {
 			items = append(items, t)
 		}
 	}

@@ -52,7 +52,7 @@ func kindNoun(members []*member) string {
 	case mostly(members, func(m *member) bool { return m.Kind == record.State && len(m.parts) > 0 }):
 		return "Definitions"
 	case mostly(members, func(m *member) bool { return m.Kind == record.State || m.Kind == record.Constant }):
-		return either(members[0].Depth > 0, "Fields", "Variables")
+		return either(mostly(members, isField), "Fields", "Variables")
 	default:
 		return "Operations"
 	}

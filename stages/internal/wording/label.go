@@ -20,6 +20,9 @@ type topic struct {
 
 func topicOf(parts ...string) topic {
 	label := strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+	if rest, ok := strings.CutSuffix(label, "ing Handling"); ok && strings.Contains(rest, " ") && !hasSuffix(rest, "Str") {
+		label = rest + "ing" // "Point Dragging" says it all
+	}
 	return topic{label, uncapitalise(label)}
 }
 
@@ -57,7 +60,7 @@ func (t topic) fits() bool {
 func (s *source) nameGroups() {
 	taken := map[string]int{}
 	for _, g := range s.weightiestGroups() {
-		g.topic = s.topic(g, taken)
+		g.topic = s.respell(s.topic(g, taken))
 		taken[takenKey(g.topic.label)]++
 	}
 }
@@ -116,8 +119,10 @@ func (s *source) topics(members []*member) iter.Seq[topic] {
 		if !s.sharedTopics(members, yield) {
 			return
 		}
-		for i := range members[:min(len(members), 8)] {
-			if !yield(s.topicOfOne(members[i])) {
+		members = members[:min(len(members), 8)]
+		speakers := filter(members, func(m *member) bool { return m.speaks() && m.weight >= 0.6*members[0].weight })
+		for _, m := range append(speakers, members...) {
+			if !yield(s.topicOfOne(m)) {
 				return
 			}
 		}
@@ -153,48 +158,36 @@ func (s *source) conventionalTopic(members []*member) topic {
 	}
 }
 
-// sharedTopics yields what the members have in common, and reports whether
-// more is wanted.
+// sharedTopics yields what the members have in common, or else what the
+// weightiest are about, and reports whether more is wanted.
 func (s *source) sharedTopics(members []*member, yield func(topic) bool) bool {
 	total, lead, owner := weightOf(members, everyone), members[0], s.owner(members)
-	leads := lead.weight >= 0.6*total && (len(members) == 1 || lead.verb == nil) ||
+	sub, activity := s.subject(members), doing(members, true)
+	shared := len(sub.holders) > 1 && sub.solid()
+	leads := lead.weight >= 0.6*total && (lead.verb == nil || !shared || sub.weight < 0.9*total) ||
 		lead.weight >= 0.4*total && (lead.Kind == record.Type && len(lead.parts) > 0 && len(lead.object) > 1 || s.isComponent(lead))
-	if leads && !yield(s.topicOfOne(lead)) {
+	setsUp := weightOf(members, func(m *member) bool {
+		return isConstructor(m) || isField(m) || m.Kind == record.Type && len(m.parts) > 0
+	})
+	switch {
+	case leads && !yield(s.topicOfOne(lead)),
+		sub.weight >= 0.5*total && !yield(s.topicOfSubject(sub, owner)),
+		owner != nil && activity != "" && !yield(ofOwner(owner, activity)),
+		owner != nil && lead.Kind != record.Type && setsUp >= 0.4*total && !yield(ofOwner(owner, "Setup")),
+		shared && sub.weight >= max(0.3*total, lead.weight) && !yield(s.topicOfSubject(sub, owner)),
+		lead.weight >= 0.25*total && lead.speaks() && !yield(s.topicOfOne(lead)),
+		!activities(members)[0].weak && !yield(topicOfActivity(doing(members, false))),
+		owner != nil && !yield(ofOwner(owner, kindNoun(members))),
+		shared && sub.weight >= lead.weight && !yield(s.topicOfSubject(sub, owner)):
 		return false
 	}
-	sub := s.subject(members, maxPhrase, nil)
-	if sub.weight >= 0.5*total && !yield(s.topicOfSubject(sub, owner)) {
-		return false
-	}
-	activity := doing(members, true)
-	if activity != "" && owner != nil && !yield(ofOwner(owner, activity)) {
-		return false
-	}
-	if sub.phrase == nil {
-		return yield(ofOwner(owner, cmp.Or(activity, kindNoun(members)))) && yield(topicOfActivity(activity))
-	}
-	if weightOf(members, isConstructor) >= 0.15*total && owner != nil && !yield(ofOwner(owner, "Setup")) {
-		return false
-	}
-	// Nothing covers them all, so name the two largest parts.
-	first := s.subject(members, 2, nil)
-	rest := first.others(members)
-	second := s.subject(rest, 2, first.phrase)
-	if second.weight >= 0.45*first.weight && first.solid() && second.solid() && !yield(s.topicOfPair(first, second, members)) {
-		return false
-	}
-	// A class that gives its block no one theme is still the block's subject.
-	if !sub.solid() && owner != nil && !yield(ofOwner(owner, kindNoun(members))) {
-		return false
-	}
-	if lone := sub.holders[0]; !sub.solid() && lone.verb == nil && lone.Kind == record.Function && !lone.borrowed && len(lone.object) == 1 && len(members) > 2 {
-		related := topicOf(sub.phrase.String(), "and Related Functions")
-		if mostly(members, s.calculates) && !yield(s.plainTopic(members)) || !yield(topic{related.label, lone.Name}) {
-			return false
-		}
-	}
-	return yield(s.topicOfSubject(sub, owner)) && yield(s.topicOfPair(first, second, members)) &&
-		yield(ofOwner(owner, s.topicOfSubject(first, nil).label))
+	return true
+}
+
+// speaks reports whether a member's name says what it is about. That of a
+// function with no known verb may be anything.
+func (m *member) speaks() bool {
+	return !m.borrowed && (m.verb != nil && (!m.verb.weak || len(m.object) > 0) || m.Kind != record.Function && len(m.object) > 0)
 }
 
 // topicOfSubject names the members that share a subject.
@@ -217,8 +210,10 @@ func (s *source) topicOfSubject(sub subject, owner phrase) topic {
 		return topicOf(singular(text), "Components")
 	case lead.verb == nil && lead.Kind == record.Type && len(lead.object) == len(sub.phrase) && lead.weight > 0.4*sub.weight:
 		return s.topicOfOne(lead)
-	case sub.heads && (len(sub.phrase) > 1 || qualifier != ""):
+	case sub.heads && kind != "Operations" && (len(sub.phrase) > 1 || qualifier != ""):
 		return topicOf(qualifier, plural(text))
+	case len(sub.phrase) == 1 && sub.phrase[0].verb != nil && !listed(nounVerbs, sub.phrase[0].verb.base):
+		return topicOfActivity(sub.phrase[0].verb.noun)
 	case kind == "Operations":
 		return topicOf(singular(text), either(hasSuffix(text, "ing", "er"), "Logic", "Handling"))
 	case len(sub.phrase) == 1 && sub.phrase[0].role == vague:
@@ -226,40 +221,6 @@ func (s *source) topicOfSubject(sub subject, owner phrase) topic {
 	default:
 		return topicOf(singular(text), kind)
 	}
-}
-
-// topicOfPair names a group by two subjects.
-func (s *source) topicOfPair(a, b subject, members []*member) topic {
-	if b.phrase == nil {
-		return topic{}
-	}
-	both := slices.Concat(a.holders, b.holders)
-	shared := doing(both, false)
-	if kind := kindNoun(members); shared == "" && kind != "Operations" && len(members) > 2 {
-		shared = kind
-	}
-	if shared == "" && len(a.phrase)+len(b.phrase) == 2 && !mostly(both, func(m *member) bool { return m.verb == nil }) {
-		shared = "Handling"
-	}
-	if t := topicOf(singular(a.phrase.String()), "and", singular(b.phrase.String()), shared); shared != "" && t.fits() {
-		return t
-	}
-	if t := topicOf(a.brief(), "and", b.brief()); t.fits() {
-		return t
-	}
-	return topic{}
-}
-
-// brief names a subject in at most two words.
-func (sub subject) brief() string {
-	text := sub.phrase.String()
-	if activity := activities(sub.holders)[0]; len(sub.phrase) == 1 && activity.share > 0.6 && !activity.weak {
-		return singular(text) + " " + activity.noun
-	}
-	if sub.heads && len(sub.holders) > 1 {
-		return plural(text)
-	}
-	return text
 }
 
 // topicOfOne names a member, with the parts that it stands for.
@@ -283,6 +244,8 @@ func (s *source) topicOfOne(m *member) topic {
 	what := s.what(m)
 	t := topicOf(m.object.tail(maxPhrase + 1).String())
 	switch {
+	case !m.borrowed && s.readsBadly(m):
+		t = topicOf(strings.TrimLeft(m.Name, "_#"), what)
 	case what == "Component" && topicOf(object.String(), what).fits():
 		t = topicOf(object.String(), what)
 	case len(object) > 1:

@@ -50,6 +50,16 @@ func (p phrase) shares(other phrase) bool {
 	})
 }
 
+// holds reports whether the words of other stand in p, in their order.
+func (p phrase) holds(other phrase) bool {
+	for i := len(other); i <= len(p); i++ {
+		if slices.EqualFunc(p[i-len(other):i], other, func(a, b *word) bool { return a.stem == b.stem }) {
+			return true
+		}
+	}
+	return false
+}
+
 // A name is an identifier read as what is done, and to what. Either may be
 // missing.
 type name struct {

@@ -1,11 +1,10 @@
 package wording
 
 import (
-	"slices"
+	"regexp"
 	"strings"
 	"unicode"
 
-	"irisd/internal/record"
 	"irisd/internal/words"
 )
 
@@ -16,6 +15,9 @@ const (
 	goodLength = 90
 	maxLength  = 170
 )
+
+// An intent is cut down to between so many words.
+const minIntentWords, maxIntentWords = 5, 16
 
 // firstSentence returns a paragraph up to its first full stop.
 func firstSentence(text string) string {
@@ -110,22 +112,40 @@ func isProse(text string) bool {
 	return letters > 4*others && strings.Count(text, "(") == strings.Count(text, ")")
 }
 
+var (
+	docRoles = strings.NewReplacer(":class:", "", ":func:", "", ":meth:", "", ":mod:", "", ":attr:", "", ":data:", "", ":exc:", "", ":ref:", "", "`~", "", "`", "")
+	// docLink matches "[io.Reader]" and "*emphasis*", but not "a[i]" or "[0, 1]".
+	docLink = regexp.MustCompile(`(^|[ (])(?:\[(\*?[A-Za-z_][\w./]*|[A-Z][\w ()-]+)\](?:\(https?:[^)]*\))?|\*+([A-Za-z_]\w*)\*+|\{@link ([^} ]+)\})`)
+)
+
 // tidy removes the markup of documentation tools from a sentence.
 func tidy(text string) string {
-	if !strings.ContainsAny(text, "`[*") {
+	if strings.Contains(text, "`") {
+		text = docRoles.Replace(text)
+	}
+	if strings.ContainsAny(text, "[*{") {
+		text = docLink.ReplaceAllString(text, "$1$2$3$4")
+	}
+	return text
+}
+
+// shorten ends a sentence of more than maxIntentWords before a clause or a
+// phrase that only narrows it down, if it has one.
+func shorten(text string) string {
+	if countWords(text) <= maxIntentWords {
 		return text
 	}
-	for _, role := range [...]string{":class:", ":func:", ":meth:", ":mod:", ":attr:", ":data:", ":exc:", ":ref:", "`~", "`"} {
-		text = strings.ReplaceAll(text, role, "")
-	}
 	parts := strings.Split(text, " ")
-	for i, part := range parts {
-		word := strings.TrimRight(part, ".,;:")
-		if n := len(word); n > 2 && (word[0] == '[' && word[n-1] == ']' && !strings.ContainsAny(word, "0123456789") || word[0] == '*' && word[n-1] == '*') {
-			parts[i] = strings.Trim(word, "[]*") + part[n:]
+	for _, openers := range [...]string{"that which where when as using", "for from in by with within on at"} {
+		for n := maxIntentWords; n >= minIntentWords; n-- {
+			head, last := strings.TrimRight(strings.Join(parts[:n], " "), ",;:"), parts[n-1]
+			if listed(openers, parts[n]) && !words.IsFiller(last) && !hasSuffix(last, "ed", "ing", "ly", "able") && dictionary()[last].role != modifier &&
+				(dictionary()[last].verb == nil || listed(nounVerbs, last)) && strings.Count(head, "(") == strings.Count(head, ")") {
+				return head + "."
+			}
 		}
 	}
-	return strings.Join(parts, " ")
+	return text
 }
 
 // predicate returns a sentence that begins with a verb, in the third person
@@ -174,105 +194,4 @@ func looksImperative(word, next, after string) bool {
 	}
 	second, _, _ := strings.Cut(after, " ")
 	return listed("a an the all", next) || next == "and" && dictionary()[second].verb != nil
-}
-
-// A gloss is a declaration's comment, taken apart.
-type gloss struct {
-	// text is what the declaration does, as in "creates a pipe.", or else what
-	// it is, as in "A pipe.", or else a sentence that names it.
-	text       string
-	does, full bool
-}
-
-// gloss reads a member's comment. The text is empty if the comment does not
-// describe the member, but remarks on it or heads a section.
-func (s *source) gloss(m *member) gloss {
-	text := tidy(m.Summary)
-	if m.Name == "" || text == "" || m.Docstring == "" && hasPrefix(strings.ToLower(text), remarks...) {
-		return gloss{}
-	}
-	for _, separator := range [...]string{" - ", ": ", " -- "} {
-		text = strings.TrimPrefix(text, m.Name+separator)
-	}
-	if text = whole(text); countWords(text) < 3 {
-		return gloss{}
-	}
-	for _, this := range [...]string{"This function ", "This method ", "This class ", "This component ", "This hook "} {
-		if rest, ok := strings.CutPrefix(text, this); ok {
-			text = m.Name + " " + rest
-		}
-	}
-	if first, rest, _ := strings.Cut(text, " "); strings.EqualFold(first, m.Name) && m.Kind == record.Function {
-		if adverb, after, _ := strings.Cut(rest, " "); strings.HasSuffix(adverb, "ly") && predicate(after, false) == after {
-			return gloss{text: rest, does: true}
-		}
-	}
-	if rest, ok := strings.CutPrefix(text, m.Name+" "); ok && (s.Language == "go" || predicate(text, true) == "" || predicate(rest, false) != "") {
-		verb, _, _ := strings.Cut(rest, " ")
-		if m.Kind == record.Function && isPlural(verb) && verb != "does" {
-			return gloss{text: rest, does: true}
-		}
-		if isPlural(verb) || listed("is has can will", verb) {
-			return gloss{text: text, full: true}
-		}
-	}
-	if opening := strings.SplitN(text, " ", 3); listed("A An The", opening[0]) && opening[1] == m.Name {
-		return gloss{text: text, full: true}
-	}
-	if m.Kind != record.Function && m.Kind != record.Type {
-		return gloss{}
-	}
-	if does := predicate(text, m.Kind == record.Function); does != "" {
-		return gloss{text: does, does: true}
-	}
-	if m.Docstring != "" && m.Kind == record.Type && hasPrefix(text, "The ", "A ", "An ") && hasVerb(text) {
-		return gloss{text: text, full: true}
-	}
-	if (m.Docstring != "" || strings.HasPrefix(m.Leading, "/**")) && startsUpper(text) && !isClause(text) {
-		return gloss{text: text}
-	}
-	return gloss{}
-}
-
-// isClause reports whether text is likely a statement, and not a noun phrase.
-func isClause(text string) bool {
-	opening := strings.SplitN(text, " ", 7)
-	if listed("This These It If When Given For In We You Used Called Like Same", opening[0]) {
-		return true
-	}
-	end := slices.IndexFunc(opening, func(word string) bool { return listed("that which when where", word) })
-	if end >= 0 {
-		opening = opening[:end]
-	}
-	return slices.ContainsFunc(opening, func(word string) bool { return listed("is are was should must will can has have", word) })
-}
-
-// hasVerb reports whether one of the first words is plainly a sentence's verb.
-func hasVerb(text string) bool {
-	opening := strings.SplitN(text, " ", 7)
-	for i := 2; i+1 < len(opening) && !listed("that which", opening[i-1]); i++ {
-		if opening[i] == "is" || verbOfThirdPerson(opening[i]) != nil && listed(determiners, opening[i+1]) && opening[i+1] != "that" {
-			return true
-		}
-	}
-	return false
-}
-
-// about returns a sentence that names the member.
-func (g gloss) about(m *member) string {
-	name := either(isConstructor(m), "The constructor", m.Name)
-	switch {
-	case g.full || g.text == "":
-		return g.text
-	case g.does:
-		return name + " " + g.text
-	case hasPrefix(g.text, "A ", "An ", "The ") && m.Kind == record.Type:
-		return name + " is " + strings.ToLower(g.text[:1]) + g.text[1:]
-	default:
-		first, rest, _ := strings.Cut(g.text, " ")
-		if m.Kind == record.Type && listed("Class Object Base Abstract Helper Wrapper", first) {
-			return name + " is " + either(listed("Object Abstract", first), "an ", "a ") + uncapitalise(first) + " " + rest
-		}
-		return name + ": " + uncapitalise(first) + " " + rest
-	}
 }

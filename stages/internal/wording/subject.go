@@ -27,10 +27,9 @@ func keyOf(p phrase) (key phraseKey) {
 	return key
 }
 
-// subject returns the phrase of up to limit words that best covers the members
-// and tells them from the rest of the file. It has no word of avoid, and is
-// empty if their names have none to give.
-func (s *source) subject(members []*member, limit int, avoid phrase) subject {
+// subject returns the phrase that best covers the members and tells them from
+// the rest of the file. It is empty if their names have none to give.
+func (s *source) subject(members []*member) subject {
 	type tally struct {
 		key          phraseKey
 		phrase       phrase
@@ -44,7 +43,7 @@ func (s *source) subject(members []*member, limit int, avoid phrase) subject {
 			if m.object[end-1].role == modifier {
 				continue
 			}
-			for start := end - 1; start >= max(0, end-limit) && !m.object[start:start+1].shares(avoid); start-- {
+			for start := end - 1; start >= max(0, end-maxPhrase); start-- {
 				p := m.object[start:end]
 				key, i := keyOf(p), 0
 				for i < len(tallies) && tallies[i].key != key {
@@ -83,34 +82,13 @@ func (s *source) subject(members []*member, limit int, avoid phrase) subject {
 	if best.phrase == nil {
 		return subject{}
 	}
-	holders := filter(members, func(m *member) bool {
-		for i := len(best.phrase); i <= len(m.object); i++ {
-			if keyOf(m.object[i-len(best.phrase):i]) == best.key {
-				return true
-			}
-		}
-		return false
-	})
+	holders := filter(members, func(m *member) bool { return m.object.holds(best.phrase) })
 	return subject{best.phrase, holders, best.weight, best.head > 0.7*best.weight}
 }
 
-// solid reports whether the subject is surely a noun phrase. The name of a
-// function with no known verb may be anything.
+// solid reports whether the subject is surely a noun phrase that says something.
 func (sub subject) solid() bool {
-	switch {
-	case len(sub.holders) == 0 || len(sub.phrase) == 1 && (sub.phrase[0].role == vague || sub.phrase[0].verb != nil && !sub.heads):
-		return false
-	case len(sub.holders) > 1:
-		return true
-	default:
-		m := sub.holders[0]
-		return sub.heads && !m.borrowed && (m.verb != nil || m.Kind != record.Function)
-	}
-}
-
-// others returns the members that do not hold the subject.
-func (sub subject) others(members []*member) []*member {
-	return filter(members, func(m *member) bool { return !slices.Contains(sub.holders, m) })
+	return len(sub.phrase) > 1 || len(sub.phrase) == 1 && sub.phrase[0].role != vague && (sub.phrase[0].verb == nil || sub.heads)
 }
 
 // An activity is the noun of a verb, with its share of some members' weight.

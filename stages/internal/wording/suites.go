@@ -192,23 +192,10 @@ func testNoun(cases []*member) string {
 // testTopics yields labels for test cases. Their prose is what is tested.
 func (s *source) testTopics(cases []*member, yield func(topic) bool) {
 	noun := testNoun(cases)
-	offer := func(subjects ...phrase) bool {
-		var singulars, plain []string
-		for _, p := range subjects {
-			if len(p) == 0 {
-				return true
-			}
-			singulars, plain = append(singulars, singular(p.String())), append(plain, p.String())
-		}
-		return yield(topic{series(singulars) + " " + noun, uncapitalise(series(plain))})
+	offer := func(p phrase) bool {
+		return len(p) == 0 || yield(topic{singular(p.String()) + " " + noun, uncapitalise(p.String())})
 	}
-	sub, total := s.subject(cases, maxPhrase, nil), weightOf(cases, everyone)
-	if sub.weight >= 0.6*total && !offer(sub.phrase) {
-		return
-	}
-	first := s.subject(cases, 2, nil)
-	second := s.subject(first.others(cases), maxPhrase-len(first.phrase), first.phrase)
-	if second.weight >= 0.4*first.weight && second.heads && first.heads && !offer(first.phrase, second.phrase) || !offer(sub.phrase) {
+	if !offer(s.subject(cases).phrase) {
 		return
 	}
 	for _, m := range cases {
@@ -315,6 +302,9 @@ func (s *source) testIntent() string {
 	}
 	if len(titles) > 0 {
 		return testVerb(cases) + " " + series(distinct(titles)) + "."
+	}
+	if sub := s.subject(cases); sub.solid() && sub.weight >= 0.75*weightOf(cases, everyone) {
+		subjects = []string{uncapitalise(sub.phrase.String())}
 	}
 	if len(subjects) == 0 {
 		return "Holds " + strings.ToLower(testNoun(cases)) + either(s.Package != "", " for package "+strings.TrimSuffix(s.Package, "_test"), "") + "."

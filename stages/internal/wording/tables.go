@@ -118,7 +118,7 @@ const abbreviations = `
 	cmds:Commands conf:Config conn:Connection conns:Connections coords:Coordinates ctx:Context decl:Declaration
 	decls:Declarations deps:Dependencies dir:Directory dirs:Directories elem:Element env:Environment err:Error
 	errs:Errors evt:Event exc:Exception expr:Expression exprs:Expressions fn:Function func:Function funcs:Functions
-	hdr:Header idx:Index img:Image len:Length msg:Message msgs:Messages obj:Object opt:Option opts:Options
+	hdr:Header idx:Index img:Image len:Length msg:Message msgs:Messages num:Number obj:Object opt:Option opts:Options
 	param:Parameter params:Parameters pkg:Package pkgs:Packages pos:Position ptr:Pointer req:Request resp:Response
 	sock:Socket src:Source stmt:Statement str:String tmpl:Template val:Value var:Variable vars:Variables`
 
@@ -143,6 +143,9 @@ const (
 
 	// shortWords are the words of two letters that mean something.
 	shortWords = `go`
+
+	// commonModules say nothing of what their user is for.
+	commonModules = `bytes errors fmt react slices strings sys typing unsafe`
 
 	// commonCalls say nothing of what their caller is for.
 	commonCalls = `

@@ -30,5 +30,5 @@ func Describe(f *outline.File, groups [][]int) record.Answer {
 // file. It takes time in proportion to the file.
 func Label(f *outline.File, units []int) string {
 	s := survey(f, [][]int{units})
-	return s.topic(s.groups[0], nil).label
+	return s.respell(s.topic(s.groups[0], nil)).label
 }

@@ -57,6 +57,11 @@ func TestIntent(t *testing.T) {
 		{"index.ts", "export * from './angle'\nexport * from './curve'\n", "Re-exports names from angle and curve."},
 		{"relative.py", "from . import angle, curve\n", "Re-exports names from its package."},
 		{"comments.js", "// TODO\n", "Holds only comments or documentation."},
+		{"init.go", "package p\nfunc init() { registerDriver() }\n", "Initialises the package by calling registerDriver."},
+		{"link.go", "package p\n\n// Pipe joins a [Reader]'s end to an [*io.Writer] at a[i].\nfunc Pipe() {}\n", "Joins a Reader's end to an *io.Writer at a[i]."},
+		{"narrow.py", `"""A table of all the open files of one process as seen by the kernel at the last tick."""`, "A table of all the open files of one process."},
+		{"namesake.go", "package p\n\n// A Ticket admits one person.\ntype Ticket struct{}\nfunc (t Ticket) Valid() {}\n\n// ParseTicket parses a barcode.\nfunc ParseTicket() Ticket {\n" + strings.Repeat("f()\n", 40) + "}\n",
+			"A Ticket admits one person."},
 		{"empty.py", "", "Empty file."},
 	} {
 		f := parse(t, c.name, c.text)
@@ -70,12 +75,17 @@ func TestGroup(t *testing.T) {
 	for _, c := range []struct{ name, text, label, description string }{
 		{"verb.go", "package p\nfunc parseDNSMsg() {}\n", "DNS Message Parsing", "Parses the DNS message."},
 		{"two.py", "def read_header(): pass\ndef write_header(): pass\n", "Header Reading and Writing", "Reads and writes the header."},
-		{"doc.py", "def validate_url(u):\n    '''Reject a URL without a host.'''\n", "URL Validation", "validate_url rejects a URL without a host."},
+		{"doc.py", "def validate_url(u):\n    '''Reject a URL without a host.'''\n", "URL Validation", "Rejects a URL without a host."},
 		{"class.js", "class CookieJar {\n  clear () {}\n}\n", "Cookie Jar", "Defines the CookieJar class, with clear."},
 		{"errors.py", "class AError(Exception): pass\nclass BError(Exception): pass\n", "Error Types", "Defines AError and BError."},
 		{"tests.go", "package p\nimport \"testing\"\nfunc TestCookieJarGet(t *testing.T) {}\nfunc TestCookieJarPut(t *testing.T) {}\n",
 			"Cookie Jar Tests", "Covers CookieJarGet and CookieJarPut."},
 		{"calls.py", "import json\ndef f2(a):\n    return json.loads(a)\n", "JSON Loading", "Calls json.loads."},
+		{"acronym.js", "/** Fetches a SAML token. */\nfunction saml () {}\n", "SAML Function", "Fetches a SAML token."},
+		{"lossy.py", "class FixImports: pass\n", "FixImports Class", "Defines the FixImports class."},
+		{"abbreviated.py", "class BsdShelf:\n    'Shelf on a Berkeley database.'\n", "BsdShelf Class", "Shelf on a Berkeley database."},
+		{"joint.js", "function findNodesForArgs () {}\n", "Node Lookup", "Finds nodes for arguments."},
+		{"unrelated.py", "def parse_date():\n    a()\n    b()\ndef send_mail(): pass\ndef draw_line(): pass\n", "Date Parsing", "Parses the date, sends the mail and draws the line."},
 		{"sums.js", "function _0x1a(a) { return a * 2 }\n", "Numeric Calculations", "Defines the _0x1a function."},
 	} {
 		f := parse(t, c.name, c.text)
