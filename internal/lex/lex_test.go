@@ -20,8 +20,7 @@ var sample = New(Syntax{
 })
 
 func TestTokens(t *testing.T) {
-	// Each token is written as the first letter of its kind, a colon and its text.
-	for src, want := range map[string]string{
+	wantTokens(t, sample, map[string]string{
 		"if données != 1.5e-3 {":   "k:if i:données o:!= n:1.5e-3 o:{",
 		"a.if 0xE+1 1..2":          "i:a o:. i:if n:0xE o:+ n:1 n:1 o:.. n:2",
 		`"a\"b" r"c\" x`:           `s:"a\"b" s:r"c\" i:x`,
@@ -32,9 +31,16 @@ func TestTokens(t *testing.T) {
 		"return /[/']/g / 2":       "k:return s:/[/']/g o:/ n:2",
 		"a / b / c":                "i:a o:/ i:b o:/ i:c",
 		"</b></i>":                 "o:< o:/ i:b o:> o:< o:/ i:i o:>",
-	} {
+	})
+}
+
+// wantTokens checks each source against its tokens, written as the first letter
+// of their kind, a colon and their text.
+func wantTokens(t *testing.T, lexer *Lexer, cases map[string]string) {
+	t.Helper()
+	for src, want := range cases {
 		var got []string
-		for _, token := range sample.Tokens(src) {
+		for _, token := range lexer.Tokens(src) {
 			got = append(got, token.Kind.String()[:1]+":"+token.Text(src))
 		}
 		if strings.Join(got, " ") != want {
@@ -44,19 +50,21 @@ func TestTokens(t *testing.T) {
 }
 
 func FuzzTokensCoverTheSource(f *testing.F) {
-	for _, seed := range []string{"a `b${c}` 'd", `f"{`, "/*/*", `"\`, "`${`${", "x = /a\\"} {
+	for _, seed := range []string{"a `b${c}` 'd", `f"{`, "/*/*", `"\`, "`${`${", "x = /a\\", "f <<A, <<'B'\n#{%w(a)}$(b)\nA\nB", `"${#a} $`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, src string) {
-		at := int32(0)
-		for _, token := range append(sample.Tokens(src), Token{Start: int32(len(src)), End: int32(len(src)) + 1}) {
-			if token.Start < at || token.End <= token.Start {
-				t.Fatalf("%+v is empty, or overlaps the token before", token)
+		for _, lexer := range []*Lexer{sample, ruby, shell} {
+			at := int32(0)
+			for _, token := range append(lexer.Tokens(src), Token{Start: int32(len(src)), End: int32(len(src)) + 1}) {
+				if token.Start < at || token.End <= token.Start {
+					t.Fatalf("%+v is empty, or overlaps the token before", token)
+				}
+				if gap := src[at:token.Start]; strings.ContainsFunc(gap, func(r rune) bool { return r > ' ' }) {
+					t.Fatalf("%q is in no token", gap)
+				}
+				at = token.End
 			}
-			if gap := src[at:token.Start]; strings.ContainsFunc(gap, func(r rune) bool { return r > ' ' }) {
-				t.Fatalf("%q is in no token", gap)
-			}
-			at = token.End
 		}
 	})
 }

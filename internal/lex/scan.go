@@ -11,14 +11,15 @@ const maxHoleDepth = 32
 // Tokens splits src, which must be under 2 GiB. Code inside a string's holes
 // is split too, with the pieces of the string around it.
 func (l *Lexer) Tokens(src string) []Token {
-	s := scanner{Lexer: l, src: src, tokens: make([]Token, 0, len(src)/6+8)}
+	s := scanner{Lexer: l, whole: src, src: src, tokens: make([]Token, 0, len(src)/6+8)}
 	s.code(nil)
 	return s.tokens
 }
 
 type scanner struct {
 	*Lexer
-	src    string
+	whole  string
+	src    string // whole, or up to the end of the heredoc being scanned
 	at     int
 	tokens []Token
 	depth  int
@@ -26,6 +27,9 @@ type scanner struct {
 	// JSX. Remembering the search keeps a line full of them linear.
 	strayQuote string
 	strayUntil int
+
+	heredocs []Delimiters   // opened on this line
+	lastLine map[string]int // where each line last occurs, once a heredoc asks
 }
 
 func (s *scanner) emit(start, end int, kind Kind) {
@@ -51,7 +55,9 @@ func (s *scanner) code(inside *opener) {
 			if c == '\n' && inside != nil && !inside.Multiline {
 				return
 			}
-			s.at++
+			if s.at++; c == '\n' && len(s.heredocs) > 0 {
+				s.heredocBodies()
+			}
 			continue
 		}
 		switch c {
@@ -68,11 +74,8 @@ func (s *scanner) code(inside *opener) {
 
 func (s *scanner) token(c byte, inside *opener) {
 	start := s.at
-	if s.special[c] {
-		if end, kind := s.match(s.src, start, s.tokens); end > start {
-			s.emit(start, end, kind)
-			return
-		}
+	if s.special[c] && s.specialToken() {
+		return
 	}
 	for i := range s.openers[c] {
 		o := &s.openers[c][i]
@@ -96,6 +99,9 @@ func (s *scanner) token(c byte, inside *opener) {
 		for end < len(s.src) && s.word[s.src[end]] {
 			end++
 		}
+		if s.wordEnd != nil {
+			end = s.wordEnd(s.src, start, end)
+		}
 		kind := Identifier
 		if slices.Contains(s.keywords[c], s.src[start:end]) && !s.afterDot() {
 			kind = Keyword
@@ -103,6 +109,27 @@ func (s *scanner) token(c byte, inside *opener) {
 		s.emit(start, end, kind)
 	default:
 		s.emit(start, start+operatorLength(s.src[start:]), Operator)
+	}
+}
+
+// specialToken scans what the language's own functions recognise, if anything.
+func (s *scanner) specialToken() bool {
+	if s.match != nil {
+		if end, kind := s.match(s.src, s.at, s.tokens); end > s.at {
+			s.emit(s.at, end, kind)
+			return true
+		}
+	}
+	if s.literal == nil {
+		return false
+	}
+	switch form := s.literal(s.src, s.at, s.tokens); {
+	case form.Open == "":
+		return false
+	case form.Heredoc:
+		return s.openHeredoc(form)
+	default:
+		return s.quoted(&opener{form, String})
 	}
 }
 
@@ -141,12 +168,18 @@ func (s *scanner) quoted(o *opener) bool {
 	if start < s.strayUntil && o.Open == s.strayQuote {
 		return false
 	}
-	piece, i := start, start+len(o.Open)
+	piece, i, nested := start, start+len(o.Open), 0
 	for i < len(s.src) && (o.Multiline || s.src[i] != '\n') {
 		switch c := s.src[i]; {
-		case c == o.Close[0] && strings.HasPrefix(s.src[i:], o.Close):
-			s.emit(piece, i+len(o.Close), String)
-			return true
+		case o.Close != "" && c == o.Close[0] && strings.HasPrefix(s.src[i:], o.Close):
+			if i += len(o.Close); nested == 0 {
+				s.emit(piece, i, String)
+				return true
+			}
+			nested--
+		case o.Nests && c == o.Open[len(o.Open)-1]:
+			i++
+			nested++
 		case o.Hole != "" && c == o.Hole[0] && strings.HasPrefix(s.src[i:], o.Hole) && s.depth < maxHoleDepth:
 			i += len(o.Hole)
 			if len(o.Hole) == 1 && strings.HasPrefix(s.src[i:], o.Hole) {
@@ -158,6 +191,16 @@ func (s *scanner) quoted(o *opener) bool {
 			s.code(o)
 			s.depth--
 			piece, i = s.at, s.at
+			if o.Nests && i < len(s.src) {
+				i++ // the hole's bracket is not the string's
+			}
+		case c == '$' && o.Variables:
+			name := variableAt(s.src, i)
+			if i++; name.Start < name.End {
+				s.emit(piece, int(name.Start), String)
+				s.emit(int(name.Start), int(name.End), Identifier)
+				piece, i = s.at, s.at
+			}
 		case c == '\\' && !o.Raw && (len(o.Hole) != 1 || !strings.HasPrefix(s.src[i+1:], o.Hole)):
 			i = min(i+2, len(s.src))
 		default:
@@ -170,6 +213,22 @@ func (s *scanner) quoted(o *opener) bool {
 	}
 	s.emit(piece, i, String)
 	return true
+}
+
+// variableAt returns the name, which may be empty, after the "$" at src[at].
+func variableAt(src string, at int) Token {
+	start := at + 1
+	for _, prefix := range []string{"{#", "{!", "{"} {
+		if strings.HasPrefix(src[start:], prefix) {
+			start += len(prefix)
+			break
+		}
+	}
+	end := start
+	for end < len(src) && IsWordByte(src[end]) && !isDigit(src[start]) {
+		end++
+	}
+	return Token{int32(start), int32(end), Identifier}
 }
 
 func numberEnd(src string, start int) int {

@@ -43,12 +43,18 @@ type Syntax struct {
 	Keywords string
 	// WordBytes may stand in a word, beside letters, digits and underscores.
 	WordBytes string
-	Comments  []Delimiters
-	Strings   []Delimiters
+	// WordEnd, if set, may lengthen a word, as Ruby's "empty?" needs.
+	WordEnd  func(src string, start, end int) int
+	Comments []Delimiters
+	Strings  []Delimiters
 	// Special recognises what the tables cannot describe. It is tried first,
 	// wherever a token begins with one of SpecialBytes.
 	Special      Matcher
 	SpecialBytes string
+	// Literal is tried after Special, at the same bytes. It describes the string
+	// that begins at src[at], if its delimiters are of its author's choosing or
+	// depend on what came before, and otherwise returns no Open.
+	Literal func(src string, at int, before []Token) Delimiters
 }
 
 // A Matcher returns the end and the kind of the token that begins at src[at],
@@ -59,7 +65,8 @@ type Matcher func(src string, at int, before []Token) (end int, kind Kind)
 type Delimiters struct {
 	// A comment without Close runs to the end of its line.
 	Open, Close string
-	// Nests lets a comment hold others of its form.
+	// Nests lets a comment hold others of its form, and a string pairs of the
+	// brackets that enclose it.
 	Nests bool
 	// Raw makes a backslash an ordinary character in a string.
 	Raw bool
@@ -68,6 +75,11 @@ type Delimiters struct {
 	// Hole opens code inside a string, up to the match of the bracket that it
 	// ends with. A Hole of one character stands for itself when doubled.
 	Hole string
+	// Variables makes an identifier of the name after "$" or "${" in a string.
+	Variables bool
+	// Heredoc says that a Literal's text begins on the next line, and ends with
+	// a line that holds only Close. With no such line, Open opens nothing.
+	Heredoc bool
 }
 
 // A Lexer is a compiled Syntax. It is safe for concurrent use.
@@ -77,6 +89,8 @@ type Lexer struct {
 	openers  [256][]opener
 	keywords [256][]string // by first byte
 	match    Matcher
+	literal  func(src string, at int, before []Token) Delimiters
+	wordEnd  func(src string, start, end int) int
 }
 
 type opener struct {
@@ -86,7 +100,7 @@ type opener struct {
 
 // New compiles a syntax.
 func New(syntax Syntax) *Lexer {
-	l := &Lexer{match: syntax.Special}
+	l := &Lexer{match: syntax.Special, literal: syntax.Literal, wordEnd: syntax.WordEnd}
 	for c := range l.word {
 		l.word[c] = IsWordByte(byte(c)) || strings.IndexByte(syntax.WordBytes, byte(c)) >= 0
 		l.special[c] = strings.IndexByte(syntax.SpecialBytes, byte(c)) >= 0
@@ -113,3 +127,11 @@ func IsWordByte(c byte) bool {
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// byteAt returns src[at], or 0 outside src.
+func byteAt(src string, at int) byte {
+	if at < 0 || at >= len(src) {
+		return 0
+	}
+	return src[at]
+}
