@@ -19,6 +19,7 @@ type Language struct {
 	dialect string // tells apart languages of one name
 
 	extensions   []string // lower case, with the dot
+	files        []string // whole names, such as Rakefile
 	interpreters []string // as in a shebang, without a version
 	// claims, if set, tells from the start of a file whether it is in this
 	// language, when another has the same extension.
@@ -64,6 +65,10 @@ func (l *Language) Tokens(text string) []lex.Token {
 // Detect returns the language of the file with the given name, or nil. It
 // calls head for the start of the text only if the name does not tell.
 func Detect(name string, head func() string) *Language {
+	base := path.Base(name)
+	if l := find(func(l *Language) bool { return slices.Contains(l.files, base) }); l != nil {
+		return l
+	}
 	extension := strings.ToLower(path.Ext(name))
 	if extension != "" {
 		if l := find(func(l *Language) bool { return l.claims != nil && l.claims(extension, head) }); l != nil {

@@ -1,0 +1,103 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/smacker/go-tree-sitter/bash"
+
+	"irisd/internal/lex"
+	"irisd/internal/record"
+)
+
+var _ = register(&Language{
+	name:         "bash",
+	extensions:   []string{".sh", ".bash"},
+	files:        []string{".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD", "APKBUILD"},
+	interpreters: []string{"sh", "bash", "dash", "ash"},
+	grammar:      bash.GetLanguage,
+	syntax:       lex.Shell,
+	prepare:      prepareBash,
+	visit:        visitBash,
+	conventional: []string{"main", "usage", "help", "die", "log", "warn", "cleanup", "setup", "teardown", "test_?*"},
+})
+
+func visitBash(w *walker, n node) {
+	switch n.kind() {
+	case "function_definition":
+		w.add(record.Function, n, n.field("name"), n.field("body"))
+	case "variable_assignment", "variable_assignments", "declaration_command":
+		bashVariables(w, n)
+	case "command":
+		if name, file := n.field("name").text(), n.field("argument"); (name == "source" || name == ".") && file.exists() {
+			w.addImport(n, strings.NewReplacer(`"`, "", "'", "").Replace(file.text()))
+		} else {
+			w.addStatement(n)
+		}
+	default:
+		bashCompound(w, n)
+	}
+}
+
+func bashVariables(w *walker, n node) {
+	var names []node
+	readOnly := strings.HasPrefix(n.text(), "readonly")
+	for _, part := range append([]node{n}, n.children()...) {
+		switch {
+		case part.is("word") && strings.HasPrefix(part.text(), "-"):
+			readOnly = readOnly || strings.Contains(part.text(), "r")
+		case part.is("variable_assignment") && part.field("name").is("variable_name"):
+			names = append(names, part.field("name"))
+		case part.is("variable_name") && (strings.HasPrefix(n.text(), "declare") || strings.HasPrefix(n.text(), "typeset")):
+			names = append(names, part)
+		}
+	}
+	if len(names) == 0 {
+		w.addStatement(n)
+	}
+	for _, name := range names {
+		kind := dataKind(name.text())
+		if readOnly {
+			kind = record.Constant
+		}
+		w.add(kind, n, name, w.none())
+	}
+}
+
+// bashCompound looks through an if, a list or the like that guards functions or
+// only reads other files. One that does work instead is a single statement.
+func bashCompound(w *walker, n node) {
+	found := w.during(func() {
+		for _, part := range bashParts(n) {
+			visitBash(w, part)
+		}
+	})
+	if count(found, record.Function) > 0 {
+		return
+	}
+	imports := slices.DeleteFunc(slices.Clone(found), func(d *rawDecl) bool { return d.Kind != record.Import })
+	w.discard(found)
+	if len(imports) == 0 || len(found) > 2*len(imports) {
+		w.addStatement(n)
+	}
+	w.decls = append(w.decls, imports...)
+}
+
+// bashParts returns the simple commands and the definitions that n is made of.
+func bashParts(n node) []node {
+	var parts []node
+	for stack := []node{n}; len(stack) > 0; {
+		top := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		switch top.kind() {
+		case "function_definition", "command", "variable_assignment", "variable_assignments", "declaration_command":
+			parts = append(parts, top)
+		case "command_substitution", "string", "heredoc_body":
+		default:
+			children := top.children()
+			slices.Reverse(children)
+			stack = append(stack, children...)
+		}
+	}
+	return parts
+}

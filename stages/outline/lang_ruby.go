@@ -1,0 +1,195 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/smacker/go-tree-sitter/ruby"
+
+	"irisd/internal/lex"
+	"irisd/internal/record"
+)
+
+var _ = register(&Language{
+	name:         "ruby",
+	extensions:   []string{".rb", ".rake", ".gemspec", ".ru"},
+	files:        []string{"Rakefile", "rakefile", "Gemfile", "Guardfile", "Capfile", "Vagrantfile", "Podfile", "Fastfile", "Brewfile"},
+	interpreters: []string{"ruby", "jruby", "truffleruby"},
+	grammar:      ruby.GetLanguage,
+	syntax:       lex.Ruby,
+	visit:        visitRuby,
+	implicitSelf: true,
+	conventional: []string{
+		"initialize*", "to_?*", "each", "call", "inspect", "hash", `eql\?`, "==", "===", "<=>", "<<", `\[\]`, `\[\]=`,
+		"included", "extended", "inherited", "method_missing", "name", "size", "setup", "teardown", "test_?*",
+		"index", "show", "new", "create", "edit", "update", "destroy", "perform", "up", "down", "change",
+	},
+})
+
+func visitRuby(w *walker, n node) {
+	switch n.kind() {
+	case "method", "singleton_method":
+		rubyMethod(w, n)
+	case "class", "module":
+		rubyType(w, n)
+	case "singleton_class":
+		w.each(n.field("body"))
+	case "alias":
+		rubyAdd(w, record.Function, n, n.field("name"), w.none())
+	case "assignment", "operator_assignment":
+		rubyAssignment(w, n)
+	case "call":
+		rubyCall(w, n)
+	case "if_modifier", "unless_modifier", "rescue_modifier":
+		w.wrap(n, n.field("body"))
+	case "if", "unless", "case", "begin", "parenthesized_statements":
+		rubyCompound(w, n)
+	case "heredoc_body":
+		rubyHeredoc(w, n)
+	case "identifier":
+		if !rubySetsVisibility(n.text()) {
+			rubyStatement(w, n)
+		}
+	case "uninterpreted", "empty_statement", "rescue", "else", "ensure":
+	default:
+		rubyStatement(w, n)
+	}
+}
+
+// rubyAdd records a named declaration. Blocks around it do not hide its owner.
+func rubyAdd(w *walker, kind record.Kind, n, name, body node) *rawDecl {
+	d := w.add(kind, n, name, body)
+	if name.is("scope_resolution") {
+		d.Name, d.NameAt = name.field("name").text(), name.field("name").span().Start
+	}
+	d.Name, d.Owner = strings.Trim(d.Name, `:@$"'`), rubyOwner(w)
+	return d
+}
+
+func rubyOwner(w *walker) string {
+	for _, d := range slices.Backward(w.around) {
+		if d.Name != "" {
+			return d.Name
+		}
+	}
+	return ""
+}
+
+// rubyStatement records a statement, unless it is part of a block's own work.
+func rubyStatement(w *walker, n node) {
+	if w.parent() == nil || w.inside(record.Type) {
+		w.addStatement(n)
+	}
+}
+
+func rubyMethod(w *walker, n node) {
+	start := n.span().Start
+	// Sorbet's "sig { … }" annotates the method below it.
+	if last := len(w.decls) - 1; last >= 0 && w.decls[last].Syntax == "sig" && w.decls[last].Depth == len(w.around) {
+		start, w.decls = w.decls[last].Whole.Start, w.decls[:last]
+	}
+	d := rubyAdd(w, record.Function, n, n.field("name"), w.none())
+	d.Name = n.field("name").text()
+	d.Whole.Start, d.Head.End = start, n.field("parameters").or(n.field("name")).span().End
+	if object := n.field("object"); object.is("constant") {
+		d.Owner = object.text()
+	}
+}
+
+func rubyType(w *walker, n node) {
+	name := n.field("name")
+	d := rubyAdd(w, record.Type, n, name, w.none())
+	d.Head.End = n.field("superclass").or(name).span().End
+	namespace := w.file.Package
+	members := w.during(func() { w.members(d, n.field("body")) })
+
+	// A module of types and no methods is only a namespace.
+	isOwnMethod := func(m *rawDecl) bool { return m.Kind == record.Function && m.Owner == d.Name }
+	if !n.is("module") || count(members, record.Type) == 0 || slices.ContainsFunc(members, isOwnMethod) {
+		w.file.Package = namespace
+		return
+	}
+	at := len(w.decls) - len(members) - 1
+	for _, m := range members {
+		if m.Depth--; m.Depth == d.Depth && m.Owner == d.Name {
+			m.Owner = d.Owner
+		}
+	}
+	w.decls = slices.Delete(w.decls, at, at+1)
+	if namespace == "" {
+		w.file.Package = strings.TrimSuffix(name.text()+"::"+w.file.Package, "::")
+	}
+}
+
+func rubyAssignment(w *walker, n node) {
+	target, value := n.field("left"), n.field("right")
+	block, kind := rubyBlockIn(value), record.State
+	switch {
+	case rubyMakesType(value) && target.is("constant", "scope_resolution"):
+		kind = record.Type
+	case target.is("constant", "scope_resolution"):
+		kind = record.Constant
+	case target.is("left_assignment_list") && target.child().is("constant"):
+		for _, name := range target.find("constant") {
+			rubyAdd(w, record.Constant, n, name, w.none()).Joined = w.inside(record.Type)
+		}
+		return
+	case w.inside(record.Statement) || !target.is("identifier", "instance_variable", "class_variable", "global_variable"):
+		rubyBlock(w, n, block)
+		return
+	}
+	d := rubyAdd(w, kind, n, target, w.none())
+	body := block.field("body")
+	if value.is("begin") {
+		body = value
+	}
+	members := w.during(func() { w.members(d, body) })
+	if count(members, record.Function, record.Type) > 0 {
+		d.Head.End = block.or(body.child()).span().Start
+		return
+	}
+	w.discard(members)
+	d.Joined = kind == record.Constant && w.inside(record.Type)
+}
+
+func rubyMakesType(value node) bool {
+	switch strings.TrimPrefix(value.field("receiver").text(), "::") {
+	case "Struct", "Class", "Module", "Data":
+		return value.field("method").text() == "new" || value.field("method").text() == "define"
+	}
+	return false
+}
+
+// rubyCompound looks through an if, a begin or the like that chooses between
+// definitions. One that does work instead is a single statement.
+func rubyCompound(w *walker, n node) {
+	found := w.during(func() { rubyBranches(w, n) })
+	if count(found, record.Function, record.Type, record.Constant, record.Import) == 0 && !w.inside(record.Statement) {
+		w.discard(found)
+		rubyStatement(w, n)
+	}
+}
+
+func rubyBranches(w *walker, n node) {
+	hasCondition := n.is("if", "unless", "elsif", "case", "when", "rescue")
+	for _, child := range n.children() {
+		switch {
+		case child.is("then", "else", "elsif", "when", "rescue", "ensure", "ERROR"):
+			rubyBranches(w, child)
+		case !hasCondition || child.is("heredoc_body"):
+			visitRuby(w, child)
+		}
+	}
+}
+
+// rubyHeredoc gives a heredoc's text, which the grammar sets beside the
+// statement that opens it, to that statement.
+func rubyHeredoc(w *walker, body node) {
+	if len(w.decls) == 0 {
+		return
+	}
+	d, s := w.decls[len(w.decls)-1], body.span()
+	if d.Depth == len(w.around) && d.Whole.End <= s.Start && !strings.Contains(w.root.tree.text[d.Whole.End:s.Start], "\n") {
+		d.Whole.End = s.End
+	}
+}
