@@ -66,6 +66,9 @@ type Request struct {
 	// MaxOutput limits the answer's tokens, reasoning included. Zero leaves
 	// that to the server.
 	MaxOutput int
+	// BeforeRetry, if set, is told what the attempts so far have used. An error
+	// from it ends the request, and is returned.
+	BeforeRetry func(soFar Reply) error
 }
 
 // Usage counts tokens as the server reported them.
@@ -88,6 +91,9 @@ type Reply struct {
 	// Usage is summed over the attempts, and is set beside an error too.
 	Usage    Usage
 	Attempts int
+	// Lost counts the attempts that may have been billed, but whose usage never
+	// arrived.
+	Lost int
 }
 
 // A provider speaks one protocol. It is safe for concurrent use.

@@ -66,7 +66,7 @@ func TestComplete(t *testing.T) {
 	server := script(t, fakellm.Response{Text: `{"z":"é","a":1}`, Input: 30, CachedInput: 10, Output: 7})
 	c, _ := client(t, at(server.URL))
 	got, err := c.Complete(t.Context(), question)
-	if want := (Reply{`{"z":"é","a":1}`, Usage{30, 10, 7}, 1}); err != nil || got != want {
+	if want := (Reply{`{"z":"é","a":1}`, Usage{30, 10, 7}, 1, 0}); err != nil || got != want {
 		t.Fatalf("got %+v, %v; want %+v", got, err, want)
 	}
 	call := server.Calls()[0]
@@ -122,15 +122,15 @@ func TestFaults(t *testing.T) {
 		phrase string
 		want   Reply
 	}{
-		{fakellm.Truncated, ErrTruncated, "token limit", Reply{"half", used, 1}},
-		{fakellm.Refused, ErrRefused, "cannot help", Reply{"", used, 1}},
+		{fakellm.Truncated, ErrTruncated, "token limit", Reply{"half", used, 1, 0}},
+		{fakellm.Refused, ErrRefused, "cannot help", Reply{"", used, 1, 0}},
 		{fakellm.Overflow, ErrOverflow, "larger context", Reply{Attempts: 1}},
 		{fakellm.NoCredit, ErrUnavailable, "add credit", Reply{Attempts: 1}},
 		{fakellm.UnknownModel, ErrUnavailable, "model's name", Reply{Attempts: 1}},
 		{fakellm.RateLimited, nil, "fewer at once", Reply{Attempts: maxAttempts}},
 		{fakellm.ServerError, nil, "HTTP 500", Reply{Attempts: maxAttempts}},
-		{fakellm.BrokenJSON, nil, "no usable chat completion", Reply{Attempts: maxAttempts}},
-		{fakellm.CutConnection, nil, "broke", Reply{Attempts: maxAttempts}},
+		{fakellm.BrokenJSON, nil, "no usable chat completion", Reply{Attempts: maxAttempts, Lost: maxAttempts}},
+		{fakellm.CutConnection, nil, "broke", Reply{Attempts: maxAttempts, Lost: maxAttempts}},
 	} {
 		t.Run(tc.phrase, func(t *testing.T) {
 			c, _ := client(t, at(script(t, fakellm.Response{Text: "half", Input: 9, Output: 4, Fault: tc.fault}).URL))

@@ -120,9 +120,10 @@ func (o *openAI) explainRejection(r *rejection) error {
 		return fmt.Errorf("%s rejected the request (%s); check that %s supports what was asked, such as JSON schemas", o.base, said, o.model)
 	}
 	failure := &transient{
-		cause:  fmt.Sprintf("%s failed (%s)", o.base, said),
-		advice: "try again later",
-		hint:   waitHint(r.header, time.Now()),
+		cause:    fmt.Sprintf("%s failed (%s)", o.base, said),
+		advice:   "try again later",
+		hint:     waitHint(r.header, time.Now()),
+		rejected: true,
 	}
 	if r.status == http.StatusTooManyRequests {
 		failure.cause = fmt.Sprintf("%s is limiting requests (%s)", o.base, said)

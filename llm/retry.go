@@ -30,6 +30,7 @@ type transient struct {
 	hint          time.Duration // the wait that the server asked for, if any
 	unreachable   bool
 	timedOut      bool
+	rejected      bool // the server said so, and bills nothing
 }
 
 func (t *transient) Error() string { return t.cause + "; " + t.advice }
@@ -48,6 +49,9 @@ func (c *Client) Complete(ctx context.Context, req Request) (Reply, error) {
 		reply.Text = text
 		reply.Usage.add(used)
 		reply.Attempts++
+		if used == (Usage{}) && mayBeBilled(err) {
+			reply.Lost++
+		}
 		if err == nil {
 			c.answered.Store(true)
 			return reply, nil
@@ -65,11 +69,24 @@ func (c *Client) Complete(ctx context.Context, req Request) (Reply, error) {
 		if err := c.giveUp(failure, reply.Attempts, timeouts); err != nil {
 			return reply, err
 		}
+		if req.BeforeRetry != nil {
+			if err := req.BeforeRetry(reply); err != nil {
+				return reply, err
+			}
+		}
 		if err := c.sleep(ctx, backoff(reply.Attempts, failure.hint)); err != nil {
 			return reply, err
 		}
 	}
 	return reply, ctx.Err()
+}
+
+// mayBeBilled reports whether the model may have worked on an attempt.
+func mayBeBilled(err error) bool {
+	if failure, ok := errors.AsType[*transient](err); ok {
+		return !failure.unreachable && !failure.rejected
+	}
+	return err == nil || errors.Is(err, ErrTruncated) || errors.Is(err, ErrRefused)
 }
 
 func (c *Client) attempt(ctx context.Context, req Request) (string, Usage, error) {

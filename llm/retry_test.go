@@ -19,7 +19,7 @@ func TestRecovers(t *testing.T) {
 		fakellm.Response{Text: "ok", Input: 5, Output: 1})
 	c, waits := client(t, at(server.URL))
 	got, err := c.Complete(t.Context(), question)
-	if want := (Reply{"ok", Usage{5, 0, 1}, 4}); err != nil || got != want {
+	if want := (Reply{"ok", Usage{5, 0, 1}, 4, 1}); err != nil || got != want {
 		t.Fatalf("got %+v, %v; want %+v", got, err, want)
 	}
 	for i, least := range []time.Duration{time.Millisecond, firstBackoff, 2 * firstBackoff} {
@@ -84,7 +84,7 @@ func TestWaitsEndWithTheContext(t *testing.T) {
 		defer cancel()
 		c := &Client{provider: failing{time.Minute}, timeout: time.Second, sleep: sleep}
 		got, err := c.Complete(ctx, question)
-		if want := (Reply{"", Usage{6, 4, 2}, 2}); !errors.Is(err, context.DeadlineExceeded) || got != want {
+		if want := (Reply{"", Usage{6, 4, 2}, 2, 0}); !errors.Is(err, context.DeadlineExceeded) || got != want {
 			t.Errorf("got %+v, %v; want %+v", got, err, want)
 		}
 	})

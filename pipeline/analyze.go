@@ -54,7 +54,7 @@ func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stop
 			source.Add(int64(tokens.Count(loaded.Text)))
 		}
 		result.Metadata.Encoding = loaded.Encoding
-		if r.keep(groups[i], parsed, result, t.asked && !t.paid) != nil {
+		if r.keep(groups[i], parsed, result, t) != nil {
 			stop() // the writer's last flush reports why
 		}
 	})
@@ -101,21 +101,28 @@ func (r *run) examine(ctx context.Context, f *file, text string, t *task) (parse
 	if parsed, err = f.language.Parse(text); err != nil {
 		return nil, nil, err
 	}
-	if r.model == nil {
-		return parsed, stages.Local(parsed), nil
+	if model := r.modelFor(f); model != nil {
+		result, err = model.Analyze(ctx, parsed, f.Path, f.Hash, t.ask)
+		if err == nil || r.model != nil {
+			return parsed, result, err
+		}
 	}
-	result, err = r.model.Analyze(ctx, parsed, f.Path, f.Hash, t.ask)
-	return parsed, result, err
+	return parsed, stages.Local(parsed), nil
 }
 
 // keep stores a result, and settles the identical files that it is for.
-func (r *run) keep(group []*file, parsed *outline.File, result *record.Result, wasReused bool) error {
-	first := group[0]
-	recipe := r.recipe(first.language)
-	for _, f := range group {
-		f.Result, f.outcome, f.partial = recipe, cached, parsed.Partial != ""
+func (r *run) keep(group []*file, parsed *outline.File, result *record.Result, t *task) error {
+	first, model := group[0], r.model
+	byModel := result.Metadata.Analyst != localAnalyst
+	if byModel {
+		model = r.modelFor(first)
 	}
-	if first.outcome = analyzed; wasReused {
+	key := recipe(model, first.language)
+	for _, f := range group {
+		f.Result, f.Paid, f.intent = key, model != nil, result.Intent
+		f.outcome, f.partial = cached, parsed.Partial != ""
+	}
+	if first.outcome = analyzed; byModel && !t.paid {
 		first.outcome = reused
 	}
 	var batch store.Batch

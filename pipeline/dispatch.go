@@ -30,15 +30,18 @@ type dispatcher struct {
 	db       *store.DB
 	scan     *record.Scan   // receives the requests and tokens
 	finished func(done int) // is told after each task
+	offline  bool           // answer from the cache or not at all
 
 	asks    chan *task
 	exits   chan struct{}
 	replies chan *request
 
 	alive, computing int
-	open             map[record.Key]*query // every unanswered question
-	fresh            []*query              // those not yet looked up
+	open             map[record.Key]*query         // every unanswered question
+	fresh            []*query                      // those not yet looked up
+	rehearsed        map[record.Key]*record.Answer // the cache of a dry run
 	packer           packer
+	overBudget       bool // a question was dropped for what it might cost
 	inFlight         [wire.Stages]int
 	failures         int // files that were given up since the last answer
 	reasoningRoom    int
@@ -75,9 +78,10 @@ type waiter struct {
 
 func newDispatcher(r *run) *dispatcher {
 	return &dispatcher{
-		Scanner: r.Scanner, db: r.db, scan: &r.report.Scan, finished: func(int) {},
-		asks: make(chan *task), exits: make(chan struct{}), replies: make(chan *request),
-		open: map[record.Key]*query{}, packer: newPacker(r.options.RequestTokens),
+		Scanner: r.Scanner, db: r.db, scan: &r.report.Scan, finished: func(int) {}, offline: r.model == nil,
+		rehearsed: map[record.Key]*record.Answer{},
+		asks:      make(chan *task), exits: make(chan struct{}), replies: make(chan *request),
+		open: map[record.Key]*query{}, packer: packer{limit: r.options.RequestTokens, files: r.options.RequestFiles},
 	}
 }
 
@@ -111,6 +115,9 @@ func (d *dispatcher) run(ctx context.Context, n int, work func(ctx context.Conte
 			}(&task{order: started, asks: d.asks, wake: make(chan struct{}, 1)})
 		}
 		if d.alive == 0 {
+			if d.stopped == nil && d.overBudget {
+				return errBudget
+			}
 			return d.stopped
 		}
 		if d.computing == 0 {
@@ -125,7 +132,9 @@ func (d *dispatcher) run(ctx context.Context, n int, work func(ctx context.Conte
 			d.enlist(t)
 		case <-d.exits:
 			d.alive, d.computing = d.alive-1, d.computing-1
-			d.finished(started - d.alive)
+			if d.stopped == nil && !d.overBudget {
+				d.finished(started - d.alive)
+			}
 		case r := <-d.replies:
 			d.receive(r)
 		case <-interrupted:
@@ -167,7 +176,9 @@ func (d *dispatcher) lookUp() {
 		switch {
 		case err == nil && answers[i] != nil:
 			d.answer(q, wire.Outcome{Answer: answers[i]})
-		case d.stopped != nil:
+		case d.rehearsed[q.Key] != nil:
+			d.answer(q, wire.Outcome{Answer: d.rehearsed[q.Key]})
+		case d.stopped != nil || d.offline:
 			d.answer(q, wire.Outcome{Err: errStopped})
 		default:
 			d.packer.add(q)

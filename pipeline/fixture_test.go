@@ -104,3 +104,8 @@ func wantText(t *testing.T, got string, parts ...string) {
 		}
 	}
 }
+
+// aboutFiles drops the calls that ask for summaries.
+func aboutFiles(calls []fakellm.Call) []fakellm.Call {
+	return slices.DeleteFunc(calls, func(c fakellm.Call) bool { return c.SchemaName == "iris_summary" })
+}

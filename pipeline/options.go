@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"runtime"
@@ -18,6 +19,7 @@ const localAnalyst = "local"
 const (
 	defaultRequestsInFlight = 8
 	defaultRequestTokens    = 12_000
+	defaultRequestFiles     = 40 // as many as a good model can tell apart
 	// minRequestTokens leaves a question some room beside the instructions.
 	minRequestTokens = 800
 )
@@ -28,10 +30,26 @@ type Options struct {
 	Model llm.Config
 	// Strategy is "adaptive", which is the default, "two-stage" or "full".
 	Strategy string
-	// RequestTokens limits the input of one request.
-	RequestTokens int
+	// RequestTokens limits the input of one request, and RequestFiles the files
+	// that share it. With one file, the answer's schema is tighter too.
+	RequestTokens, RequestFiles int
 	// Jobs limits the files worked on at once, and the requests in flight.
 	Jobs int
+
+	// MaxTokens caps input and output together, and MaxCost their price in US
+	// dollars, over all of a scanner's scans. Nil is no cap.
+	MaxTokens *int
+	MaxCost   *float64
+	// Prices overrule the list price. Each is "INPUT/OUTPUT" in dollars for a
+	// million tokens, then optionally "/CACHED", and may begin with "MODEL=".
+	Prices []string
+	// DryRun estimates a scan. It needs no key, and sends and stores nothing.
+	DryRun bool
+
+	// Rev, if set, is the git revision to scan instead of the work tree.
+	Rev string
+	// CacheDir holds the mirrors of the git URLs that are scanned.
+	CacheDir string
 
 	// Include and Exclude are patterns of paths, in the manner of .gitignore.
 	// With any Include, only the files that match one are analysed.
@@ -52,6 +70,7 @@ func (o Options) resolve() (Options, error) {
 	o.Model.Model = cmp.Or(o.Model.Model, localAnalyst)
 	o.Strategy = cmp.Or(o.Strategy, "adaptive")
 	o.RequestTokens = cmp.Or(o.RequestTokens, defaultRequestTokens)
+	o.RequestFiles = cmp.Or(o.RequestFiles, defaultRequestFiles)
 	if o.Jobs == 0 {
 		if o.Jobs = runtime.GOMAXPROCS(0); o.Model.Model != localAnalyst {
 			o.Jobs = defaultRequestsInFlight
@@ -62,6 +81,10 @@ func (o Options) resolve() (Options, error) {
 		return o, fmt.Errorf("there is no strategy %q; choose adaptive, two-stage or full", o.Strategy)
 	case o.Jobs < 0:
 		return o, fmt.Errorf("the number of jobs is %d; give 1 or more", o.Jobs)
+	case o.RequestFiles < 0:
+		return o, fmt.Errorf("the number of files in a request is %d; give 1 or more", o.RequestFiles)
+	case o.MaxTokens != nil && *o.MaxTokens < 0, o.MaxCost != nil && !isAmount(*o.MaxCost):
+		return o, errors.New("a cap on tokens or cost cannot be negative or endless; give 0 or more, or leave it out")
 	case o.RequestTokens < minRequestTokens:
 		return o, fmt.Errorf("a request of %d tokens has no room for a file; allow %d or more", o.RequestTokens, minRequestTokens)
 	}

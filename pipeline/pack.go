@@ -6,22 +6,23 @@ import (
 	"irisd/internal/wire"
 )
 
-// maxPacked keeps a request to a number of files that a model can tell apart.
-const maxPacked = 40
-
 // A packer fills requests with the questions that wait to be sent.
 type packer struct {
 	limit  int // the input tokens of one request
+	files  int // the questions of one request
 	queues [wire.Stages][]*query
 	again  [][]*query // packs to send as they are, ahead of the queues
 }
-
-func newPacker(limit int) packer { return packer{limit: limit} }
 
 func (p *packer) add(q *query) { p.queues[q.Stage] = append(p.queues[q.Stage], q) }
 
 // retry queues a pack that is not to be topped up.
 func (p *packer) retry(pack []*query) { p.again = append(p.again, pack) }
+
+func (p *packer) retryHalves(pack []*query) {
+	half := len(pack) / 2
+	p.again = append(p.again, pack[half:], pack[:half:half])
+}
 
 // next takes a pack, or returns nil. It takes one with room to spare only for
 // a stage that expects no more questions soon.
@@ -32,23 +33,33 @@ func (p *packer) next(complete func(wire.Stage) bool) []*query {
 		p.again = p.again[:len(p.again)-1]
 		return pack
 	}
+	// Of full packs, a later stage's finishes files before the budget runs out.
+	for stage := wire.Stages - 1; stage >= 0; stage-- {
+		if n := p.fit(stage); n < len(p.queues[stage]) {
+			return p.take(stage, n)
+		}
+	}
 	for stage := range wire.Stages {
-		queue := p.queues[stage]
-		if n := p.fit(stage, queue); n > 0 && (n < len(queue) || complete(stage)) {
-			p.queues[stage] = queue[n:]
-			return queue[:n:n]
+		if n := len(p.queues[stage]); n > 0 && complete(stage) {
+			return p.take(stage, n)
 		}
 	}
 	return nil
 }
 
+func (p *packer) take(stage wire.Stage, n int) []*query {
+	queue := p.queues[stage]
+	p.queues[stage] = queue[n:]
+	return queue[:n:n]
+}
+
 // fit returns how many of the first questions make one request.
-func (p *packer) fit(stage wire.Stage, queue []*query) int {
-	input, output := 0, 0
+func (p *packer) fit(stage wire.Stage) int {
+	queue, input, output := p.queues[stage], 0, 0
 	for n, q := range queue {
 		// A small model's context must hold the answer too.
 		input, output = input+q.Tokens, output+q.AnswerTokens()
-		if n == maxPacked || n > 0 && (stage.Overhead()+input > p.limit || output > p.limit/2) {
+		if n == p.files || n > 0 && (stage.Overhead()+input > p.limit || output > p.limit/2) {
 			return n
 		}
 	}
@@ -58,7 +69,7 @@ func (p *packer) fit(stage wire.Stage, queue []*query) int {
 // drain takes every question that is left.
 func (p *packer) drain() []*query {
 	left := slices.Concat(slices.Concat(p.again...), slices.Concat(p.queues[:]...))
-	*p = newPacker(p.limit)
+	*p = packer{limit: p.limit, files: p.files}
 	return left
 }
 

@@ -13,8 +13,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/google/uuid"
-
 	"irisd/internal/record"
 	"irisd/internal/walk"
 	"irisd/llm"
@@ -25,6 +23,8 @@ import (
 type Scanner struct {
 	options Options
 	client  *llm.Client // nil for the local analyst
+	price   *llm.Price  // nil if unknown
+	budget  *budget
 }
 
 // New checks the options and returns a scanner. It calls no model.
@@ -34,17 +34,31 @@ func New(options Options) (*Scanner, error) {
 		return nil, err
 	}
 	s := &Scanner{options: options}
-	if options.Model.Model != localAnalyst {
-		if s.client, err = llm.New(options.Model); err != nil {
-			return nil, err
-		}
+	if s.price, err = options.price(); err != nil {
+		return nil, err
 	}
+	if options.Model.Model == localAnalyst {
+		s.price = &llm.Price{}
+		return s, nil
+	}
+	if options.DryRun {
+		options.Model.APIKey = "never sent"
+	}
+	if s.client, err = llm.New(options.Model); err != nil {
+		return nil, err
+	}
+	if options.MaxCost != nil && s.price == nil {
+		return nil, fmt.Errorf("the price of %s is unknown, so its cost cannot be capped; give one with --price, or cap tokens with --max-tokens", options.Model.Model)
+	}
+	s.budget = newBudget(&options, s.price)
 	return s, nil
 }
 
 // A Report is the outcome of a scan.
 type Report struct {
 	record.Scan
+	// DryRun says that the figures are estimates, and nothing was recorded.
+	DryRun bool `json:"dry_run,omitempty"`
 	// Entries holds every file that was walked, sorted by path.
 	Entries []record.Entry `json:"-"`
 	// Partial lists the files that may lack declarations.
@@ -55,14 +69,14 @@ type Report struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-// Scan analyses the folder or file at target.
+// Scan analyses target, which is a folder, a file or a git URL.
 //
-// A scan that ends early, because ctx did or the model is unavailable, still
-// records how far it got. It then returns both a report and the cause. One that
+// A scan that ends early, because ctx did, the budget ran out or the model is
+// unavailable, still records how far it got. It then returns both a report and the cause. One that
 // ends before it has hashed every file records nothing.
 func (s *Scanner) Scan(ctx context.Context, db *store.DB, target string) (*Report, error) {
 	started := time.Now()
-	tree, err := walk.Open(ctx, target)
+	tree, err := s.open(ctx, target)
 	if err != nil {
 		return nil, err
 	}
@@ -72,12 +86,7 @@ func (s *Scanner) Scan(ctx context.Context, db *store.DB, target string) (*Repor
 	}
 
 	r := newRun(s, db, tree)
-	r.report.Scan = record.Scan{
-		ID: uuid.NewString(), Root: tree.Root, SingleFile: tree.SingleFile, Commit: tree.Commit, Analyst: s.options.Model.Model, Started: started.UTC(),
-	}
-	if r.model != nil {
-		r.report.Strategy = r.model.Strategy
-	}
+	r.report.Started = started.UTC()
 	if err := r.loadPrevious(); err != nil {
 		return nil, err
 	}
@@ -85,10 +94,17 @@ func (s *Scanner) Scan(ctx context.Context, db *store.DB, target string) (*Repor
 	if err != nil {
 		return nil, err
 	}
-	if err := r.finish(stopped); err != nil {
+	if stopped, err = r.finish(ctx, stopped); err != nil {
 		return nil, err
 	}
 	return &r.report, stopped
+}
+
+func (s *Scanner) open(ctx context.Context, target string) (*walk.Tree, error) {
+	if s.options.Rev != "" || walk.IsRemote(target) || walk.IsBare(target) {
+		return walk.OpenRevision(ctx, target, s.options.Rev, s.options.CacheDir)
+	}
+	return walk.Open(ctx, target)
 }
 
 // errChanged fails a file that never held still.

@@ -21,8 +21,8 @@ func TestCacheKeys(t *testing.T) {
 	long := functions("parcel", 12)
 	f.write("long.py", long)
 	first := f.scan(record.FileCounts{Analyzed: 4})
-	if n := first.Tokens; first.Requests != 1 || n.Source == 0 || n.Input == 0 || n.Output == 0 {
-		t.Errorf("%d requests and tokens %+v, want one packed request that is accounted for", first.Requests, n)
+	if n := first.Tokens; first.Requests != 2 || n.Source == 0 || n.Input == 0 || n.Output == 0 {
+		t.Errorf("%d requests and tokens %+v, want one packed request and a summary, accounted for", first.Requests, n)
 	}
 	f.scan(record.FileCounts{Cached: 4})
 
@@ -33,7 +33,7 @@ func TestCacheKeys(t *testing.T) {
 	if after.Intent != before.Intent || after.Blocks[1].Ranges[0][0] != before.Blocks[1].Ranges[0][0]+2 {
 		t.Errorf("the answer was not laid over the new lines:\n%+v\n%+v", before, after)
 	}
-	if n := len(server.Calls()); n != 1 {
+	if n := len(aboutFiles(server.Calls())); n != 1 {
 		t.Errorf("%d requests in all, want only the first scan's", n)
 	}
 
@@ -88,7 +88,7 @@ func TestCancellationKeepsFinishedWork(t *testing.T) {
 		second := f.serve(fakellm.Analyst)
 		f.scan(record.FileCounts{Cached: done, Analyzed: 20 - done})
 		answered := 0
-		for _, c := range slices.Concat(first.Calls()[:2], second.Calls()) {
+		for _, c := range slices.Concat(first.Calls()[:2], aboutFiles(second.Calls())) {
 			answered += len(c.Files())
 		}
 		if answered != 20 {

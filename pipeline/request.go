@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"irisd/internal/tokens"
 	"irisd/internal/wire"
 	"irisd/llm"
 	"irisd/store"
@@ -27,12 +28,16 @@ const (
 type request struct {
 	pack          []*query
 	reasoningRoom int
+	// worst is the most that one attempt can cost.
+	worst, reserved amount
 
 	reply    llm.Reply
 	outcomes []wire.Outcome // one for each question, unless err is set
 	err      error
 	storeErr error
 }
+
+func (r *request) maxOutput() int { return 2*answerTokens(r.pack) + r.reasoningRoom }
 
 // needsRoom reports whether the model used up its output before it began to
 // answer, and may be given more.
@@ -52,11 +57,34 @@ func (d *dispatcher) launch(ctx context.Context, last bool) {
 			return
 		}
 		r := &request{pack: pack, reasoningRoom: max(firstReasoningRoom, d.reasoningRoom)}
+		if r.worst = d.budget.worst(r); !d.options.DryRun && !d.budget.reserve(r, r.worst) {
+			if sum(d.inFlight[:]) > 0 {
+				d.packer.retry(pack) // each reply frees what its request did not use
+				return
+			}
+			d.economise(r)
+			continue
+		}
 		d.inFlight[pack[0].Stage]++
 		go func() {
 			d.send(ctx, r)
 			d.replies <- r
 		}()
+	}
+}
+
+// economise deals with a request that the rest of the budget does not cover.
+// Smaller ones may still fit, and cached answers are free.
+func (d *dispatcher) economise(r *request) {
+	switch q := r.pack[0]; {
+	case len(r.pack) > 1:
+		d.packer.retryHalves(r.pack)
+	case !r.worst.within(d.budget.limit) && len(q.Units) > 1 && d.budget.coversAPart(q.Stage):
+		// No scan with these caps could ever afford it whole.
+		d.answer(q, wire.Outcome{Err: wire.ErrTooLarge})
+	default:
+		d.overBudget = true
+		d.answer(q, wire.Outcome{Err: errStopped})
 	}
 }
 
@@ -70,13 +98,31 @@ func sum(counts []int) int {
 
 // send makes a request, and commits its answers before anything relies on them.
 func (d *dispatcher) send(ctx context.Context, r *request) {
+	if d.options.DryRun {
+		rehearse(r)
+		return
+	}
+	defer d.budget.settle(r)
 	stage, questions := r.pack[0].Stage, questionsOf(r.pack)
+	schema := stage.Schema()
+	if d.options.RequestFiles == 1 {
+		schema = questions[0].TightSchema()
+	}
 	r.reply, r.err = d.client.Complete(ctx, llm.Request{
 		System:    stage.System().String(),
 		Messages:  []llm.Message{{Role: "user", Text: wire.Pack(questions).String()}},
-		Schema:    &llm.Schema{Name: stage.Name(), JSON: stage.Schema()},
-		MaxOutput: 2*answerTokens(r.pack) + r.reasoningRoom,
+		Schema:    &llm.Schema{Name: stage.Name(), JSON: schema},
+		MaxOutput: r.maxOutput(),
+		BeforeRetry: func(soFar llm.Reply) error {
+			if !d.budget.reserve(r, d.budget.spent(r, soFar).plus(r.worst)) {
+				return errBudget
+			}
+			return nil
+		},
 	})
+	if r.err == nil && r.reply.Usage == (llm.Usage{}) { // some local servers report none
+		r.reply.Usage, r.reply.Lost = llm.Usage{Input: inputTokens(r.pack), Output: tokens.Count(r.reply.Text)}, r.reply.Lost-1
+	}
 	if r.err != nil {
 		return
 	}
@@ -99,12 +145,17 @@ func (d *dispatcher) receive(r *request) {
 	d.scan.Tokens.Input += r.reply.Usage.Input
 	d.scan.Tokens.CachedInput += r.reply.Usage.CachedInput
 	d.scan.Tokens.Output += r.reply.Usage.Output
+	if d.price != nil {
+		*d.scan.Cost += d.price.Cost(r.reply.Usage)
+	}
 
 	var unanswered []*query
 	cause := r.err
 	for i, q := range r.pack {
 		if r.err == nil && r.outcomes[i].Err == nil {
-			q.waiters[0].task.paid = true
+			if q.waiters[0].task.paid = true; d.options.DryRun {
+				d.rehearsed[q.Key] = r.outcomes[i].Answer
+			}
 			d.answer(q, r.outcomes[i])
 			continue
 		}
@@ -137,6 +188,8 @@ func (d *dispatcher) salvage(r *request, open []*query, cause error) {
 		for _, q := range open {
 			d.answer(q, wire.Outcome{Err: errStopped})
 		}
+	case errors.Is(cause, errBudget):
+		d.packer.retry(open)
 	case r.needsRoom():
 		d.reasoningRoom = max(d.reasoningRoom, 4*r.reasoningRoom)
 		d.packer.retry(open)
@@ -145,10 +198,7 @@ func (d *dispatcher) salvage(r *request, open []*query, cause error) {
 			d.packer.retry(pack)
 		}
 	case len(open) > 1:
-		// Whatever went wrong, one file may be the cause.
-		for pack := range slices.Chunk(open, (len(open)+1)/2) {
-			d.packer.retry(pack)
-		}
+		d.packer.retryHalves(open) // whatever went wrong, one file may be the cause
 	case tooLarge:
 		d.answer(open[0], wire.Outcome{Err: fmt.Errorf("%w: %w", wire.ErrTooLarge, cause)})
 	case !errors.Is(cause, wire.ErrUnusable):

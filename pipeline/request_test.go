@@ -42,10 +42,10 @@ func TestRecovery(t *testing.T) {
 			server := f.serve(c.answer)
 			report := f.scan(record.FileCounts{Analyzed: 4})
 			var packs []int
-			for _, call := range server.Calls() {
+			for _, call := range aboutFiles(server.Calls()) {
 				packs = append(packs, len(call.Files()))
 			}
-			if !slices.Equal(packs, c.packs) || report.Requests != len(packs) {
+			if !slices.Equal(packs, c.packs) || report.Requests != len(server.Calls()) {
 				t.Errorf("sent packs of %v and counted %d, want %v", packs, report.Requests, c.packs)
 			}
 		})
@@ -125,8 +125,9 @@ func TestScanStopsWhenNothingCanSucceed(t *testing.T) {
 func TestMoreFilesThanTheWindow(t *testing.T) {
 	const n = window + 50
 	f := newFixture(t, n)
-	f.serve(fakellm.Analyst)
-	if report := f.scan(record.FileCounts{Analyzed: n}); report.Requests > n/maxPacked+3 {
-		t.Errorf("%d requests for %d small files, want them packed", report.Requests, n)
+	server := f.serve(fakellm.Analyst)
+	f.scan(record.FileCounts{Analyzed: n})
+	if requests := len(aboutFiles(server.Calls())); requests > n/defaultRequestFiles+3 {
+		t.Errorf("%d requests for %d small files, want them packed", requests, n)
 	}
 }

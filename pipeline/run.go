@@ -1,10 +1,14 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
+	"sync"
 	"time"
+
+	"github.com/google/uuid"
 
 	"irisd/internal/record"
 	"irisd/internal/walk"
@@ -16,14 +20,20 @@ import (
 // A run is one scan under way.
 type run struct {
 	*Scanner
-	db     *store.DB
-	model  *stages.Model // nil for the local analyst
-	tree   *walk.Tree
-	files  []*file
-	writer *writer
-	report Report
-	// previous is the root's last snapshot, by path.
-	previous map[string]*record.Entry
+	db       *store.DB
+	model    *stages.Model // nil for the local analyst
+	tree     *walk.Tree
+	files    []*file
+	writer   *writer
+	report   Report
+	warnings sync.Mutex // guards those of the report
+
+	// last is the root's last scan, if any, and these its snapshot by path.
+	last         *record.Scan
+	previous     map[string]*record.Entry
+	oldSummaries map[string]record.Summary
+	// former lists the models whose results a local scan keeps in view.
+	former []*stages.Model
 }
 
 // An outcome says how a file came by its entry.
@@ -45,6 +55,7 @@ type file struct {
 	language *outline.Language
 	outcome  outcome
 	partial  bool
+	intent   string // if this scan has seen the result
 }
 
 func (f *file) skip(reason string) {
@@ -56,11 +67,17 @@ func (f *file) fail(err error) {
 }
 
 func newRun(s *Scanner, db *store.DB, tree *walk.Tree) *run {
-	r := &run{Scanner: s, db: db, tree: tree, writer: &writer{db: db, flushed: time.Now()}}
-	if s.client != nil {
-		r.model = s.options.stagesModel(s.options.Model.Model, s.options.Strategy)
+	r := &run{Scanner: s, db: db, tree: tree, writer: &writer{db: db, flushed: time.Now(), discard: s.options.DryRun}}
+	r.report.Scan = record.Scan{
+		ID: uuid.NewString(), Root: tree.Root, SingleFile: tree.SingleFile, Commit: tree.Commit, Analyst: s.options.Model.Model,
 	}
-	r.report.Warnings = tree.Warnings
+	if s.client != nil {
+		r.model, r.report.Strategy = s.options.stagesModel(s.options.Model.Model, s.options.Strategy), s.options.Strategy
+	}
+	r.report.Warnings, r.report.DryRun = tree.Warnings, s.options.DryRun
+	if s.price != nil {
+		r.report.Cost = new(float64)
+	}
 	for _, walked := range tree.Files {
 		r.files = append(r.files, &file{Entry: record.Entry{Path: walked.Path, Skipped: walked.Skipped}, size: walked.Size})
 	}
@@ -70,13 +87,19 @@ func newRun(s *Scanner, db *store.DB, tree *walk.Tree) *run {
 // loadPrevious reads the root's last snapshot. Doing without one that is
 // damaged only costs the old results of files that fail now.
 func (r *run) loadPrevious() error {
+	if r.model == nil {
+		if err := r.loadFormerModels(); err != nil {
+			return err
+		}
+	}
 	scan, err := r.db.LatestScan(r.tree.Root)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	entries, _ := r.db.Entries(scan.Snapshot, "")
+	entries, summaries, _ := r.db.Contents(scan.Snapshot, "")
+	r.last, r.oldSummaries = scan, summaries
 	r.previous = make(map[string]*record.Entry, len(entries))
 	for i := range entries {
 		r.previous[entries[i].Path] = &entries[i]
@@ -84,14 +107,44 @@ func (r *run) loadPrevious() error {
 	return nil
 }
 
-// finish counts the outcomes and records the scan.
-func (r *run) finish(stopped error) error {
+func (r *run) warn(warning string) {
+	r.warnings.Lock()
+	defer r.warnings.Unlock()
+	r.report.Warnings = append(r.report.Warnings, warning)
+}
+
+// finish summarises the folders and records the scan. It returns why the scan
+// stopped early, here or before.
+func (r *run) finish(ctx context.Context, stopped error) (_, err error) {
 	report := &r.report
-	if errors.Is(stopped, context.Canceled) {
-		report.Stopped = "interrupted"
-	} else if stopped != nil {
-		report.Stopped = stopped.Error()
+	report.Stopped = describeStop(stopped)
+	r.tally()
+	summaries, stoppedHere, err := r.summarize(ctx, stopped == nil)
+	if err != nil {
+		return nil, err
 	}
+	stopped = cmp.Or(stopped, stoppedHere)
+	report.Stopped, report.Finished = describeStop(stopped), time.Now().UTC()
+	if r.options.DryRun {
+		return stopped, nil
+	}
+	return stopped, r.db.SaveScan(&report.Scan, report.Entries, summaries...)
+}
+
+func describeStop(cause error) string {
+	switch {
+	case cause == nil:
+		return ""
+	case errors.Is(cause, context.Canceled):
+		return "interrupted"
+	default:
+		return cause.Error()
+	}
+}
+
+// tally settles the files that are left, and counts the outcomes.
+func (r *run) tally() {
+	report := &r.report
 	n := &report.Files
 	counts := map[outcome]*int{analyzed: &n.Analyzed, reused: &n.Reused, cached: &n.Cached, skipped: &n.Skipped, failed: &n.Failed}
 	for _, f := range r.files {
@@ -114,11 +167,6 @@ func (r *run) finish(stopped error) error {
 	if report.Example = r.example(); n.Skipped == len(r.files) {
 		report.Warnings = append(report.Warnings, "found no source to analyse; check the path and any include or exclude patterns")
 	}
-	if r.model == nil {
-		report.Cost = new(float64)
-	}
-	report.Finished = time.Now().UTC()
-	return r.db.SaveScan(&report.Scan, report.Entries)
 }
 
 // example picks a file of middling size, and no test if it can help it.

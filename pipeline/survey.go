@@ -29,7 +29,14 @@ func (r *run) survey(ctx context.Context, files []*file) ([]*file, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return r.settleCached(slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.outcome != pending }), r.recipe)
+	files = slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.outcome != pending })
+	if r.model == nil {
+		var err error
+		if files, err = r.settlePaid(files); err != nil {
+			return nil, err
+		}
+	}
+	return r.settleCached(files, r.model)
 }
 
 // identify finds a file's language and hash, or the reason to leave it.
@@ -66,36 +73,47 @@ func (f *file) reject(err error) {
 	}
 }
 
-// recipe is the half of the first cache key that the options decide.
-func (r *run) recipe(language *outline.Language) record.Key {
-	if r.model == nil {
+// recipe is the half of the first cache key that is not the file's. A nil
+// model stands for the local analyst.
+func recipe(model *stages.Model, language *outline.Language) record.Key {
+	if model == nil {
 		return stages.LocalKey(language)
 	}
-	return r.model.Key(language)
+	return model.Key(language)
 }
 
-// settleCached settles the files that have a result under a recipe, and
+// settleCached settles the files that have a result from an analyst, and
 // returns the others.
-func (r *run) settleCached(files []*file, recipe func(*outline.Language) record.Key) ([]*file, error) {
+func (r *run) settleCached(files []*file, model *stages.Model) ([]*file, error) {
 	recipes := map[*outline.Language]record.Key{}
-	keys := make([]record.FileKey, len(files))
-	for i, f := range files {
+	return r.settle(files, func(f *file) (_, result record.Key, paid bool) {
 		if recipes[f.language].IsZero() {
-			recipes[f.language] = recipe(f.language)
+			recipes[f.language] = recipe(model, f.language)
 		}
-		keys[i] = record.FileKey{Hash: f.Hash, Recipe: recipes[f.language]}
+		return f.Outline, recipes[f.language], model != nil
+	})
+}
+
+// settle gives each file the keys that are proposed for it, if the database
+// has that result. It returns the other files.
+func (r *run) settle(files []*file, propose func(*file) (outline, result record.Key, paid bool)) (missing []*file, err error) {
+	var proposals []record.Entry
+	var asking []*file
+	var keys []record.FileKey
+	for _, f := range files {
+		e := f.Entry
+		if e.Outline, e.Result, e.Paid = propose(f); e.HasResult() {
+			proposals, asking, keys = append(proposals, e), append(asking, f), append(keys, e.ResultKey())
+		}
 	}
 	present, err := r.db.Probe(keys)
 	if err != nil {
 		return nil, err
 	}
-	var missing []*file
-	for i, f := range files {
+	for i, f := range asking {
 		if present[i].Found {
-			f.Result, f.outcome, f.partial = keys[i].Recipe, cached, present[i].Partial
-		} else {
-			missing = append(missing, f)
+			f.Entry, f.outcome, f.partial = proposals[i], cached, present[i].Partial
 		}
 	}
-	return missing, nil
+	return slices.DeleteFunc(files, func(f *file) bool { return f.outcome != pending }), nil
 }

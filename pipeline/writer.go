@@ -17,7 +17,8 @@ const (
 // A writer gathers the workers' batches into commits. The worker that fills
 // one commits it, while the others go on.
 type writer struct {
-	db *store.DB
+	db      *store.DB
+	discard bool // in a dry run
 
 	mu      sync.Mutex
 	batches []*store.Batch
@@ -44,7 +45,7 @@ func (w *writer) flush() error {
 	w.mu.Unlock()
 
 	var err error
-	if len(batches) > 0 {
+	if len(batches) > 0 && !w.discard {
 		err = w.db.Commit(batches...)
 	}
 	w.mu.Lock()

@@ -26,8 +26,10 @@ type analysis struct {
 	ask        wire.Asker
 	path, hash string
 
-	reads []record.ToolRead
-	notes []string
+	reads   []record.ToolRead
+	notes   []string
+	trail   record.Trail
+	offered []int // to Stage 1
 }
 
 // Analyze analyses a file with a model. The path and hash say where the file
@@ -55,6 +57,7 @@ func (m Model) Analyze(ctx context.Context, f *outline.File, path string, hash r
 		return nil, err
 	}
 	result := a.ground(answer)
+	result.Trail = a.trail
 	meta := &result.Metadata
 	meta.Analyst, meta.Strategy, meta.ToolReads = m.Name, m.Strategy, append(meta.ToolReads, a.reads...)
 	meta.Notes = strings.TrimSpace(strings.Join(append(a.notes, meta.Notes), " "))
@@ -112,7 +115,10 @@ func (a *analysis) fromOutline(ctx context.Context) ([]part, error) {
 	var more []record.Read
 	for _, p := range parts {
 		for _, unit := range p.answer.More {
-			more = append(more, record.Read{Unit: unit, Reason: record.FollowUp})
+			more = append(more, record.Read{Unit: unit, Reason: "follow-up: Stage 2 asked to see it"})
+			if !inRange(a.offered, unit) {
+				a.trail.Missed = a.named(a.trail.Missed, unit)
+			}
 		}
 	}
 	if followUp := a.plan(more, snippets); len(followUp) > 0 {
@@ -142,16 +148,36 @@ func (a *analysis) chooseReads(ctx context.Context) ([]record.Read, error) {
 	for _, p := range parts {
 		requests = append(requests, p.answer.Reads...)
 	}
+	chosen := map[int]bool{}
+	for _, request := range requests {
+		chosen[request.Unit] = true
+	}
+	a.offered = offered
+	for _, unit := range offered {
+		if chosen[unit] {
+			a.trail.Chosen = a.named(a.trail.Chosen, unit)
+		} else {
+			a.trail.Declined = a.named(a.trail.Declined, unit)
+		}
+	}
 	return requests, err
+}
+
+// named appends a unit's name, if it has one.
+func (a *analysis) named(names []string, unit int) []string {
+	if name := a.lead(unit).Name; name != "" {
+		return append(names, name)
+	}
+	return names
 }
 
 // join makes one answer of those for the parts of a file.
 func (a *analysis) join(ctx context.Context, parts []part) (record.Answer, error) {
 	var whole record.Answer
-	var intents []Child
-	for i, p := range parts {
+	var intents []record.Child
+	for _, p := range parts {
 		whole.Groups = append(whole.Groups, p.answer.Groups...)
-		intents = append(intents, Child{Name: fmt.Sprintf("part %d", i+1), Intent: p.answer.Intent})
+		intents = append(intents, record.Child{Intent: p.answer.Intent})
 		if p.outlineOnly {
 			a.notes = append(a.notes, fmt.Sprintf("The declaration on line %d is too long for one request, so only its outline was shown.", a.lead(p.units[0]).Line))
 		}

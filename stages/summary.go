@@ -1,28 +1,36 @@
 package stages
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	"irisd/internal/record"
 	"irisd/internal/wire"
 	"irisd/irindex"
+	"irisd/stages/internal/wording"
 )
 
-// A Child is a file or a folder, as the folder around it sees it.
-type Child struct {
-	Name, Intent string
+// SummaryKey digests everything beside the children that a summary depends on.
+func SummaryKey() record.Key { return record.KeyOf(localVersion, wire.Summary.Key().String()) }
+
+// LocalSummary words what the named folder is for, with no model.
+func LocalSummary(name string, children []record.Child) string { return wording.Folder(name, children) }
+
+// Summarize asks the model what the folder at path is for.
+func (m Model) Summarize(ctx context.Context, path string, children []record.Child, ask wire.Asker) (string, error) {
+	summary, err := m.summarize(ctx, path, "folder", children, ask)
+	return withoutPreamble(summary), err
 }
 
 // summarize asks what a whole is for, given what its parts are for. Their
 // names are left out, so that a rename asks nothing.
-func (m Model) summarize(ctx context.Context, path, form string, children []Child, ask wire.Asker) (string, error) {
+func (m Model) summarize(ctx context.Context, path, form string, children []record.Child, ask wire.Asker) (string, error) {
 	intents := make([]string, len(children))
 	for i, child := range children {
 		intents[i] = child.Intent
 	}
-	slices.SortFunc(intents, cmp.Compare)
+	slices.Sort(intents)
 	if intents = slices.Compact(intents); len(intents) == 1 {
 		return intents[0], nil
 	}
@@ -41,13 +49,13 @@ func (m Model) summarize(ctx context.Context, path, form string, children []Chil
 	case !errors.Is(outcome.Err, wire.ErrTooLarge) || len(intents) == 2:
 		return "", outcome.Err
 	}
-	var halves []Child
+	var halves []record.Child
 	for half := range slices.Chunk(children, (len(children)+1)/2) {
 		intent, err := m.summarize(ctx, path, form, half, ask)
 		if err != nil {
 			return "", err
 		}
-		halves = append(halves, Child{Intent: intent})
+		halves = append(halves, record.Child{Intent: intent})
 	}
 	return m.summarize(ctx, path, form, halves, ask)
 }

@@ -30,6 +30,7 @@
 // is either a record.Entry whose "path" is only the file's name, or a subfolder
 // as {"path": name, "folder": digest}. Children are sorted bytewise by name,
 // with a slash after a subfolder's, which is the order of the full paths.
+// Before them all may come {"path": "", "summary": record.Summary}.
 //
 // JSON cannot hold arbitrary bytes, so a child's "path", "skipped" and "failed"
 // and a scan's "root" and "stopped" are escaped as the inside of an ASCII Go

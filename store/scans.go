@@ -34,11 +34,11 @@ func scanKey(root record.Key, serial uint64) []byte {
 	return binary.BigEndian.AppendUint64(root[:], serial)
 }
 
-// SaveScan stores entries, which may be in any order, sets scan.Snapshot, and
+// SaveScan stores entries and summaries, in any order, sets scan.Snapshot, and
 // then records scan as the latest of its root. Commit first what the entries
 // point to.
-func (db *DB) SaveScan(scan *record.Scan, entries []record.Entry) error {
-	snapshot, err := db.saveSnapshot(entries)
+func (db *DB) SaveScan(scan *record.Scan, entries []record.Entry, summaries ...record.Summary) error {
+	snapshot, err := db.saveSnapshot(entries, summaries)
 	if err != nil {
 		return err
 	}

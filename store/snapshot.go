@@ -16,6 +16,8 @@ type child struct {
 	Folder  record.Key `json:"folder,omitzero"`
 	Skipped rawString  `json:"skipped,omitempty"`
 	Failed  rawString  `json:"failed,omitempty"`
+	// Summary is set in the one child without a name, and is the folder's own.
+	Summary *record.Summary `json:"summary,omitempty"`
 	record.Entry
 }
 
@@ -30,14 +32,20 @@ func (c *child) entry(prefix string) record.Entry {
 
 // A tree is the encoded folders of a snapshot, each after its subfolders.
 type tree struct {
-	keys     [][]byte
-	contents [][]byte
+	keys      [][]byte
+	contents  [][]byte
+	summaries map[string]*record.Summary // by the folder's path
 }
 
 // add encodes the folder that holds entries and returns its digest. The entries
 // are sorted, and share the first skip bytes of their paths.
 func (t *tree) add(entries []record.Entry, skip int) record.Key {
 	children := []child{}
+	if len(entries) > 0 {
+		if summary := t.summaries[record.FolderOf(entries[0].Path[:skip])]; summary != nil {
+			children = append(children, child{Summary: summary})
+		}
+	}
 	for len(entries) > 0 {
 		e := entries[0]
 		name, _, nested := strings.Cut(e.Path[skip:], "/")
@@ -60,13 +68,16 @@ func (t *tree) add(entries []record.Entry, skip int) record.Key {
 }
 
 // saveSnapshot stores whichever folders of entries are absent or damaged.
-func (db *DB) saveSnapshot(entries []record.Entry) (record.Key, error) {
+func (db *DB) saveSnapshot(entries []record.Entry, summaries []record.Summary) (record.Key, error) {
 	entries = slices.Clone(entries)
 	slices.SortFunc(entries, byPath)
 	if err := checkPaths(entries); err != nil {
 		return record.Key{}, err
 	}
-	var t tree
+	t := tree{summaries: map[string]*record.Summary{}}
+	for i := range summaries {
+		t.summaries[summaries[i].Path] = &summaries[i]
+	}
 	top := t.add(entries, 0)
 	if err := db.visit(folders, t.keys, func(i int, _ value) { t.contents[i] = nil }); err != nil {
 		return record.Key{}, err
@@ -113,7 +124,15 @@ type branch struct {
 // at path, sorted bytewise by their full paths. The path "" is the top folder.
 // The error wraps ErrNotFound only if the snapshot has no such path.
 func (db *DB) Entries(snapshot record.Key, path string) ([]record.Entry, error) {
+	entries, _, err := db.Contents(snapshot, path)
+	return entries, err
+}
+
+// Contents is like Entries, and also returns the summaries of the folder at
+// path and of those below it, by their paths.
+func (db *DB) Contents(snapshot record.Key, path string) ([]record.Entry, map[string]record.Summary, error) {
 	var entries []record.Entry
+	summaries := map[string]record.Summary{}
 	wanted := ""
 	if path != "" {
 		wanted = path + "/"
@@ -122,14 +141,20 @@ func (db *DB) Entries(snapshot record.Key, path string) ([]record.Entry, error) 
 	for level := []branch{{key: snapshot}}; len(level) > 0; {
 		loaded, err := load[[]child](db, folders, encodeKeys(level, func(b branch) []byte { return b.key[:] }))
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		var next []branch
 		for i, parent := range level {
 			if loaded[i] == nil {
-				return nil, explain(db.path, fmt.Errorf("the record of folder %q is missing or damaged; scan again to restore it", "./"+parent.prefix))
+				return nil, nil, explain(db.path, fmt.Errorf("the record of folder %q is missing or damaged; scan again to restore it", "./"+parent.prefix))
 			}
 			for _, c := range *loaded[i] {
+				if c.Summary != nil {
+					if c.Summary.Path = record.FolderOf(parent.prefix); strings.HasPrefix(parent.prefix, wanted) {
+						summaries[c.Summary.Path] = *c.Summary
+					}
+					continue
+				}
 				prefix := parent.prefix + string(c.Name) + "/"
 				inside := strings.HasPrefix(prefix, wanted)
 				if c.isFolder() && (inside || strings.HasPrefix(wanted, prefix)) {
@@ -142,8 +167,8 @@ func (db *DB) Entries(snapshot record.Key, path string) ([]record.Entry, error) 
 		level = next
 	}
 	if len(entries) == 0 && path != "" {
-		return nil, fmt.Errorf("%q: %w in the scan", path, ErrNotFound)
+		return nil, nil, fmt.Errorf("%q: %w in the scan", path, ErrNotFound)
 	}
 	slices.SortFunc(entries, byPath)
-	return entries, nil
+	return entries, summaries, nil
 }

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 
 	"irisd/internal/query"
+	"irisd/internal/walk"
 	"irisd/store"
 )
 
@@ -34,6 +36,27 @@ func (a *app) openExisting() (*store.DB, error) {
 	return db, err
 }
 
+// openForScan opens the database, and creates it if need be. A dry run instead
+// makes do with an empty one, which discard removes.
+func (a *app) openForScan(dryRun bool) (db *store.DB, discard func(), err error) {
+	path, err := a.databasePath()
+	if err != nil {
+		return nil, nil, err
+	}
+	discard = func() {}
+	if _, err := os.Stat(path); dryRun && errors.Is(err, fs.ErrNotExist) {
+		folder, err := os.MkdirTemp("", "irisd-")
+		if err != nil {
+			return nil, nil, err
+		}
+		path, discard = filepath.Join(folder, "empty.db"), func() { os.RemoveAll(folder) }
+	}
+	if db, err = store.Open(path); err != nil {
+		discard()
+	}
+	return db, discard, err
+}
+
 // locate finds the optional path in args, by default the current folder.
 func (a *app) locate(args []string) (*query.Place, error) {
 	db, err := a.openExisting()
@@ -41,7 +64,7 @@ func (a *app) locate(args []string) (*query.Place, error) {
 		return nil, err
 	}
 	if len(args) > 0 {
-		return query.Locate(db, args[0])
+		return query.Locate(db, walk.RootOf(args[0]))
 	}
 	place, err := query.Locate(db, ".")
 	if missing, ok := errors.AsType[*query.NotScanned](err); ok && len(missing.Roots) == 1 {

@@ -3,21 +3,22 @@ package main
 import (
 	"context"
 	"errors"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"irisd/internal/terminal"
+	"irisd/internal/walk"
 	"irisd/llm"
 	"irisd/pipeline"
-	"irisd/store"
 )
 
 func (a *app) scanCommand() *cobra.Command {
 	var options pipeline.Options
 	command := &cobra.Command{
-		Use:   "scan [PATH...]",
+		Use:   "scan [PATH|GIT_URL...]",
 		Short: "Analyse repositories or folders",
 		Long: `Scan analyses the files that the database does not know yet, by default in the
 current folder. Nothing leaves this machine unless --model names a model.
@@ -25,6 +26,7 @@ current folder. Nothing leaves this machine unless --model names a model.
 Ctrl-C keeps all finished work, and the next scan goes on from there.`,
 		Example: `  irisd scan
   irisd scan ~/src/api ~/src/web --exclude testdata
+  irisd scan https://example.com/shop.git --rev v1.2
   irisd scan --model openai:gpt-6-luna
   irisd scan --model openai:qwen --base-url http://127.0.0.1:8080/v1`,
 		RunE: func(command *cobra.Command, targets []string) error {
@@ -40,6 +42,8 @@ Ctrl-C keeps all finished work, and the next scan goes on from there.`,
 		},
 	}
 	addScanSettings(command.Flags(), &options)
+	command.Flags().StringVar(&options.Rev, "rev", "", "scan the git `REVISION` instead of the work tree")
+	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "estimate requests, tokens and cost; needs no key, sends and stores nothing")
 	completeWith(command, "strategy", "adaptive", "two-stage", "full")
 	completeWith(command, "model", "local", "openai:")
 	return command
@@ -52,6 +56,18 @@ func addScanSettings(flags *pflag.FlagSet, options *pipeline.Options) {
 	flags.DurationVar(&options.Model.Timeout, "timeout", 0, "time allowed for one request (default 5m)")
 	flags.StringVar(&options.Strategy, "strategy", "adaptive", "what a model is shown: adaptive, two-stage or full")
 	flags.IntVar(&options.RequestTokens, "request-tokens", 0, "most input tokens in one request (default 12000)")
+	flags.IntVar(&options.RequestFiles, "request-files", 0, "most files in one request; use 1 for a small model (default 40)")
+	flags.Func("max-tokens", "never use more than `N` tokens, input and output together", func(text string) error {
+		n, err := strconv.Atoi(text)
+		options.MaxTokens = &n
+		return err
+	})
+	flags.Func("max-cost", "never spend more than `DOLLARS`", func(text string) error {
+		n, err := strconv.ParseFloat(text, 64)
+		options.MaxCost = &n
+		return err
+	})
+	flags.StringArrayVar(&options.Prices, "price", nil, "dollars per million tokens, as `INPUT/OUTPUT` or INPUT/OUTPUT/CACHED")
 	flags.IntVarP(&options.Jobs, "jobs", "j", 0, "files or requests at once (default: one per core, or 8 requests)")
 	flags.StringArrayVar(&options.Include, "include", nil, "analyse only paths that match `PATTERN`; may be repeated")
 	flags.StringArrayVar(&options.Exclude, "exclude", nil, "skip paths that match `PATTERN`; may be repeated")
@@ -67,7 +83,7 @@ func completeWith(command *cobra.Command, flag string, choices ...string) {
 
 func (a *app) scan(ctx context.Context, options pipeline.Options, targets []string) error {
 	progress := &progress{log: a.log}
-	options.Progress = progress.update
+	options.Progress, options.CacheDir = progress.update, a.userFolder("XDG_CACHE_HOME", ".cache", "Library/Caches")
 	options.Model.APIKey = a.getenv("OPENAI_API_KEY")
 	scanner, err := pipeline.New(options)
 	if errors.Is(err, llm.ErrUnavailable) {
@@ -75,18 +91,16 @@ func (a *app) scan(ctx context.Context, options pipeline.Options, targets []stri
 	} else if err != nil {
 		return usageError(err)
 	}
-	path, err := a.databasePath()
+	db, discard, err := a.openForScan(options.DryRun)
 	if err != nil {
 		return err
 	}
-	db, err := store.Open(path)
-	if err != nil {
-		return err
-	}
+	defer discard()
 
 	recorded, complete := 0, 0
 	for _, target := range targets {
-		progress.start(target)
+		shown := walk.RootOf(target) // without credentials
+		progress.start(shown)
 		report, err := scanner.Scan(ctx, db, target)
 		progress.end()
 		if report != nil {
@@ -94,7 +108,7 @@ func (a *app) scan(ctx context.Context, options pipeline.Options, targets []stri
 			if err == nil && report.Files.Failed == 0 {
 				complete++
 			}
-			if err := a.printScan(report, target); err != nil {
+			if err := a.printScan(report, shown); err != nil {
 				return err
 			}
 		}

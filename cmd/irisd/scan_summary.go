@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -29,7 +30,10 @@ func (a *app) printScan(report *pipeline.Report, target string) error {
 	n := report.Files
 	a.out.Printf("%s: %s in %s, by %s\n", terminal.Bold(report.Root), terminal.Count(len(report.Entries), "file"),
 		report.Finished.Sub(report.Started).Round(time.Millisecond), analystName(report.Analyst))
-	counts := []string{terminal.Number(n.Analyzed) + " analysed"}
+	counts, about := []string{terminal.Number(n.Analyzed) + " analysed"}, ""
+	if report.DryRun {
+		counts[0], about = "dry run: "+terminal.Number(n.Analyzed)+" to analyse", "about "
+	}
 	for _, c := range []struct {
 		n    int
 		what string
@@ -47,12 +51,25 @@ func (a *app) printScan(report *pipeline.Report, target string) error {
 		a.out.Printf("  %s parsed only in part, such as %s\n", terminal.Count(n.Partial, "file"), strings.Join(names, ", "))
 	}
 	if report.Requests > 0 {
-		a.out.Printf("  %s: %s tokens in and %s out, for %s tokens of source\n", terminal.Count(report.Requests, "request"),
-			terminal.Number(report.Tokens.Input), terminal.Number(report.Tokens.Output), terminal.Number(report.Tokens.Source))
+		a.out.Printf("  %s%s: %s tokens in and %s out, for %s tokens of source; %s\n", about, terminal.Count(report.Requests, "request"),
+			terminal.Number(report.Tokens.Input), terminal.Number(report.Tokens.Output), terminal.Number(report.Tokens.Source), formatCost(report.Cost))
 	}
 	a.printSkipped(report.Entries)
 	a.printNextSteps(report, target)
 	return nil
+}
+
+func formatCost(dollars *float64) string {
+	switch {
+	case dollars == nil:
+		return "cost unknown"
+	case *dollars > 0 && *dollars < 0.0001:
+		return "under $0.0001"
+	case *dollars > 0 && *dollars < 1:
+		return fmt.Sprintf("$%.4f", *dollars)
+	default:
+		return fmt.Sprintf("$%.2f", *dollars)
+	}
 }
 
 func analystName(analyst string) string {
@@ -93,7 +110,7 @@ func (a *app) printSkipped(entries []record.Entry) {
 }
 
 func (a *app) printNextSteps(report *pipeline.Report, target string) {
-	if report.Example == "" {
+	if report.Example == "" || report.DryRun {
 		return
 	}
 	show := "irisd show"

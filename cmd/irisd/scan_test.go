@@ -108,3 +108,27 @@ func TestInterruptedScanKeepsTheOldResult(t *testing.T) {
 		"metadata.analyst": `"openai:fake"`, "metadata.tool_reads.start_line": "1", "metadata.tool_reads.end_line": "2", "metadata.tool_reads.reason": "*",
 	})
 }
+
+func TestRevisionsAndURLs(t *testing.T) {
+	u := newUser(t, shop)
+	gittest.Run(t, u.dir, "init")
+	gittest.Commit(t, u.dir, shop)
+	u.ok("scan")
+	committed := u.ok("export")
+	gittest.Write(t, u.dir, map[string]string{"mail/send.py": "def edited():\n    pass\n"})
+
+	url := "file://" + u.dir
+	for _, args := range [][]string{{".", "--rev", "HEAD"}, {url}} {
+		wantFields(t, u.ok(append([]string{"scan", "--json"}, args...)...), map[string]string{"files.cached": "2", "commit": "*"})
+		if got := u.ok("export", args[0]); got != committed {
+			t.Errorf("%q gave:\n%s\nwant:\n%s", args, got, committed)
+		}
+	}
+	wantText(t, u.ok("show", url+"/mail/send.py"), "send_receipt")
+	u.run(exitFailed, "scan", "--rev", "--output=written")
+
+	stdout, stderr := u.run(exitFailed, "scan", "http://me:hunter2@127.0.0.1:1/shop.git")
+	if strings.Contains(stdout+stderr, "hunter2") {
+		t.Errorf("the password is in %q", stdout+stderr)
+	}
+}

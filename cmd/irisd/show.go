@@ -134,15 +134,22 @@ func (a *app) printFolder(scan *record.Scan, folder *query.Folder, all bool) {
 	if scan.Stopped != "" {
 		a.out.Wrap(terminal.Warning("That scan stopped early: "), scan.Stopped)
 	}
+	if folder.Text != "" {
+		a.out.Wrap(terminal.Dim(""), folder.Text+mark(folder.Stale, "stale"))
+	}
+	summaries := map[string]string{}
+	for _, sub := range folder.Folders {
+		summaries[sub.Path] = sub.Text + mark(sub.Stale, "stale")
+	}
 	files := slices.DeleteFunc(slices.Clone(folder.Files), func(f query.Listing) bool { return f.Skipped != "" && !all })
-	slices.SortStableFunc(files, func(x, y query.Listing) int { return cmp.Compare(parent(x.Path), parent(y.Path)) })
+	slices.SortStableFunc(files, func(x, y query.Listing) int { return cmp.Compare(record.FolderOf(x.Path), record.FolderOf(y.Path)) })
 	for start, end := 0, 0; start < len(files); start = end {
-		dir, width := parent(files[start].Path), 0
-		for end = start; end < len(files) && parent(files[end].Path) == dir; end++ {
+		dir, width := record.FolderOf(files[start].Path), 0
+		for end = start; end < len(files) && record.FolderOf(files[end].Path) == dir; end++ {
 			width = max(width, min(widestName, utf8.RuneCountInString(path.Base(files[end].Path))))
 		}
 		if a.out.Printf("\n"); dir != folder.Path {
-			a.out.Printf("%s\n", terminal.Accent(dir+"/"))
+			a.out.Wrap(terminal.Accent(dir+"/  "), summaries[dir])
 		}
 		for _, f := range files[start:end] {
 			name := terminal.Bold(fmt.Sprintf("  %-*s  ", width, path.Base(f.Path)))
@@ -156,11 +163,6 @@ func (a *app) printFolder(scan *record.Scan, folder *query.Folder, all bool) {
 	if hidden := len(folder.Files) - len(files); hidden > 0 {
 		a.out.Printf("\n%s\n", terminal.Dim(terminal.Count(hidden, "file")+" skipped; --all lists them with the reasons"))
 	}
-}
-
-func parent(file string) string {
-	dir, _ := path.Split(file)
-	return strings.TrimSuffix(dir, "/")
 }
 
 func mark(applies bool, word string) string {

@@ -46,7 +46,7 @@ func describe(flagType string) string {
 	switch flagType {
 	case "int":
 		return "a whole number"
-	case "float64":
+	case "float64", "func":
 		return "a number"
 	case "bool":
 		return "true or false"

@@ -29,7 +29,8 @@ type File struct {
 
 // Entries returns the file at the place, or all files below it, by path.
 func (p *Place) Entries() ([]record.Entry, error) {
-	entries, err := p.db.Entries(p.Scan.Snapshot, p.Path)
+	entries, summaries, err := p.db.Contents(p.Scan.Snapshot, p.Path)
+	p.summaries = summaries
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, fmt.Errorf("the latest scan of %s has no %s; if it is new, scan again, and if it is ignored, scan it by name", p.Scan.Root, p.Path)
 	}
@@ -67,6 +68,7 @@ func (p *Place) Files(entries []record.Entry) iter.Seq2[*File, error] {
 func newFile(e *record.Entry, result *record.Result) *File {
 	switch {
 	case result != nil:
+		result.Trail = record.Trail{}
 		return &File{Path: e.Path, Language: e.Language, Hash: e.Hash, Result: result, Stale: e.Failed != "", StaleReason: e.Failed}
 	case e.HasResult():
 		return &File{Path: e.Path, Failed: "its stored result is damaged; scan again"}

@@ -1,12 +1,32 @@
 package query
 
-import "irisd/internal/record"
+import (
+	"maps"
+	"slices"
+
+	"irisd/internal/record"
+)
 
 // A Folder lists the files below a place.
 type Folder struct {
-	Root  string    `json:"root"`
-	Path  string    `json:"path"`
-	Files []Listing `json:"files"`
+	Root string `json:"root"`
+	Summary
+	// Folders holds every folder below, and Files every file, by path.
+	Folders []Summary `json:"folders"`
+	Files   []Listing `json:"files"`
+}
+
+// A Summary says what a folder is for. One that holds no result has none.
+type Summary struct {
+	Path    string `json:"path"`
+	Text    string `json:"summary"`
+	Analyst string `json:"analyst,omitempty"`
+	Stale   bool   `json:"stale,omitempty"`
+}
+
+func (p *Place) summary(path string) Summary {
+	s := p.summaries[path]
+	return Summary{path, s.Text, s.Analyst, s.Stale}
 }
 
 // A Listing is a file without its blocks.
@@ -22,7 +42,12 @@ type Listing struct {
 
 // Folder describes the place, given its entries.
 func (p *Place) Folder(entries []record.Entry) (*Folder, error) {
-	folder := &Folder{Root: p.Scan.Root, Path: p.Path, Files: make([]Listing, 0, len(entries))}
+	folder := &Folder{Root: p.Scan.Root, Summary: p.summary(p.Path), Folders: []Summary{}, Files: make([]Listing, 0, len(entries))}
+	for _, path := range slices.Sorted(maps.Keys(p.summaries)) {
+		if path != p.Path {
+			folder.Folders = append(folder.Folders, p.summary(path))
+		}
+	}
 	for f, err := range p.Files(entries) {
 		if err != nil {
 			return nil, err

@@ -19,6 +19,8 @@ type Place struct {
 	Scan *record.Scan
 	// Path is relative to the scan's root, and empty for the root itself.
 	Path string
+
+	summaries map[string]record.Summary // loaded along with the entries
 }
 
 // A NotScanned is the error for a path that no scan covers.
@@ -42,8 +44,11 @@ func Locate(db *store.DB, target string) (*Place, error) {
 	if err != nil {
 		return nil, err
 	}
-	absolute := resolve(target)
-	spellings := []string{absolute, target}
+	absolute := target
+	if !strings.Contains(target, "://") {
+		absolute = resolve(target)
+	}
+	spellings := []string{absolute}
 	if linked, err := filepath.EvalSymlinks(absolute); err == nil {
 		spellings = append(spellings, linked) // a file that was scanned through a link
 	}
@@ -73,9 +78,9 @@ func covering(db *store.DB, roots []string, path string) ([]*Place, error) {
 			return nil, err
 		}
 		if !scan.SingleFile {
-			places = append(places, &Place{db, scan, relative})
+			places = append(places, &Place{db: db, Scan: scan, Path: relative})
 		} else if relative == "" {
-			places = append(places, &Place{db, scan, filepath.Base(root)})
+			places = append(places, &Place{db: db, Scan: scan, Path: filepath.Base(root)})
 		}
 	}
 	return places, nil

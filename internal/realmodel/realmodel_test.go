@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"irisd/internal/record"
 	"irisd/llm"
@@ -37,9 +38,9 @@ func TestScanGivesGroundedResults(t *testing.T) {
 		t.Fatal(err)
 	}
 	scanner, err := pipeline.New(pipeline.Options{
-		Model: llm.Config{Model: model, BaseURL: baseURL, APIKey: os.Getenv("IRISD_TEST_API_KEY")},
+		Model: llm.Config{Model: model, BaseURL: baseURL, APIKey: os.Getenv("IRISD_TEST_API_KEY"), Timeout: 20 * time.Minute},
 		// These suit a small model with one slot.
-		Jobs: 1, RequestTokens: 800,
+		Jobs: 1, RequestFiles: 1,
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -8,6 +8,18 @@ type Result struct {
 	Intent   string   `json:"file_intent"`
 	Blocks   []Block  `json:"responsibilities"`
 	Metadata Metadata `json:"metadata"`
+	// Trail is kept for irisd's own use, and left out of exports.
+	Trail Trail `json:"trail,omitzero"`
+}
+
+// A Trail records how a model came to a result. Declarations go by their names
+// without owners.
+type Trail struct {
+	// Stage 1 was offered the declarations in Chosen and Declined.
+	Chosen   []string `json:"chosen,omitempty"`
+	Declined []string `json:"declined,omitempty"`
+	// Missed lists those that Stage 2 asked to read and Stage 1 was not offered.
+	Missed []string `json:"missed,omitempty"`
 }
 
 // A Block is one responsibility of a file.
@@ -47,9 +59,6 @@ type ToolRead struct {
 	EndLine   int    `json:"end_line"`
 	Reason    string `json:"reason"`
 }
-
-// FollowUp is the reason for a read that Stage 2 asked for.
-const FollowUp = "follow-up: Stage 2 asked to see it"
 
 // An Answer is an analyst's reply to one question about one file. It speaks in
 // unit numbers and holds no line, so it outlives edits that only move code. It

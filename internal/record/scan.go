@@ -66,6 +66,8 @@ type Entry struct {
 	Hash    Hash `json:"hash,omitzero"`
 	Outline Key  `json:"outline,omitzero"`
 	Result  Key  `json:"result,omitzero"`
+	// Paid says that the result is from a scan with a model.
+	Paid bool `json:"paid,omitempty"`
 
 	// Skipped or Failed says why the file, as it is now, has no result. A
 	// failed file keeps the result of the scan before, if there is one.
@@ -93,3 +95,27 @@ func (e *Entry) ResultKey() FileKey { return FileKey{e.Hash, e.Result} }
 
 // OutlineKey returns the key of the entry's outline.
 func (e *Entry) OutlineKey() FileKey { return FileKey{e.Hash, e.Outline} }
+
+// A Summary says what a folder of a snapshot is for.
+type Summary struct {
+	// Path is relative to the root, and empty for the root itself.
+	Path    string `json:"-"`
+	Text    string `json:"text"`
+	Analyst string `json:"analyst"`
+	// Inputs digests the children that the folder has now.
+	Inputs Key `json:"inputs"`
+	// Stale says that Text is a model's from before they last changed, and
+	// Failed that the model was asked for a new one in vain.
+	Stale  bool `json:"stale,omitempty"`
+	Failed bool `json:"failed,omitempty"`
+}
+
+// A Child is a file or a subfolder, as the summary of its folder sees it.
+type Child struct {
+	// Name ends in a slash for a subfolder, and Files counts the files in it.
+	Name, Intent string
+	Files        int
+}
+
+// FolderOf returns the folder of a relative path, which is "" at the top.
+func FolderOf(path string) string { return path[:max(0, strings.LastIndexByte(path, '/'))] }

@@ -26,9 +26,10 @@ type Question struct {
 	Units []int
 
 	// Key is the second cache key, and Tokens the size of the question with
-	// its heading. Seal sets both.
-	Key    record.Key
-	Tokens int
+	// its heading. WideBytes counts its bytes beyond ASCII, each of which is a
+	// token to some models. Seal sets all three.
+	Key               record.Key
+	Tokens, WideBytes int
 }
 
 // An Outcome is a question's answer, or why there is none.
@@ -45,6 +46,9 @@ func (q *Question) Seal(model string) *Question {
 	view := q.View.String()
 	q.Key = record.KeyOf(model, q.Stage.Key().String(), q.Form, view)
 	q.Tokens = tokens.Count(q.heading(10).String() + view)
+	for i := range len(view) {
+		q.WideBytes += int(view[i] >> 7)
+	}
 	return q
 }
 

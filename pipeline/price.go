@@ -1,0 +1,53 @@
+package pipeline
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"irisd/llm"
+)
+
+// price returns the price of the model: the last of the user's that applies,
+// or else the provider's. It returns nil if there is none.
+func (o *Options) price() (*llm.Price, error) {
+	var price *llm.Price
+	if listed, known := llm.ListPrice(o.Model.Model); known {
+		price = &listed
+	}
+	for _, text := range o.Prices {
+		model, figures := o.Model.Model, text
+		if i := strings.LastIndex(text, "="); i >= 0 {
+			model, figures = text[:i], text[i+1:]
+		}
+		given, ok := parsePrice(figures)
+		if !ok {
+			return nil, fmt.Errorf("cannot read the price %q; write dollars per million tokens as INPUT/OUTPUT or INPUT/OUTPUT/CACHED, such as 0.10/0.50", text)
+		}
+		if model == o.Model.Model {
+			price = &given
+		}
+	}
+	return price, nil
+}
+
+func parsePrice(text string) (llm.Price, bool) {
+	var dollars []float64
+	for figure := range strings.SplitSeq(text, "/") {
+		n, err := strconv.ParseFloat(strings.TrimSpace(figure), 64)
+		if err != nil || !isAmount(n) {
+			return llm.Price{}, false
+		}
+		dollars = append(dollars, n)
+	}
+	if len(dollars) == 2 {
+		dollars = append(dollars, dollars[0])
+	}
+	if len(dollars) != 3 {
+		return llm.Price{}, false
+	}
+	return llm.Price{Input: dollars[0], Output: dollars[1], CachedInput: dollars[2]}, true
+}
+
+func isAmount(n float64) bool { return n >= 0 && !math.IsInf(n, 0) }
