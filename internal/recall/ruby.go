@@ -27,7 +27,7 @@ func rubyTags(paths []string) ([]tag, error) {
 var (
 	rubyDef          = regexp.MustCompile(`^\s*(\w+ )?def `)
 	rubyHeredoc      = regexp.MustCompile(`^[^#]*<<[-~]?['"]?([A-Za-z_.][^\s'",).]*)`)
-	rubyComputedName = regexp.MustCompile(`\bdef [^\s(]*#\{|define_method[( ]([^:"]|:?"[^"]*#\{)`)
+	rubyComputedName = regexp.MustCompile(`\bdef [^\s(]*#\{|\bdefine_method[( ]([^:"]|:?"[^"]*#\{)`)
 )
 
 func rubyMistake(t tag, text string) string {
@@ -37,7 +37,7 @@ func rubyMistake(t tag, text string) string {
 		return "text in a heredoc"
 	case rubyComputedName.MatchString(line):
 		return "a name computed at run time"
-	case t.Name == "self" && strings.Contains(line, "def self."):
+	case strings.Contains(line, "def "+t.Name+"."):
 		return "the receiver taken for the name"
 	case indentedUnder(lines, rubyDef):
 		return "in a method's body"

@@ -122,7 +122,8 @@ func bashClosers(e *editor) []int {
 	closers := make([]int, len(e.tokens))
 	var open [3][]int
 	for i, t := range e.tokens {
-		if t.Kind != lex.Operator {
+		// In an expansion, a brace without "$" is an ordinary character.
+		if t.Kind != lex.Operator || e.word(i) == "{" && e.word(i-1) != "$" {
 			continue
 		}
 		if k := strings.IndexByte("([{", e.text[t.Start]); k >= 0 {

@@ -17,6 +17,7 @@ var _ = register(&Language{
 	interpreters: []string{"ruby", "jruby", "truffleruby"},
 	grammar:      ruby.GetLanguage,
 	syntax:       lex.Ruby,
+	prepare:      prepareRuby,
 	visit:        visitRuby,
 	implicitSelf: true,
 	conventional: []string{
@@ -25,6 +26,18 @@ var _ = register(&Language{
 		"index", "show", "new", "create", "edit", "update", "destroy", "perform", "up", "down", "change",
 	},
 })
+
+// rubyUnequal stands in for the name in "def !=", which the grammar reads as a
+// definition of "!" that ends on that line.
+const rubyUnequal = "_!"
+
+func prepareRuby(e *editor) {
+	for i, t := range e.tokens {
+		if e.word(i) == "!=" && e.word(i-1) == "def" {
+			e.put(int(t.Start), rubyUnequal)
+		}
+	}
+}
 
 func visitRuby(w *walker, n node) {
 	switch n.kind() {
@@ -89,7 +102,9 @@ func rubyMethod(w *walker, n node) {
 		start, w.decls = w.decls[last].Whole.Start, w.decls[:last]
 	}
 	d := rubyAdd(w, record.Function, n, n.field("name"), w.none())
-	d.Name = n.field("name").text()
+	if d.Name = n.field("name").text(); d.Name == rubyUnequal {
+		d.Name = "!="
+	}
 	d.Whole.Start, d.Head.End = start, n.field("parameters").or(n.field("name")).span().End
 	if object := n.field("object"); object.is("constant") {
 		d.Owner = object.text()

@@ -23,6 +23,7 @@ func TestScriptsAreDetected(t *testing.T) {
 func TestOnlyBrokenScriptsArePartial(t *testing.T) {
 	for line, partial := range map[string]bool{
 		`echo "$((0x${a%:*})) ($b)" ${c:$i:1}`: false,
+		"{ echo ${a#*{}; }":                    false,
 		"exec 3<> pipe":                        false,
 		"cat <<A; cat <<B\na\nA\nb\nB":         false,
 		`echo "never closed`:                   true,

@@ -64,6 +64,10 @@ module Shop
         TaxTable.apply(lines.sum(&:total)) / 100
       end
 
+      def !=(other)
+        total != other.total
+      end
+
       def /(other)
         total / other
       end
