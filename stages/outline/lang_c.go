@@ -1,0 +1,270 @@
+package outline
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/smacker/go-tree-sitter/cpp"
+
+	"irisd/internal/lex"
+	"irisd/internal/record"
+)
+
+// C is parsed with the grammar of C++. Their skeletons are alike (see
+// prepareC), and a header whose C++ begins late still gets its outline.
+var _ = register(&Language{
+	name:         "c",
+	extensions:   []string{".c", ".h"},
+	grammar:      cpp.GetLanguage,
+	syntax:       cSyntax(cKeywords),
+	prepare:      prepareC,
+	visit:        visitC,
+	conventional: []string{"test_?*", "usage", "MIN", "MAX", "_*_SOURCE"},
+})
+
+var _ = register(&Language{
+	name:       "cpp",
+	extensions: []string{".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".tpp"},
+	claims: func(extension string, head func() string) bool {
+		return extension == ".h" && cppSign().MatchString(head())
+	},
+	grammar: cpp.GetLanguage,
+	syntax:  cSyntax(cKeywords + cppKeywords),
+	prepare: prepareC,
+	visit:   visitC,
+	conventional: []string{
+		"operator*", "~*", "begin", "end", "size", "empty", "data", "get", "at", "swap", "what", "name", "value", "type",
+		"SetUp", "TearDown",
+	},
+	implicitSelf: true,
+})
+
+const (
+	cKeywords = `__int64 __int128 _Alignas _Atomic _Bool _Complex _Noreturn _Thread_local auto bool break case char const continue default do
+		double else enum extern float for goto if inline int long register restrict return short signed sizeof static struct
+		switch typedef union unsigned void volatile while `
+	cppKeywords = `catch class concept consteval constexpr constinit decltype delete explicit false friend mutable namespace
+		new noexcept nullptr operator private protected public requires template this thread_local throw true try typename
+		using virtual`
+)
+
+// cppSign matches a line that only C++ has.
+var cppSign = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)-\*- *[Cc]\+\+ *-\*-|^[ \t]*(template *<|(inline )?namespace( [\w:]+)?\s*\{|using namespace |` +
+		`class( \w+)+\s*[:;{]|(public|protected|private):|# *include *(<\w+>|.*\.hpp)|\w[\w <]*\bstd::)`)
+})
+
+func cSyntax(keywords string) lex.Syntax {
+	return lex.Syntax{
+		Keywords: keywords, WordBytes: "$", Comments: cComments, Strings: cStrings,
+		Special: cLiteral, SpecialBytes: "RLuU0123456789",
+	}
+}
+
+// cLiteral matches raw strings, and numbers with separators such as 1'000.
+func cLiteral(src string, at int, _ []lex.Token) (int, lex.Kind) {
+	end, isNumber := at, src[at] <= '9'
+	for end < len(src) && (lex.IsWordByte(src[end]) || isNumber && src[end] == '\'' && end+1 < len(src) && lex.IsWordByte(src[end+1])) {
+		end++
+	}
+	word, rest := src[at:end], src[end:]
+	if strings.Contains(word, "'") {
+		return end, lex.Number
+	}
+	if !strings.HasPrefix(rest, `"`) || !slices.Contains([]string{"R", "LR", "uR", "UR", "u8R"}, word) {
+		return 0, 0
+	}
+	const maxDelimiter = 16
+	delimiter, _, opens := strings.Cut(rest[1:min(len(rest), maxDelimiter+2)], "(")
+	if !opens || strings.ContainsAny(delimiter, "\" \n") {
+		return 0, 0
+	}
+	_, after, _ := strings.Cut(rest, ")"+delimiter+`"`)
+	return len(src) - len(after), lex.String
+}
+
+func visitC(w *walker, n node) {
+	switch n.kind() {
+	case "preproc_include":
+		header := n.field("path").unquoted()
+		w.addImport(n, header, cHeaderNames(header)...)
+	case "namespace_definition":
+		cNamespace(w, n)
+	case "struct_specifier", "class_specifier", "union_specifier", "enum_specifier":
+		cRecord(w, n, n)
+	case "function_definition", "declaration", "field_declaration", "type_definition":
+		if n.field("type").field("body").exists() {
+			cRecord(w, n, n.field("type"))
+			return
+		}
+		for _, declarator := range n.fields("declarator") {
+			cDeclarator(w, n, declarator)
+		}
+	case "expression_statement":
+		w.addStatement(n).Syntax = "macro_invocation"
+	}
+}
+
+// cAdd records n along with what its skeleton left out before it.
+func cAdd(w *walker, kind record.Kind, n, name, body node) *rawDecl {
+	d := w.add(kind, n, name, body)
+	before := n.tree.text[:d.Whole.Start]
+	gap := len(strings.TrimRight(before, " \t\n"+cStartMark))
+	if mark := strings.Index(before[gap:], cStartMark); mark >= 0 {
+		d.Whole.Start = gap + mark
+	}
+	if !n.field("type").is("type_identifier") {
+		d.Head.Start = d.Whole.Start
+	}
+	return d
+}
+
+func cDeclarator(w *walker, n, declarator node) {
+	role, name, owner := n.field("type").text(), declarator, w.none()
+	if name.is("init_declarator", "function_declarator") {
+		name = name.field("declarator")
+	}
+	if name.is("qualified_identifier") {
+		owner, name = name.field("scope"), name.field("name")
+	}
+	if name.is("function_declarator") {
+		name = name.field("declarator")
+	}
+	var d *rawDecl
+	switch {
+	case !name.exists() || name.text() == "":
+		return
+	case role == cAlias:
+		d = cAdd(w, record.Type, n, name, w.none())
+		d.Syntax, d.Joined = "type_definition", cInRecord(w)
+	case strings.HasSuffix(declarator.text(), ")"):
+		d = cAdd(w, record.Function, n, name, n.field("body"))
+		d.Joined = strings.HasSuffix(strings.TrimRight(n.text(), "; \n"), "0") // pure virtual
+		if name.is("operator_cast") {
+			d.Name = d.Name[:max(0, strings.LastIndexByte(d.Name, '('))]
+		}
+		d.Name = strings.Join(strings.Fields(d.Name), " ")
+		// Only a macro such as TEST(Suite, Name) keeps its arguments.
+		if arguments := declarator.field("parameters").children(); len(arguments) > 0 && len(role) <= 1 {
+			d.Name = arguments[len(arguments)-1].text()
+			if len(arguments) > 1 {
+				owner = arguments[0]
+			}
+		}
+	case role == cPlain && cInRecord(w):
+		w.parent().Fields = append(w.parent().Fields, cUndisguise(name.text()))
+		return
+	default:
+		d = cAdd(w, record.Constant, n, name, w.none())
+		d.Name, d.Joined = cUndisguise(d.Name), cInRecord(w)
+		if role == cPlain || role == cShared {
+			d.Kind = record.State
+		}
+	}
+	if owner.exists() {
+		d.Owner = owner.text()
+	}
+	if role == cMacro {
+		d.Syntax, d.Owner = "preproc_def", ""
+	}
+}
+
+func cInRecord(w *walker) bool {
+	return w.parent() != nil && w.parent().Syntax != "namespace_definition"
+}
+
+// cRecord records a struct, class, union or enum, and the names that n declares
+// with it. One without a tag goes by the first of those.
+func cRecord(w *walker, n, specifier node) {
+	name, body, declarators := specifier.field("name"), specifier.field("body"), n.fields("declarator")
+	kind, others := record.Type, record.State
+	if n.is("type_definition") {
+		others = record.Type
+	}
+	if others == record.State && cInRecord(w) {
+		w.parent().Fields, declarators = append(w.parent().Fields, texts(declarators)...), nil
+	}
+	if !name.exists() && len(declarators) > 0 {
+		kind, name, declarators = others, declarators[0], declarators[1:]
+	}
+	switch {
+	case name.exists():
+		d := cAdd(w, kind, n, name, body)
+		d.Syntax, d.NameAt = specifier.kind(), min(d.NameAt, body.span().Start)
+		if !specifier.field("name").exists() {
+			d.Prefix, d.Head = strings.Join(strings.Fields(n.tree.text[n.span().Start:d.Head.End]), " ")+" ", name.span()
+		}
+		if body.is("enumerator_list") {
+			d.Fields = texts(body.find("identifier"))
+		} else {
+			w.members(d, body)
+		}
+	case body.is("enumerator_list"):
+		for _, constant := range body.children() {
+			d := w.add(record.Constant, constant, constant.field("name"), w.none())
+			d.Group, d.Prefix, d.Joined = n.span(), "enum ", cInRecord(w)
+		}
+	case !n.field("declarator").exists():
+		w.each(body)
+	}
+	for _, other := range declarators {
+		if other.text() != name.text() {
+			d := w.add(others, other, other, w.none())
+			d.Syntax, d.Prefix, d.Joined = n.kind(), name.text()+" ", cInRecord(w)
+			if others == record.Type {
+				d.Prefix = "typedef " + d.Prefix
+			}
+		}
+	}
+}
+
+// cNamespace looks through a namespace, unless it sets some of the file's
+// functions or data apart from its neighbours.
+func cNamespace(w *walker, n node) {
+	name, body := n.field("name"), n.field("body")
+	isPeer := func(sibling node) bool {
+		return sibling.exists() && !sibling.is("preproc_include", "expression_statement") && sibling.field("type").text() != cMacro
+	}
+	hasPeers := isPeer(node{n.ts.PrevNamedSibling(), n.tree}) || isPeer(node{n.ts.NextNamedSibling(), n.tree})
+	if name.exists() && hasPeers && body.child("function_definition", "declaration").exists() {
+		w.members(cAdd(w, record.Type, n, name, body), body)
+		return
+	}
+	if w.file.Package == "" && w.parent() == nil {
+		w.file.Package = name.text()
+	}
+	w.each(body)
+}
+
+// cHeaderNames guesses what a header declares: a type named after it, or the
+// commonest names if it is a standard one.
+func cHeaderNames(header string) []string {
+	stem := strings.TrimSuffix(path.Base(header), path.Ext(header))
+	camel := ""
+	for word := range strings.FieldsFuncSeq(stem, func(r rune) bool { return r == '_' || r == '-' }) {
+		first, size := utf8.DecodeRuneInString(word)
+		camel += string(unicode.ToUpper(first)) + word[size:]
+	}
+	standard := cmp.Or(cStandardNames[header], cStandardNames[strings.TrimPrefix(header, "c")+".h"])
+	names := append(strings.Fields(standard), stem, stem+"_t", camel)
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+var cStandardNames = map[string]string{
+	"ctype.h":   "isalnum isalpha isdigit isspace tolower toupper",
+	"math.h":    "ceil cos exp fabs floor log pow sin sqrt",
+	"pthread.h": "pthread_create pthread_join pthread_mutex_lock pthread_mutex_t",
+	"stdarg.h":  "va_list va_start",
+	"stdint.h":  "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t uintptr_t",
+	"stdio.h":   "FILE fclose fgets fopen fprintf fputs fread fwrite perror printf puts snprintf sprintf sscanf",
+	"stdlib.h":  "abort atoi calloc exit free getenv malloc qsort realloc strtod strtol",
+	"string.h":  "memcmp memcpy memmove memset strchr strcmp strcpy strdup strerror strlen strncmp strstr",
+	"unistd.h":  "close dup2 fork getpid pipe read unlink write",
+}
