@@ -61,6 +61,7 @@ func visitSwift(w *walker, n node) {
 // swiftAdd records a declaration, with its attributes left out of the signature.
 func swiftAdd(w *walker, kind record.Kind, n, name, body node) *rawDecl {
 	d := w.add(kind, n, name, body)
+	d.Name = name.unquoted() // as it is used: ".default"
 	for _, modifier := range n.child("modifiers").children() {
 		if !modifier.is("attribute") {
 			break

@@ -50,9 +50,10 @@ func swiftRegexpEnd(src string, at int, before []lex.Token) int {
 	switch before[len(before)-1].Text(src) {
 	case "=", "(", ":", ",", "return", "try":
 		for i := at + 1; i < len(src) && src[i] != '\n'; i++ {
-			if src[i] == '\\' {
+			switch src[i] {
+			case '\\':
 				i++
-			} else if src[i] == '/' {
+			case '/':
 				return i + 1
 			}
 		}
@@ -97,7 +98,7 @@ func prepareSwift(e *editor) {
 				e.hide(i, i)
 			}
 		case "~":
-			if strings.Contains(":,&", e.word(i-1)) {
+			if before := e.word(i - 1); before == ":" || before == "," || before == "&" {
 				e.hide(i, i)
 			}
 		case "sending", "consuming", "borrowing", "isolated", "__consuming", "__owned", "__shared", "_const", "each", "repeat":

@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"slices"
 	"strings"
 
 	"irisd/internal/lex"
@@ -16,7 +17,7 @@ func (e *editor) bracketPairs() []int {
 		case "(", "[", "{":
 			open = append(open, i)
 		case ")", "]", "}":
-			if last := len(open) - 1; last >= 0 && strings.Contains("() [] {}", e.word(open[last])+word) {
+			if last := len(open) - 1; last >= 0 && slices.Contains([]string{"()", "[]", "{}"}, e.word(open[last])+word) {
 				pairs[open[last]], open = i, open[:last]
 			} else {
 				open = open[:0]
