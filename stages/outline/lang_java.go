@@ -1,0 +1,117 @@
+package outline
+
+import (
+	"strings"
+
+	"github.com/smacker/go-tree-sitter/java"
+
+	"irisd/internal/lex"
+	"irisd/internal/record"
+)
+
+var _ = register(&Language{
+	name:         "java",
+	extensions:   []string{".java"},
+	interpreters: []string{"java"},
+	grammar:      java.GetLanguage,
+	prepare:      prepareJava,
+	visit:        visitJava,
+	implicitSelf: true,
+	conventional: []string{
+		"main", "of", "from", "valueOf", "values", "get[A-Z]*", "set[A-Z]*", "is[A-Z]*", "toString", "next", "size", "name",
+		"test?*", "setUp", "tearDown", "serialVersionUID",
+	},
+	syntax: lex.Syntax{
+		Keywords: `abstract assert boolean break byte case catch char class continue default do double else enum
+			extends false final finally float for if implements import instanceof int interface long native new null
+			package private protected public return short static strictfp super switch synchronized this throw
+			throws transient true try void volatile while`,
+		WordBytes: "$",
+		Comments:  cComments,
+		Strings:   append([]lex.Delimiters{{Open: `"""`, Close: `"""`, Multiline: true}}, cStrings...),
+	},
+})
+
+// prepareJava hides a shebang, the keyword of a module import, and the
+// annotation in "String @Nullable ... rest".
+func prepareJava(e *editor) {
+	if strings.HasPrefix(e.text, "#!") {
+		e.blank(0, lex.LineEnd(e.text, 0))
+	}
+	for i, t := range e.tokens {
+		switch word := e.word(i); {
+		case word == "module" && e.word(i-1) == "import" && e.word(i+1) != ".":
+			e.blank(int(t.Start), int(t.End))
+		case word == "..." && e.word(i-2) == "@":
+			e.blank(int(e.tokens[i-2].Start), int(t.Start))
+		}
+	}
+}
+
+func visitJava(w *walker, n node) {
+	switch n.kind() {
+	case "package_declaration":
+		w.file.Package = n.child("scoped_identifier", "identifier").text()
+	case "import_declaration":
+		path := n.child("scoped_identifier", "identifier")
+		if n.child("asterisk").exists() {
+			w.addImport(n, path.text())
+		} else {
+			w.addImport(n, path.text(), path.field("name").or(path).text())
+		}
+	case "module_declaration":
+		w.members(javaAdd(w, record.Type, n, n.field("name"), n.field("body")), n.field("body"))
+	case "requires_module_directive":
+		w.addImport(n, n.field("module").text())
+	case "class_declaration", "interface_declaration", "enum_declaration", "record_declaration", "annotation_type_declaration":
+		w.members(javaAdd(w, record.Type, n, n.field("name"), n.field("body")), n.field("body"))
+	case "enum_body_declarations":
+		w.each(n)
+	case "enum_constant":
+		if parent := w.parent(); parent != nil {
+			parent.Fields = append(parent.Fields, n.field("name").text())
+		}
+		if body := n.field("body"); body.exists() {
+			w.members(javaAdd(w, record.Constant, n, n.field("name"), body), body)
+		}
+	case "method_declaration", "constructor_declaration", "compact_constructor_declaration", "annotation_type_element_declaration":
+		d := javaAdd(w, record.Function, n, n.field("name"), n.field("body"))
+		d.Joined = !n.field("body").exists() && w.parent() != nil && w.parent().Syntax != "class_declaration"
+	case "field_declaration", "constant_declaration":
+		javaFields(w, n)
+	case "local_variable_declaration":
+		// The grammar's name for a field of a file that declares no class.
+		if w.parent() == nil {
+			javaFields(w, n)
+		}
+	case "static_initializer", "block":
+		if w.parent() != nil {
+			w.addStatement(n)
+		}
+	}
+}
+
+// javaAdd records a declaration whose signature begins after its annotations.
+func javaAdd(w *walker, kind record.Kind, n, name, body node) *rawDecl {
+	d := w.add(kind, n, name, body)
+	d.skipLeading(n.child("modifiers").or(n), "annotation", "marker_annotation")
+	return d
+}
+
+func javaFields(w *walker, n node) {
+	modifiers := n.child("modifiers")
+	kind := record.State
+	if n.is("constant_declaration") || modifiers.hasKeyword("static") && modifiers.hasKeyword("final") {
+		kind = record.Constant
+	}
+	declarators := n.fields("declarator")
+	for _, declarator := range declarators {
+		var anonymousClass node
+		if len(declarators) == 1 {
+			anonymousClass = declarator.field("value").child("class_body")
+		}
+		d := javaAdd(w, kind, n, declarator.field("name"), anonymousClass)
+		d.Joined = kind == record.Constant && !anonymousClass.exists()
+		w.members(d, anonymousClass)
+	}
+}
