@@ -86,7 +86,6 @@ func TestBadConfig(t *testing.T) {
 		{Config{Model: "gpt-6-luna", BaseURL: local}, "openai:NAME"},
 		{Config{Model: "openai:", BaseURL: local}, "openai:NAME"},
 		{Config{Model: "other:m", BaseURL: local}, "openai:NAME"},
-		{Config{Model: "openai:m", APIKey: " \n"}, "OPENAI_API_KEY"},
 		{Config{Model: "openai:m", BaseURL: local, APIKey: fakellm.Key + "\nmore"}, "stray character"},
 		{Config{Model: "openai:m", BaseURL: local, Timeout: -1}, "timeout"},
 		{at("localhost:11434"), "base URL"},
@@ -96,6 +95,8 @@ func TestBadConfig(t *testing.T) {
 		_, err := New(tc.cfg)
 		wantError(t, err, nil, tc.want)
 	}
+	_, err := New(Config{Model: "openai:m", APIKey: " \n"})
+	wantError(t, err, ErrUnavailable, "OPENAI_API_KEY")
 }
 
 func TestBadRequest(t *testing.T) {

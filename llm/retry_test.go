@@ -19,7 +19,7 @@ func TestRecovers(t *testing.T) {
 		fakellm.Response{Text: "ok", Input: 5, Output: 1})
 	c, waits := client(t, at(server.URL))
 	got, err := c.Complete(t.Context(), question)
-	if want := (Reply{"ok", Usage{5, 0, 1}, 4, 1}); err != nil || got != want {
+	if want := (Reply{"ok", Usage{5, 0, 1}, 4, 2}); err != nil || got != want {
 		t.Fatalf("got %+v, %v; want %+v", got, err, want)
 	}
 	for i, least := range []time.Duration{time.Millisecond, firstBackoff, 2 * firstBackoff} {

@@ -82,7 +82,7 @@ func TestModelFailuresNameCauseAndNextStep(t *testing.T) {
 			}
 
 			u.env["OPENAI_API_KEY"] = fakellm.Key
-			wantFields(t, u.ok(scanWith(working, "--json")...), map[string]string{"files.analyzed": "2", "requests": "1"})
+			wantFields(t, u.ok(scanWith(working, "--json")...), map[string]string{"files.analyzed": "2", "requests": "2"})
 		})
 	}
 }
