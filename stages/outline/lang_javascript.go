@@ -131,9 +131,10 @@ func jsVariables(w *walker, n node) {
 				w.addImport(declarator, module, texts(names)...)
 				continue
 			}
+			isFixed := keyword == "const" && jsIsLiteral(value)
 			for _, name := range names {
 				kind := dataKind(name.text())
-				if keyword == "const" && jsIsLiteral(value) {
+				if isFixed {
 					kind = record.Constant
 				}
 				if target.is("identifier") {

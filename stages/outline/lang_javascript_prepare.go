@@ -8,6 +8,7 @@ import (
 
 // jsPrepare hides the JavaScript and TypeScript that the grammars lack.
 func jsPrepare(e *editor) {
+	before := "" // the last token that is no comment
 	for i, t := range e.tokens {
 		start, end := int(t.Start), int(t.End)
 		switch word := e.word(i); word {
@@ -16,7 +17,7 @@ func jsPrepare(e *editor) {
 				e.blank(start, end)
 			}
 		case "in", "out": // the variance of a type parameter
-			if before := e.word(i - 1); jsModifies(e, i) && (before == "<" || before == "," || before == "in") {
+			if jsModifies(e, i) && (before == "<" || before == "," || before == "in") {
 				e.blank(start, end)
 			}
 		case "type":
@@ -24,7 +25,7 @@ func jsPrepare(e *editor) {
 				e.blank(start, end)
 			}
 		case "assert", "with": // the attributes of an import
-			if before := e.word(i - 2); (before == "from" || before == "import") && e.word(i+1) == "{" && e.word(i+5) == "}" {
+			if keyword := e.word(i - 2); (keyword == "from" || keyword == "import") && e.word(i+1) == "{" && e.word(i+5) == "}" {
 				e.blank(start, int(e.tokens[i+5].End))
 			}
 		case "import": // as a type, it stands wherever a name can
@@ -40,6 +41,9 @@ func jsPrepare(e *editor) {
 			if isAttribute && strings.Contains(word, "&") {
 				e.put(start, strings.ReplaceAll(word, "&", "|"))
 			}
+		}
+		if t.Kind != lex.Comment {
+			before = e.word(i)
 		}
 	}
 }

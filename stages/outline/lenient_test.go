@@ -104,7 +104,7 @@ func TestValidSyntaxIsNotPartial(t *testing.T) {
 			"const a = <a href='?a&b=1'>this & that</a>", "const a = <a href='?a=1&b_c=1'>R&D</a>",
 		},
 		"a.ts": {
-			"export type * from 'a'", "export type * as a from 'a'", "interface A<in T, out U, in out V> {}", "function f<const T>() {}",
+			"export type * from 'a'", "export type * as a from 'a'", "interface A<in T, /* text */ out U, in out V> {}", "function f<const T>() {}",
 			"using a = open()", "await using a = open()", "class A { accessor a = 1; static accessor b = 1 }",
 			"import a from 'a' with { type: 'json' }", "import a from 'a' assert { type: 'json' }",
 			"const a = f<typeof import('a')>()", "type A = import('a').B<C>[]", "const a = b satisfies C", "const a = f<string>",

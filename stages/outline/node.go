@@ -164,4 +164,9 @@ func texts(nodes []node) []string {
 }
 
 // unquoted returns the text of a string literal without its quotes.
-func (n node) unquoted() string { return strings.Trim(n.text(), "\"'`<>") }
+func (n node) unquoted() string {
+	if strings.HasPrefix(n.text(), "<") {
+		return strings.Trim(n.text(), "<>")
+	}
+	return strings.Trim(n.text(), "\"'`")
+}
