@@ -18,7 +18,7 @@ func prepareCSharp(e *editor) {
 // A csharpPlace is how far the code has come at some token.
 type csharpPlace struct {
 	brackets     int
-	midStatement bool
+	midStatement bool // attributes aside
 }
 
 // A csharpConditional is an #if whose #endif is yet to come.
@@ -40,7 +40,7 @@ func csharpResolveDirectives(e *editor) []lex.Token {
 		if word[0] != '#' || t.Kind == lex.Operator {
 			if t.Kind != lex.Comment {
 				code = append(code, t)
-				place = csharpPlace{place.brackets + bracketStep(word), !csharpEndsDeclaration(word)}
+				place = csharpPlace{place.brackets + bracketStep(word), !csharpEndsDeclaration(word) && word != "]"}
 			}
 			continue
 		}

@@ -17,6 +17,8 @@ func TestJavaCSharpAndKotlinSyntax(t *testing.T) {
 		{"A.cs", "class A {\n int F<T>(params List<T> all) where T : allows ref struct => G([]);\n}\n", "A A.F", false},
 		{"A.cs", "class A {\n int N =>\n#if X\n#if Y\n 1;\n#else\n 2;\n#endif\n#else\n 3;\n#endif\n void G() {}\n}\n", "A A.N A.G", false},
 		{"A.cs", "class A {\n void F() { int x = ; }\n void G() {}\n}\n", "A A.F A.G", true},
+		{"A.cs", "class A {\n [B]\n#if X\n void F() {}\n#else\n void G() {}\n#endif\n}\n", "A A.F A.G", false},
+		{"a.kt", "fun f() {\n g(\"${\n1\n}\")\n}\n", "f", false},
 		{"a.kt", "@Dao\ninterface A {\n fun f()\n}\n", "A A.f", false},
 		{"a.kt", "class A {\n class B(val n: Int)\n constructor() {}\n}\n", "A A.B A.constructor", false},
 		{"a.kt", "fun f(\n g: A.B.() -> Unit,\n) = $$\"${\"\nval n = 1\n", "f n", false},

@@ -26,7 +26,7 @@ var _ = register(&Language{
 			return super this throw true try typealias val var when while`,
 		Comments: []lex.Delimiters{{Open: "//"}, {Open: "/*", Close: "*/", Nests: true}},
 		Strings: []lex.Delimiters{
-			{Open: `"`, Close: `"`, Hole: "${"},
+			{Open: `"`, Close: `"`, Hole: "${", Multiline: true}, // a hole may hold line ends
 			{Open: `$$"`, Close: `"`, Hole: "$${"},
 			{Open: `"""`, Close: `"""`, Hole: "${", Raw: true, Multiline: true},
 			{Open: `$$"""`, Close: `"""`, Hole: "$${", Raw: true, Multiline: true},
