@@ -19,24 +19,6 @@ func (e *editor) word(i int) string {
 	return e.tokens[i].Text(e.text)
 }
 
-// bracketEnd returns the token that closes the bracket at token i, or -1.
-func (e *editor) bracketEnd(i int) int {
-	for open := 0; i < len(e.tokens); i++ {
-		if e.tokens[i].Kind != lex.Operator {
-			continue
-		}
-		switch e.word(i) {
-		case "(", "[", "{":
-			open++
-		case ")", "]", "}":
-			if open--; open == 0 {
-				return i
-			}
-		}
-	}
-	return -1
-}
-
 // blank turns the bytes from start up to end into spaces, line ends aside.
 func (e *editor) blank(start, end int) {
 	for i := start; i < end; i++ {

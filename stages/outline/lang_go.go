@@ -28,20 +28,16 @@ var _ = register(&Language{
 // goPrepare makes a type of the argument of new, which may be any expression
 // since Go 1.26.
 func goPrepare(e *editor) {
-	for i := 0; i < len(e.tokens); i++ {
-		if e.word(i) != "new" || e.word(i+1) != "(" {
-			continue
+	if !strings.Contains(e.text, "new(") {
+		return
+	}
+	pairs := e.bracketPairs()
+	for i := 1; i < len(e.tokens); i++ {
+		if end := pairs[i]; end > i+1 && e.word(i-1) == "new" && e.word(i) == "(" {
+			e.hide(i+1, end-1)
+			e.put(int(e.tokens[i+1].Start), "T")
+			i = end
 		}
-		end := e.bracketEnd(i + 1)
-		if e.word(end) != ")" {
-			return
-		}
-		if end > i+2 {
-			start := int(e.tokens[i+2].Start)
-			e.blank(start, int(e.tokens[end].Start))
-			e.put(start, "T")
-		}
-		i = end
 	}
 }
 
