@@ -1,0 +1,104 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+
+	"github.com/spf13/cobra"
+
+	"irisd/internal/config"
+	"irisd/internal/query"
+	"irisd/internal/terminal"
+)
+
+// A statsReport is all that irisd stats prints.
+type statsReport struct {
+	*query.Stats
+	Rules newRules `json:"rules"`
+}
+
+// newRules are those that the read patterns call for, and File did not have.
+type newRules struct {
+	config.NameRules
+	File  string `json:"file"`
+	Saved bool   `json:"saved"`
+}
+
+func (a *app) statsCommand() *cobra.Command {
+	var all, save bool
+	command := &cobra.Command{
+		Use:   "stats [PATH]",
+		Short: "Show what scans spent and saved, and what models chose to read",
+		Long: `Stats lists the scans that cover a path, by default all scans, from the database
+alone. It then shows the names that models always or never chose to read, those
+that the screen missed, and the naming rules that follow from them.`,
+		Example: `  irisd stats
+  irisd stats ~/src/api --save-rules`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			stats, err := a.loadStats(args)
+			if err != nil {
+				return err
+			}
+			rules, err := a.deriveRules(&stats.Reads, save)
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return a.out.JSON(statsReport{stats, rules})
+			}
+			a.printHistory(stats.Scans, all)
+			a.printTotals(&stats.Totals)
+			a.printReadPatterns(&stats.Reads, all)
+			a.printRules(rules, save)
+			return nil
+		},
+	}
+	command.Flags().BoolVar(&all, "all", false, "list every scan and name, not only 20 of each")
+	command.Flags().BoolVar(&save, "save-rules", false, "add the naming rules to your configuration file")
+	return command
+}
+
+func (a *app) loadStats(args []string) (*query.Stats, error) {
+	if len(args) > 0 {
+		place, err := a.locate(args)
+		if err != nil {
+			return nil, err
+		}
+		return place.Stats()
+	}
+	db, err := a.openExisting()
+	if err != nil {
+		return nil, err
+	}
+	return query.AllStats(db)
+}
+
+func (a *app) deriveRules(reads *query.ReadPatterns, save bool) (newRules, error) {
+	path, _ := a.configPath()
+	raw, err := readAtMost(path, config.MaxSize+1)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return newRules{}, err
+	}
+	file, err := config.Parse(path, raw, settingKeys())
+	if err != nil {
+		return newRules{}, err
+	}
+	rules := newRules{NameRules: file.MissingRules(reads.Names()), File: path}
+	if !save || rules.IsEmpty() {
+		return rules, nil
+	}
+	if path == "" {
+		return newRules{}, errors.New("there is no folder for the configuration, since HOME is not set; name a file with --config or IRISD_CONFIG")
+	}
+	if err := config.SaveRules(path, raw, settingKeys(), rules.NameRules); err != nil {
+		return newRules{}, err
+	}
+	for _, variable := range []string{"IRISD_CLEAR_NAMES", "IRISD_UNCLEAR_NAMES"} {
+		if a.getenv(variable) != "" {
+			a.log.Printf("%s %s overrides the file's list; unset it for the saved rules to apply\n", terminal.Warning("warning:"), variable)
+		}
+	}
+	rules.Saved = true
+	return rules, nil
+}

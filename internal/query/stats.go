@@ -1,0 +1,130 @@
+package query
+
+import (
+	"slices"
+
+	"irisd/internal/record"
+	"irisd/store"
+)
+
+// Stats is what scans spent and saved, and what their models chose to read.
+type Stats struct {
+	// Scans are in the order they started.
+	Scans  []ScanStats  `json:"scans"`
+	Totals Totals       `json:"totals"`
+	Reads  ReadPatterns `json:"reads"`
+}
+
+// ScanStats is a scan's record, and what it saved.
+type ScanStats struct {
+	record.Scan
+	Savings Savings `json:"savings"`
+}
+
+// Savings says how much a model was spared. The local analyst is free in any
+// case, so its scans save nothing.
+type Savings struct {
+	// InputShare is all input over the source that a model was asked about. It
+	// may be over 1, and is nil if there was no such source.
+	InputShare *float64 `json:"input_share"`
+	// Cached and Reused count the hits of the first and the second cache key.
+	Cached int `json:"cached"`
+	Reused int `json:"reused"`
+}
+
+// Totals adds up scans. A file counts once for each scan that met it.
+type Totals struct {
+	Scans    int               `json:"scans"`
+	Files    record.FileCounts `json:"files"`
+	Requests int               `json:"requests"`
+	Tokens   record.Tokens     `json:"tokens"`
+	// Cost is nil if any scan is Unpriced. KnownCost is that of the others.
+	Cost      *float64 `json:"cost_usd"`
+	KnownCost float64  `json:"known_cost_usd"`
+	Unpriced  int      `json:"unpriced_scans"`
+	Savings   Savings  `json:"savings"`
+}
+
+// AllStats covers every root in the database.
+func AllStats(db *store.DB) (*Stats, error) {
+	roots, err := db.Roots()
+	if err != nil {
+		return nil, err
+	}
+	places := make([]*Place, len(roots))
+	for i, root := range roots {
+		scan, err := db.LatestScan(root)
+		if err != nil {
+			return nil, err
+		}
+		places[i] = &Place{db: db, Scan: scan}
+	}
+	return statsOf(places)
+}
+
+// Stats covers the scans of the place's whole root, since spend is not recorded
+// by file, and the read patterns of the place alone.
+func (p *Place) Stats() (*Stats, error) { return statsOf([]*Place{p}) }
+
+func statsOf(places []*Place) (*Stats, error) {
+	stats := &Stats{Scans: []ScanStats{}}
+	for _, p := range places {
+		scans, err := p.db.Scans(p.Scan.Root)
+		if err != nil {
+			return nil, err
+		}
+		for i := range scans {
+			stats.Scans = append(stats.Scans, ScanStats{scans[i], savingsOf(&scans[i])})
+		}
+	}
+	slices.SortStableFunc(stats.Scans, func(a, b ScanStats) int { return a.Started.Compare(b.Started) })
+	stats.Totals = totalOf(stats.Scans)
+	var err error
+	stats.Reads, err = readPatterns(places)
+	return stats, err
+}
+
+func savingsOf(scan *record.Scan) Savings {
+	if scan.Analyst == "local" {
+		return Savings{}
+	}
+	return Savings{inputShare(scan.Tokens), scan.Files.Cached, scan.Files.Reused}
+}
+
+func inputShare(tokens record.Tokens) *float64 {
+	if tokens.Source == 0 {
+		return nil
+	}
+	return new(float64(tokens.Input) / float64(tokens.Source))
+}
+
+func totalOf(scans []ScanStats) Totals {
+	t := Totals{Scans: len(scans)}
+	for i := range scans {
+		s := &scans[i]
+		t.Files.Analyzed += s.Files.Analyzed
+		t.Files.Reused += s.Files.Reused
+		t.Files.Cached += s.Files.Cached
+		t.Files.Skipped += s.Files.Skipped
+		t.Files.Failed += s.Files.Failed
+		t.Files.Partial += s.Files.Partial
+		t.Files.Pending += s.Files.Pending
+		t.Requests += s.Requests
+		t.Tokens.Source += s.Tokens.Source
+		t.Tokens.Input += s.Tokens.Input
+		t.Tokens.CachedInput += s.Tokens.CachedInput
+		t.Tokens.Output += s.Tokens.Output
+		t.Savings.Cached += s.Savings.Cached
+		t.Savings.Reused += s.Savings.Reused
+		if s.Cost == nil {
+			t.Unpriced++
+		} else {
+			t.KnownCost += *s.Cost
+		}
+	}
+	if t.Unpriced == 0 {
+		t.Cost = new(t.KnownCost)
+	}
+	t.Savings.InputShare = inputShare(t.Tokens)
+	return t
+}

@@ -1,0 +1,112 @@
+package query
+
+import (
+	"cmp"
+	"slices"
+
+	"irisd/internal/record"
+)
+
+// MinEvidence is how often Stage 1 must have been offered a name before
+// "always" or "never" is said of it.
+const MinEvidence = 3
+
+// ReadPatterns is what models chose to read for the latest results. Each list
+// has the commonest name first, and no name is both in Never and in another.
+type ReadPatterns struct {
+	// Files counts the distinct contents that hold any evidence.
+	Files int `json:"files"`
+	// Always and Never are Stage 1's unanimous choices.
+	Always []NameCount `json:"always"`
+	Never  []NameCount `json:"never"`
+	// Missed is what Stage 2 asked for, and the screen had not offered.
+	Missed []NameCount `json:"missed"`
+}
+
+// A NameCount is a name without its owner, and how many declarations had it.
+type NameCount struct {
+	Name  string `json:"name"`
+	Count int    `json:"count"`
+}
+
+// Names returns the names that proved clear to models, and those that did not.
+func (r *ReadPatterns) Names() (clearNames, unclearNames []string) {
+	for _, n := range r.Never {
+		clearNames = append(clearNames, n.Name)
+	}
+	for _, n := range slices.Concat(r.Always, r.Missed) {
+		unclearNames = append(unclearNames, n.Name)
+	}
+	return clearNames, unclearNames
+}
+
+func readPatterns(places []*Place) (ReadPatterns, error) {
+	trails, err := latestTrails(places)
+	if err != nil {
+		return ReadPatterns{}, err
+	}
+	chosen, declined, missed := tally{}, tally{}, tally{}
+	for _, trail := range trails {
+		chosen.add(trail.Chosen)
+		declined.add(trail.Declined)
+		missed.add(trail.Missed)
+	}
+	return ReadPatterns{
+		Files:  len(trails),
+		Always: chosen.ranked(MinEvidence, declined),
+		Never:  declined.ranked(MinEvidence, chosen, missed),
+		Missed: missed.ranked(1),
+	}, nil
+}
+
+// latestTrails returns one trail for each content that has any. Where roots
+// share a content, the root that was scanned last speaks for it.
+func latestTrails(places []*Place) (map[record.Hash]record.Trail, error) {
+	trails := map[record.Hash]record.Trail{}
+	byAge := func(a, b *Place) int { return a.Scan.Finished.Compare(b.Scan.Finished) }
+	for _, p := range slices.SortedStableFunc(slices.Values(places), byAge) {
+		entries, err := p.Entries()
+		if err != nil {
+			return nil, err
+		}
+		var keys []record.FileKey
+		for i := range entries {
+			if entries[i].Paid {
+				keys = append(keys, entries[i].ResultKey())
+			}
+		}
+		for chunk := range slices.Chunk(keys, 512) {
+			results, err := p.db.Results(chunk)
+			if err != nil {
+				return nil, err
+			}
+			for i, r := range results {
+				if r != nil && len(r.Trail.Chosen)+len(r.Trail.Declined)+len(r.Trail.Missed) > 0 {
+					trails[chunk[i].Hash] = r.Trail
+				}
+			}
+		}
+	}
+	return trails, nil
+}
+
+type tally map[string]int
+
+func (t tally) add(names []string) {
+	for _, name := range names {
+		t[name]++
+	}
+}
+
+// ranked lists the names that were counted often enough, and that no contrary
+// tally has.
+func (t tally) ranked(enough int, contrary ...tally) []NameCount {
+	names := []NameCount{}
+	for name, count := range t {
+		if count >= enough && !slices.ContainsFunc(contrary, func(c tally) bool { return c[name] > 0 }) {
+			names = append(names, NameCount{name, count})
+		}
+	}
+	slices.SortFunc(names, func(a, b NameCount) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Name, b.Name)) })
+	return names
+}
