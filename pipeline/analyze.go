@@ -101,7 +101,7 @@ func (r *run) examine(ctx context.Context, f *file, text string, t *task) (parse
 	if parsed, err = f.language.Parse(text); err != nil {
 		return nil, nil, err
 	}
-	if model := r.modelFor(f); model != nil {
+	for _, model := range r.models {
 		result, err = model.Analyze(ctx, parsed, f.Path, f.Hash, t.ask)
 		if err == nil || r.model != nil {
 			return parsed, result, err
@@ -115,7 +115,7 @@ func (r *run) keep(group []*file, parsed *outline.File, result *record.Result, t
 	first, model := group[0], r.model
 	byModel := result.Metadata.Analyst != localAnalyst
 	if byModel {
-		model = r.modelFor(first)
+		model = r.options.stagesModel(result.Metadata.Analyst, result.Metadata.Strategy)
 	}
 	key := recipe(model, first.language)
 	for _, f := range group {

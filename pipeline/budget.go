@@ -9,8 +9,12 @@ import (
 	"irisd/llm"
 )
 
-// errBudget stops a scan whose next request might pass a cap.
-var errBudget = errors.New("the budget does not cover another request; scan again to go on, or raise it")
+var (
+	// errBudget stops a scan whose next request might pass a cap.
+	errBudget = errors.New("the budget does not cover another request; scan again to go on, or raise it")
+	// errSmallBudget stops one that scanning again would not get any further.
+	errSmallBudget = errors.New("the whole budget does not cover the next request; raise it to go on")
+)
 
 // An amount is spending in both of the units that can be capped.
 type amount struct {
@@ -95,9 +99,9 @@ func (b *budget) settle(r *request) {
 	}
 }
 
-// coversAPart reports whether the caps allow a request about a fair part of a
-// file. If not, dividing the file would only make scraps of it.
-func (b *budget) coversAPart(stage wire.Stage) bool {
-	part := &query{Question: &wire.Question{Stage: stage, Tokens: minRequestTokens}}
-	return b.worst(&request{pack: []*query{part}, reasoningRoom: firstReasoningRoom}).within(b.limit)
+// coversAPart reports whether the caps allow a request like r about a fair part
+// of a file. If not, dividing the file would only make scraps of it.
+func (b *budget) coversAPart(r *request) bool {
+	part := &query{Question: &wire.Question{Stage: r.pack[0].Stage, Tokens: minRequestTokens, Units: []int{1}}}
+	return b.worst(&request{pack: []*query{part}, reasoningRoom: r.reasoningRoom}).within(b.limit)
 }

@@ -37,11 +37,10 @@ type dispatcher struct {
 	replies chan *request
 
 	alive, computing int
-	open             map[record.Key]*query         // every unanswered question
-	fresh            []*query                      // those not yet looked up
-	rehearsed        map[record.Key]*record.Answer // the cache of a dry run
+	open             map[record.Key]*query // every unanswered question
+	fresh            []*query              // those not yet looked up
 	packer           packer
-	overBudget       bool // a question was dropped for what it might cost
+	overBudget       error // set once a question is dropped for what it might cost
 	inFlight         [wire.Stages]int
 	failures         int // files that were given up since the last answer
 	reasoningRoom    int
@@ -79,8 +78,7 @@ type waiter struct {
 func newDispatcher(r *run) *dispatcher {
 	return &dispatcher{
 		Scanner: r.Scanner, db: r.db, scan: &r.report.Scan, finished: func(int) {}, offline: r.model == nil,
-		rehearsed: map[record.Key]*record.Answer{},
-		asks:      make(chan *task), exits: make(chan struct{}), replies: make(chan *request),
+		asks: make(chan *task), exits: make(chan struct{}), replies: make(chan *request),
 		open: map[record.Key]*query{}, packer: packer{limit: r.options.RequestTokens, files: r.options.RequestFiles},
 	}
 }
@@ -115,10 +113,7 @@ func (d *dispatcher) run(ctx context.Context, n int, work func(ctx context.Conte
 			}(&task{order: started, asks: d.asks, wake: make(chan struct{}, 1)})
 		}
 		if d.alive == 0 {
-			if d.stopped == nil && d.overBudget {
-				return errBudget
-			}
-			return d.stopped
+			return cmp.Or(d.stopped, d.overBudget)
 		}
 		if d.computing == 0 {
 			d.lookUp()
@@ -132,7 +127,7 @@ func (d *dispatcher) run(ctx context.Context, n int, work func(ctx context.Conte
 			d.enlist(t)
 		case <-d.exits:
 			d.alive, d.computing = d.alive-1, d.computing-1
-			if d.stopped == nil && !d.overBudget {
+			if d.stopped == nil && d.overBudget == nil {
 				d.finished(started - d.alive)
 			}
 		case r := <-d.replies:

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"irisd/internal/fakellm"
 	"irisd/internal/git/gittest"
 	"irisd/internal/record"
+	"irisd/internal/tokens"
 	"irisd/llm"
 	"irisd/store"
 )
@@ -108,4 +110,103 @@ func wantText(t *testing.T, got string, parts ...string) {
 // aboutFiles drops the calls that ask for summaries.
 func aboutFiles(calls []fakellm.Call) []fakellm.Call {
 	return slices.DeleteFunc(calls, func(c fakellm.Call) bool { return c.SchemaName == "iris_summary" })
+}
+
+// writeShop adds eight files in four folders. Some are small enough to be sent
+// whole, and some need both stages.
+func (f *fixture) writeShop() {
+	for i, path := range []string{"main.py", "cart/add.py", "cart/total.py", "cart/tax/eu.py", "cart/tax/us.py", "mail/draft.py", "mail/queue.py", "mail/send.py"} {
+		text := functions(fmt.Sprint("parcel", i), 1+i%3*5)
+		if i%2 == 0 {
+			text += fmt.Sprintf("def do(x):\n    y = x * %d\n    return y\n", i)
+		}
+		f.write(path, text)
+	}
+}
+
+// edit adds text to the top of a file.
+func (f *fixture) edit(path, text string) {
+	f.Helper()
+	old, err := os.ReadFile(filepath.Join(f.dir, path))
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.write(path, text+string(old))
+}
+
+func (f *fixture) move(from, to string) {
+	f.Helper()
+	if err := os.Rename(filepath.Join(f.dir, from), filepath.Join(f.dir, to)); err != nil {
+		f.Fatal(err)
+	}
+}
+
+// copyOf returns a new folder with the files of dir.
+func (f *fixture) copyOf(dir string) string {
+	f.Helper()
+	twin := f.TempDir()
+	if err := os.CopyFS(twin, os.DirFS(dir)); err != nil {
+		f.Fatal(err)
+	}
+	return twin
+}
+
+// finish runs a scan that must reach its end with no file failed.
+func (f *fixture) finish() *Report {
+	f.Helper()
+	report, err := f.try(f.Context())
+	if err != nil || report.Files.Failed > 0 {
+		f.Fatalf("got %+v, %v", report, err)
+	}
+	return report
+}
+
+// finishLocally is finish with the local analyst.
+func (f *fixture) finishLocally() *Report {
+	f.Helper()
+	local := *f
+	local.options = Options{}
+	return local.finish()
+}
+
+func (f *fixture) summaries(report *Report) map[string]record.Summary {
+	f.Helper()
+	_, summaries, err := f.db.Contents(report.Snapshot, "")
+	if err != nil {
+		f.Fatal(err)
+	}
+	return summaries
+}
+
+// shown returns who said what about each file, and each folder as "path/".
+func (f *fixture) shown(report *Report) map[string]string {
+	f.Helper()
+	shown := map[string]string{}
+	for _, e := range report.Entries {
+		result := f.result(e)
+		shown[e.Path] = fmt.Sprintf("%s stale=%t %s", result.Metadata.Analyst, e.Failed != "", result.Intent)
+	}
+	for path, s := range f.summaries(report) {
+		shown[path+"/"] = fmt.Sprintf("%s stale=%t %s", s.Analyst, s.Stale, s.Text)
+	}
+	return shown
+}
+
+// asked returns the paths that calls ask about, sorted and each once.
+func asked(calls []fakellm.Call) string {
+	var paths []string
+	for _, c := range calls {
+		for _, file := range c.Files() {
+			paths = append(paths, file.Path)
+		}
+	}
+	slices.Sort(paths)
+	return strings.Join(slices.Compact(paths), " ")
+}
+
+// counted answers well, and reports the input as OpenAI would count it.
+func counted(c fakellm.Call) fakellm.Response {
+	response := fakellm.Analyst(c)
+	response.Input = tokens.Count(c.System) + tokens.Count(c.User) + tokens.Count(string(c.Schema))
+	return response
 }

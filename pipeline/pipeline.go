@@ -25,6 +25,8 @@ type Scanner struct {
 	client  *llm.Client // nil for the local analyst
 	price   *llm.Price  // nil if unknown
 	budget  *budget
+	// rehearsed stands in for the answers that a dry run does not store.
+	rehearsed map[record.Key]*record.Answer
 }
 
 // New checks the options and returns a scanner. It calls no model.
@@ -33,7 +35,7 @@ func New(options Options) (*Scanner, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Scanner{options: options}
+	s := &Scanner{options: options, rehearsed: map[record.Key]*record.Answer{}}
 	if s.price, err = options.price(); err != nil {
 		return nil, err
 	}
@@ -72,8 +74,8 @@ type Report struct {
 // Scan analyses target, which is a folder, a file or a git URL.
 //
 // A scan that ends early, because ctx did, the budget ran out or the model is
-// unavailable, still records how far it got. It then returns both a report and the cause. One that
-// ends before it has hashed every file records nothing.
+// unavailable, still records how far it got. It then returns both a report and
+// the cause. One that ends before it has hashed every file records nothing.
 func (s *Scanner) Scan(ctx context.Context, db *store.DB, target string) (*Report, error) {
 	started := time.Now()
 	tree, err := s.open(ctx, target)

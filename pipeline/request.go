@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -79,11 +80,14 @@ func (d *dispatcher) economise(r *request) {
 	switch q := r.pack[0]; {
 	case len(r.pack) > 1:
 		d.packer.retryHalves(r.pack)
-	case !r.worst.within(d.budget.limit) && len(q.Units) > 1 && d.budget.coversAPart(q.Stage):
+	case r.worst.within(d.budget.limit):
+		d.overBudget = errBudget
+		d.answer(q, wire.Outcome{Err: errStopped})
+	case d.budget.coversAPart(r):
 		// No scan with these caps could ever afford it whole.
 		d.answer(q, wire.Outcome{Err: wire.ErrTooLarge})
 	default:
-		d.overBudget = true
+		d.overBudget = cmp.Or(d.overBudget, errSmallBudget)
 		d.answer(q, wire.Outcome{Err: errStopped})
 	}
 }

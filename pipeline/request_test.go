@@ -131,3 +131,38 @@ func TestMoreFilesThanTheWindow(t *testing.T) {
 		t.Errorf("%d requests for %d small files, want them packed", requests, n)
 	}
 }
+
+func TestLongFileIsAnalysedInParts(t *testing.T) {
+	const n = 150
+	f := newFixture(t, 0)
+	f.write("a.py", functions("parcel", n))
+	f.options.RequestTokens = 1000
+	server := f.serve(fakellm.Analyst)
+	result := f.result(f.scan(record.FileCounts{Analyzed: 1}).Entries[0])
+	wantText(t, result.Metadata.Notes, "parts")
+	listed := 0
+	for _, block := range result.Blocks {
+		listed += len(block.Elements.Functions)
+	}
+	if listed != n {
+		t.Errorf("the blocks hold %d of %d functions", listed, n)
+	}
+	for _, c := range server.Calls() {
+		if input := counted(c).Input; input > f.options.RequestTokens {
+			t.Errorf("a request has %d tokens", input)
+		}
+	}
+}
+
+func TestOneFileARequest(t *testing.T) {
+	f := newFixture(t, 0)
+	f.writeShop()
+	f.options.RequestFiles = 1
+	server := f.serve(fakellm.Analyst)
+	f.scan(record.FileCounts{Analyzed: 8})
+	for _, c := range server.Calls() {
+		if wantText(t, string(c.Schema), `"maxItems":1`); len(c.Files()) != 1 {
+			t.Errorf("one request asks about %s", asked([]fakellm.Call{c}))
+		}
+	}
+}

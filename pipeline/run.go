@@ -34,6 +34,9 @@ type run struct {
 	oldSummaries map[string]record.Summary
 	// former lists the models whose results a local scan keeps in view.
 	former []*stages.Model
+	// models lists those whose answers are looked for, in order: the scan's
+	// own, or else some of the former.
+	models []*stages.Model
 }
 
 // An outcome says how a file came by its entry.
@@ -55,7 +58,7 @@ type file struct {
 	language *outline.Language
 	outcome  outcome
 	partial  bool
-	intent   string // if this scan has seen the result
+	intent   string // once this scan has seen the result
 }
 
 func (f *file) skip(reason string) {
@@ -73,6 +76,7 @@ func newRun(s *Scanner, db *store.DB, tree *walk.Tree) *run {
 	}
 	if s.client != nil {
 		r.model, r.report.Strategy = s.options.stagesModel(s.options.Model.Model, s.options.Strategy), s.options.Strategy
+		r.models = []*stages.Model{r.model}
 	}
 	r.report.Warnings, r.report.DryRun = tree.Warnings, s.options.DryRun
 	if s.price != nil {

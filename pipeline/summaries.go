@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -12,50 +13,24 @@ import (
 	"irisd/stages"
 )
 
-// A folder is one that holds a result, at any depth.
-type folder struct {
-	record.Summary
-	files      []*file
-	subfolders []*folder
-	height     int // 0 for one without subfolders
-	size       int // the files below it
-}
-
-// summarize gives each folder its summary, from the leaves up. It returns why
-// a model could not be asked about them all, if it could not.
+// summarize gives each folder its summary, from the leaves up. That is the
+// first there is of: the last scan's, if the children are the same; a model's;
+// a model's from before, marked stale; the local analyst's. It returns why the
+// model could not be asked about them all, if it could not.
 func (r *run) summarize(ctx context.Context, mayAsk bool) (summaries []record.Summary, stopped, err error) {
-	mayAsk = mayAsk && !r.onlyMoved()
-	for _, level := range r.foldersByHeight() {
-		var todo []*folder
-		for _, f := range level {
-			f.Inputs = r.summaryInputs(f)
-			if old, ok := r.oldSummaries[f.Path]; ok && old.Inputs == f.Inputs && (r.model == nil || old.Analyst == r.model.Name && !old.Stale) {
-				f.Summary = old
-			} else {
-				todo = append(todo, f)
-			}
-		}
-		errs := make([]error, len(todo))
-		d := newDispatcher(r)
-		d.offline = d.offline || !mayAsk || stopped != nil
-		// A scan that was interrupted still words its folders, which is quick.
-		levelCtx := ctx
-		if d.offline {
-			levelCtx = context.WithoutCancel(ctx)
-		}
-		if cause := d.run(levelCtx, len(todo), func(ctx context.Context, i int, t *task) { errs[i] = r.summarizeFolder(ctx, todo[i], t) }); cause != nil {
-			stopped = cause
-		}
-		if err := errors.Join(errs...); err != nil {
+	if r.tree.SingleFile {
+		return nil, nil, nil
+	}
+	mayAsk = mayAsk && r.model != nil && !r.onlyMoved()
+	for _, level := range foldersByHeight(r.files) {
+		todo := slices.DeleteFunc(slices.Clone(level), r.keepSummary)
+		if err := r.loadIntents(todo); err != nil {
 			return nil, nil, err
 		}
+		stopped = cmp.Or(stopped, r.askSummaries(ctx, todo, mayAsk && stopped == nil))
 		for _, f := range level {
-			if f.Text == "" { // the scan stopped before it got here
-				children, err := r.children(f)
-				if err != nil {
-					return nil, nil, err
-				}
-				r.makeDo(f, children)
+			if f.Analyst == "" {
+				r.makeDo(f)
 			}
 			summaries = append(summaries, f.Summary)
 		}
@@ -63,42 +38,85 @@ func (r *run) summarize(ctx context.Context, mayAsk bool) (summaries []record.Su
 	return summaries, stopped, nil
 }
 
-func (r *run) summarizeFolder(ctx context.Context, f *folder, t *task) error {
-	children, err := r.children(f)
-	if err != nil {
-		return err
+// keepSummary gives a folder the last scan's summary, unless this scan could
+// make another. It loads no result.
+func (r *run) keepSummary(f *folder) bool {
+	inputs := []string{stages.SummaryKey().String(), r.folderName(f)}
+	for _, child := range f.files {
+		inputs = append(inputs, path.Base(child.Path), string(child.Hash[:]), string(child.Result[:]))
 	}
-	model := r.model
-	if old := r.oldSummaries[f.Path]; model == nil && len(r.former) > 0 && old.Analyst != localAnalyst {
-		model = r.former[0]
+	for _, sub := range f.subfolders {
+		inputs = append(inputs, path.Base(sub.Path), sub.Text, string(sub.Inputs[:]))
 	}
-	if model != nil {
-		text, err := model.Summarize(ctx, f.Path+"/", children, t.ask)
-		if err == nil && (r.model != nil || t.asked || allPaid(f)) {
-			f.Text, f.Analyst = text, model.Name
-			return nil
+	f.Inputs = record.KeyOf(inputs...)
+
+	old := r.oldSummaries[f.Path]
+	if old.Inputs != f.Inputs || r.model != nil && (old.Analyst != r.model.Name || old.Stale) {
+		return false
+	}
+	f.Summary = old
+	return true
+}
+
+// loadIntents reads the intents of the folders' files that were cached.
+func (r *run) loadIntents(folders []*folder) error {
+	const atOnce = 1024 // bounds the results in memory
+	var unknown []*file
+	for _, f := range folders {
+		unknown = append(unknown, f.files...)
+	}
+	unknown = slices.DeleteFunc(unknown, func(f *file) bool { return f.intent != "" })
+	for files := range slices.Chunk(unknown, atOnce) {
+		keys := make([]record.FileKey, len(files))
+		for i, f := range files {
+			keys[i] = f.ResultKey()
 		}
-		if f.Failed = err != nil && !errors.Is(err, errStopped); f.Failed {
-			r.warn("the summary of ./" + f.Path + " could not be renewed: " + err.Error())
+		results, err := r.db.Results(keys)
+		if err != nil {
+			return err
+		}
+		for i, result := range results {
+			if result != nil {
+				files[i].intent = result.Intent
+			}
 		}
 	}
-	r.makeDo(f, children)
 	return nil
 }
 
-func allPaid(f *folder) bool {
-	return !slices.ContainsFunc(f.files, func(f *file) bool { return !f.Paid }) &&
-		!slices.ContainsFunc(f.subfolders, func(sub *folder) bool { return sub.Analyst == localAnalyst })
+// askSummaries settles the folders that a model has summarised already or, if
+// it may be asked, does now. It returns why it stopped early, if it did.
+func (r *run) askSummaries(ctx context.Context, folders []*folder, mayAsk bool) error {
+	if len(r.models) == 0 {
+		return nil
+	}
+	d := newDispatcher(r)
+	if d.offline = !mayAsk; d.offline {
+		ctx = context.WithoutCancel(ctx) // the cache is quick enough for an interrupted scan
+	}
+	return d.run(ctx, len(folders), func(ctx context.Context, i int, t *task) {
+		f := folders[i]
+		for _, model := range r.models {
+			text, err := model.Summarize(ctx, f.Path+"/", f.children(), t.ask)
+			// With nothing to ask, the text is a child's, and only as good as that.
+			if err == nil && (t.asked || f.allPaid()) {
+				f.Text, f.Analyst = text, model.Name
+				return
+			}
+			if f.Failed = err != nil && !errors.Is(err, errStopped); f.Failed {
+				r.warn("the summary of ./" + f.Path + " could not be renewed: " + err.Error())
+			}
+		}
+	})
 }
 
-// makeDo settles a folder that no model has summarised as it is now: with a
-// model's earlier summary if there is one, and else with the local analyst's.
-func (r *run) makeDo(f *folder, children []record.Child) {
+// makeDo settles a folder that this scan has no answer about.
+func (r *run) makeDo(f *folder) {
 	if old, ok := r.oldSummaries[f.Path]; ok && old.Analyst != localAnalyst {
-		f.Text, f.Analyst, f.Stale = old.Text, old.Analyst, true
+		f.Text, f.Analyst, f.Stale = old.Text, old.Analyst, old.Stale || old.Inputs != f.Inputs
 		return
 	}
-	f.Text, f.Analyst = stages.LocalSummary(r.folderName(f), children), localAnalyst
+	f.Text, f.Analyst = stages.LocalSummary(r.folderName(f), f.children()), localAnalyst
 }
 
 func (r *run) folderName(f *folder) string {
@@ -108,94 +126,24 @@ func (r *run) folderName(f *folder) string {
 // onlyMoved reports whether the last scan finished with the very same results,
 // at most under other paths. Moving files is not worth a request.
 func (r *run) onlyMoved() bool {
-	if r.last == nil || r.last.Stopped != "" || r.last.Analyst != r.report.Analyst ||
-		slices.ContainsFunc(slices.Collect(maps.Values(r.oldSummaries)), func(s record.Summary) bool { return s.Failed }) {
+	if r.last == nil || r.last.Stopped != "" || r.last.Analyst != r.report.Analyst {
 		return false
 	}
-	balance := map[record.FileKey]int{}
+	for _, old := range r.oldSummaries {
+		if old.Failed {
+			return false
+		}
+	}
+	before, now := map[record.FileKey]int{}, map[record.FileKey]int{}
 	for _, old := range r.previous {
-		balance[old.ResultKey()]++
+		if old.HasResult() {
+			before[old.ResultKey()]++
+		}
 	}
 	for _, f := range r.files {
-		balance[f.ResultKey()]--
-	}
-	delete(balance, record.FileKey{})
-	return !slices.ContainsFunc(slices.Collect(maps.Values(balance)), func(n int) bool { return n != 0 })
-}
-
-// summaryInputs digests what a folder's summary is made from, without loading
-// any result.
-func (r *run) summaryInputs(f *folder) record.Key {
-	parts := []string{stages.SummaryKey().String(), r.folderName(f)}
-	for _, child := range f.files {
-		parts = append(parts, path.Base(child.Path), string(child.Hash[:]), string(child.Result[:]))
-	}
-	for _, sub := range f.subfolders {
-		parts = append(parts, path.Base(sub.Path), sub.Text, string(sub.Inputs[:]))
-	}
-	return record.KeyOf(parts...)
-}
-
-func (r *run) children(f *folder) ([]record.Child, error) {
-	var unknown []record.FileKey
-	for _, child := range f.files {
-		if child.intent == "" {
-			unknown = append(unknown, child.ResultKey())
+		if f.HasResult() {
+			now[f.ResultKey()]++
 		}
 	}
-	results, err := r.db.Results(unknown)
-	if err != nil {
-		return nil, err
-	}
-	var children []record.Child
-	for _, child := range f.files {
-		intent := child.intent
-		if intent == "" {
-			if results[0] != nil {
-				intent = results[0].Intent
-			}
-			results = results[1:]
-		}
-		children = append(children, record.Child{Name: path.Base(child.Path), Intent: intent, Files: 1})
-	}
-	for _, sub := range f.subfolders {
-		children = append(children, record.Child{Name: path.Base(sub.Path) + "/", Intent: sub.Text, Files: sub.size})
-	}
-	return children, nil
-}
-
-// foldersByHeight returns the folders in levels, each after its subfolders.
-func (r *run) foldersByHeight() [][]*folder {
-	byPath := map[string]*folder{}
-	var all []*folder
-	var get func(dir string) *folder
-	get = func(dir string) *folder {
-		if byPath[dir] == nil {
-			f := &folder{Summary: record.Summary{Path: dir}}
-			if dir != "" {
-				parent := get(record.FolderOf(dir))
-				parent.subfolders = append(parent.subfolders, f)
-			}
-			byPath[dir], all = f, append(all, f)
-		}
-		return byPath[dir]
-	}
-	for _, f := range r.files {
-		if f.HasResult() && !r.tree.SingleFile {
-			parent := get(record.FolderOf(f.Path))
-			parent.files = append(parent.files, f)
-		}
-	}
-	var levels [][]*folder
-	for _, f := range slices.Backward(all) { // which lists parents first
-		f.size = len(f.files)
-		for _, sub := range f.subfolders {
-			f.height, f.size = max(f.height, sub.height+1), f.size+sub.size
-		}
-		if f.height == len(levels) {
-			levels = append(levels, nil)
-		}
-		levels[f.height] = append(levels[f.height], f)
-	}
-	return levels
+	return maps.Equal(before, now)
 }

@@ -87,6 +87,9 @@ func recipe(model *stages.Model, language *outline.Language) record.Key {
 func (r *run) settleCached(files []*file, model *stages.Model) ([]*file, error) {
 	recipes := map[*outline.Language]record.Key{}
 	return r.settle(files, func(f *file) (_, result record.Key, paid bool) {
+		if model == nil && r.wasPaid(f) {
+			return f.Outline, record.Key{}, false // the second cache comes first
+		}
 		if recipes[f.language].IsZero() {
 			recipes[f.language] = recipe(model, f.language)
 		}

@@ -1,0 +1,35 @@
+package pipeline
+
+import (
+	"testing"
+
+	"irisd/llm"
+)
+
+func TestPrices(t *testing.T) {
+	const listed = "openai:gpt-6-luna"
+	list, _ := llm.ListPrice(listed)
+	for _, c := range []struct {
+		model  string
+		prices []string
+		want   *llm.Price
+	}{
+		{"openai:fake", nil, nil},
+		{listed, nil, &list},
+		{listed, []string{"1/2"}, &llm.Price{Input: 1, Output: 2, CachedInput: 1}},
+		{"openai:fake", []string{"0/0"}, &llm.Price{}},
+		{"openai:fake", []string{"9/9", "1 / 2 / .5"}, &llm.Price{Input: 1, Output: 2, CachedInput: 0.5}},
+		{"openai:a/b=c", []string{"openai:a/b=c=1/2/0", "openai:other=9/9"}, &llm.Price{Input: 1, Output: 2}},
+		{"openai:fake", []string{"openai:other=9/9"}, nil},
+	} {
+		o := Options{Model: llm.Config{Model: c.model}, Prices: c.prices}
+		if got, err := o.price(); err != nil || (got == nil) != (c.want == nil) || got != nil && *got != *c.want {
+			t.Errorf("%s with %q costs %+v, %v; want %+v", c.model, c.prices, got, err, c.want)
+		}
+	}
+	for _, text := range []string{"", "1", "1/", "1/2/3/4", "-1/2", "NaN/1", "1/Inf", "$1/$2", "openai:other=cheap"} {
+		if _, err := New(Options{Prices: []string{text}}); err == nil {
+			t.Errorf("the price %q was accepted", text)
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package pipeline
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"irisd/internal/fakellm"
+	"irisd/internal/record"
+)
+
+func wantShown(t *testing.T, got, want map[string]string) {
+	t.Helper()
+	if !maps.Equal(got, want) {
+		t.Errorf("the scan shows\n%q\nwant\n%q", got, want)
+	}
+}
+
+func TestOnlyWhatChangedIsAskedAbout(t *testing.T) {
+	for _, c := range []struct {
+		name         string
+		change       func(*fixture)
+		asked, stale string
+	}{
+		{"nothing", func(*fixture) {}, "", ""},
+		{"same view", func(f *fixture) { f.edit("cart/total.py", "\n\n") }, "", ""},
+		{"rename", func(f *fixture) { f.move("cart/add.py", "cart/put.py") }, "", ""},
+		{"folder renamed", func(f *fixture) { f.move("cart", "basket") }, "", ""},
+		{"move", func(f *fixture) { f.move("mail/queue.py", "cart/queue.py") }, "", "cart mail"},
+		{"edit", func(f *fixture) { f.edit("cart/tax/eu.py", functions("refund", 1)) }, "/ cart/ cart/tax/ cart/tax/eu.py", ""},
+		{"deletion", func(f *fixture) { os.Remove(filepath.Join(f.dir, "mail/queue.py")) }, "/ mail/", ""},
+		{"identical files", func(f *fixture) {
+			f.write("new/a.py", functions("refund", 9))
+			f.write("new/b.py", functions("refund", 9))
+		}, "/ new/a.py", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			f := newFixture(t, 0)
+			f.writeShop()
+			f.serve(fakellm.Analyst)
+			f.finish()
+			c.change(f)
+			server := f.serve(fakellm.Analyst)
+			report := f.finish()
+			if again := f.finish(); again.Requests > 0 || again.Snapshot != report.Snapshot {
+				t.Errorf("an unchanged scan made %d requests, or found something else", again.Requests)
+			}
+			var stale []string
+			for path, s := range f.summaries(report) {
+				if s.Stale || s.Analyst == localAnalyst {
+					stale = append(stale, path)
+				}
+			}
+			slices.Sort(stale)
+			if got := asked(server.Calls()); got != c.asked || strings.Join(stale, " ") != c.stale {
+				t.Errorf("asked about %q and left %q stale, want %q and %q", got, stale, c.asked, c.stale)
+			}
+		})
+	}
+}
+
+func TestLocalSummariesFollowTheirChildren(t *testing.T) {
+	f := newFixture(t, 0)
+	f.writeShop()
+	before := f.summaries(f.finish())
+	f.write("cart/tax/eu.py", functions("refund", 1))
+	report := f.finish()
+	for path, s := range f.summaries(report) {
+		if s.Text == "" || s.Analyst != localAnalyst || (s == before[path]) != (path == "mail") {
+			t.Errorf("the summary of %q went from %+v to %+v", path, before[path], s)
+		}
+	}
+	clean := newFixture(t, 0)
+	clean.dir = f.dir
+	wantShown(t, f.shown(report), clean.shown(clean.finish()))
+}
+
+func TestFailedSummaryIsAskedForAgain(t *testing.T) {
+	f := newFixture(t, 0)
+	f.write("src/mail/draft.py", functions("draft", 1))
+	f.write("src/mail/send.py", functions("send", 1))
+	// The folders above have one child each, and are no better than that.
+	for _, standIn := range []string{"local stale=false", "openai:fake stale=true"} {
+		f.serve(about("src/mail/", fakellm.Response{Fault: fakellm.Refused}))
+		report := f.finish()
+		wantText(t, strings.Join(report.Warnings, "\n"), "./src/mail", "refused")
+		for _, folder := range []string{"/", "src/", "src/mail/"} {
+			wantText(t, f.shown(report)[folder], standIn)
+		}
+
+		server := f.serve(fakellm.Analyst)
+		wantText(t, f.shown(f.scan(record.FileCounts{Cached: 2}))["/"], "openai:fake stale=false")
+		if got := asked(server.Calls()); got != "src/mail/" {
+			t.Errorf("asked about %q, want only the failed summary", got)
+		}
+		f.edit("src/mail/send.py", functions("refund", 1))
+	}
+}
