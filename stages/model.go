@@ -129,7 +129,7 @@ func (a *analysis) fromOutline(ctx context.Context) ([]part, error) {
 		}
 	}
 	a.reads = toolReads(slices.DeleteFunc(snippets, func(s snippet) bool {
-		return slices.ContainsFunc(parts, func(p part) bool { return p.outlineOnly && inRange(p.units, a.firstUnitIn(s.lines)) })
+		return slices.ContainsFunc(parts, func(p part) bool { return p.outlineOnly && inRange(p.units, s.unit) })
 	}))
 	return parts, nil
 }

@@ -12,14 +12,16 @@ import (
 
 // What reading may cost. Sizes are in bytes.
 const (
-	// A file's budget is a share of its size, in whole steps so that a small
-	// edit seldom changes what is read.
-	budgetPercent = 25
-	budgetStep    = 512
+	// A file's budget is what its outline leaves of viewPercent of its size,
+	// within bounds. It moves in whole steps, so that a small edit seldom
+	// changes what is read.
+	viewPercent            = 40
+	minPercent, maxPercent = 8, 25
+	budgetStep             = 256
 	// maxRead cuts a long body, whose start mostly tells its purpose.
 	maxRead = 1000
 	// minRead is the least that is worth reading of a body.
-	minRead = 160
+	minRead = 200
 	// denseGap is the number of lines up to which two reads become one.
 	denseGap = 3
 	// contextLines stand on either side of a single line.
@@ -30,13 +32,29 @@ const (
 type snippet struct {
 	lines   record.Range
 	reasons []string
-	text    string
+	// These are set once it is read. The lines shown leave out a signature that
+	// the outline has already.
+	unit  int
+	shown record.Range
+	text  string
+}
+
+// budget returns the bytes that one round of reading may show.
+func (a *analysis) budget() int {
+	const perLine = 12 // its number and references
+	size, outline := len(a.Text), 0
+	for unit := range a.units {
+		d := a.lead(unit + 1)
+		outline += len(d.Signature) + len(d.Summary) + perLine
+	}
+	budget := min(max(size*viewPercent/100-outline, size*minPercent/100), size*maxPercent/100)
+	return max(2*budgetStep, budget/budgetStep*budgetStep)
 }
 
 // plan turns requests, most important first, into ranges within one budget.
 // The types that they refer to come last, if there is room.
 func (a *analysis) plan(requests []record.Read, already []snippet) []snippet {
-	budget := max(budgetStep, len(a.Text)*budgetPercent/100/budgetStep*budgetStep)
+	budget := a.budget()
 	// Many unclear declarations each get their start read, not a few in full.
 	each := min(maxRead, max(minRead, 2*budget/max(1, len(requests))))
 	seen := make([]bool, a.Lines+1)
@@ -53,7 +71,7 @@ func (a *analysis) plan(requests []record.Read, already []snippet) []snippet {
 		for lines[1] > lines[0] && a.size(lines) > min(each, budget) {
 			lines[1]--
 		}
-		cutToNothing := lines[1] < whole && lines[1] <= a.lead(request.Unit).Head[0]
+		cutToNothing := lines[1] < whole && lines[1] <= max(lines[0], a.headEnd(request.Unit))
 		if cutToNothing || a.size(lines) > budget || !slices.Contains(seen[lines[0]:lines[1]+1], false) {
 			continue
 		}
@@ -62,6 +80,15 @@ func (a *analysis) plan(requests []record.Read, already []snippet) []snippet {
 		planned = append(planned, snippet{lines: lines, reasons: []string{cmp.Or(request.Reason, "unclear from the outline")}})
 	}
 	return planned
+}
+
+// headEnd returns the last line of which a unit's outline line tells all.
+func (a *analysis) headEnd(unit int) int {
+	d := a.lead(unit)
+	if d.Kind != record.Function || strings.HasSuffix(d.Signature, "…") {
+		return d.Start - 1
+	}
+	return d.Head[1]
 }
 
 func mark(seen []bool, lines record.Range) {
@@ -111,7 +138,12 @@ func (a *analysis) read(planned []snippet) []snippet {
 	readers.SetLimit(4)
 	for i := range merged {
 		readers.Go(func() error {
-			merged[i].text = indent(a.Index.Text(merged[i].lines[0], merged[i].lines[1]))
+			s := &merged[i]
+			s.unit, s.shown = a.firstUnitIn(s.lines), s.lines
+			if end := a.headEnd(s.unit); s.lines[0] == a.lead(s.unit).Head[0] && end < s.lines[1] {
+				s.shown[0] = end + 1
+			}
+			s.text = indent(a.Index.Text(s.shown[0], s.shown[1]))
 			return nil
 		})
 	}

@@ -15,12 +15,25 @@ const (
 	helpfulWords = 3
 	// From longBody lines, one word no longer says what a function does.
 	longBody = 40
+	// minCandidates leaves Stage 1 a choice, however small the budget.
+	minCandidates = 5
 )
 
 // candidates returns the units whose purpose the outline may not tell. It
 // costs nothing, and Stage 1 sees only what it finds.
 func (a *analysis) candidates() []int {
-	return slices.DeleteFunc(a.all(), func(unit int) bool { return !a.isUnclear(unit) })
+	unclear := slices.DeleteFunc(a.all(), func(unit int) bool { return !a.isUnclear(unit) })
+	// To offer more than the budget can read is a waste, so the longest go first.
+	if most := max(minCandidates, a.budget()/minRead); len(unclear) > most {
+		sizes := map[int]int{}
+		for _, unit := range unclear {
+			sizes[unit] = a.size(a.body(unit))
+		}
+		slices.SortStableFunc(unclear, func(x, y int) int { return sizes[y] - sizes[x] })
+		unclear = unclear[:most]
+		slices.Sort(unclear)
+	}
+	return unclear
 }
 
 func (a *analysis) isUnclear(unit int) bool {

@@ -16,6 +16,9 @@ import (
 // declaration; the rest only make the view change with every edit.
 const maxListed = 6
 
+// Every method has a receiver, which some languages spell out.
+var withoutSelf = strings.NewReplacer("(self, ", "(", "(self)", "()", "(&self, ", "(", "(&self)", "()")
+
 // The views hold no line number, so that the second cache key survives edits
 // that only move code.
 
@@ -28,10 +31,10 @@ func (a *analysis) outlineView(units []int, snippets []snippet) *irindex.Prompt 
 	view.Nest("imports", a.importsView()).List("declarations", a.unitLines(units))
 	var shown []*irindex.Prompt
 	for _, s := range snippets {
-		if first := a.firstUnitIn(s.lines); inRange(units, first) {
+		if inRange(units, s.unit) {
 			shown = append(shown, irindex.New().
-				Text("source of ").Value("id", strconv.Itoa(first)).Text(":\n").
-				Quote("source", s.text, a.origin(s.lines)))
+				Text("source of ").Value("id", strconv.Itoa(s.unit)).Text(":\n").
+				Quote("source", s.text, a.origin(s.shown)))
 		}
 	}
 	return view.List("reads", shown)
@@ -92,7 +95,7 @@ func (a *analysis) unitLines(units []int) []*irindex.Prompt {
 // references.
 func (a *analysis) unitLine(unit int) *irindex.Prompt {
 	d := a.lead(unit)
-	line := irindex.New().Value("id", strconv.Itoa(unit)).Text(" ").Quote("signature", d.Signature, a.origin(d.Head))
+	line := irindex.New().Value("id", strconv.Itoa(unit)).Text(" ").Quote("signature", withoutSelf.Replace(d.Signature), a.origin(d.Head))
 	previous := d
 	for _, i := range a.units[unit-1][1:] {
 		if other := &a.Decls[i]; other.Name != "" && other.Name != previous.Name {
@@ -122,12 +125,13 @@ func (a *analysis) lastMember(unit int) int {
 	return last
 }
 
-// uses lists the units and imports that a unit mentions, beyond those that its
-// signature names.
+// uses lists the units and imports that a unit mentions, beyond its owner and
+// those that its signature names.
 func (a *analysis) uses(unit int) string {
 	var units []int
 	var imports []string
-	signature := a.lead(unit).Signature
+	lead := a.lead(unit)
+	signature := lead.Signature
 	for _, i := range a.units[unit-1] {
 		for _, used := range a.Decls[i].Uses {
 			switch d := &a.Decls[used]; {
@@ -135,7 +139,7 @@ func (a *analysis) uses(unit int) string {
 				if name := shortImport(d.Name); !strings.Contains(signature, name+".") {
 					imports = append(imports, name)
 				}
-			case d.Unit != unit && (d.Kind != record.Type || !strings.Contains(signature, d.Name)):
+			case d.Unit != unit && a.lead(d.Unit).Name != lead.Owner && (d.Kind != record.Type || !strings.Contains(signature, d.Name)):
 				units = append(units, d.Unit)
 			}
 		}
@@ -162,8 +166,8 @@ func shortImport(module string) string {
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// sourceView shows the source from line first on, with each unit's number
-// before the line that names it.
+// sourceView shows a range of the source, with each unit's number before the
+// line that names it.
 func (a *analysis) sourceView(units []int, lines record.Range) *irindex.Prompt {
 	pieces := make([]*irindex.Prompt, 0, len(units)+1)
 	quote := func(piece *irindex.Prompt, first, last int) {
