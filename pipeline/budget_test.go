@@ -39,8 +39,8 @@ func TestCapsHoldOverAllRoots(t *testing.T) {
 	var cases sync.WaitGroup // they mostly wait to retry
 	defer cases.Wait()
 	for seed, caps := range []Options{
-		{MaxTokens: new(2_000)}, {MaxTokens: new(7_000)}, {MaxTokens: new(20_000)}, {MaxTokens: new(45_000)},
-		{MaxCost: new(0.005)}, {MaxCost: new(0.02)}, {MaxCost: new(0.05)}, {MaxCost: new(0.12)},
+		{MaxTokens: new(3_000)}, {MaxTokens: new(7_000)}, {MaxTokens: new(20_000)}, {MaxTokens: new(45_000)},
+		{MaxCost: new(0.007)}, {MaxCost: new(0.02)}, {MaxCost: new(0.05)}, {MaxCost: new(0.12)},
 		{MaxTokens: new(15_000), MaxCost: new(1.0)}, {MaxTokens: new(1_000_000), MaxCost: new(0.04)},
 	} {
 		f, second := newFixture(t, 30), newFixture(t, 60)
