@@ -26,6 +26,8 @@ func newLayout(f *outline.File) *layout {
 		// Containers come first, so their members take their own lines back.
 		d := &f.Decls[i]
 		switch {
+		case i > 0 && d.Top == f.Decls[i-1].Top && d.Bottom == f.Decls[i-1].Bottom && d.Unit == f.Decls[i-1].Unit:
+			// another name of the same declaration
 		case d.Kind != record.Import:
 			l.claim(d.Top, d.Bottom, d.Unit)
 		case parents[i] < 0:

@@ -25,6 +25,7 @@ type analysis struct {
 	model      Model
 	ask        wire.Asker
 	path, hash string
+	telling    map[string]bool // see tellingImports
 
 	reads   []record.ToolRead
 	notes   []string
@@ -39,6 +40,7 @@ func (m Model) Analyze(ctx context.Context, f *outline.File, path string, hash r
 	if len(a.units) == 0 {
 		return Local(f), nil
 	}
+	a.telling = a.tellingImports()
 	var parts []part
 	var err error
 	switch code := (record.Range{a.firstCodeLine(), a.Lines}); {

@@ -3,6 +3,7 @@ package stages
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -59,17 +60,29 @@ func (a *analysis) firstUnitIn(lines record.Range) int {
 	return 0
 }
 
-// importsView lists the imports that no declaration is seen to use. The others
-// stand on the lines of their users.
-func (a *analysis) importsView() *irindex.Prompt {
-	listed := map[string]bool{}
-	for i := range a.Decls {
-		for _, used := range a.Decls[i].Uses {
-			if d := &a.Decls[used]; d.Kind == record.Import {
-				listed[d.Name] = true
+// tellingImports returns the imports that set some declarations apart from the
+// rest. One that a good share of them use, or none, tells only about the file.
+func (l *layout) tellingImports() map[string]bool {
+	users := map[string]int{}
+	for i := range l.Decls {
+		for _, used := range l.Decls[i].Uses {
+			if d := &l.Decls[used]; d.Kind == record.Import {
+				users[d.Name]++
 			}
 		}
 	}
+	telling := map[string]bool{}
+	for name, n := range users {
+		if n <= 2 || n <= len(l.units)/8 {
+			telling[name] = true
+		}
+	}
+	return telling
+}
+
+// importsView lists the imports that do not stand on the lines of their users.
+func (a *analysis) importsView() *irindex.Prompt {
+	listed := maps.Clone(a.telling)
 	view, lead := irindex.New(), "imports: "
 	for i := range a.Decls {
 		if d := &a.Decls[i]; d.Kind == record.Import && !listed[d.Name] {
@@ -136,7 +149,7 @@ func (a *analysis) uses(unit int) string {
 		for _, used := range a.Decls[i].Uses {
 			switch d := &a.Decls[used]; {
 			case d.Kind == record.Import:
-				if name := shortImport(d.Name); !strings.Contains(signature, name+".") {
+				if name := shortImport(d.Name); a.telling[d.Name] && !strings.Contains(signature, name+".") {
 					imports = append(imports, name)
 				}
 			case d.Unit != unit && a.lead(d.Unit).Name != lead.Owner && (d.Kind != record.Type || !strings.Contains(signature, d.Name)):

@@ -37,7 +37,8 @@ func (a *app) applySettings(command *cobra.Command) error {
 	}
 	path, named := a.configPath()
 	raw, err := readAtMost(path, config.MaxSize+1)
-	if err != nil && (named || !errors.Is(err, fs.ErrNotExist)) {
+	mayCreate, _ := command.Flags().GetBool("save-rules") // most commands have no such flag
+	if err != nil && (named && !mayCreate || !errors.Is(err, fs.ErrNotExist)) {
 		return fmt.Errorf("%w; check the path of the configuration file", err)
 	}
 	file, err := config.Parse(path, raw, keys)

@@ -34,7 +34,7 @@ func TestSettingsPrecedence(t *testing.T) {
 
 func TestBadSettings(t *testing.T) {
 	for _, c := range []struct{ file, variable, flag, want string }{
-		{file: "modle = 'local'", want: "no setting modle; the nearest is model"},
+		{file: "modl = 'local'", want: "no setting modl; the nearest is model"},
 		{file: "base-url = ''", want: "the nearest is base_url"},
 		{file: "\njobs = ", want: "config.toml:2"},
 		{file: "jobs = 'many'", want: "a whole number"},

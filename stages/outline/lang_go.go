@@ -31,7 +31,7 @@ func goPrepare(e *editor) {
 	if !strings.Contains(e.text, "new(") {
 		return
 	}
-	pairs := e.bracketPairs()
+	pairs := e.closingBrackets()
 	for i := 1; i < len(e.tokens); i++ {
 		if end := pairs[i]; end > i+1 && e.word(i-1) == "new" && e.word(i) == "(" {
 			e.hide(i+1, end-1)

@@ -16,6 +16,7 @@ var _ = register(&Language{
 	grammar:      java.GetLanguage,
 	prepare:      prepareJava,
 	visit:        visitJava,
+	notSelector:  "->",
 	implicitSelf: true,
 	conventional: []string{
 		"main", "of", "from", "valueOf", "values", "get[A-Z]*", "set[A-Z]*", "is[A-Z]*", "toString", "next", "size", "name",

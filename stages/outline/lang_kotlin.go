@@ -16,6 +16,7 @@ var _ = register(&Language{
 	grammar:      kotlin.GetLanguage,
 	prepare:      prepareKotlin,
 	visit:        visitKotlin,
+	notSelector:  "->",
 	implicitSelf: true,
 	conventional: []string{
 		"main", "of", "invoke", "get", "set", "getValue", "setValue", "component[0-9]*", "toString", "next", "size", "name",

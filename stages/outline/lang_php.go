@@ -18,6 +18,7 @@ var _ = register(&Language{
 	prepare:      preparePHP,
 	opening:      "<?php ",
 	visit:        visitPHP,
+	notSelector:  ".",
 	conventional: []string{"__?*", "test?*", "setUp*", "tearDown*", "up", "down", "key", "next", "current", "valid", "count"},
 })
 

@@ -78,7 +78,7 @@ func phpHeredocEnd(src string, at int) int {
 
 // preparePHP hides what PHP has gained since 8.2.
 func preparePHP(e *editor) {
-	pairs := e.bracketPairs()
+	pairs := e.closingBrackets()
 	for i := range e.tokens {
 		switch word := e.word(i); {
 		case word == "const" && e.word(i-1) != "use": // "const int A = 1"

@@ -16,6 +16,7 @@ var _ = register(&Language{
 	grammar:      python.GetLanguage,
 	prepare:      pythonPrepare,
 	visit:        visitPython,
+	notSelector:  "->",
 	conventional: []string{"__*__", "test_?*", "setUp*", "tearDown*", "items", "values", "name"},
 	syntax: lex.Syntax{
 		Keywords: `False None True and as assert async await break class continue def del elif else except finally

@@ -17,6 +17,7 @@ var _ = register(&Language{
 	syntax:       rustSyntax,
 	prepare:      prepareRust,
 	visit:        visitRust,
+	notSelector:  "->",
 	conventional: []string{
 		"_", "new", "fmt", "eq", "ne", "cmp", "lt", "le", "gt", "ge", "len", "from", "into", "next", "iter", "drop", "call", "poll",
 		"add", "sub", "mul", "div", "rem", "neg", "not", "shl", "shr", "Item", "Output", "Err", "Result", "tests", "test_?*",

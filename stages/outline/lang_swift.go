@@ -16,6 +16,7 @@ var _ = register(&Language{
 	syntax:       swiftSyntax,
 	prepare:      prepareSwift,
 	visit:        visitSwift,
+	notSelector:  "->",
 	implicitSelf: true,
 	conventional: []string{
 		"_", "init", "deinit", "subscript", "body", "id", "next", "count", "index", "rawValue", "wrappedValue",

@@ -65,7 +65,7 @@ func swiftRegexpEnd(src string, at int, before []lex.Token) int {
 // much valid code in bodies, which an outline does not need, so an error there
 // goes unnoticed unless it unbalances the brackets.
 func prepareSwift(e *editor) {
-	pairs := e.bracketPairs()
+	pairs := e.closingBrackets()
 	opensType := false // the next brace
 	for i := 0; i < len(e.tokens); i++ {
 		t, next := e.tokens[i], e.word(i+1)

@@ -37,6 +37,8 @@ type Language struct {
 	conventional []string
 	// implicitSelf says that members reach each other by their bare names.
 	implicitSelf bool
+	// notSelector is the one of "." and "->", if any, that selects no member.
+	notSelector string
 
 	compile sync.Once
 	lexer   *lex.Lexer
@@ -44,10 +46,11 @@ type Language struct {
 
 var languages []*Language
 
-// register adds a language. Each language's file calls it once.
-func register(l *Language) *Language {
+// register adds a language. Each language's file calls it once, for a
+// package variable, so that the list is whole before any init function runs.
+func register(l *Language) struct{} {
 	languages = append(languages, l)
-	return l
+	return struct{}{}
 }
 
 // Name returns the language's name in results, such as "go".

@@ -1,8 +1,10 @@
 package outline
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -17,13 +19,19 @@ var directives = []string{
 	"go:", "+build", "line ", "export ", "nolint", "lint:", "eslint", "prettier-", "tslint", "jshint", "istanbul ", "c8 ",
 	"biome-", "global ", "noqa", "type:", "pylint", "pyright", "mypy", "flake8", "ruff", "fmt:", "pragma", "-*-", "vim:",
 	"coding:", "coding=", "encoding:", "frozen_string_literal", "rubocop", "shellcheck", "swiftlint", "NOLINT",
-	"clang-format", "<reference", "region", "endregion", "TODO", "FIXME", "XXX", "$Id",
+	"clang-format", "<reference", "region", "endregion", "TODO", "FIXME", "XXX", "$Id", "typed:",
 }
 
 var licenceWords = []string{
 	"copyright", "license", "licence", "spdx-", "(c)", "©", "all rights reserved", "warranty", "warranties",
 	"permission is hereby", "redistribut",
 }
+
+// markup matches the tags of documentation tools, and captures any name in one.
+var markup = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`</?(?:summary|p|para|c|code|b|i|em|tt|inheritdoc)\s*/?>|[@\\](?:brief|fileoverview|file|description) ` +
+		`|<(?:see|paramref|typeparamref) \w+="(?:\w:)?([^"]*)"\s*/>|\{@(?:link|linkplain|code|literal) #?([^}]*)\}`)
+})
 
 // plain strips the comment markers or quotes from one line of a comment.
 func plain(line string) string {
@@ -36,11 +44,11 @@ func plain(line string) string {
 	for _, closer := range []string{"*/", `"""`, "'''"} {
 		line = strings.TrimSuffix(line, closer)
 	}
-	line = strings.TrimLeft(line, "/*#!")
-	for _, markup := range []string{"<summary>", "</summary>", "<p>", "</p>", "@brief ", `\brief `, "@fileoverview ", "@file ", "@description "} {
-		if strings.Contains(line, markup) {
-			line = strings.ReplaceAll(line, markup, "")
-		}
+	if strings.HasPrefix(line, "=begin") || strings.HasPrefix(line, "=end") {
+		return ""
+	}
+	if line = strings.TrimLeft(line, "/*#!"); strings.ContainsAny(line, `<@\`) {
+		line = markup().ReplaceAllString(line, "$1$2")
 	}
 	// What is left of a ruler has no letter.
 	line = strings.Trim(line, " \t*=-~#\\")

@@ -15,9 +15,8 @@ const maxNamesakes = 3
 // variable that shadows a declaration counts as a use of it.
 type resolver struct {
 	*File
-	implicitSelf bool
-	parents      []int
-	named        map[string]*namesakes
+	parents []int
+	named   map[string]*namesakes
 }
 
 type namesakes struct {
@@ -29,7 +28,7 @@ type namesakes struct {
 
 // resolveUses fills in what each declaration mentions.
 func (f *File) resolveUses(raw []rawDecl) {
-	r := resolver{f, f.language.implicitSelf, f.Parents(), make(map[string]*namesakes, len(raw))}
+	r := resolver{f, f.Parents(), make(map[string]*namesakes, len(raw))}
 	for i := range raw {
 		r.declare(i, &raw[i])
 	}
@@ -81,7 +80,7 @@ func (r *resolver) declare(i int, d *rawDecl) {
 			names := entry(name)
 			names.imports = few(names.imports, i)
 		}
-	case d.Name == "" || d.Name == "_":
+	case d.Name == "" || d.Name == "_" || d.Name == d.Owner: // a constructor's name means its type
 	case d.Owner == "":
 		names := entry(d.Name)
 		names.free = few(names.free, i)
@@ -113,16 +112,15 @@ func few(list []int, i int) []int {
 
 // resolve returns what the token means where the declaration user has it.
 func (r *resolver) resolve(token, user int, names *namesakes) []int {
-	switch r.word(token - 1) {
-	case ".", "?.", "->", "::":
+	if before := r.word(token - 1); before != r.language.notSelector && slices.Contains([]string{".", "?.", "->", "::"}, before) {
 		return r.member(r.word(token-2), user, names)
 	}
 	for scope := user; scope >= 0; scope = r.parents[scope] {
 		d := &r.Decls[scope]
-		if own := names.owned[d.Name]; own != nil && (r.implicitSelf || d.Kind != record.Type) && r.parents[own[0]] == scope {
+		if own := names.owned[d.Name]; own != nil && (r.language.implicitSelf || d.Kind != record.Type || isNamespace(d)) && r.parents[own[0]] == scope {
 			return own
 		}
-		if own := names.owned[d.Owner]; own != nil && r.implicitSelf {
+		if own := names.owned[d.Owner]; own != nil && r.language.implicitSelf {
 			return own
 		}
 	}
@@ -132,10 +130,15 @@ func (r *resolver) resolve(token, user int, names *namesakes) []int {
 	return names.imports
 }
 
+func isNamespace(d *record.Decl) bool { return d.Syntax == "mod_item" || d.Syntax == "internal_module" }
+
 // member resolves a name that follows a receiver and a dot.
 func (r *resolver) member(receiver string, user int, names *namesakes) []int {
 	if own := names.owned[receiver]; own != nil {
 		return own
+	}
+	if receiver == "std" { // which a C++ header fills
+		return names.imports
 	}
 	if outer := r.named[receiver]; outer != nil && outer.imports != nil {
 		return nil

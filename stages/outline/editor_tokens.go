@@ -1,31 +1,10 @@
 package outline
 
 import (
-	"slices"
 	"strings"
 
 	"irisd/internal/lex"
 )
-
-// bracketPairs gives, for each token that opens a bracket, the token that
-// closes it. It is 0 for any other, and wherever brackets are out of balance.
-func (e *editor) bracketPairs() []int {
-	pairs := make([]int, len(e.tokens))
-	var open []int
-	for i := range e.tokens {
-		switch word := e.word(i); word {
-		case "(", "[", "{":
-			open = append(open, i)
-		case ")", "]", "}":
-			if last := len(open) - 1; last >= 0 && slices.Contains([]string{"()", "[]", "{}"}, e.word(open[last])+word) {
-				pairs[open[last]], open = i, open[:last]
-			} else {
-				open = open[:0]
-			}
-		}
-	}
-	return pairs
-}
 
 // hide blanks the tokens from first to last, if there are any.
 func (e *editor) hide(first, last int) {
