@@ -42,7 +42,7 @@ func (s *source) centre() *member {
 		}
 		size := m.End - m.Start + 1
 		for _, part := range m.parts {
-			if part.Depth == 0 {
+			if part.Start > m.End || part.End < m.Start {
 				size += part.lines
 			}
 		}

@@ -149,7 +149,11 @@ func (s *source) inventory(g *group) string {
 		return lead.Name + " renders " + some(children, 3, len(children)) + "."
 	}
 	if len(lead.parts) > 0 && lead.weight+weightOf(named, func(m *member) bool { return m.parent == lead }) >= 0.4*g.weight {
-		return "Defines the " + lead.Name + " " + strings.ToLower(s.what(lead)) + s.aboutParts(filter(lead.parts, func(m *member) bool { return m.group == g })) + "."
+		parts := filter(lead.parts, func(m *member) bool { return m.group == g })
+		if isExtension(lead.Decl) {
+			return s.extends(lead, parts)
+		}
+		return "Defines the " + lead.Name + " " + strings.ToLower(s.what(lead)) + s.aboutParts(parts) + "."
 	}
 	if lead.FullName() == "init" && lead.Kind == record.Function {
 		calls := s.callsOf(named[:1])
@@ -166,6 +170,16 @@ func (s *source) inventory(g *group) string {
 		return "Defines " + subject + ", using " + series(modules) + "."
 	}
 	return "Defines " + subject + "."
+}
+
+// extends says what an extension adds to its type.
+func (s *source) extends(m *member, parts []*member) string {
+	parts = filter(parts, func(p *member) bool { return !isAnonymous(p) })
+	if len(parts) == 0 {
+		return "Extends " + m.Name + "."
+	}
+	sortByWeight(parts)
+	return "Extends " + m.Name + " with " + listNames(parts, 0) + "."
 }
 
 // aboutParts goes on from a container's name to say what its functions do, or
@@ -234,8 +248,8 @@ func (s *source) modulesOf(members []*member) []string {
 	var modules []string
 	for _, m := range members[:min(len(members), 3)] {
 		for _, used := range m.Uses {
-			if d := &s.Decls[used]; d.Kind == record.Import && !listed(commonModules, d.Name) && !hasPrefix(d.Name, ".") {
-				modules = append(modules, d.Name)
+			if d := &s.Decls[used]; d.Kind == record.Import && !listed(commonModules, d.Name) && !hasPrefix(d.Name, ".", "java.", "std::", "crate::", "System") {
+				modules = append(modules, d.Name[strings.LastIndexByte(d.Name, '\\')+1:])
 			}
 		}
 	}

@@ -19,7 +19,7 @@ func (s *source) ownDescription() string {
 		switch {
 		case announced:
 			text = rest
-		case countWords(text) == 1 && len(text) < 30, countWords(text) <= 3 && namesFile(text):
+		case countWords(text) == 1 && len(text) < 30, countWords(text) <= 3 && namesFile(text), isBanner(text):
 			continue // a banner or a file name
 		case i > 0 && countWords(paragraphs[i-1]) > 1, hasPrefix(strings.ToLower(text), remarks...), isClause(text), isCredit(text):
 			continue
@@ -47,7 +47,13 @@ func (s *source) opensFile(paragraph string) bool {
 // namesFile reports whether text ends in a name such as "client.go".
 func namesFile(text string) bool {
 	extension := path.Ext(strings.TrimSuffix(text, "."))
-	return len(extension) > 1 && len(extension) <= 5 && !strings.Contains(extension, " ")
+	return len(extension) > 1 && len(extension) <= len(".swift") && !strings.Contains(extension, " ")
+}
+
+// isBanner knows a file's name with its project's, as in "Jar.swift Pantry".
+func isBanner(text string) bool {
+	first, rest, _ := strings.Cut(text, " ")
+	return namesFile(first) && startsUpper(rest) && countWords(rest) <= 2
 }
 
 // withoutFileName drops the name from "sum.c - adds numbers".
@@ -76,7 +82,7 @@ func withoutSelf(text string) (rest string, ok bool) {
 	}
 	verb, object, _ := strings.Cut(parts[2], " ")
 	switch {
-	case listed("This this The", parts[0]) && listed("file module modules package script program library command tool test", parts[1]),
+	case listed("This this The", parts[0]) && listed("file header crate module modules package script program library command tool test", parts[1]),
 		listed("Package Module Command", parts[0]) && !listed("to for that which", parts[1]) && (verb == "is" || isPlural(verb)):
 		rest = parts[2]
 	case parts[0] == "Module" && parts[1] == "providing":

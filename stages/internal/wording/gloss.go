@@ -29,7 +29,7 @@ func (s *source) gloss(m *member) gloss {
 	if text = whole(text); countWords(text) < 3 {
 		return gloss{}
 	}
-	for _, this := range [...]string{"This function ", "This method ", "This class ", "This component ", "This hook "} {
+	for _, this := range [...]string{"This function ", "This method ", "This class ", "This interface ", "This trait ", "This struct ", "This type ", "This component ", "This hook "} {
 		if rest, ok := strings.CutPrefix(text, this); ok {
 			text = m.Name + " " + rest
 		}
@@ -60,7 +60,7 @@ func (s *source) gloss(m *member) gloss {
 	if m.Docstring != "" && m.Kind == record.Type && hasPrefix(text, "The ", "A ", "An ") && hasVerb(text) {
 		return gloss{text: text, full: true}
 	}
-	if (m.Docstring != "" || strings.HasPrefix(m.Leading, "/**")) && startsUpper(text) && !isClause(text) {
+	if (m.Docstring != "" || hasPrefix(m.Leading, "/**", "///")) && startsUpper(text) && !isClause(text) {
 		return gloss{text: text}
 	}
 	return gloss{}

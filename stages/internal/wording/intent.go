@@ -8,6 +8,8 @@ import (
 	"irisd/internal/record"
 )
 
+const emptyIntent = "Empty file."
+
 // intent says why the file exists, from the best evidence that it has.
 func (s *source) intent() string {
 	return shorten(s.fullIntent())
@@ -65,7 +67,7 @@ func (s *source) intentWithoutCode() string {
 	case s.Package != "":
 		return "Belongs to package " + s.Package + ", and declares nothing."
 	case strings.TrimSpace(s.Text) == "":
-		return "Empty file."
+		return emptyIntent
 	case s.Partial != "":
 		return "Holds no declaration that could be parsed."
 	default:
@@ -141,6 +143,9 @@ func (s *source) intentOf(m *member) string {
 		return g.text
 	case g.text != "":
 		return g.naming(m)
+	}
+	if isExtension(m.Decl) {
+		return s.extends(m, m.parts)
 	}
 	what := strings.ToLower(s.what(m))
 	if what == "component" && s.imports("react") {

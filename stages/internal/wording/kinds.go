@@ -33,8 +33,12 @@ func (s *source) what(m *member) string {
 		return "Constant"
 	case m.Kind != record.Type:
 		return either(len(m.parts) > 0, "Object", "Variable")
+	case isExtension(m.Decl):
+		return "Extension"
+	case m.Syntax == "mod_item":
+		return "Module"
 	}
-	for _, keyword := range [...]string{"class", "interface", "enum", "namespace", "trait", "module"} {
+	for _, keyword := range [...]string{"class", "interface", "enum", "namespace", "trait", "module", "protocol"} {
 		if strings.Contains(m.Syntax, keyword) || strings.Contains(m.Signature, m.Name+" "+keyword) {
 			return capitalise(keyword)
 		}
@@ -56,6 +60,17 @@ func kindNoun(members []*member) string {
 	default:
 		return "Operations"
 	}
+}
+
+// isExtension reports whether a declaration adds to a type declared elsewhere,
+// whose name it bears.
+func isExtension(d *record.Decl) bool {
+	return d.Kind == record.Type && listed("impl_item extension_declaration", d.Syntax)
+}
+
+// isTestModule knows the module in which a file keeps its own tests.
+func isTestModule(d *record.Decl) bool {
+	return d.Syntax == "mod_item" && d.Depth == 0 && listed("test tests", d.Name)
 }
 
 func isField(m *member) bool {
@@ -86,7 +101,7 @@ func isSpecial(name string) bool {
 }
 
 func isConstructor(m *member) bool {
-	return m.Kind == record.Function && m.Owner != "" && (m.Name == m.Owner || listed("constructor __init__ __new__ initialize", m.Name))
+	return m.Kind == record.Function && m.Owner != "" && (strings.TrimPrefix(m.Name, "~") == m.Owner || listed("constructor __init__ __new__ __construct initialize", m.Name) || m.Syntax == "init_declaration")
 }
 
 // isWiring reports whether a statement only exports what is declared elsewhere.

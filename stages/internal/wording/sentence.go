@@ -115,7 +115,9 @@ func isProse(text string) bool {
 var (
 	docRoles = strings.NewReplacer(":class:", "", ":func:", "", ":meth:", "", ":mod:", "", ":attr:", "", ":data:", "", ":exc:", "", ":ref:", "", "`~", "", "`", "")
 	// docLink matches "[io.Reader]" and "*emphasis*", but not "a[i]" or "[0, 1]".
-	docLink = regexp.MustCompile(`(^|[ (])(?:\[(\*?[A-Za-z_][\w./]*|[A-Z][\w ()-]+)\](?:\(https?:[^)]*\))?|\*+([A-Za-z_]\w*)\*+|\{@link ([^} ]+)\})`)
+	docLink = regexp.MustCompile(`(^|[ (])(?:\[(\*?[A-Za-z_][\w./]*|[A-Z][\w ()-]+)\](?:\([^) ]*\))?|\*+([A-Za-z_]\w*)\*+|\{@link ([^} ]+)\})`)
+	// namedLink matches "[text][Target]".
+	namedLink = regexp.MustCompile(`(^| )\[([\w ]+)\]\[[\w.:]+\]`)
 )
 
 // tidy removes the markup of documentation tools from a sentence.
@@ -124,6 +126,7 @@ func tidy(text string) string {
 		text = docRoles.Replace(text)
 	}
 	if strings.ContainsAny(text, "[*{") {
+		text = namedLink.ReplaceAllString(text, "$1$2")
 		text = docLink.ReplaceAllString(text, "$1$2$3$4")
 	}
 	return text

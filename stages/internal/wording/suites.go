@@ -85,7 +85,7 @@ func (s *source) testFunctionKind(m *member, framework bool) testKind {
 	case hasPrefix(m.Name, "Example") && framework && strings.HasSuffix(marks, "()"):
 		return example
 	case hasPrefix(m.Name, "Test") && strings.Contains(marks, ".T)"),
-		hasPrefix(strings.TrimSpace(marks), "@Test", "#[test]", "[Test]", "[TestMethod]", "[Fact]", "[Theory]"):
+		hasPrefix(strings.TrimSpace(marks), "@Test", "#[test]", "#[tokio::test", "@ParameterizedTest", "[Test]", "[TestMethod]", "[Fact]", "[Theory]"):
 		return testCase
 	case !hasPrefix(m.Name, "test") || s.Language == "go":
 		return notTest
@@ -136,7 +136,7 @@ func tested(m *member) string {
 	if i := strings.LastIndexByte(text, '_'); m.test == example && i >= 0 && !startsUpper(text[i+1:]) {
 		text = text[:i] // the rest only tells examples apart
 	}
-	for _, affix := range [...]string{"TestCase", "Tests", "Test", "test", "Benchmark", "Example", "Fuzz"} {
+	for _, affix := range [...]string{"TestCase", "Tests", "Test", "testThat", "test", "Benchmark", "Example", "Fuzz"} {
 		text = strings.Trim(strings.TrimSuffix(strings.TrimPrefix(text, affix), capitalise(affix)), "_")
 	}
 	return text

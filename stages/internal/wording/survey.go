@@ -101,7 +101,7 @@ func (s *source) link() {
 	for i := range s.Decls {
 		d := &s.Decls[i]
 		s.members[i] = member{Decl: d, index: i, lines: d.End - d.Start + 1}
-		if d.Kind == record.Type && d.Owner == "" {
+		if d.Kind == record.Type && d.Owner == "" && !isExtension(d) {
 			types[d.Name] = &s.members[i]
 		}
 		s.exportsByKeyword = s.exportsByKeyword || hasPrefix(d.Signature, "export ", "pub ")
@@ -113,6 +113,11 @@ func (s *source) link() {
 		case parent >= 0:
 			m.parent = &s.members[parent]
 			m.parent.lines = max(1, m.parent.lines-m.lines)
+			if isExtension(m.parent.Decl) {
+				m.parent = cmp.Or(types[m.parent.Name], m.parent)
+			}
+		case isExtension(m.Decl):
+			m.parent = types[m.Name]
 		case m.Owner != "":
 			m.parent = types[m.Owner]
 		}
@@ -128,7 +133,7 @@ func (s *source) weigh(m *member) float64 {
 	switch {
 	case m.test.isCase():
 		return weight * 2
-	case m.Kind == record.Statement && isWiring(m.Signature):
+	case m.Kind == record.Statement && isWiring(m.Signature), isTestModule(m.Decl), isExtension(m.Decl) && m.parent != nil:
 		return weight * 0.05
 	case m.Kind == record.Statement, m.Kind == record.State && m.parent != nil:
 		weight *= 0.4
@@ -161,7 +166,7 @@ func (s *source) fold() {
 				here += part.weight
 			}
 		}
-		if here < 0.6*all || isAnonymous(m) {
+		if here < 0.6*all || isAnonymous(m) || isTestModule(m.Decl) {
 			continue
 		}
 		// Its parts are one subject, so they count for less than as many others.
@@ -242,4 +247,29 @@ func filter(members []*member, passes func(*member) bool) []*member {
 
 func ofKind(kind record.Kind) func(*member) bool {
 	return func(m *member) bool { return m.Kind == kind }
+}
+
+// withoutOwnTests returns the file and its groups up to the module of tests
+// that ends it, which is not why it exists. There are no groups if it has no
+// such module, or nothing else.
+func withoutOwnTests(f *outline.File, groups [][]int) (code *outline.File, kept [][]int) {
+	end := slices.IndexFunc(f.Decls, func(d record.Decl) bool { return isTestModule(&d) })
+	if end < 0 || f.Decls[len(f.Decls)-1].End > f.Decls[end].End {
+		return nil, nil
+	}
+	file, head := *f, *f.Outline // copies, since the caller's must stay whole
+	head.Decls = slices.Clone(f.Decls[:end])
+	file.Outline, code = &head, &file
+	lastUnit := 0
+	for i := range code.Decls {
+		d := &code.Decls[i]
+		n, _ := slices.BinarySearch(d.Uses, end)
+		d.Uses, lastUnit = d.Uses[:n], max(lastUnit, d.Unit)
+	}
+	for _, units := range groups {
+		if units = slices.DeleteFunc(slices.Clone(units), func(unit int) bool { return unit > lastUnit }); len(units) > 0 {
+			kept = append(kept, units)
+		}
+	}
+	return code, kept
 }

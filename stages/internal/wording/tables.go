@@ -145,7 +145,9 @@ const (
 	shortWords = `go`
 
 	// commonModules say nothing of what their user is for.
-	commonModules = `bytes errors fmt react slices strings sys typing unsafe`
+	commonModules = `
+	bytes errors fmt react slices strings sys typing unsafe Foundation crate self std super
+	assert.h errno.h limits.h stddef.h stdint.h stdio.h stdlib.h string.h unistd.h`
 
 	// commonCalls say nothing of what their caller is for.
 	commonCalls = `

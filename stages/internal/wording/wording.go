@@ -1,7 +1,8 @@
 // Package wording words a file's intent and its blocks' labels and
-// descriptions from its names and comments, with no model.
+// descriptions from its names and comments, and a folder's summary from its
+// children's names and intents, with no model.
 //
-// The words depend on the file's content alone, and on no rule for one
+// A file's words depend on its content alone, and on no rule for one
 // language's grammar. They repeat what the author wrote and understand none of
 // it: a misleading name or a stale comment gives a misleading result. Names
 // are read as English.
@@ -21,6 +22,10 @@ func Describe(f *outline.File, groups [][]int) record.Answer {
 	for i, units := range groups {
 		g := s.groups[i]
 		answer.Groups[i] = record.Group{Label: g.topic.label, Description: s.description(g), Units: units}
+	}
+	if code, kept := withoutOwnTests(f, groups); len(kept) > 0 {
+		s = survey(code, kept)
+		s.nameGroups()
 	}
 	answer.Intent = s.intent()
 	return answer

@@ -47,6 +47,10 @@ func TestIntent(t *testing.T) {
 		{"type.go", "package p\n\n// Dialer contains options for dialling.\ntype Dialer struct{}\n", "Dialer contains options for dialling."},
 		{"tests.go", "package p\nimport \"testing\"\nfunc TestParse(t *testing.T) {}\nfunc TestJar(t *testing.T) {}\n", "Tests Parse and Jar."},
 		{"tests.py", "def test_cookie_expiry():\n    assert f()\n", "Tests cookie expiry."},
+		{"crate.rs", "//! This crate parses dates.\n\npub mod day;\n", "Parses dates."},
+		{"own_tests.rs", "/// A jar of cookies.\npub struct Jar;\n\nimpl Jar {\n    pub fn get(&self) {}\n}\n\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn gets() {\n        Jar.get();\n    }\n}\n", "A jar of cookies."},
+		{"extension.swift", "//  URL+Trimming.swift\n\nimport Foundation\n\nextension URL {\n    func trimmed() -> URL { self }\n}\n", "Extends URL with trimmed."},
+		{"Summary.cs", "/// <summary>\n/// A jar of cookies.\n/// </summary>\npublic class Jar {\n    public void Get() {}\n}\n", "A jar of cookies."},
 		{"client.py", "class App:\n    def test_client(self):\n        return 1\n", "Defines the App class, with test_client."},
 		{"tests.js", "describe('cookie jar', () => { it('expires', f) })\n", "Tests cookie jar."},
 		{"static.js", "class Ping extends Command {\n  static description = 'Ping the registry'\n  exec () {}\n}\n", "Pings the registry."},
@@ -147,5 +151,13 @@ func TestAnyGrouping(t *testing.T) {
 				checkAnswer(t, f, groups)
 			})
 		}
+	}
+}
+
+func TestDescribeLeavesTheOutlineWhole(t *testing.T) {
+	f := parse(t, "jar.rs", "pub fn get() {}\n\nmod tests {\n    #[test]\n    fn gets() {}\n}\n")
+	want := len(f.Decls)
+	if Describe(f, oneGroup(f)); len(f.Decls) != want {
+		t.Errorf("%d declarations are left of %d", len(f.Decls), want)
 	}
 }
