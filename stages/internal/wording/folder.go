@@ -17,7 +17,7 @@ const (
 	frontFiles    = `doc package-info __init__ lib mod index main`
 	sourceFolders = `src source sources lib libs include internal pkg packages crates modules main core java kotlin com org`
 	testFolders   = `test tests testing testdata testsuite __tests__ __mocks__ spec specs fixtures e2e fuzz fuzzing`
-	asideFolders  = `example examples sample samples demo demos doc docs bench benches benchmark benchmarks scripts contrib vendor third_party ci`
+	asideFolders  = `example examples sample samples demo demos doc docs bench benches benchmark benchmarks scripts contrib vendor third_party deps ci`
 	asideFiles    = `setup conftest conf package assemblyinfo globalusings module-info rakefile gemfile gulpfile gruntfile`
 )
 
@@ -90,7 +90,7 @@ func readChild(c record.Child) child {
 	case isFolder && (listed(testFolders, lower) || hasPrefix(c.Intent, "Tests ", "Holds tests")),
 		listed("test tests", first), listed("test tests unittest", last), hasSuffix(lower, "_spec", ".spec"):
 		read.purpose = check
-	case isFolder && (listed(asideFolders, lower) || listed("example examples samples benchmarks", last)), hasPrefix(lower, "."),
+	case isFolder && (listed(asideFolders, lower) || listed("example examples samples benchmarks docc", last)), hasPrefix(lower, "."),
 		!isFolder && (listed(asideFiles, lower) || hasSuffix(lower, ".config", ".gradle") || hasPrefix(lower, "package@")):
 		read.purpose = aside
 	}
@@ -108,7 +108,7 @@ func asideNoun(name string) string {
 		return "benchmarks"
 	case hasPrefix(name, "doc"):
 		return "documentation code"
-	case listed("contrib vendor third_party", name):
+	case listed("contrib vendor third_party deps", name):
 		return "outside code"
 	default:
 		return "tooling"
