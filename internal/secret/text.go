@@ -1,0 +1,162 @@
+package secret
+
+import "strings"
+
+// A class is a set of bytes.
+type class uint8
+
+const (
+	lower class = 1 << iota
+	upper
+	digit
+	underscore
+	dash
+	dot
+	base64Sign // + / =
+	blank
+
+	letter    = lower | upper
+	alnum     = letter | digit
+	word      = alnum | underscore
+	base64URL = word | dash
+	base64    = alnum | base64Sign
+	token68   = base64URL | base64 | dot
+)
+
+var classes = func() (table [256]class) {
+	for c := range byte(26) {
+		table['a'+c], table['A'+c], table['0'+c%10] = lower, upper, digit
+	}
+	table['_'], table['-'], table['.'] = underscore, dash, dot
+	table['+'], table['/'], table['='] = base64Sign, base64Sign, base64Sign
+	table[' '], table['\t'] = blank, blank
+	return table
+}()
+
+func (k class) has(c byte) bool { return classes[c]&k != 0 }
+
+// all reports whether text has only bytes of the class.
+func (k class) all(text string) bool { return k.skip(text, 0, len(text)) == len(text) }
+
+// occurs reports whether text has a byte of the class.
+func (k class) occurs(text string) bool {
+	for i := range len(text) {
+		if k.has(text[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// skip moves forward from i over at most limit bytes of the class.
+func (k class) skip(text string, i, limit int) int {
+	for end := min(len(text), i+limit); i < end && k.has(text[i]); {
+		i++
+	}
+	return i
+}
+
+// back moves backward from i over at most limit bytes of the class.
+func (k class) back(text string, i, limit int) int {
+	for start := max(0, i-limit); i > start && k.has(text[i-1]); {
+		i--
+	}
+	return i
+}
+
+func in(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+
+func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
+
+// hasPrefix, hasSuffix and contains ignore the case of text. The other
+// argument is in lower case.
+func hasPrefix(text, prefix string) bool {
+	if len(text) < len(prefix) {
+		return false
+	}
+	for i := range len(prefix) {
+		if c := text[i]; c != prefix[i] && (!upper.has(c) || c|0x20 != prefix[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func hasSuffix(text, suffix string) bool {
+	return len(text) >= len(suffix) && hasPrefix(text[len(text)-len(suffix):], suffix)
+}
+
+func contains(text string, parts ...string) bool {
+	for _, part := range parts {
+		for i := range len(text) - len(part) + 1 {
+			if hasPrefix(text[i:], part) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// oneOf reports whether text is one of the words, in any case.
+func oneOf(text string, words ...string) bool {
+	for _, w := range words {
+		if len(w) == len(text) && hasPrefix(text, w) {
+			return true
+		}
+	}
+	return false
+}
+
+// at returns a byte of the text, which has line ends beyond both its edges.
+func (s *scanner) at(i int) byte {
+	if i < 0 || i >= len(s.text) {
+		return '\n'
+	}
+	return s.text[i]
+}
+
+func (s *scanner) skipBlanks(i int) int { return blank.skip(s.text, i, maxName) }
+func (s *scanner) backBlanks(i int) int { return blank.back(s.text, i, maxName) }
+
+// wordBefore returns the word that ends at i, or before the blanks that do.
+func (s *scanner) wordBefore(i int) string {
+	end := s.backBlanks(i)
+	return s.text[word.back(s.text, end, maxName):end]
+}
+
+// A lineState is what one line, read alone, says of an offset in it.
+type lineState struct {
+	offset  int
+	quote   byte // of the string that is open
+	comment bool
+}
+
+// stateAt reads on from where it last stopped, so long lines are read once.
+func (s *scanner) stateAt(offset int) lineState {
+	l := &s.line
+	if offset <= l.offset {
+		return *l
+	}
+	if n := strings.LastIndexByte(s.text[l.offset:offset], '\n'); n >= 0 {
+		*l = lineState{offset: l.offset + n + 1}
+	}
+	for ; l.offset < offset; l.offset++ {
+		i := l.offset
+		switch c := s.text[i]; {
+		case c == '\\' && s.at(i+1) != '\n':
+			l.offset++
+		case l.quote != 0:
+			if c == l.quote {
+				l.quote = 0
+			}
+		case c == '\'' && (in(s.at(i-1), "&<") || letter.has(s.at(i-1)) && !oneOf(s.wordBefore(i), stringPrefixes...)):
+			// A lifetime or an apostrophe.
+		case isQuote(c):
+			l.quote = c
+		case c == '#' && !letter.has(s.at(i+1)), c == '/' && in(s.at(i+1), "/*"),
+			c == '*' && s.at(i+1) == ' ' && s.at(s.backBlanks(i)-1) == '\n':
+			l.comment = true
+		}
+	}
+	return *l
+}
