@@ -96,8 +96,10 @@ func (s *scanner) afterKey(b binding, i int) {
 // afterName reads what follows a name without quotes.
 func (s *scanner) afterName(b binding, end int) {
 	if s.at(end) == '(' {
-		if hasPrefix(b.name, "set") || hasPrefix(b.name, "with") || hasSuffix(b.name, "basicauth") || s.at(b.start-1) == '.' && oneOf(b.name, "password", "apikey", "api_key") {
+		if hasSuffix(b.name, "basicauth") {
 			s.value(b, s.second(end+1))
+		} else if hasPrefix(b.name, "set") || hasPrefix(b.name, "with") || s.at(b.start-1) == '.' && oneOf(b.name, "password", "apikey", "api_key") {
+			s.value(b, end+1)
 		}
 		return
 	}
@@ -121,11 +123,10 @@ func (s *scanner) afterName(b binding, end int) {
 		if s.at(i) == ':' && n == 1 && s.at(s.backBlanks(b.start)-1) == '?' || s.wordBefore(b.start) == "case" && s.at(i) == ':' {
 			return
 		}
-		from := i + n
-		if s.at(from-1) == '=' && s.at(from) == ' ' && s.secondOnLine(b.start) {
-			from = s.second(from + 1)
+		if s.at(i+n-1) == '=' && s.secondOnLine(b.start) && s.value(b, s.second(s.skipBlanks(i+n))) {
+			return
 		}
-		if s.value(b, from) || n == 1 && s.bare(b, i) || s.at(i) != ':' {
+		if s.value(b, i+n) || n == 1 && s.bare(b, i) || s.at(i) != ':' {
 			return
 		}
 	}

@@ -66,6 +66,7 @@ var forms = []string{
 	`secret := []byte("§")`, `u.setPassword("§")`, `"{\"password\": \"§\"}"`, `password = """§"""`,
 	"password =\n  \"§\" +\n  \"§\"", `if password == "§" {`, `mapOf("password" to "§")`,
 	`user, password = "alice", "§"`, `r.SetBasicAuth("alice", "§")`, `credentials=('alice', '§')`, "SECRET=§ &&b",
+	`host, password = "§", port = 1)`, `setPassword("§", "UTF-8")`,
 	"export DB_PASSWORD=§\n", "PGPASSWORD=§ psql", "mysql --password=§ db", `: "${SECRET:-§}"`,
 	"// password: §\n", "/* password=§*/", "  password: §\n", "<password>§</password>",
 	`"postgres://app:§@db/x"`, `"app:§@tcp(db)/x"`, `"Server=a;Password=§;b=c"`,
