@@ -1,16 +1,21 @@
 package llm
 
 import (
+	"bytes"
+	"context"
 	"crypto/tls"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 	"unicode"
 )
@@ -18,14 +23,22 @@ import (
 const (
 	dialTimeout  = 10 * time.Second
 	maxBodyBytes = 16 << 20
-	maxQuoted    = 300 // code points of a server's message
+	maxJobBytes  = 1 << 30 // of a batch's results
+	maxQuoted    = 300     // code points of a server's message
 	// minSecret keeps a placeholder key such as "x" from garbling messages.
 	minSecret = 4
 )
 
+var versionSegment = regexp.MustCompile(`/v\d+[a-z0-9]*$`)
+
 // An endpoint is a server and the way to reach it, whatever its protocol.
 type endpoint struct {
-	base    string // without credentials or query, so fit to print
+	base   string // without credentials or query, so fit to print
+	host   string
+	header http.Header
+	// roots are where the API may be, the likelier first; found is where it is.
+	roots   []string
+	found   atomic.Pointer[string]
 	user    *url.Userinfo
 	query   string
 	secrets []string // longest first
@@ -53,6 +66,8 @@ func newEndpoint(baseURL, key string) (*endpoint, error) {
 
 	return &endpoint{
 		base:    u.Scheme + "://" + u.Host + strings.TrimRight(u.EscapedPath(), "/"),
+		host:    strings.ToLower(u.Hostname()),
+		header:  http.Header{},
 		user:    u.User,
 		query:   u.RawQuery,
 		secrets: secrets,
@@ -71,29 +86,99 @@ func newEndpoint(baseURL, key string) (*endpoint, error) {
 	}, nil
 }
 
-// A response has been read to its end.
-type response struct {
-	status int
-	header http.Header
-	body   []byte
+// expectVersion allows for a base URL with or without its version segment.
+func (e *endpoint) expectVersion(version string) {
+	e.roots = []string{e.base}
+	if !versionSegment.MatchString(e.base) {
+		e.roots = []string{e.base + version, e.base}
+	}
 }
 
-// exchange sends req with the base URL's credentials and query.
-func (e *endpoint) exchange(req *http.Request) (response, error) {
-	req.URL.User, req.URL.RawQuery = e.user, e.query
+// A call is one HTTP request, to a path under the API's root.
+type call struct {
+	method, path, contentType string
+	body                      []byte
+	limit                     int // bytes of response
+}
+
+func post(path string, body []byte) call {
+	return call{http.MethodPost, path, "application/json", body, maxBodyBytes}
+}
+
+func get(path string) call { return call{method: http.MethodGet, path: path, limit: maxJobBytes} }
+
+// do returns the body of a success. A failure that the server reported is a
+// *rejection. Another root is tried only where nothing served the request.
+func (e *endpoint) do(ctx context.Context, c call) ([]byte, error) {
+	if root := e.found.Load(); root != nil {
+		return e.exchange(ctx, *root, c)
+	}
+	var best *rejection
+	for _, root := range e.roots {
+		body, err := e.exchange(ctx, root, c)
+		if err == nil {
+			e.found.Store(&root)
+		}
+		r, ok := errors.AsType[*rejection](err)
+		if !ok || !r.wrongAddress() {
+			return body, err
+		}
+		if best == nil || best.unknownPath() && !r.unknownPath() {
+			best = r
+		}
+	}
+	return nil, best
+}
+
+func (e *endpoint) exchange(ctx context.Context, root string, c call) ([]byte, error) {
+	req, err := http.NewRequestWithContext(ctx, c.method, root+c.path, bytes.NewReader(c.body))
+	if err != nil {
+		return nil, fmt.Errorf("%w: cannot address %s (%w); check the base URL", ErrUnavailable, e.base, err)
+	}
+	req.URL.User, req.URL.RawQuery, req.Header = e.user, e.query, e.header.Clone()
+	if c.contentType != "" {
+		req.Header.Set("Content-Type", c.contentType)
+	}
 	res, err := e.client.Do(req)
 	if err != nil {
-		return response{}, e.networkError(err)
+		return nil, e.networkError(err)
 	}
 	defer res.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(res.Body, maxBodyBytes+1))
+	body, err := io.ReadAll(io.LimitReader(res.Body, int64(c.limit)+1))
 	if err != nil {
-		return response{}, e.networkError(err)
+		return nil, e.networkError(err)
 	}
-	if len(body) > maxBodyBytes {
-		return response{}, fmt.Errorf("%s sent more than %d MiB; check the base URL", e.base, maxBodyBytes>>20)
+	if len(body) > c.limit {
+		return nil, fmt.Errorf("%s sent more than %d MiB; check the base URL", e.base, c.limit>>20)
 	}
-	return response{res.StatusCode, res.Header, body}, nil
+	if r := rejectionIn(res.StatusCode, res.Header, body); r != nil {
+		return nil, r
+	}
+	return body, nil
+}
+
+// decode makes a call whose response is JSON.
+func (e *endpoint) decode(ctx context.Context, c call, into any) error {
+	body, err := e.do(ctx, c)
+	if err != nil {
+		return err
+	}
+	return e.unmarshal(body, into)
+}
+
+func (e *endpoint) unmarshal(body []byte, into any) error {
+	if err := json.Unmarshal(body, into); err != nil {
+		return e.garbled(e.quote(err.Error()))
+	}
+	return nil
+}
+
+// garbled is the error for a reply that breaks the protocol.
+func (e *endpoint) garbled(reason string) error {
+	return &transient{
+		cause:  fmt.Sprintf("%s sent no usable reply (%s)", e.base, reason),
+		advice: "check the base URL and the server's log",
+	}
 }
 
 func (e *endpoint) networkError(err error) error {
@@ -113,6 +198,7 @@ func (e *endpoint) networkError(err error) error {
 			cause:       fmt.Sprintf("cannot reach %s (%s)", e.base, reason),
 			advice:      "check the base URL, the network and that the server is running",
 			unreachable: true,
+			free:        true,
 		}
 	}
 	return &transient{

@@ -1,41 +1,43 @@
-// Package llm asks a language model for one answer at a time.
+// Package llm asks a language model at OpenAI, Anthropic, Gemini or a compatible
+// server for answers, one at a time or in batches.
 //
 // A [Client] retries what may pass, and says of the rest whether it concerns
-// one request or all of them. Prompts are sent exactly as given, and only to
-// the configured server. Errors never hold the API key or a URL's credentials.
-// An answer is not checked against its schema.
+// one request or all of them. A schema is translated for the provider, and the
+// answer is checked against the original. Prompts go only to the configured
+// server, as given, except that the schema is added to the system prompt where
+// the server takes it in no other way. Errors never hold the API key or a URL's
+// credentials.
 package llm
 
 import (
-	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"strings"
-	"sync/atomic"
 	"time"
+
+	"irisd/llm/schema"
 )
 
-// Errors of [Client.Complete], for use with [errors.Is].
+// Errors of [Client.Complete] and of batches, for use with [errors.Is].
 var (
 	// ErrTruncated means that the answer reached its limit before its end.
 	ErrTruncated = errors.New("the answer was cut short")
-	// ErrOverflow means that the request is more than the model can take.
+	// ErrOverflow means that the request is more than the model can take,
+	// whether the server said so or silently cut the prompt.
 	ErrOverflow = errors.New("the prompt is too long for the model")
 	// ErrRefused means that the model, or a filter before it, would not answer.
 	ErrRefused = errors.New("the model refused to answer")
 	// ErrUnavailable means that no later request can succeed either: the key,
 	// account, model or URL is at fault, or the server cannot be reached.
 	ErrUnavailable = errors.New("the model is unavailable")
+	// ErrResubmit means that an item of a batch has no answer, but may get one
+	// if it is submitted again.
+	ErrResubmit = errors.New("the batch gave no answer")
 )
-
-// defaultTimeout leaves room for a reasoning model, or a local one on a CPU.
-const defaultTimeout = 5 * time.Minute
 
 // A Config says which model to ask, and where.
 type Config struct {
-	// Model is "openai:NAME". NAME may hold colons.
+	// Model is "openai:NAME", "anthropic:NAME" or "gemini:NAME". NAME may hold
+	// colons.
 	Model string
 	// BaseURL names a compatible server to use instead of the provider's own.
 	BaseURL string
@@ -43,13 +45,21 @@ type Config struct {
 	APIKey string
 	// Timeout limits each attempt. Zero means five minutes.
 	Timeout time.Duration
+	// Form is the way to send a schema that is tried first: "native" (the
+	// default), "tool" (Anthropic's forced tool), "openapi" (Gemini's
+	// responseSchema) or "json" (the schema in the prompt, and JSON mode if the
+	// server has one).
+	Form string
+	// RequestsPerMinute and TokensPerMinute pace the attempts. Zero is no limit.
+	RequestsPerMinute, TokensPerMinute int
+	// Warn, if set, is given each warning once, by one goroutine at a time.
+	Warn func(string)
 }
 
 // A Message is one turn of a conversation. Role is "user" or "assistant".
 type Message struct{ Role, Text string }
 
-// A Schema is the JSON Schema that an answer must follow. It is sent as it is,
-// in strict mode: objects must require all their properties and allow no others.
+// A Schema is what an answer must follow, in any form that [schema.Parse] reads.
 // Some servers enforce it without showing it to the model, so the prompt should
 // describe the answer too.
 type Schema struct {
@@ -64,82 +74,65 @@ type Request struct {
 	// Schema is nil for an answer in free text.
 	Schema *Schema
 	// MaxOutput limits the answer's tokens, reasoning included. Zero leaves
-	// that to the server.
+	// that to the server, or means 8,192 for Anthropic, which demands a limit.
 	MaxOutput int
-	// BeforeRetry, if set, is told what the attempts so far have used. An error
-	// from it ends the request, and is returned.
+	// Temperature is nil to leave it to the server. It is dropped, with a
+	// warning, for a model that rejects it.
+	Temperature *float64
+	// InputTokens is the caller's estimate of System and Messages. It serves the
+	// limit on tokens, and without it a cut prompt goes unnoticed.
+	InputTokens int
+	// BeforeRetry, if set, is told what the attempts so far have used, before
+	// each further one that adds to the bill. An error from it ends the request,
+	// and is returned.
 	BeforeRetry func(soFar Reply) error
 }
 
 // Usage counts tokens as the server reported them.
 type Usage struct {
-	Input       int // CachedInput included
-	CachedInput int
-	Output      int // reasoning included
+	Input       int
+	CachedInput int // the part of Input that was read from a cache
+	Output      int
+	CacheWrite  int // the part of Input that was put in a cache
+	Reasoning   int // the part of Output that is not the answer
 }
 
 func (u *Usage) add(v Usage) {
 	u.Input += v.Input
 	u.CachedInput += v.CachedInput
 	u.Output += v.Output
+	u.CacheWrite += v.CacheWrite
+	u.Reasoning += v.Reasoning
+}
+
+// mended makes what a server reported add up, so that no cost is negative.
+func (u Usage) mended() Usage {
+	u.CachedInput, u.CacheWrite, u.Reasoning = max(u.CachedInput, 0), max(u.CacheWrite, 0), max(u.Reasoning, 0)
+	u.Input, u.Output = max(u.Input, u.CachedInput+u.CacheWrite), max(u.Output, u.Reasoning)
+	return u
 }
 
 // A Reply is a model's answer and what it took to get it.
 type Reply struct {
-	// Text is what arrived of the answer, even beside [ErrTruncated].
+	// Text is the answer, mapped back to the original schema. Beside
+	// [ErrTruncated] it is what arrived.
 	Text string
 	// Usage is summed over the attempts, and is set beside an error too.
-	Usage    Usage
+	Usage Usage
+	// Attempts counts the requests made, but for those that only showed what the
+	// server does not take, which are free.
 	Attempts int
 	// Lost counts the attempts that may have been billed, but whose usage never
 	// arrived.
 	Lost int
-}
-
-// A provider speaks one protocol. It is safe for concurrent use.
-type provider interface {
-	// send makes one attempt. An error that may pass is a *transient.
-	send(ctx context.Context, req Request) (text string, used Usage, err error)
-}
-
-// A Client asks one model. It is safe for concurrent use.
-type Client struct {
-	provider provider
-	timeout  time.Duration
-	sleep    func(context.Context, time.Duration) error
-	answered atomic.Bool // whether any request has succeeded
-}
-
-// New checks the configuration and returns a client, without calling the
-// server. It reads no environment, though requests honour HTTPS_PROXY and its
-// kin as net/http does.
-func New(cfg Config) (*Client, error) {
-	vendor, name, _ := strings.Cut(cfg.Model, ":")
-	if vendor != "openai" || strings.TrimSpace(name) == "" {
-		return nil, fmt.Errorf("cannot use the model %q; write openai:NAME, for a compatible server too", cfg.Model)
-	}
-	if cfg.Timeout < 0 {
-		return nil, fmt.Errorf("the timeout %s is negative; give a positive one", cfg.Timeout)
-	}
-	p, err := newOpenAI(name, cfg.BaseURL, cfg.APIKey)
-	if err != nil {
-		return nil, err
-	}
-	return &Client{provider: p, timeout: cmp.Or(cfg.Timeout, defaultTimeout), sleep: sleep}, nil
-}
-
-// check finds the mistakes that no retry would mend.
-func (r Request) check() error {
-	if len(r.Messages) == 0 {
-		return errors.New("the request has no messages; add one from the user")
-	}
-	for _, m := range r.Messages {
-		if m.Role != "user" && m.Role != "assistant" {
-			return fmt.Errorf(`a message has the role %q; use "user" or "assistant"`, m.Role)
-		}
-	}
-	if r.Schema != nil && !json.Valid(r.Schema.JSON) {
-		return fmt.Errorf("the schema %q is not valid JSON; correct it", r.Schema.Name)
-	}
-	return nil
+	// Raw is the answer as the model gave it.
+	Raw string
+	// Problems are where Text breaks the original schema. They are not an error.
+	Problems []schema.Problem
+	// Warnings are what the schema lost in translation.
+	Warnings []schema.Warning
+	// Form, Schema and System are as last sent. Form is empty without a schema.
+	Form   string
+	Schema json.RawMessage
+	System string
 }

@@ -1,153 +1,179 @@
 package llm
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
-	"io"
-	"net/http"
+	"net/url"
+	"regexp"
 	"strings"
-	"sync/atomic"
 
 	openai "github.com/sashabaranov/go-openai"
 )
 
-const openAIBaseURL = "https://api.openai.com/v1"
+// azureVersion is the first stable version of Azure's API with JSON schemas.
+const azureVersion = "2024-10-21"
+
+var (
+	azureHost = regexp.MustCompile(`\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)$`)
+	// paysForCacheWrites matches GPT-5.6 and later.
+	paysForCacheWrites = regexp.MustCompile(`^gpt-(5\.[6-9]|[6-9])`)
+)
 
 // openAI speaks the chat completions protocol, to OpenAI or a compatible server.
 type openAI struct {
 	*endpoint
-	api   *openai.Client
-	model string
-	// legacyLimit chooses max_tokens over max_completion_tokens. Some servers
+	model      string
+	deployment string // Azure's part of the path, if any
+	// newLimit chooses max_completion_tokens over max_tokens. Some servers
 	// silently ignore the newer name, whereas those that need it say so; a
 	// compatible server therefore gets the older one until it objects.
-	legacyLimit atomic.Bool
+	newLimit bool
 }
 
-func newOpenAI(model, baseURL, key string) (*openAI, error) {
-	key = strings.TrimSpace(key)
-	if key == "" && baseURL == "" {
-		return nil, fmt.Errorf("%w: openai:%s needs an API key; set OPENAI_API_KEY, or give the base URL of a server that needs none", ErrUnavailable, model)
-	}
-	if strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }) {
-		return nil, errors.New("the API key holds a line break or another stray character; set OPENAI_API_KEY to the key alone")
-	}
-	server, err := newEndpoint(cmp.Or(baseURL, openAIBaseURL), key)
-	if err != nil {
-		return nil, err
-	}
-	server.base = strings.TrimSuffix(server.base, "/chat/completions") // often pasted whole
-
+func newOpenAI(server *endpoint, model, key string) protocol {
 	o := &openAI{endpoint: server, model: model}
-	cfg := openai.DefaultConfig(key)
-	cfg.BaseURL, cfg.HTTPClient = server.base, o
-	o.api = openai.NewClientWithConfig(cfg)
-	// go-openai will not send max_tokens to a name it takes for a reasoning model.
-	blocked := openai.NewReasoningValidator().Validate(o.chatRequest(Request{MaxOutput: 1}, true)) != nil
-	o.legacyLimit.Store(server.base != openAIBaseURL && !blocked)
-	return o, nil
+	o.base = strings.TrimSuffix(o.base, "/chat/completions") // often pasted whole
+	if key != "" {
+		o.header.Set("Authorization", "Bearer "+key)
+	}
+	bare := strings.Count(o.base, "/") == len("//")
+	switch {
+	case azureHost.MatchString(o.host) || strings.Contains(o.base, "/openai/deployments/") || o.hasAPIVersion():
+		o.routeAzure(key)
+	case o.isOpenRouter() && bare:
+		o.roots = []string{o.base + "/api/v1"}
+	case bare || versionSegment.MatchString(o.base):
+		o.expectVersion("/v1")
+	default:
+		o.roots = []string{o.base, o.base + "/v1"}
+	}
+	probe := openai.ChatCompletionRequest{Model: model, MaxTokens: 1} //nolint:staticcheck // asks whether the old name is allowed
+	o.newLimit = o.host == "api.openai.com" || openai.NewReasoningValidator().Validate(probe) != nil
+	return o
 }
 
-func (o *openAI) send(ctx context.Context, req Request) (string, Usage, error) {
-	legacy := o.legacyLimit.Load()
-	res, err := o.api.CreateChatCompletion(ctx, o.chatRequest(req, legacy))
-	if r, ok := errors.AsType[*rejection](err); ok && legacy && r.wantsNewLimit() {
-		o.legacyLimit.Store(false)
-		return o.send(ctx, req)
+func (o *openAI) isOpenRouter() bool {
+	return o.host == "openrouter.ai" || strings.HasSuffix(o.host, ".openrouter.ai")
+}
+func (o *openAI) hasAPIVersion() bool { return strings.Contains("&"+o.query, "&api-version=") }
+
+// routeAzure accepts a resource's URL, its /openai/v1 or a deployment's URL.
+func (o *openAI) routeAzure(key string) {
+	if key != "" {
+		o.header.Set("Api-Key", key)
 	}
-	if err != nil {
-		return "", Usage{}, o.explain(err)
+	resource, deployment, named := strings.Cut(o.base, "/openai/deployments/")
+	resource = strings.TrimSuffix(resource, "/openai")
+	switch {
+	case !named && versionSegment.MatchString(o.base):
+		o.roots = []string{o.base}
+	case !named && !o.hasAPIVersion():
+		o.roots = []string{resource + "/openai/v1"}
+	default:
+		o.roots = []string{resource + "/openai"}
+		o.deployment = "/deployments/" + cmp.Or(deployment, url.PathEscape(o.model))
+		if !o.hasAPIVersion() {
+			o.query = strings.TrimPrefix(o.query+"&api-version="+azureVersion, "&")
+		}
 	}
-	used := Usage{Input: res.Usage.PromptTokens, Output: res.Usage.CompletionTokens}
-	if details := res.Usage.PromptTokensDetails; details != nil {
-		used.CachedInput = details.CachedTokens
-	}
-	if len(res.Choices) == 0 {
-		return "", used, o.garbled("it has no choices")
-	}
-	text, err := o.answer(res.Choices[0])
-	return text, used, err
 }
 
-func (o *openAI) chatRequest(req Request, legacyLimit bool) openai.ChatCompletionRequest {
-	chat := openai.ChatCompletionRequest{Model: o.model}
-	if req.System != "" {
-		chat.Messages = append(chat.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleSystem, Content: req.System})
+func (o *openAI) path() string { return o.deployment + "/chat/completions" }
+
+func (o *openAI) minCached() int {
+	if paysForCacheWrites.MatchString(o.model) {
+		return 1024
 	}
-	for _, m := range req.Messages {
-		chat.Messages = append(chat.Messages, openai.ChatCompletionMessage{Role: m.Role, Content: m.Text})
+	return 0 // older models cache by themselves, for nothing
+}
+
+// A chatRequest adds what go-openai cannot say: a temperature of zero, empty
+// content, cache breakpoints and OpenRouter's routing.
+type chatRequest struct {
+	openai.ChatCompletionRequest
+	Messages     []object `json:"messages"`
+	Temperature  *float64 `json:"temperature,omitempty"`
+	CacheOptions object   `json:"prompt_cache_options,omitempty"`
+	Provider     object   `json:"provider,omitempty"`
+}
+
+func (o *openAI) body(p *plan) any {
+	chat := chatRequest{Temperature: p.temperature()}
+	chat.Model = o.model
+	if system := p.system(); system != "" {
+		var content any = system
+		if p.marksCache() {
+			content = []object{{"type": "text", "text": system, "prompt_cache_breakpoint": object{"mode": "explicit"}}}
+		}
+		chat.Messages = append(chat.Messages, object{"role": openai.ChatMessageRoleSystem, "content": content})
 	}
-	if legacyLimit {
-		chat.MaxTokens = req.MaxOutput //nolint:staticcheck // deprecated, but the only name that some servers read
+	for _, m := range p.Messages {
+		chat.Messages = append(chat.Messages, object{"role": m.Role, "content": m.Text})
+	}
+	if o.minCached() > 0 && !p.quirks.has(noCacheMarks) {
+		// Otherwise every whole prompt is written to the cache, at a surcharge.
+		chat.CacheOptions = object{"mode": "explicit"}
+	}
+	if o.newLimit || p.quirks.has(noMaxTokens) {
+		chat.MaxCompletionTokens = p.MaxOutput
 	} else {
-		chat.MaxCompletionTokens = req.MaxOutput
+		chat.MaxTokens = p.MaxOutput //nolint:staticcheck // deprecated, but the only name that some servers read
 	}
-	if s := req.Schema; s != nil {
+	switch {
+	case p.translation != nil:
 		chat.ResponseFormat = &openai.ChatCompletionResponseFormat{
 			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
-			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: s.Name, Schema: s.JSON, Strict: true},
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: p.schemaName(), Schema: p.translation.JSON, Strict: true},
 		}
+	case p.jsonMode():
+		chat.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
+	}
+	if o.isOpenRouter() && chat.ResponseFormat != nil {
+		chat.Provider = object{"require_parameters": true} // or it may choose one that ignores the format
 	}
 	return chat
 }
 
-// answer returns a choice's text, and the failures that arrive as HTTP 200.
-func (o *openAI) answer(choice openai.ChatCompletionChoice) (string, error) {
+// A chatResponse has its own usage, because go-openai's lacks cache writes.
+type chatResponse struct {
+	Choices []openai.ChatCompletionChoice
+	Usage   struct {
+		Prompt        int `json:"prompt_tokens"`
+		Completion    int `json:"completion_tokens"`
+		PromptDetails struct {
+			Cached  int `json:"cached_tokens"`
+			Written int `json:"cache_write_tokens"`
+		} `json:"prompt_tokens_details"`
+		CompletionDetails openai.CompletionTokensDetails `json:"completion_tokens_details"`
+	}
+}
+
+func (o *openAI) answer(body []byte) (string, Usage, error) {
+	var res chatResponse
+	if err := o.unmarshal(body, &res); err != nil {
+		return "", Usage{}, err
+	}
+	u := res.Usage
+	used := Usage{
+		Input: u.Prompt, CachedInput: u.PromptDetails.Cached, CacheWrite: u.PromptDetails.Written,
+		Output: u.Completion, Reasoning: u.CompletionDetails.ReasoningTokens,
+	}
+	if len(res.Choices) == 0 {
+		return "", used, o.garbled("it has no choices")
+	}
+	choice := res.Choices[0]
 	text := choice.Message.Content
 	for _, part := range choice.Message.MultiContent {
 		text += part.Text
 	}
 	switch {
 	case choice.Message.Refusal != "":
-		return "", fmt.Errorf("%w (%s); try another model", ErrRefused, o.quote(choice.Message.Refusal))
+		return "", used, refused(o.quote(choice.Message.Refusal))
 	case choice.FinishReason == openai.FinishReasonContentFilter:
-		return "", fmt.Errorf("%w (a content filter stopped it); try another model", ErrRefused)
+		return "", used, refused("a content filter stopped it")
 	case choice.FinishReason == openai.FinishReasonLength:
-		return text, fmt.Errorf("%w at its token limit; allow more output, or give the model a larger context", ErrTruncated)
-	case choice.FinishReason == "error":
-		return "", o.garbled("the model failed part-way")
-	case strings.TrimSpace(text) == "":
-		return "", fmt.Errorf("%s gave an empty answer; try again, or try another model", o.model)
+		return text, used, truncated()
+	case choice.FinishReason == "error" || choice.FinishReason == "abort" || choice.FinishReason == "" && text == "":
+		return "", used, o.garbled("the model failed part-way")
 	}
-	return text, nil
-}
-
-// Do is go-openai's HTTP client. It picks out failures before the library sees
-// them, since that takes any HTTP 200 for a success and knows one shape of error.
-func (o *openAI) Do(req *http.Request) (*http.Response, error) {
-	res, err := o.exchange(req)
-	if err != nil {
-		return nil, &sendError{err}
-	}
-	if r := rejectionIn(res); r != nil {
-		return nil, r
-	}
-	return &http.Response{StatusCode: res.status, Header: res.header, Body: io.NopCloser(bytes.NewReader(res.body))}, nil
-}
-
-// A sendError carries the endpoint's own error through go-openai.
-type sendError struct{ error }
-
-// explain words any error of CreateChatCompletion.
-func (o *openAI) explain(err error) error {
-	if r, ok := errors.AsType[*rejection](err); ok {
-		return o.explainRejection(r)
-	}
-	if s, ok := errors.AsType[*sendError](err); ok {
-		return s.error
-	}
-	if errors.Is(err, openai.ErrChatCompletionInvalidModel) {
-		return fmt.Errorf("%w: %s is not a chat model; choose another", ErrUnavailable, o.model)
-	}
-	return o.garbled(o.quote(err.Error()))
-}
-
-func (o *openAI) garbled(reason string) error {
-	return &transient{
-		cause:  fmt.Sprintf("%s sent no usable chat completion (%s)", o.base, reason),
-		advice: "check the base URL and the server's log",
-	}
+	return text, used, nil
 }

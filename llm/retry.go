@@ -30,35 +30,24 @@ type transient struct {
 	hint          time.Duration // the wait that the server asked for, if any
 	unreachable   bool
 	timedOut      bool
-	rejected      bool // the server said so, and bills nothing
+	free          bool // the request certainly had no effect: no bill, and no job
 }
 
 func (t *transient) Error() string { return t.cause + "; " + t.advice }
 
-// Complete sends the request, and sends it again after a rate limit, a server
-// error, a timeout or a broken connection. If ctx ends first, the error is
-// ctx's own.
-func (c *Client) Complete(ctx context.Context, req Request) (Reply, error) {
-	var reply Reply
-	if err := req.check(); err != nil {
-		return reply, err
-	}
+// retry calls try until it succeeds, fails for good or has failed too often.
+// An error from beforeRetry, which may be nil, ends it too.
+func (c *Client) retry(ctx context.Context, try, beforeRetry func() error) error {
 	timeouts := 0
-	for ctx.Err() == nil {
-		text, used, err := c.attempt(ctx, req)
-		reply.Text = text
-		reply.Usage.add(used)
-		reply.Attempts++
-		if used == (Usage{}) && mayBeBilled(err) {
-			reply.Lost++
-		}
+	for attempts := 1; ctx.Err() == nil; attempts++ {
+		err := try()
 		if err == nil {
 			c.answered.Store(true)
-			return reply, nil
+			return nil
 		}
 		failure, mayPass := errors.AsType[*transient](err)
 		if !mayPass {
-			return reply, err
+			return err
 		}
 		if ctx.Err() != nil {
 			break
@@ -66,41 +55,34 @@ func (c *Client) Complete(ctx context.Context, req Request) (Reply, error) {
 		if failure.timedOut {
 			timeouts++
 		}
-		if err := c.giveUp(failure, reply.Attempts, timeouts); err != nil {
-			return reply, err
+		if err := c.giveUp(failure, attempts, timeouts); err != nil {
+			return err
 		}
-		if req.BeforeRetry != nil {
-			if err := req.BeforeRetry(reply); err != nil {
-				return reply, err
+		if beforeRetry != nil {
+			if err := beforeRetry(); err != nil {
+				return err
 			}
 		}
-		if err := c.sleep(ctx, backoff(reply.Attempts, failure.hint)); err != nil {
-			return reply, err
+		if err := c.sleep(ctx, backoff(attempts, failure.hint)); err != nil {
+			return err
 		}
 	}
-	return reply, ctx.Err()
+	return ctx.Err()
 }
 
-// mayBeBilled reports whether the model may have worked on an attempt.
-func mayBeBilled(err error) bool {
-	if failure, ok := errors.AsType[*transient](err); ok {
-		return !failure.unreachable && !failure.rejected
-	}
-	return err == nil || errors.Is(err, ErrTruncated) || errors.Is(err, ErrRefused)
-}
-
-func (c *Client) attempt(ctx context.Context, req Request) (string, Usage, error) {
+// timed gives one attempt its time limit.
+func (c *Client) timed(ctx context.Context, try func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	text, used, err := c.provider.send(ctx, req)
+	err := try(ctx)
 	if failure, ok := errors.AsType[*transient](err); ok && !failure.unreachable && ctx.Err() != nil {
-		err = &transient{
+		return &transient{
 			cause:    fmt.Sprintf("the model gave no answer within %s", c.timeout),
 			advice:   "allow it more time, or send fewer requests at once",
 			timedOut: true,
 		}
 	}
-	return text, used, err
+	return err
 }
 
 // giveUp returns the final error, or nil if another attempt is worth making.
