@@ -1,89 +1,219 @@
 package irindex
 
 import (
+	"cmp"
 	"encoding/json"
-
-	"github.com/google/uuid"
+	"fmt"
+	"slices"
+	"sort"
+	"sync"
+	"unicode/utf8"
 )
 
-// An IR is a rendered prompt: its tree, its text, and the spans that link the
+// An IR is a rendered prompt: its tree, its chunks, and the spans that link the
 // two. Its JSON is the intermediate representation of t-prompts, with hash and
 // end_line added to the source location of a quoted value.
-type IR struct{ doc document }
+//
+// It comes from [Render] or [Parse], and is safe for concurrent use. Lists of
+// spans are in the order of the source map unless stated. They are the caller's
+// own, but the paths and locations in them are shared, and must not be changed.
+type IR struct {
+	doc      any // marshals to the document
+	chunks   []chunk
+	spans    []Span
+	elements map[string]*Element
+
+	once    sync.Once
+	indices indices
+}
+
+// A Span is the part of a chunk that one element produced.
+type Span struct {
+	// Start and End are half-open, and 0 and 1 for an image.
+	Chunk int `json:"chunk_index"`
+	Start int `json:"start"`
+	End   int `json:"end"`
+
+	ElementID string `json:"element_id"`
+	Type      Type   `json:"element_type"`
+	// Key is an int for a static, and otherwise a string. Path lists the keys
+	// of the nested prompts and lists around the element, outermost first.
+	Key  any      `json:"key"`
+	Path []string `json:"path"`
+
+	Text     string    `json:"text"`
+	Location *Location `json:"source_location"`
+}
+
+// An Element is a node of the prompt's tree.
+type Element struct {
+	ID, ParentID string
+	Type         Type
+	Key          any // as in a Span
+	Index        int // among its siblings
+	Location     *Location
+
+	doc any
+}
+
+// MarshalJSON writes the element as the document has it, with all below it.
+func (e Element) MarshalJSON() ([]byte, error) { return json.Marshal(e.doc) }
 
 // MarshalJSON writes the IR document.
-func (ir IR) MarshalJSON() ([]byte, error) { return json.Marshal(ir.doc) }
+func (ir *IR) MarshalJSON() ([]byte, error) { return json.Marshal(ir.doc) }
 
-type document struct {
-	ID         uuid.UUID         `json:"ir_id"`
-	Source     tree              `json:"source_prompt"`
-	Chunks     []chunk           `json:"chunks"`
-	ChunkIndex map[uuid.UUID]int `json:"chunk_id_to_index"`
-	SourceMap  []span            `json:"source_map"`
+func (n *node) element(doc any) *Element {
+	return &Element{n.ID, n.ParentID, n.Type, n.Key, n.Index, n.Location, doc}
 }
 
-type chunk struct {
-	Type  string    `json:"type"`
-	ID    uuid.UUID `json:"id"`
-	Index int       `json:"chunk_index"`
-	Text  string    `json:"text"`
+// indices lead to positions in the list of spans.
+type indices struct {
+	byElement, byKey map[string][]int
+	byType           map[Type][]int
+	// Both are by chunk, and then by start. Empty spans would mislead a
+	// bisection, so filled leaves them out.
+	byChunk, filled [][]int
+	chunkByID       map[string]int
 }
 
-// A span is half-open, and counts code points.
-type span struct {
-	Start      int       `json:"start"`
-	End        int       `json:"end"`
-	Key        any       `json:"key"`
-	Path       []string  `json:"path"`
-	Type       kind      `json:"element_type"`
-	ChunkIndex int       `json:"chunk_index"`
-	ChunkID    uuid.UUID `json:"chunk_id"`
-	ElementID  uuid.UUID `json:"element_id"`
+// index builds the indices on first use, since many an IR is only printed.
+func (ir *IR) index() *indices {
+	x := &ir.indices
+	ir.once.Do(func() {
+		x.byElement, x.byKey, x.byType = map[string][]int{}, map[string][]int{}, map[Type][]int{}
+		x.byChunk, x.filled, x.chunkByID = make([][]int, len(ir.chunks)), make([][]int, len(ir.chunks)), map[string]int{}
+		for i, s := range ir.spans {
+			x.byElement[s.ElementID] = append(x.byElement[s.ElementID], i)
+			x.byType[s.Type] = append(x.byType[s.Type], i)
+			x.byChunk[s.Chunk] = append(x.byChunk[s.Chunk], i)
+			if key, ok := s.Key.(string); ok && s.Type == Interpolation {
+				x.byKey[key] = append(x.byKey[key], i)
+			}
+		}
+		for c, list := range x.byChunk {
+			slices.SortStableFunc(list, func(i, j int) int { return cmp.Compare(ir.spans[i].Start, ir.spans[j].Start) })
+			x.filled[c] = slices.DeleteFunc(slices.Clone(list), func(i int) bool { return ir.spans[i].length() == 0 })
+			x.chunkByID[ir.chunks[c].ID] = c
+		}
+	})
+	return x
 }
 
-// A tree is the root prompt, a nested one or a list item.
-type tree struct {
-	PromptID uuid.UUID `json:"prompt_id"`
-	Children []any     `json:"children"` // of the four element types below
+func (ir *IR) pick(positions []int) []Span {
+	spans := make([]Span, len(positions))
+	for i, position := range positions {
+		spans[i] = ir.spans[position]
+	}
+	return spans
 }
 
-// A node holds what every element has.
-type node struct {
-	Type     kind      `json:"type"`
-	ID       uuid.UUID `json:"id"`
-	ParentID uuid.UUID `json:"parent_id"`
-	Key      any       `json:"key"` // an int for a static, else a string
-	Index    int       `json:"index"`
-	Location *location `json:"source_location"`
+func (s *Span) length() int { return s.End - s.Start }
+
+// Texts returns the text of each chunk, which is empty for an image.
+func (ir *IR) Texts() []string {
+	texts := make([]string, len(ir.chunks))
+	for i, c := range ir.chunks {
+		if c.Text != nil {
+			texts[i] = *c.Text
+		}
+	}
+	return texts
 }
 
-// A field holds what every element but a static has. With an empty format
-// spec, the format takes the expression for the key.
-type field struct {
-	node
-	Expression  string  `json:"expression"`
-	Conversion  *string `json:"conversion"`
-	FormatSpec  string  `json:"format_spec"`
-	RenderHints string  `json:"render_hints"`
+// Spans returns the whole source map.
+func (ir *IR) Spans() []Span { return slices.Clone(ir.spans) }
+
+// At returns the span that holds an offset in a chunk. There is none in a gap
+// or out of range.
+func (ir *IR) At(chunk, offset int) (Span, bool) {
+	if chunk < 0 || chunk >= len(ir.chunks) {
+		return Span{}, false
+	}
+	list := ir.index().filled[chunk]
+	i := sort.Search(len(list), func(i int) bool { return ir.spans[list[i]].End > offset })
+	if i == len(list) || ir.spans[list[i]].Start > offset {
+		return Span{}, false
+	}
+	return ir.spans[list[i]], true
 }
 
-type staticElement struct {
-	node
-	Value string `json:"value"`
+// Element finds an element by its id. A prompt that is embedded twice may
+// repeat its ids, and then the first is returned.
+func (ir *IR) Element(id string) (Element, bool) {
+	if e := ir.elements[id]; e != nil {
+		return *e, true
+	}
+	return Element{}, false
 }
 
-type valueElement struct {
-	field
-	Value string `json:"value"`
+// ChunkIndex finds a chunk's position by its id.
+func (ir *IR) ChunkIndex(id string) (int, bool) {
+	index, ok := ir.index().chunkByID[id]
+	return index, ok
 }
 
-type nestedElement struct {
-	field
-	tree
+// ByElement returns the spans of an element. A container has none.
+func (ir *IR) ByElement(id string) []Span { return ir.pick(ir.index().byElement[id]) }
+
+// ByKey returns the spans of the interpolations with a key, at any depth.
+func (ir *IR) ByKey(key string) []Span { return ir.pick(ir.index().byKey[key]) }
+
+// ByType returns the spans of all elements of a type.
+func (ir *IR) ByType(t Type) []Span { return ir.pick(ir.index().byType[t]) }
+
+// ByChunk returns the spans of a chunk, in the order of their starts.
+func (ir *IR) ByChunk(chunk int) []Span {
+	if chunk < 0 || chunk >= len(ir.chunks) {
+		return []Span{}
+	}
+	return ir.pick(ir.index().byChunk[chunk])
 }
 
-type listElement struct {
-	field
-	Separator string `json:"separator"`
-	Items     []tree `json:"children"`
+// Nested returns the spans of the interpolations that are not at the root.
+func (ir *IR) Nested() []Span {
+	return slices.DeleteFunc(ir.ByType(Interpolation), func(s Span) bool { return len(s.Path) == 0 })
+}
+
+// Longest returns the spans of the n longest interpolations, longest first.
+func (ir *IR) Longest(n int) []Span {
+	spans := ir.ByType(Interpolation)
+	slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Compare(b.length(), a.length()) })
+	return spans[:max(0, min(n, len(spans)))]
+}
+
+// Size returns how many code points of text the elements of a type produced.
+func (ir *IR) Size(t Type) int {
+	size := 0
+	for _, i := range ir.index().byType[t] {
+		size += utf8.RuneCountInString(ir.spans[i].Text)
+	}
+	return size
+}
+
+// CheckTiling reports each stretch of a chunk that no span covers, joined as
+// by [Parse]. What [Render] returns has none.
+func (ir *IR) CheckTiling() error {
+	var found problems
+	for c, list := range ir.index().filled {
+		where, reach, size := fmt.Sprintf("chunks[%d]", c), 0, 1
+		if text := ir.chunks[c].Text; text != nil {
+			size = utf8.RuneCountInString(*text)
+		}
+		for _, s := range append(ir.pick(list), Span{Start: size}) {
+			found.need(s.Start == reach, where, "no span covers [%d,%d)", reach, s.Start)
+			reach = s.End
+		}
+	}
+	return found.err()
+}
+
+// CheckStrict reports each empty span, joined as by [Parse]. The library
+// t-prompts writes them, but the validator in its documentation refuses them.
+// What [Render] returns has none.
+func (ir *IR) CheckStrict() error {
+	var found problems
+	for i, s := range ir.spans {
+		found.need(s.length() > 0, fmt.Sprintf("source_map[%d]", i), "the span is empty")
+	}
+	return found.err()
 }

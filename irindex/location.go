@@ -1,40 +1,74 @@
 package irindex
 
 import (
+	"encoding/json"
 	"path"
 	"runtime"
 	"strings"
 )
 
-type location struct {
+// A Location is where an element came from: a template, or for a quoted value
+// the file that it was taken from. What is unknown is zero.
+type Location struct {
 	Filename string `json:"filename"`
 	Filepath string `json:"filepath"`
-	Line     *int   `json:"line"`
-	EndLine  int    `json:"end_line,omitempty"`
-	Hash     string `json:"hash,omitempty"`
+	Line     int    `json:"line"`
+	// Only a quoted value has these.
+	EndLine int    `json:"end_line"`
+	Hash    string `json:"hash"`
 }
 
-func (o *Origin) location() *location {
-	at := &location{Filename: path.Base(o.Path), Filepath: o.Path, Hash: o.Hash}
+// MarshalJSON writes a source_location, with null for an unknown path or line.
+func (l Location) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		Filename string  `json:"filename"`
+		Filepath *string `json:"filepath"`
+		Line     *int    `json:"line"`
+		EndLine  int     `json:"end_line,omitempty"`
+		Hash     string  `json:"hash,omitempty"`
+	}{l.Filename, orNull(l.Filepath), orNull(l.Line), l.EndLine, l.Hash})
+}
+
+func orNull[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
+
+func (o *Origin) location() *Location {
+	at := &Location{Filename: path.Base(o.Path), Filepath: o.Path, Hash: o.Hash}
 	if o.StartLine > 0 {
-		at.Line, at.EndLine = new(o.StartLine), max(o.StartLine, o.EndLine)
+		at.Line, at.EndLine = o.StartLine, max(o.StartLine, o.EndLine)
 	}
 	return at
 }
 
-// templateLocation resolves a call of New. A file outside this module keeps
-// only its name, since the rest would describe the machine that built it.
-func templateLocation(caller uintptr) *location {
+// templates remembers the calls of New that have been resolved.
+type templates map[uintptr]*Location
+
+// locate returns the place of a prompt's template, or nil. A file outside this
+// module keeps only its name, since the rest would describe the machine that
+// built it.
+func (t templates) locate(p *Prompt) *Location {
+	caller := p.caller[0]
 	if caller == 0 {
-		return nil
+		return p.stored
 	}
-	frame, _ := runtime.CallersFrames([]uintptr{caller}).Next()
-	name := path.Base(frame.File)
-	file, inModule := strings.CutPrefix(frame.File, moduleRoot())
-	if !inModule {
-		file = name
+	if t[caller] == nil {
+		frame, _ := runtime.CallersFrames([]uintptr{caller}).Next()
+		file, inModule := strings.CutPrefix(frame.File, moduleRoot())
+		if !inModule {
+			file = path.Base(file)
+		}
+		t[caller] = templateAt(file, frame.Line)
 	}
-	return &location{Filename: name, Filepath: file, Line: new(frame.Line)}
+	return t[caller]
+}
+
+func templateAt(file string, line int) *Location {
+	return &Location{Filename: path.Base(file), Filepath: file, Line: line}
 }
 
 // moduleRoot is how the compiler spelt this module's folder, which depends on

@@ -5,6 +5,9 @@
 // element, and every element names a line of a template or of a quoted file.
 // Nothing is trimmed, escaped or inserted; only invalid UTF-8, which JSON
 // cannot carry, is replaced by U+FFFD.
+//
+// [Parse] reads an IR that was made elsewhere, in which some text may belong
+// to no element. Offsets count code points throughout.
 package irindex
 
 import (
@@ -21,7 +24,8 @@ import (
 // A prompt may be part of many others, but not of itself. Once built, it is
 // safe for concurrent use.
 type Prompt struct {
-	caller [1]uintptr // resolved only by Render, since that is the costly half
+	caller [1]uintptr // resolved only when needed, since that is the costly half
+	stored *Location  // takes the caller's place in a prompt that was unmarshalled
 	slots  []slot
 	tail   string // the static text after the last slot
 }
@@ -30,21 +34,24 @@ type Prompt struct {
 // alternate by construction.
 type slot struct {
 	before string
-	kind   kind
+	kind   Type
 	key    string
-	value  string    // of an interpolation
-	from   *Origin   // of a quoted value
+	value  string  // of an interpolation
+	from   *Origin // of a quoted value
+	image  *picture
 	inner  []*Prompt // a list's items, or the one nested prompt
 }
 
-// A kind is an element's type, as the IR spells it.
-type kind string
+// A Type is a kind of element, as the IR spells it.
+type Type string
 
+// The types of element. Only the first three have spans.
 const (
-	kindStatic        kind = "static"
-	kindInterpolation kind = "interpolation"
-	kindNested        kind = "nested_prompt"
-	kindList          kind = "list"
+	Static        Type = "static"
+	Interpolation Type = "interpolation"
+	Image         Type = "image"
+	NestedPrompt  Type = "nested_prompt"
+	List          Type = "list"
 )
 
 // An Origin is the place in a file that a value was taken from. Lines count
@@ -69,32 +76,32 @@ func (p *Prompt) Text(static string) *Prompt {
 
 // Value appends a computed value.
 func (p *Prompt) Value(key, value string) *Prompt {
-	return p.add(slot{kind: kindInterpolation, key: key, value: valid(value)})
+	return p.add(slot{kind: Interpolation, key: key, value: valid(value)})
 }
 
 // Quote appends a value that was taken from a file.
 func (p *Prompt) Quote(key, value string, from Origin) *Prompt {
-	return p.add(slot{kind: kindInterpolation, key: key, value: valid(value), from: &from})
+	return p.add(slot{kind: Interpolation, key: key, value: valid(value), from: &from})
 }
 
 // Nest appends another prompt, by reference. A nil prompt counts as empty.
 func (p *Prompt) Nest(key string, inner *Prompt) *Prompt {
-	return p.add(slot{kind: kindNested, key: key, inner: []*Prompt{inner}})
+	return p.add(slot{kind: NestedPrompt, key: key, inner: []*Prompt{inner}})
 }
 
 // List appends prompts with nothing between them. A nil item counts as empty.
 func (p *Prompt) List(key string, items []*Prompt) *Prompt {
-	return p.add(slot{kind: kindList, key: key, inner: slices.Clone(items)})
+	return p.add(slot{kind: List, key: key, inner: slices.Clone(items)})
 }
 
 func (p *Prompt) add(s slot) *Prompt {
-	s.key = cmp.Or(s.key, string(s.kind))
+	s.key = cmp.Or(valid(s.key), string(s.kind))
 	s.before, p.tail = p.tail, ""
 	p.slots = append(p.slots, s)
 	return p
 }
 
-// String returns the prompt's text, which is also the text of its IR.
+// String returns the prompt's text, which is that of its chunks, joined.
 func (p *Prompt) String() string {
 	size := 0
 	p.eachText(func(text string) { size += len(text) })

@@ -38,7 +38,7 @@ type (
 
 func render(t *testing.T, p *irindex.Prompt) document {
 	t.Helper()
-	data, err := json.Marshal(p.Render())
+	data, err := json.Marshal(irindex.Render("seed", p))
 	if err != nil {
 		t.Fatal(err)
 	}

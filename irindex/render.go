@@ -1,71 +1,115 @@
 package irindex
 
 import (
+	"crypto/sha256"
+	"math/rand/v2"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/google/uuid"
 )
 
-// Render returns the prompt's IR, with one text chunk. Ids are random, and a
-// prompt that appears twice gets two sets of them. Empty elements stay in the
+// Render returns the IR of a request. Each message is one text chunk, unless
+// images divide it. A lone message is the root of the tree; several are the
+// items of a list with the key "messages".
+//
+// Ids look random but follow from the seed, so use a seed for one request only.
+// A prompt that appears twice gets two sets of them. Empty elements stay in the
 // tree and have no span.
-func (p *Prompt) Render() *IR {
-	r := renderer{chunkID: uuid.New(), spans: []span{}, templates: map[uintptr]*location{}}
-	rootID := uuid.New()
-	root := tree{PromptID: rootID, Children: r.children(p, rootID, []string{})}
-	return &IR{document{
-		ID:         uuid.New(),
-		Source:     root,
-		Chunks:     []chunk{{Type: "text", ID: r.chunkID, Text: p.String()}},
-		ChunkIndex: map[uuid.UUID]int{r.chunkID: 0},
-		SourceMap:  r.spans,
-	}}
+func Render(seed string, messages ...*Prompt) *IR {
+	r := renderer{
+		ir:        &IR{chunks: []chunk{}, elements: map[string]*Element{}},
+		ids:       rand.NewChaCha8(sha256.Sum256([]byte(seed))),
+		templates: templates{},
+	}
+	doc := &document{ID: r.id(), Source: tree{PromptID: r.id()}, ChunkIndex: map[string]int{}}
+	if len(messages) == 1 {
+		doc.Source.Children = r.children(messages[0], doc.Source.PromptID, []string{})
+		r.endMessage()
+	} else {
+		r.messages = new(Prompt).List("messages", messages)
+		doc.Source.Children = r.children(r.messages, doc.Source.PromptID, []string{})
+	}
+	doc.Chunks, doc.SourceMap = r.ir.chunks, make([]mapping, len(r.ir.spans))
+	for i, c := range doc.Chunks {
+		doc.ChunkIndex[c.ID] = i
+	}
+	for i, s := range r.ir.spans {
+		doc.SourceMap[i] = mapping{s.Start, s.End, s.Key, s.Path, s.Type, s.Chunk, doc.Chunks[s.Chunk].ID, s.ElementID}
+	}
+	r.ir.doc = doc
+	return r.ir
 }
 
 // A renderer walks a prompt in reading order, laying spans end to end.
 type renderer struct {
-	chunkID   uuid.UUID
-	offset    int
-	spans     []span
-	templates map[uintptr]*location
+	ir        *IR
+	ids       *rand.ChaCha8
+	templates templates
+	messages  *Prompt // the root, if it only lists the messages
+
+	text   strings.Builder // of the open chunk
+	offset int             // its length in code points
+	ended  int             // how many chunks the earlier messages made
 }
 
-func (r *renderer) children(p *Prompt, parent uuid.UUID, path []string) []any {
+func (r *renderer) id() string {
+	return uuid.Must(uuid.NewRandomFromReader(r.ids)).String() // ChaCha8 never fails
+}
+
+func (r *renderer) children(p *Prompt, parent string, path []string) []any {
 	if p == nil {
 		p = new(Prompt)
 	}
-	at := r.template(p.caller[0])
+	at := r.templates.locate(p)
 	children := make([]any, 0, 2*len(p.slots)+1)
-	next := func(k kind, key any) node {
-		return node{Type: k, ID: uuid.New(), ParentID: parent, Key: key, Index: len(children), Location: at}
+	next := func(t Type, key any) node {
+		return node{Type: t, ID: r.id(), ParentID: parent, Key: key, Index: len(children), Location: at}
 	}
-	static := func(text string) staticElement {
-		n := next(kindStatic, len(children)/2)
+	add := func(n node, doc any) {
+		children = append(children, doc)
+		r.ir.elements[n.ID] = n.element(doc)
+	}
+	static := func(text string) {
+		n := next(Static, len(children)/2)
 		r.cover(n, text, path)
-		return staticElement{n, text}
+		add(n, staticElement{n, text})
 	}
 	for _, s := range p.slots {
-		children = append(children, static(s.before))
-		children = append(children, r.element(s, field{node: next(s.kind, s.key), Expression: s.key}, path))
+		static(s.before)
+		n := next(s.kind, s.key)
+		if s.from != nil {
+			n.Location = s.from.location()
+		}
+		add(n, r.element(s, field{node: n, Expression: s.key}, path, p == r.messages))
 	}
-	return append(children, static(p.tail))
+	static(p.tail)
+	return children
 }
 
-func (r *renderer) element(s slot, f field, path []string) any {
-	if s.kind == kindInterpolation {
-		if s.from != nil {
-			f.Location = s.from.location()
-		}
+func (r *renderer) element(s slot, f field, path []string, listsMessages bool) any {
+	switch s.kind {
+	case Interpolation:
 		r.cover(f.node, s.value, path)
 		return valueElement{f, s.value}
+	case Image:
+		if r.offset > 0 {
+			r.endText()
+		}
+		r.addSpan(f.node, 0, 1, "", path)
+		r.addChunk(chunk{Type: "image", Image: s.image})
+		return imageElement{f, s.image}
 	}
-	path = append(slices.Clip(path), s.key) // spans keep the slice, so siblings must not share its end
+	path = slices.Concat(path, []string{s.key})
 	trees := make([]tree, len(s.inner))
 	for i, inner := range s.inner {
-		trees[i] = tree{PromptID: uuid.New(), Children: r.children(inner, f.ID, path)}
+		trees[i] = tree{PromptID: r.id(), Children: r.children(inner, f.ID, path)}
+		if listsMessages {
+			r.endMessage()
+		}
 	}
-	if s.kind == kindNested {
+	if s.kind == NestedPrompt {
 		return nestedElement{f, trees[0]}
 	}
 	return listElement{field: f, Items: trees}
@@ -78,17 +122,33 @@ func (r *renderer) cover(leaf node, text string, path []string) {
 	}
 	start := r.offset
 	r.offset += utf8.RuneCountInString(text)
-	r.spans = append(r.spans, span{
-		Start: start, End: r.offset, Key: leaf.Key, Path: path,
-		Type: leaf.Type, ChunkID: r.chunkID, ElementID: leaf.ID,
+	r.text.WriteString(text)
+	r.addSpan(leaf, start, r.offset, text, path)
+}
+
+// addSpan adds a span to the chunk that will be added next.
+func (r *renderer) addSpan(leaf node, start, end int, text string, path []string) {
+	r.ir.spans = append(r.ir.spans, Span{
+		Chunk: len(r.ir.chunks), Start: start, End: end, Text: text,
+		ElementID: leaf.ID, Type: leaf.Type, Key: leaf.Key, Path: path, Location: leaf.Location,
 	})
 }
 
-func (r *renderer) template(caller uintptr) *location {
-	at, ok := r.templates[caller]
-	if !ok {
-		at = templateLocation(caller)
-		r.templates[caller] = at
+func (r *renderer) addChunk(c chunk) {
+	c.ID, c.Index = r.id(), len(r.ir.chunks)
+	r.ir.chunks = append(r.ir.chunks, c)
+}
+
+func (r *renderer) endText() {
+	r.addChunk(chunk{Type: "text", Text: new(r.text.String())})
+	r.text.Reset()
+	r.offset = 0
+}
+
+// endMessage leaves every message with a chunk, even an empty one.
+func (r *renderer) endMessage() {
+	if r.offset > 0 || len(r.ir.chunks) == r.ended {
+		r.endText()
 	}
-	return at
+	r.ended = len(r.ir.chunks)
 }
