@@ -1,0 +1,161 @@
+package trace
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	maxQueuedBytes = 64 << 20
+	maxBatchBytes  = 2 << 20
+	maxAttempts    = 3
+	firstPause     = 200 * time.Millisecond
+	exportTimeout  = 10 * time.Second // for one attempt, and for all that is left at the end
+)
+
+// An exporter posts spans to an OTLP endpoint, as protobuf, in the background.
+type exporter struct {
+	url    string
+	shown  string // without credentials or query
+	client *http.Client
+	wake   chan struct{}
+	done   chan struct{}
+	cancel context.CancelFunc
+
+	mu     sync.Mutex
+	queue  [][]byte // export requests of one span each
+	queued int      // bytes
+	lost   losses
+}
+
+func newExporter(endpoint string) (*exporter, error) {
+	// Neither the URL nor the parser's error is shown: both may hold a password.
+	u, err := url.Parse(endpoint)
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" {
+		return nil, errors.New("the trace endpoint is not a valid http or https URL; write it like http://localhost:6006")
+	}
+	if strings.Trim(u.Path, "/") == "" {
+		u.Path = "/v1/traces"
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	e := &exporter{
+		url: u.String(), shown: u.Scheme + "://" + u.Host + u.EscapedPath(),
+		client: &http.Client{
+			Timeout: exportTimeout,
+			// Prompts go to the server that the user named, and to no other.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+		wake: make(chan struct{}, 1), done: make(chan struct{}), cancel: cancel,
+	}
+	go e.run(ctx)
+	return e, nil
+}
+
+func (e *exporter) add(s *span) {
+	request := encodeProto(s)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.queued+len(request) > maxQueuedBytes {
+		e.lost.add(1, errors.New("it takes them too slowly"))
+		return
+	}
+	e.queue, e.queued = append(e.queue, request), e.queued+len(request)
+	select {
+	case e.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (e *exporter) close() error {
+	close(e.wake)
+	defer e.cancel()
+	defer time.AfterFunc(exportTimeout, e.cancel).Stop()
+	<-e.done
+	return e.lost.report(e.shown, "check that it takes OTLP over HTTP, or trace to a file")
+}
+
+func (e *exporter) run(ctx context.Context) {
+	defer close(e.done)
+	for range e.wake {
+		for batch, spans := e.take(); spans > 0; batch, spans = e.take() {
+			if lost, err := e.deliver(ctx, batch, spans); err != nil {
+				e.mu.Lock()
+				e.lost.add(lost, err)
+				e.mu.Unlock()
+			}
+		}
+	}
+}
+
+// take joins the oldest requests, which to protobuf makes them one.
+func (e *exporter) take() (batch []byte, spans int) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for ; spans < len(e.queue) && len(batch) < maxBatchBytes; spans++ {
+		batch, e.queue[spans] = append(batch, e.queue[spans]...), nil
+	}
+	e.queue, e.queued = e.queue[spans:], e.queued-len(batch)
+	return batch, spans
+}
+
+// deliver retries the failures that OTLP says may pass.
+func (e *exporter) deliver(ctx context.Context, batch []byte, spans int) (lost int, err error) {
+	for attempt := 1; ; attempt++ {
+		status, reply, err := e.post(ctx, batch)
+		switch {
+		case err != nil:
+		case status/100 == 2:
+			var d protoDecoder
+			if rejected := d.get(d.get(reply, responsePartialSuccess).bytes, partialSuccessRejected).number; rejected > 0 && d.err == nil {
+				return int(min(rejected, uint64(spans))), errors.New("it rejected them")
+			}
+			return 0, nil
+		default:
+			err = fmt.Errorf("it answered %d %s", status, http.StatusText(status))
+			if status != http.StatusTooManyRequests && (status < http.StatusBadGateway || status > http.StatusGatewayTimeout) {
+				return spans, err
+			}
+		}
+		if attempt == maxAttempts {
+			return spans, err
+		}
+		select {
+		case <-ctx.Done():
+			return spans, err
+		case <-time.After(firstPause << (attempt - 1)):
+		}
+	}
+}
+
+func (e *exporter) post(ctx context.Context, batch []byte) (status int, reply []byte, err error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url, bytes.NewReader(batch))
+	if err != nil {
+		return 0, nil, withoutURL(err)
+	}
+	request.Header.Set("Content-Type", "application/x-protobuf")
+	response, err := e.client.Do(request)
+	if ctx.Err() != nil && err != nil {
+		return 0, nil, errors.New("it did not answer in time")
+	} else if err != nil {
+		return 0, nil, withoutURL(err)
+	}
+	defer response.Body.Close()
+	reply, _ = io.ReadAll(io.LimitReader(response.Body, 64<<10)) // the status says that the spans arrived
+	return response.StatusCode, reply, nil
+}
+
+// withoutURL drops the wrapper that repeats a URL, whose query may hold a key.
+func withoutURL(err error) error {
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		return wrapper.Err
+	}
+	return err
+}
