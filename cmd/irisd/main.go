@@ -116,7 +116,8 @@ Start with "irisd scan" in a repository, and then "irisd show".`,
 	root.PersistentFlags().StringVar(&a.dbFlag, "db", "", "database `FILE` (default $IRISD_DB, or irisd.db in your data folder)")
 	root.PersistentFlags().StringVar(&a.configFlag, "config", "", "configuration `FILE` (default $IRISD_CONFIG, or ~/.config/irisd/config.toml)")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print results as JSON")
-	root.AddCommand(a.scanCommand(), a.showCommand(), a.exportCommand(), a.outlineCommand(), a.statsCommand())
+	root.AddCommand(a.scanCommand(), a.showCommand(), a.exportCommand(), a.outlineCommand(), a.statsCommand(), a.schemaCommand())
+	root.AddCommand(a.replayCommand())
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {
 		if !command.Runnable() { // so that an unknown subcommand is an error
