@@ -116,7 +116,7 @@ func randomPrompt(rng *rand.Rand, depth int) (p *irindex.Prompt, text string) {
 	p = irindex.New()
 	for range rng.IntN(6) {
 		key, piece := fmt.Sprint("k", rng.IntN(3)), pieces[rng.IntN(len(pieces))]
-		switch rng.IntN(4) {
+		switch rng.IntN(5) {
 		case 0:
 			p.Text(piece)
 		case 1:
@@ -133,6 +133,8 @@ func randomPrompt(rng *rand.Rand, depth int) (p *irindex.Prompt, text string) {
 				piece += itemText
 			}
 			p.List(key, items)
+		case 4:
+			p.Quote(key, piece, irindex.Origin{Path: key + "/é.go", Hash: key, StartLine: rng.IntN(300), EndLine: rng.IntN(300)})
 		}
 		text += piece
 	}
