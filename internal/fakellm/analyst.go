@@ -40,6 +40,24 @@ func (c Call) Files() []File {
 	return files
 }
 
+// inferName recognises irisd's schemas by their properties, whether they were
+// sent as such or at the end of the system prompt.
+func inferName(c Call) string {
+	schema := string(c.Schema)
+	if schema == "" {
+		_, schema, _ = strings.Cut(c.System, "JSON Schema:\n")
+	}
+	switch {
+	case !strings.Contains(schema, `"files"`):
+		return ""
+	case strings.Contains(schema, `"reads"`):
+		return "iris_reads"
+	case strings.Contains(schema, `"blocks"`):
+		return "iris_analysis"
+	}
+	return "iris_summary"
+}
+
 // Analyst answers irisd's questions as the costliest sensible model would: it
 // reads all that Stage 1 offers, and rewords the intent whenever anything in
 // a view changes. An answer depends on its own file's view alone.

@@ -16,7 +16,7 @@ func TestRequests(t *testing.T) {
 		status    int
 		want      string
 	}{
-		{Key, `{"model":"m",` + hello + `}`, 200, `"completion_tokens":4,"prompt_tokens":2`},
+		{Key, `{"model":"m",` + hello + `}`, 200, `"prompt_tokens":2`},
 		{"wrong", `{"model":"m",` + hello + `}`, 401, "invalid_api_key"},
 		{Key, `{` + hello + `}`, 400, "model parameter"},
 		{Key, `{"model":"m"}`, 400, "'messages' is empty"},

@@ -1,76 +1,73 @@
 package fakellm
 
 import (
-	"cmp"
+	"bytes"
 	"encoding/json"
+	"fmt"
+	"maps"
 	"net/http"
 	"strconv"
 )
 
 const invalidRequest = "invalid_request_error"
 
-func writeResponse(w http.ResponseWriter, call Call, res Response) {
-	switch res.Fault {
-	case Overflow:
-		writeError(w, http.StatusBadRequest, invalidRequest, "context_length_exceeded", "The messages exceed this model's maximum context length.")
-	case RateLimited:
+// A failure is an HTTP error in some protocol's words.
+type failure struct {
+	status int
+	body   object
+	hint   bool // whether it has a header that asks for a short wait
+}
+
+func (f *failure) write(w http.ResponseWriter) {
+	if f.hint {
 		w.Header().Set("Retry-After-Ms", "1")
-		writeError(w, http.StatusTooManyRequests, "requests", "rate_limit_exceeded", "Rate limit reached.")
-	case ServerError:
-		w.Header().Set("Retry-After-Ms", "1")
-		writeError(w, http.StatusInternalServerError, "server_error", "", "The server had an error.")
-	case NoCredit:
-		writeError(w, http.StatusTooManyRequests, "insufficient_quota", "insufficient_quota", "The quota is used up.")
-	case UnknownModel:
-		writeError(w, http.StatusNotFound, invalidRequest, "model_not_found", "The model `"+call.Model+"` does not exist.")
-	case BrokenJSON, CutConnection:
-		body := completion(call, res)
-		if res.Fault == CutConnection {
-			// net/http closes a connection that got less than was promised.
-			w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	}
+	write(w, f.status, encode(f.body))
+}
+
+// deliver sends a success, unless a fault comes in its way.
+func (s *Server) deliver(x exchange, fault Fault, model string, success object) {
+	body := encode(success)
+	switch fault {
+	case 0, Truncated, Refused:
+		write(x.w, http.StatusOK, body)
+	case Hang:
+		select {
+		case <-x.r.Context().Done():
+		case <-s.ended:
 		}
-		write(w, http.StatusOK, body[:len(body)/2])
+		panic(http.ErrAbortHandler)
+	case BrokenJSON, CutConnection:
+		if fault == CutConnection {
+			// net/http closes a connection that got less than was promised.
+			x.w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+		}
+		write(x.w, http.StatusOK, body[:len(body)/2])
 	default:
-		write(w, http.StatusOK, completion(call, res))
+		f := x.fault(fault, model)
+		if x.protocol == (openAI{}) && s.currentQuirks().ErrorsIn200 {
+			inner := maps.Clone(f.body["error"].(object))
+			inner["code"] = f.status
+			f.status, f.body = http.StatusOK, object{"error": inner}
+		}
+		f.write(x.w)
 	}
 }
 
-func completion(call Call, res Response) []byte {
-	message := object{"role": "assistant", "content": res.Text, "refusal": nil}
-	if res.Fault == Refused {
-		message["content"], message["refusal"] = nil, "I cannot help with that."
+// decode reads JSON, and rejects a field that is not declared.
+func decode(body []byte, into any) error {
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(into); err != nil {
+		return fmt.Errorf("cannot parse the request: %w", err)
 	}
-	finish := "stop"
-	if res.Fault == Truncated {
-		finish = "length"
-	}
-	input := cmp.Or(res.Input, estimate(len(call.System)+len(call.User)+len(call.Schema)))
-	output := cmp.Or(res.Output, estimate(len(res.Text)))
-	return encode(object{
-		"id": "chatcmpl-fake", "object": "chat.completion", "created": 0, "model": call.Model,
-		"choices": []object{{"index": 0, "message": message, "finish_reason": finish}},
-		"usage": object{
-			"prompt_tokens": input, "completion_tokens": output, "total_tokens": input + output,
-			"prompt_tokens_details": object{"cached_tokens": res.CachedInput},
-		},
-	})
-}
-
-// estimate counts a token for every four bytes, rounding up.
-func estimate(size int) int { return (size + 3) / 4 }
-
-func writeError(w http.ResponseWriter, status int, kind, code, message string) {
-	failure := object{"message": message, "type": kind, "param": nil, "code": nil}
-	if code != "" {
-		failure["code"] = code
-	}
-	write(w, status, encode(object{"error": failure}))
+	return nil
 }
 
 func encode(body object) []byte {
 	data, err := json.Marshal(body)
 	if err != nil {
-		panic(err) // bodies hold only strings and integers
+		panic(err) // bodies hold only plain data and valid JSON
 	}
 	return data
 }
