@@ -1,0 +1,161 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"irisd/internal/decode"
+	"irisd/internal/replay"
+	"irisd/internal/terminal"
+	"irisd/llm"
+	"irisd/llm/trace"
+)
+
+type replayOptions struct {
+	call              int // from 1
+	model             llm.Config
+	schemaFiles       []string
+	noSchema, compare bool
+}
+
+func (a *app) replayCommand() *cobra.Command {
+	var options replayOptions
+	command := &cobra.Command{
+		Use:   "replay TRACE",
+		Short: "Send a traced call again, and compare the answers",
+		Long: `Replay sends a call from an OpenInference trace to a model, with its own schema,
+an edited one or none. It shows the new answers beside the recorded one, each
+with its validation errors.
+
+Nothing is sent unless --model names a model, and secrets are masked.`,
+		Example: `  irisd replay trace.jsonl --model anthropic:claude-haiku-5-5
+  irisd replay trace.jsonl --call 3 --model openai:gpt-6-luna --schema edited.json
+  irisd replay trace.jsonl --model openai:gpt-6-luna --no-schema --compare`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error { return a.replay(command, args[0], options) },
+	}
+	flags := command.Flags()
+	flags.IntVar(&options.call, "call", 1, "replay call `N`, as 'irisd schema detect' numbers them")
+	flags.StringVar(&options.model.Model, "model", "", "where to send it: openai:NAME, anthropic:NAME or gemini:NAME")
+	flags.StringVar(&options.model.BaseURL, "base-url", "", "`URL` of a compatible server to use instead of the provider's")
+	flags.DurationVar(&options.model.Timeout, "timeout", 0, "time allowed for one request (default 5m)")
+	flags.StringVar(&options.model.Form, "schema-form", "", "send the schema in this `FORM`: native, tool, openapi or json")
+	flags.StringArrayVar(&options.schemaFiles, "schema", nil, "send it with the schema in `FILE`; may be repeated")
+	flags.BoolVar(&options.noSchema, "no-schema", false, "send it with no schema, and validate the answer against the call's")
+	flags.BoolVar(&options.compare, "compare", false, "beside --schema or --no-schema, send it with its own schema too")
+	completeWith(command, "model", "openai:", "anthropic:", "gemini:")
+	completeWith(command, "schema-form", "native", "tool", "openapi", "json")
+	return command
+}
+
+func (a *app) replay(command *cobra.Command, source string, options replayOptions) error {
+	call, err := loadCall(source, options.call, command.InOrStdin())
+	if err != nil {
+		return err
+	}
+	client, key, err := a.replayClient(options.model, call)
+	if err != nil {
+		return err
+	}
+	variants, err := options.variants(call)
+	if err != nil {
+		return err
+	}
+	for _, warning := range call.Warnings {
+		a.log.Wrap(terminal.Warning("warning: "), warning)
+	}
+	a.log.Printf("Sending call %d to %s in %s.\n", options.call, options.model.Model, terminal.Count(len(variants), "request"))
+	_ = a.log.Flush() // a log that cannot be written is no reason to stop
+
+	answers, err := replay.Run(command.Context(), client, call, variants, key)
+	if err != nil {
+		return err
+	}
+	report := replayReport{describeCall(options.call, call), options.model.Model, replay.Recorded(call), answers}
+	if !a.json {
+		a.printReplay(report, modelOf(call))
+	} else if err := a.out.JSON(report); err != nil {
+		return err
+	}
+	return replayOutcome(answers)
+}
+
+type replayReport struct {
+	Call     detectedCall    `json:"call"`
+	Model    string          `json:"model"`
+	Recorded replay.Answer   `json:"recorded"`
+	Answers  []replay.Answer `json:"answers"`
+}
+
+// loadCall returns the call that the command line names.
+func loadCall(source string, number int, stdin io.Reader) (trace.Call, error) {
+	calls, err := readTrace(source, stdin)
+	switch {
+	case err != nil:
+		return trace.Call{}, err
+	case len(calls) == 0:
+		return trace.Call{}, fmt.Errorf("%s has no model call; name a trace with an LLM span", source)
+	case number < 1 || number > len(calls):
+		return trace.Call{}, usageError(fmt.Errorf("there is no call %d: %s has %s, which 'irisd schema detect' lists",
+			number, source, terminal.Count(len(calls), "model call")))
+	}
+	return calls[number-1], nil
+}
+
+// replayClient takes nothing from the call but a hint for its error.
+func (a *app) replayClient(config llm.Config, call trace.Call) (client *llm.Client, key string, err error) {
+	if config.Model == "" || config.Model == "local" {
+		advice := "add --model openai:NAME, anthropic:NAME or gemini:NAME"
+		if call.Model != "" && slices.Contains([]string{"openai", "anthropic", "gemini"}, call.Provider) {
+			advice = "to repeat the trace's, add --model " + terminal.Quote(modelOf(call))
+		}
+		return nil, "", usageError(errors.New("a replay sends the prompt only to a model that you name; " + advice))
+	}
+	for _, variable := range llm.KeyVariables(config.Model) {
+		if config.APIKey = a.getenv(variable); config.APIKey != "" {
+			break
+		}
+	}
+	if client, err = llm.New(config); err != nil && !errors.Is(err, llm.ErrUnavailable) {
+		err = usageError(err)
+	}
+	return client, config.APIKey, err
+}
+
+func (o replayOptions) variants(call trace.Call) (variants []replay.Variant, err error) {
+	// Without a schema of its own, the original is what --no-schema sends.
+	if o.noSchema && o.compare && call.Schema != nil || !o.noSchema && (o.compare || len(o.schemaFiles) == 0) {
+		variants = append(variants, replay.Original(call))
+	}
+	for _, path := range o.schemaFiles {
+		raw, err := readAtMost(path, trace.MaxSize)
+		if err != nil {
+			return nil, fmt.Errorf("%w; check the path of the schema", err)
+		}
+		text, _, err := decode.Text(raw)
+		if err != nil {
+			return nil, fmt.Errorf("%s holds %w; name a JSON Schema", path, err)
+		}
+		variants = append(variants, replay.Variant{Name: path, Schema: []byte(text)})
+	}
+	if o.noSchema {
+		variants = append(variants, replay.NoSchema())
+	}
+	return variants, nil
+}
+
+// replayOutcome counts failed requests. An invalid answer is a result.
+func replayOutcome(answers []replay.Answer) error {
+	failed := slices.DeleteFunc(slices.Clone(answers), func(a replay.Answer) bool { return a.Error == "" })
+	switch len(failed) {
+	case 0:
+		return nil
+	case len(answers):
+		return errors.New(failed[0].Error)
+	}
+	return &exit{exitPartial, fmt.Errorf("%s: %s", failed[0].Variant, failed[0].Error)}
+}
