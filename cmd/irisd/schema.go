@@ -25,7 +25,7 @@ func (a *app) schemaCommand() *cobra.Command {
 		Use:   "schema",
 		Short: "Find output schemas in traces, and translate them between providers",
 	}
-	command.AddCommand(a.schemaConvertCommand())
+	command.AddCommand(a.schemaConvertCommand(), a.schemaDetectCommand())
 	return command
 }
 

@@ -14,6 +14,10 @@ func (t *translator) object(c conjunction, at string) *shape {
 	}
 	required := c.required()
 	names = distinct(append(names, required...))
+	mandatory := map[string]bool{}
+	for _, name := range required {
+		mandatory[name] = true
+	}
 	patterned := c.with("patternProperties")
 	closed := slices.ContainsFunc(c.subschemas("additionalProperties"), func(n *node) bool { return n.never })
 	if len(names) == 0 && t.to != Gemini && (!closed || len(patterned) > 0) {
@@ -30,7 +34,7 @@ func (t *translator) object(c conjunction, at string) *shape {
 		if !t.steps.spend(len(c) + patterns) {
 			return nil
 		}
-		nodes, optional := c.property(name), !slices.Contains(required, name)
+		nodes, optional := c.property(name), !mandatory[name]
 		property := t.subschema(nodes, at)
 		switch {
 		case property == nil && !optional:

@@ -12,7 +12,8 @@ type node struct {
 	object
 	// A boolean schema has no keywords, and false is never satisfied.
 	boolean, never bool
-	target         *node // of its $ref
+	target         *node   // of its $ref
+	same           []*node // the subschemas that apply to the same value, its target too
 
 	at       string            // its pointer in the original
 	spelling map[string]string // the original names of renamed keywords

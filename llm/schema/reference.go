@@ -161,7 +161,7 @@ func checkExpansion(root *node) error {
 	return visit(root)
 }
 
-// weigh counts the subschemas that n applies to one value. A weight of 0 marks
+// weigh lists and counts the subschemas that n applies to one value. A weight of 0 marks
 // a node that is being weighed.
 func weigh(n *node, weights map[*node]int, depth int) error {
 	if weight, seen := weights[n]; weight > 0 {
@@ -174,8 +174,8 @@ func weigh(n *node, weights map[*node]int, depth int) error {
 	}
 	weights[n] = 0
 	total := 1
-	same, _ := n.applied()
-	for _, sub := range same {
+	n.same, _ = n.applied()
+	for _, sub := range n.same {
 		if err := weigh(sub, weights, depth+1); err != nil {
 			return err
 		}

@@ -44,6 +44,8 @@ func (s *shape) is(name string) bool {
 	return strings.EqualFold(as[string](s.get("type")), name) || slices.Contains(listOf[string](s.get("type")), name)
 }
 
+func (s *shape) onlyNull() bool { return strings.EqualFold(as[string](s.get("type")), "null") }
+
 // nullable says that s plainly accepts null.
 func (s *shape) nullable() bool {
 	return s.is("null") || slices.ContainsFunc(s.branches(), (*shape).nullable)

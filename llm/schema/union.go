@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -61,7 +62,7 @@ func (t *translator) exclusive(branches []conjunction) bool {
 // union returns a shape that accepts what any of shapes does.
 func (t *translator) union(shapes []*shape, at string) *shape {
 	shapes = slices.DeleteFunc(shapes, func(s *shape) bool { return s == nil })
-	others := slices.DeleteFunc(slices.Clone(shapes), func(s *shape) bool { return s.is("null") })
+	others := slices.DeleteFunc(slices.Clone(shapes), (*shape).onlyNull)
 	switch {
 	case len(shapes) == 0:
 		return nil
@@ -85,11 +86,11 @@ func (t *translator) typeList(shapes []*shape, at string) *shape {
 		return t.union(shapes, at)
 	}
 	s, null := shapes[0], shapes[1]
-	if s.is("null") {
+	if s.onlyNull() {
 		s, null = null, s
 	}
 	name, single := s.get("type").(string)
-	if !single || null.get("type") != "null" || s.has("const") || s.has("enum") && t.enumValues >= openAIEnumValues {
+	if !single || !null.onlyNull() || s.has("const") || s.has("enum") && t.enumValues >= openAIEnumValues {
 		return t.union(shapes, at)
 	}
 	s.set("type", []any{name, "null"})
@@ -154,7 +155,7 @@ func (t *translator) choice(typeName string, values []any, list term) *shape {
 	case list.keyword == "const" && t.to.strict():
 		s.set("const", values[0])
 	case t.to == OpenAI && t.enumValues+len(values) > openAIEnumValues:
-		t.loosen(at, "enum", "openai takes at most 1000 values in all, so it is moved to the description")
+		t.loosen(at, "enum", fmt.Sprintf("openai takes at most %d values in all, so it is moved to the description", openAIEnumValues))
 		t.mention(s, "enum", values)
 	default:
 		t.enumValues += len(values)

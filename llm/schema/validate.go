@@ -130,14 +130,10 @@ func (b *budget) covers(n *node, value any) bool {
 	if n == nil || !b.spend(1+len(as[[]any](n.get("enum")))/bytesPerStep) {
 		return *b >= 0
 	}
-	same, parts := n.applied()
-	for _, sub := range same {
+	for _, sub := range n.same {
 		if !b.covers(sub, value) {
 			return false
 		}
-	}
-	if len(parts) == 0 {
-		return true
 	}
 	sub := func(keyword string) *node { return as[*node](n.get(keyword)) }
 	for name, member := range as[*object](value).all() {
