@@ -20,6 +20,9 @@ type Trail struct {
 	Declined []string `json:"declined,omitempty"`
 	// Missed lists those that Stage 2 asked to read and Stage 1 was not offered.
 	Missed []string `json:"missed,omitempty"`
+	// Requests lists the questions of both stages whose answers were used, in
+	// order. They may have been asked about another file that looked the same.
+	Requests []Asked `json:"requests,omitempty"`
 }
 
 // A Block is one responsibility of a file.
@@ -72,6 +75,9 @@ type Answer struct {
 	Intent string  `json:"intent,omitempty"`
 	Groups []Group `json:"blocks,omitempty"`
 	More   []int   `json:"read,omitempty"`
+
+	// Asked is irisd's own note of where the answer is from.
+	Asked Asked `json:"asked,omitzero"`
 }
 
 // A Read asks for one unit's source.

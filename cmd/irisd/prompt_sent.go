@@ -1,0 +1,84 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"irisd/internal/provenance"
+	"irisd/internal/terminal"
+	"irisd/internal/walk"
+)
+
+func (a *app) promptSentCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "sent FILE:LINE",
+		Short: "Say which requests contained a line, or that it never left this machine",
+		Long: `Sent looks for a line, as the file was last scanned, in every request that the
+database records: also those about copies, former names and earlier versions of
+the file, and those that failed.`,
+		Example: "  irisd prompt sent cart/total.go:42",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			colon := strings.LastIndexByte(args[0], ':')
+			number, err := strconv.Atoi(args[0][colon+1:])
+			if colon < 1 || err != nil || number < 1 {
+				return usageError(fmt.Errorf("%q names no line; write it like cart/total.go:42", args[0]))
+			}
+			db, err := a.openExisting()
+			if err != nil {
+				return err
+			}
+			line, err := provenance.FindLine(db, walk.RootOf(args[0][:colon]), number)
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return a.out.JSON(line)
+			}
+			a.printSentLine(line)
+			return nil
+		},
+	}
+}
+
+func (a *app) printSentLine(line *provenance.Line) {
+	a.out.Printf("%s  %s\n", terminal.Bold(fmt.Sprintf("%s:%d", line.Path, line.Line)), strings.TrimSpace(line.Text))
+	switch {
+	case line.Changed:
+		a.out.Printf("%s\n", terminal.Warning("The file has changed since it was scanned; this is the line as it was then."))
+	case line.Gone:
+		a.out.Printf("%s\n", terminal.Warning("The file is no longer on disk; this is the line as it was scanned."))
+	}
+	if !line.Sent {
+		a.out.Printf("This line never left this machine.\n")
+		return
+	}
+	a.out.Printf("Sent in %s:\n", terminal.Count(len(line.Requests), "request"))
+	for _, s := range line.Requests {
+		a.out.Printf("\n%s  %s  %s at %s  %s\n", terminal.Accent(s.Request), s.Sent.Local().Format("2006-01-02 15:04"),
+			s.Model, cmp.Or(s.Server, "its provider"), terminal.Dim(s.Stage))
+		if s.Whole {
+			a.out.Wrap(terminal.Dim("  whole:   "), s.Text)
+		} else {
+			a.out.Wrap(terminal.Dim("  in part: "), s.Text)
+		}
+		switch place := fmt.Sprintf("%s:%d", s.Path, s.Line); {
+		case s.Hash != line.Hash:
+			a.out.Wrap(terminal.Dim("  from:    "), place+", in another version")
+		case s.Path != line.Path || s.Line != line.Line:
+			a.out.Wrap(terminal.Dim("  from:    "), place)
+		}
+		if s.Was != "" {
+			a.out.Wrap(terminal.Dim("  it read: "), s.Was)
+		}
+		if s.Error != "" {
+			a.out.Wrap(terminal.Warning("  failed:  "), s.Error)
+		} else if s.Unfinished {
+			a.out.Printf("  %s\n", terminal.Warning("no outcome was recorded"))
+		}
+	}
+}
