@@ -80,7 +80,8 @@ func merge(random *rand.Rand, originals []*original) *merged {
 	var runs []run
 	for origin, o := range originals {
 		// Each run ends with one of these pieces.
-		lasts := append(random.Perm(len(o.pieces) - 1)[:runsPerOriginal-1], len(o.pieces)-1)
+		lasts := random.Perm(len(o.pieces) - 1)[:runsPerOriginal-1]
+		lasts = append(lasts, len(o.pieces)-1)
 		slices.Sort(lasts)
 		first := 0
 		for _, last := range lasts {
