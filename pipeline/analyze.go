@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"irisd/internal/record"
+	"irisd/internal/secret"
 	"irisd/internal/tokens"
 	"irisd/stages"
 	"irisd/stages/outline"
@@ -90,7 +91,8 @@ func groupIdentical(files []*file) [][]*file {
 	return groups
 }
 
-// examine parses and analyses one file. A bug that this file brings out fails
+// examine parses and analyses one file. Its secrets are masked first, so that
+// neither a model nor the database sees them. A bug that this file brings out fails
 // the file and not the scan.
 func (r *run) examine(ctx context.Context, f *file, text string, t *task) (parsed *outline.File, result *record.Result, err error) {
 	defer func() {
@@ -98,7 +100,7 @@ func (r *run) examine(ctx context.Context, f *file, text string, t *task) (parse
 			err = fmt.Errorf("irisd has a bug that this file brings out (%v); please report it, and exclude the file meanwhile", cause)
 		}
 	}()
-	if parsed, err = f.language.Parse(text); err != nil {
+	if parsed, err = f.language.Parse(secret.Mask(text, r.options.Secrets...)); err != nil {
 		return nil, nil, err
 	}
 	for _, model := range r.models {

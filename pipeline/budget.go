@@ -54,6 +54,13 @@ func newBudget(o *Options, price *llm.Price) *budget {
 	return b
 }
 
+func (b *budget) priceOf(r *request) llm.Price {
+	if r.batched {
+		return b.price.Halved()
+	}
+	return b.price
+}
+
 // worst returns the most that one attempt at a request could cost.
 func (b *budget) worst(r *request) amount {
 	const unseen = 128 // what a provider may add to a prompt
@@ -63,13 +70,13 @@ func (b *budget) worst(r *request) amount {
 	for _, q := range r.pack {
 		input += q.WideBytes
 	}
-	return amount{input + r.maxOutput(), b.price.Ceiling(input, r.maxOutput())}
+	return amount{input + r.maxOutput(), b.priceOf(r).Ceiling(input, r.maxOutput())}
 }
 
 // spent returns what a request has cost so far. An attempt that was lost may
 // have been billed unseen, so it counts in full.
 func (b *budget) spent(r *request, reply llm.Reply) amount {
-	total := amount{reply.Usage.Input + reply.Usage.Output, b.price.Cost(reply.Usage)}
+	total := amount{reply.Usage.Input + reply.Usage.Output, b.priceOf(r).Cost(reply.Usage)}
 	for range reply.Lost {
 		total = total.plus(r.worst)
 	}
@@ -94,8 +101,8 @@ func (b *budget) settle(r *request) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.taken = b.taken.minus(r.reserved).plus(spent)
-	if r.reply.Attempts == 1 {
-		b.margin = max(b.margin, 1.25*float64(r.reply.Usage.Input)/float64(inputTokens(r.pack)))
+	if r.reply.Attempts == 1 && r.sent.InputTokens > 0 {
+		b.margin = max(b.margin, 1.25*float64(r.reply.Usage.Input)/float64(r.sent.InputTokens))
 	}
 }
 

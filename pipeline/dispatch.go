@@ -8,6 +8,7 @@ import (
 
 	"irisd/internal/record"
 	"irisd/internal/wire"
+	"irisd/llm/trace"
 	"irisd/store"
 )
 
@@ -30,7 +31,9 @@ type dispatcher struct {
 	db       *store.DB
 	scan     *record.Scan   // receives the requests and tokens
 	finished func(done int) // is told after each task
-	offline  bool           // answer from the cache or not at all
+	resumed  map[record.Key]bool
+	spans    *trace.Writer
+	offline  bool // answer from the cache or not at all
 
 	asks    chan *task
 	exits   chan struct{}
@@ -54,7 +57,8 @@ type task struct {
 	// asked and paid say whether any question was put, and whether any was sent.
 	asked, paid bool
 	// givenUp says that one of its questions has failed for good.
-	givenUp bool
+	givenUp     bool
+	truncations int
 
 	asks      chan<- *task
 	questions []*wire.Question
@@ -66,8 +70,9 @@ type task struct {
 // A query is a question with all the tasks that wait for its answer.
 type query struct {
 	*wire.Question
-	waiters []waiter
-	tries   int // the times that it was sent alone
+	waiters   []waiter
+	tries     int // the times that it was sent alone
+	resubmits int // the batches that it led and that lost it
 }
 
 type waiter struct {
@@ -77,7 +82,7 @@ type waiter struct {
 
 func newDispatcher(r *run) *dispatcher {
 	return &dispatcher{
-		Scanner: r.Scanner, db: r.db, scan: &r.report.Scan, finished: func(int) {}, offline: r.model == nil,
+		Scanner: r.Scanner, db: r.db, scan: &r.report.Scan, finished: func(int) {}, offline: r.model == nil, resumed: r.resumed, spans: r.spans,
 		asks: make(chan *task), exits: make(chan struct{}), replies: make(chan *request),
 		open: map[record.Key]*query{}, packer: packer{limit: r.options.RequestTokens, files: r.options.RequestFiles},
 	}
@@ -104,8 +109,12 @@ func (d *dispatcher) run(ctx context.Context, n int, work func(ctx context.Conte
 		d.finished(0)
 	}
 
+	most := window
+	if d.options.Batch {
+		most = batchWindow
+	}
 	for started := 0; ; {
-		for ; started < n && d.stopped == nil && d.alive < window && d.computing < d.options.workers(); started++ {
+		for ; started < n && d.stopped == nil && d.alive < most && d.computing < d.options.workers(); started++ {
 			d.alive, d.computing = d.alive+1, d.computing+1
 			go func(t *task) {
 				work(ctx, t.order, t)
@@ -170,6 +179,9 @@ func (d *dispatcher) lookUp() {
 	for i, q := range fresh {
 		switch {
 		case err == nil && answers[i] != nil:
+			if d.resumed[q.Key] {
+				q.waiters[0].task.paid = true
+			}
 			d.answer(q, wire.Outcome{Answer: answers[i]})
 		case d.rehearsed[q.Key] != nil:
 			d.answer(q, wire.Outcome{Answer: d.rehearsed[q.Key]})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"irisd/internal/config"
 	"irisd/llm"
 	"irisd/stages"
 )
@@ -43,6 +44,13 @@ type Options struct {
 	// Prices overrule the list price. Each is "INPUT/OUTPUT" in dollars for a
 	// million tokens, then optionally "/CACHED", and may begin with "MODEL=".
 	Prices []string
+	// Batch sends requests through the provider's batch interface, which is
+	// slow and costs half.
+	Batch bool
+	// Trace, if set, is a file or an OTLP endpoint for a span of each request.
+	Trace string
+	// Secrets are values to mask in source, beside those known by their form.
+	Secrets []string
 	// DryRun estimates a scan. It needs no key, and sends and stores nothing.
 	DryRun bool
 
@@ -63,10 +71,19 @@ type Options struct {
 	// Progress, if set, is told how many of the files that need analysis have
 	// been dealt with. Calls do not overlap.
 	Progress func(done, total int)
+	// Note, if set, is told of long waits. Calls may overlap those of Progress.
+	Note func(string)
+}
+
+func (o *Options) note(text string) {
+	if o.Note != nil {
+		o.Note(text)
+	}
 }
 
 // resolve checks the options and fills in the defaults.
 func (o Options) resolve() (Options, error) {
+	o.Secrets = append(slices.Clip(o.Secrets), o.Model.APIKey)
 	o.Model.Model = cmp.Or(o.Model.Model, localAnalyst)
 	o.Strategy = cmp.Or(o.Strategy, "adaptive")
 	o.RequestTokens = cmp.Or(o.RequestTokens, defaultRequestTokens)
@@ -88,10 +105,10 @@ func (o Options) resolve() (Options, error) {
 	case o.RequestTokens < minRequestTokens:
 		return o, fmt.Errorf("a request of %d tokens has no room for a file; allow %d or more", o.RequestTokens, minRequestTokens)
 	}
-	return o, o.checkPatterns()
+	return o, checkPatterns(config.Rules{Include: o.Include, Exclude: o.Exclude, ClearNames: o.ClearNames, UnclearNames: o.UnclearNames})
 }
 
-func (o *Options) checkPatterns() error {
+func checkPatterns(o config.Rules) error {
 	for _, pattern := range slices.Concat(o.Include, o.Exclude) {
 		if !doublestar.ValidatePattern(pattern) {
 			return fmt.Errorf("the pattern %q is malformed; close its brackets, or escape them with a backslash", pattern)

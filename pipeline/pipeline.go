@@ -13,18 +13,24 @@ import (
 	"fmt"
 	"time"
 
+	"irisd/internal/config"
 	"irisd/internal/record"
 	"irisd/internal/walk"
 	"irisd/llm"
+	"irisd/llm/trace"
 	"irisd/store"
 )
 
 // A Scanner scans with one set of options. It runs one scan at a time.
 type Scanner struct {
+	*warnings
 	options Options
 	client  *llm.Client // nil for the local analyst
 	price   *llm.Price  // nil if unknown
 	budget  *budget
+	// rules are those of the tree in hand, which lies at belowRules from them.
+	rules      config.Rules
+	belowRules string
 	// rehearsed stands in for the answers that a dry run does not store.
 	rehearsed map[record.Key]*record.Answer
 }
@@ -35,7 +41,7 @@ func New(options Options) (*Scanner, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Scanner{options: options, rehearsed: map[record.Key]*record.Answer{}}
+	s := &Scanner{warnings: &warnings{}, options: options, rehearsed: map[record.Key]*record.Answer{}}
 	if s.price, err = options.price(); err != nil {
 		return nil, err
 	}
@@ -46,6 +52,7 @@ func New(options Options) (*Scanner, error) {
 	if options.DryRun {
 		options.Model.APIKey = "never sent"
 	}
+	options.Model.Warn = s.warn
 	if s.client, err = llm.New(options.Model); err != nil {
 		return nil, err
 	}
@@ -92,6 +99,19 @@ func (s *Scanner) Scan(ctx context.Context, db *store.DB, target string) (*Repor
 	if err := r.loadPrevious(); err != nil {
 		return nil, err
 	}
+	if r.model != nil && s.options.Trace != "" && !s.options.DryRun {
+		if r.spans, err = trace.NewWriter(s.options.Trace); err != nil {
+			return nil, err
+		}
+	}
+	defer func() {
+		if r.spans != nil {
+			if err := r.spans.Close(); err != nil {
+				r.warn(err.Error())
+			}
+		}
+		r.report.Warnings = s.take()
+	}()
 	stopped, err := r.process(ctx)
 	if err != nil {
 		return nil, err
@@ -122,6 +142,11 @@ func (r *run) process(ctx context.Context) (stopped, err error) {
 			return ctx.Err(), nil
 		} else if err != nil {
 			return nil, err
+		}
+		if pass == 0 {
+			if stopped = r.resumeJobs(ctx); stopped != nil {
+				return stopped, nil
+			}
 		}
 		todo, stopped = r.analyze(ctx, todo)
 		if err := r.writer.flush(); err != nil {

@@ -165,7 +165,7 @@ func TestPatterns(t *testing.T) {
 		{"src/**", "*.{go,js}", "src/a.py"},
 	} {
 		o := Options{Include: strings.Fields(c.include), Exclude: strings.Fields(c.exclude)}
-		kept := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return o.excludes(file) != "" })
+		kept := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return (&Scanner{options: o}).excludes(file) != "" })
 		if got := strings.Join(kept, " "); got != c.want {
 			t.Errorf("include %q, exclude %q keeps %q, want %q", c.include, c.exclude, got, c.want)
 		}

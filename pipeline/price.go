@@ -22,8 +22,8 @@ func (o *Options) price() (*llm.Price, error) {
 			model, figures = text[:i], text[i+1:]
 		}
 		given, ok := parsePrice(figures)
-		if !ok {
-			return nil, fmt.Errorf("cannot read the price %q; write dollars per million tokens as INPUT/OUTPUT or INPUT/OUTPUT/CACHED, such as 0.10/0.50", text)
+		if !ok || model != o.Model.Model && !strings.Contains(model, ":") {
+			return nil, fmt.Errorf("cannot read the price %q; write dollars per million tokens as INPUT/OUTPUT or INPUT/OUTPUT/CACHED, such as 0.10/0.50 or openai:NAME=0.10/0.50", text)
 		}
 		if model == o.Model.Model {
 			price = &given

@@ -9,7 +9,7 @@ import (
 )
 
 // rehearse stands in for a request in a dry run. It answers as a model that
-// reads all it is offered, so what follows is an estimate from above.
+// reads all it is offered, and asks for no follow-up.
 func rehearse(r *request) {
 	r.reply = llm.Reply{Attempts: 1, Usage: llm.Usage{Input: inputTokens(r.pack), Output: answerTokens(r.pack)}}
 	for _, q := range r.pack {

@@ -5,12 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
-	"irisd/internal/tokens"
+	"github.com/google/uuid"
+
 	"irisd/internal/wire"
 	"irisd/llm"
-	"irisd/store"
 )
 
 const (
@@ -25,52 +26,43 @@ const (
 	maxReasoningRoom   = 32 << 10
 )
 
-// A request is one pack on its way to the model and back.
-type request struct {
-	pack          []*query
-	reasoningRoom int
-	// worst is the most that one attempt can cost.
-	worst, reserved amount
-
-	reply    llm.Reply
-	outcomes []wire.Outcome // one for each question, unless err is set
-	err      error
-	storeErr error
-}
-
-func (r *request) maxOutput() int { return 2*answerTokens(r.pack) + r.reasoningRoom }
-
-// needsRoom reports whether the model used up its output before it began to
-// answer, and may be given more.
-func (r *request) needsRoom() bool {
-	return errors.Is(r.err, llm.ErrTruncated) && r.reply.Text == "" && r.reasoningRoom < maxReasoningRoom
-}
-
 // launch sends packs while there are free slots. last says that no further
 // task will start.
 func (d *dispatcher) launch(ctx context.Context, last bool) {
+	slots := d.options.Jobs
 	complete := func(stage wire.Stage) bool {
 		return sum(d.inFlight[:]) == 0 || last && sum(d.inFlight[:stage]) == 0
 	}
-	for sum(d.inFlight[:]) < d.options.Jobs {
-		pack := d.packer.next(complete)
-		if pack == nil {
+	var round []*request
+	if d.options.Batch {
+		if sum(d.inFlight[:]) > 0 {
 			return
 		}
-		r := &request{pack: pack, reasoningRoom: max(firstReasoningRoom, d.reasoningRoom)}
+		slots, complete = math.MaxInt, func(wire.Stage) bool { return true }
+	}
+	for sum(d.inFlight[:]) < slots {
+		pack := d.packer.next(complete)
+		if pack == nil {
+			break
+		}
+		r := &request{id: uuid.NewString(), pack: pack, batched: d.options.Batch, reasoningRoom: max(firstReasoningRoom, d.reasoningRoom)}
 		if r.worst = d.budget.worst(r); !d.options.DryRun && !d.budget.reserve(r, r.worst) {
 			if sum(d.inFlight[:]) > 0 {
 				d.packer.retry(pack) // each reply frees what its request did not use
-				return
+				break
 			}
 			d.economise(r)
 			continue
 		}
 		d.inFlight[pack[0].Stage]++
-		go func() {
-			d.send(ctx, r)
-			d.replies <- r
-		}()
+		if r.batched && !d.options.DryRun {
+			round = append(round, r)
+		} else {
+			go d.send(ctx, r)
+		}
+	}
+	if len(round) > 0 {
+		go d.sendBatch(ctx, round)
 	}
 }
 
@@ -100,58 +92,21 @@ func sum(counts []int) int {
 	return total
 }
 
-// send makes a request, and commits its answers before anything relies on them.
-func (d *dispatcher) send(ctx context.Context, r *request) {
-	if d.options.DryRun {
-		rehearse(r)
-		return
-	}
-	defer d.budget.settle(r)
-	stage, questions := r.pack[0].Stage, questionsOf(r.pack)
-	schema := stage.Schema()
-	if d.options.RequestFiles == 1 {
-		schema = questions[0].TightSchema()
-	}
-	r.reply, r.err = d.client.Complete(ctx, llm.Request{
-		System:    stage.System().String(),
-		Messages:  []llm.Message{{Role: "user", Text: wire.Pack(questions).String()}},
-		Schema:    &llm.Schema{Name: stage.Name(), JSON: schema},
-		MaxOutput: r.maxOutput(),
-		BeforeRetry: func(soFar llm.Reply) error {
-			if !d.budget.reserve(r, d.budget.spent(r, soFar).plus(r.worst)) {
-				return errBudget
-			}
-			return nil
-		},
-	})
-	if r.err == nil && r.reply.Usage == (llm.Usage{}) { // some local servers report none
-		r.reply.Usage, r.reply.Lost = llm.Usage{Input: inputTokens(r.pack), Output: tokens.Count(r.reply.Text)}, r.reply.Lost-1
-	}
-	if r.err != nil {
-		return
-	}
-	r.outcomes = wire.Unpack(r.reply.Text, questions)
-	var batch store.Batch
-	for i, outcome := range r.outcomes {
-		if outcome.Err == nil {
-			batch.PutAnswer(questions[i].Key, outcome.Answer)
-		}
-	}
-	if batch.Size() > 0 {
-		r.storeErr = d.db.Commit(&batch)
-	}
-}
-
-// receive accounts for a request, and settles or requeues its questions.
-func (d *dispatcher) receive(r *request) {
-	d.inFlight[r.pack[0].Stage]--
+// account adds a request to the scan's figures.
+func (d *dispatcher) account(r *request) {
 	d.scan.Requests += r.reply.Attempts
 	d.scan.Tokens.Input += r.reply.Usage.Input
 	d.scan.Tokens.CachedInput += r.reply.Usage.CachedInput
 	d.scan.Tokens.Output += r.reply.Usage.Output
 	if d.price != nil {
-		*d.scan.Cost += d.price.Cost(r.reply.Usage)
+		*d.scan.Cost += d.budget.priceOf(r).Cost(r.reply.Usage)
 	}
+}
+
+// receive settles or requeues the questions of a request that has ended.
+func (d *dispatcher) receive(r *request) {
+	d.inFlight[r.pack[0].Stage]--
+	d.account(r)
 
 	var unanswered []*query
 	cause := r.err
@@ -171,8 +126,8 @@ func (d *dispatcher) receive(r *request) {
 		d.failures = 0
 	}
 	switch {
-	case r.storeErr != nil:
-		d.stop(r.storeErr)
+	case r.fatal != nil:
+		d.stop(r.fatal)
 	case errors.Is(cause, llm.ErrUnavailable), errors.Is(cause, context.Canceled), errors.Is(cause, context.DeadlineExceeded):
 		d.stop(cause)
 	}
@@ -194,6 +149,9 @@ func (d *dispatcher) salvage(r *request, open []*query, cause error) {
 		}
 	case errors.Is(cause, errBudget):
 		d.packer.retry(open)
+	case errors.Is(cause, llm.ErrResubmit) && open[0].resubmits < maxResubmits:
+		open[0].resubmits++
+		d.packer.retry(open)
 	case r.needsRoom():
 		d.reasoningRoom = max(d.reasoningRoom, 4*r.reasoningRoom)
 		d.packer.retry(open)
@@ -203,7 +161,7 @@ func (d *dispatcher) salvage(r *request, open []*query, cause error) {
 		}
 	case len(open) > 1:
 		d.packer.retryHalves(open) // whatever went wrong, one file may be the cause
-	case tooLarge:
+	case tooLarge && open[0].mayDivide(cause):
 		d.answer(open[0], wire.Outcome{Err: fmt.Errorf("%w: %w", wire.ErrTooLarge, cause)})
 	case !errors.Is(cause, wire.ErrUnusable):
 		d.giveUp(open[0], cause)
@@ -213,6 +171,17 @@ func (d *dispatcher) salvage(r *request, open []*query, cause error) {
 	default:
 		d.giveUp(open[0], fmt.Errorf("%w; scan again, or choose a stronger model", cause))
 	}
+}
+
+// mayDivide reports whether a question's halves are worth asking. They are not
+// if it is small already, or if the model keeps running on about this file.
+func (q *query) mayDivide(cause error) bool {
+	const smallest, maxTruncations = minRequestTokens / 2, 4
+	t := q.waiters[0].task
+	if errors.Is(cause, llm.ErrTruncated) {
+		t.truncations++
+	}
+	return q.Tokens > smallest && t.truncations <= maxTruncations
 }
 
 // giveUp fails a question. A file counts once towards the run of failures,

@@ -54,9 +54,9 @@ func TestRecovery(t *testing.T) {
 
 func TestOverflowDividesAFile(t *testing.T) {
 	f := newFixture(t, 0)
-	f.write("a.py", functions("parcel", 12))
+	f.write("a.py", functions("parcel", 40))
 	f.serve(func(c fakellm.Call) fakellm.Response {
-		if len(c.Files()[0].IDs) > 6 {
+		if len(c.Files()[0].IDs) > 20 {
 			return fakellm.Response{Fault: fakellm.Overflow}
 		}
 		return fakellm.Analyst(c)
@@ -163,6 +163,17 @@ func TestOneFileARequest(t *testing.T) {
 	for _, c := range server.Calls() {
 		if wantText(t, string(c.Schema), `"maxItems":1`); len(c.Files()) != 1 {
 			t.Errorf("one request asks about %s", asked([]fakellm.Call{c}))
+		}
+	}
+}
+
+func TestAModelThatNeverFinishesCostsLittle(t *testing.T) {
+	for _, fault := range []fakellm.Fault{fakellm.Truncated, fakellm.Overflow} {
+		f := newFixture(t, 3)
+		f.write("big.py", functions("parcel", 100))
+		f.serve(func(fakellm.Call) fakellm.Response { return fakellm.Response{Fault: fault, Text: `{"files":[`} })
+		if report := f.scan(record.FileCounts{Failed: 4}); report.Requests > 30 {
+			t.Errorf("fault %d took %d requests", fault, report.Requests)
 		}
 	}
 }

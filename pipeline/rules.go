@@ -1,7 +1,12 @@
 package pipeline
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,53 +17,83 @@ import (
 )
 
 // withRules returns the scanner with a tree's own rules added to its options.
-// The user's patterns come last, so they have the last word.
 func (s Scanner) withRules(tree *walk.Tree) (*Scanner, error) {
-	found := slices.ContainsFunc(tree.Files, func(f walk.File) bool { return f.Path == config.RulesFile && f.Skipped == "" })
-	if !found {
-		return &s, nil
-	}
-	name := tree.Root + "/" + config.RulesFile
-	raw, err := tree.Read(config.RulesFile, config.MaxSize+1)
+	name, below, raw, err := findRules(tree)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w; check its permissions", tree.Root, err)
+		return nil, fmt.Errorf("%w; check its permissions", err)
 	}
 	rules, err := config.ParseRules(name, raw)
 	if err != nil {
 		return nil, err
 	}
-	o := &s.options
-	if len(o.Include) == 0 {
-		o.Include = rules.Include
-	}
-	o.Exclude = slices.Concat(rules.Exclude, o.Exclude)
-	o.ClearNames = slices.Concat(rules.ClearNames, o.ClearNames)
-	o.UnclearNames = slices.Concat(rules.UnclearNames, o.UnclearNames)
-	if err := o.checkPatterns(); err != nil {
+	if err := checkPatterns(rules); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	s.rules, s.belowRules = rules, below
+	s.options.ClearNames = slices.Concat(rules.ClearNames, s.options.ClearNames)
+	s.options.UnclearNames = slices.Concat(rules.UnclearNames, s.options.UnclearNames)
 	return &s, nil
 }
 
-// excludes says why the patterns leave a file out, or returns "".
-func (o *Options) excludes(file string) string {
-	if pattern := lastMatch(o.Exclude, file); pattern != "" {
+// findRules reads the nearest rules file, ignored or not, from the tree up to
+// the top of its repository. It also returns the tree's path below that file.
+func findRules(tree *walk.Tree) (name, below string, raw []byte, err error) {
+	name = tree.Root + "/" + config.RulesFile
+	if raw, err = tree.Read(config.RulesFile, config.MaxSize+1); !errors.Is(err, fs.ErrNotExist) || !filepath.IsAbs(tree.Root) {
+		if errors.Is(err, fs.ErrNotExist) {
+			err = nil
+		}
+		return name, "", raw, err
+	}
+	start := tree.Root
+	if tree.SingleFile {
+		start = filepath.Dir(start)
+	}
+	var above []string
+	for dir := start; !exists(filepath.Join(dir, ".git")); above = append(above, dir) {
+		if dir == filepath.Dir(dir) {
+			return name, "", nil, nil // outside a repository, other folders have no say
+		}
+		dir = filepath.Dir(dir)
+	}
+	for _, dir := range above {
+		name = filepath.Join(dir, config.RulesFile)
+		if info, err := os.Lstat(name); err == nil && info.Mode().IsRegular() && info.Size() <= config.MaxSize {
+			raw, err = os.ReadFile(name)
+			return name, strings.TrimPrefix(start[len(dir):], "/") + "/", raw, err
+		}
+	}
+	return name, "", nil, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// excludes says why the patterns leave a file out, or returns "". The user's
+// have the last word over the repository's.
+func (s *Scanner) excludes(file string) string {
+	pattern := cmp.Or(lastMatch(s.options.Exclude, file), lastMatch(s.rules.Exclude, s.belowRules+file))
+	if isPositive(pattern) {
 		return "excluded by the pattern " + pattern
 	}
-	if len(o.Include) > 0 && lastMatch(o.Include, file) == "" {
+	include := s.options.Include
+	if len(include) == 0 {
+		include, file = s.rules.Include, s.belowRules+file
+	}
+	if len(include) > 0 && !isPositive(lastMatch(include, file)) {
 		return "matches no include pattern"
 	}
 	return ""
 }
 
-// lastMatch returns the last pattern that names a file, or "" if there is none
-// or that one begins with "!".
+func isPositive(pattern string) bool { return pattern != "" && pattern[0] != '!' }
+
+// lastMatch returns the last pattern that names a file, or "".
 func lastMatch(patterns []string, file string) string {
 	for _, pattern := range slices.Backward(patterns) {
-		if positive, negated := strings.CutPrefix(pattern, "!"); matchPath(positive, file) {
-			if negated {
-				return ""
-			}
+		if matchPath(strings.TrimPrefix(pattern, "!"), file) {
 			return pattern
 		}
 	}

@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/google/uuid"
 
 	"irisd/internal/record"
 	"irisd/internal/walk"
+	"irisd/llm/trace"
 	"irisd/stages"
 	"irisd/stages/outline"
 	"irisd/store"
@@ -20,13 +20,15 @@ import (
 // A run is one scan under way.
 type run struct {
 	*Scanner
-	db       *store.DB
-	model    *stages.Model // nil for the local analyst
-	tree     *walk.Tree
-	files    []*file
-	writer   *writer
-	report   Report
-	warnings sync.Mutex // guards those of the report
+	db     *store.DB
+	model  *stages.Model // nil for the local analyst
+	tree   *walk.Tree
+	files  []*file
+	writer *writer
+	report Report
+	spans  *trace.Writer // nil unless asked for
+	// resumed holds the questions that an earlier scan's jobs answered in this one.
+	resumed map[record.Key]bool
 
 	// last is the root's last scan, if any, and these its snapshot by path.
 	last         *record.Scan
@@ -70,7 +72,7 @@ func (f *file) fail(err error) {
 }
 
 func newRun(s *Scanner, db *store.DB, tree *walk.Tree) *run {
-	r := &run{Scanner: s, db: db, tree: tree, writer: &writer{db: db, flushed: time.Now(), discard: s.options.DryRun}}
+	r := &run{Scanner: s, db: db, tree: tree, resumed: map[record.Key]bool{}, writer: &writer{db: db, flushed: time.Now(), discard: s.options.DryRun}}
 	r.report.Scan = record.Scan{
 		ID: uuid.NewString(), Root: tree.Root, SingleFile: tree.SingleFile, Commit: tree.Commit, Analyst: s.options.Model.Model,
 	}
@@ -78,7 +80,10 @@ func newRun(s *Scanner, db *store.DB, tree *walk.Tree) *run {
 		r.model, r.report.Strategy = s.options.stagesModel(s.options.Model.Model, s.options.Strategy), s.options.Strategy
 		r.models = []*stages.Model{r.model}
 	}
-	r.report.Warnings, r.report.DryRun = tree.Warnings, s.options.DryRun
+	r.report.DryRun = s.options.DryRun
+	for _, warning := range tree.Warnings {
+		r.warn(warning)
+	}
 	if s.price != nil {
 		r.report.Cost = new(float64)
 	}
@@ -111,12 +116,6 @@ func (r *run) loadPrevious() error {
 	return nil
 }
 
-func (r *run) warn(warning string) {
-	r.warnings.Lock()
-	defer r.warnings.Unlock()
-	r.report.Warnings = append(r.report.Warnings, warning)
-}
-
 // finish summarises the folders and records the scan. It returns why the scan
 // stopped early, here or before.
 func (r *run) finish(ctx context.Context, stopped error) (_, err error) {
@@ -130,9 +129,20 @@ func (r *run) finish(ctx context.Context, stopped error) (_, err error) {
 	stopped = cmp.Or(stopped, stoppedHere)
 	report.Stopped, report.Finished = describeStop(stopped), time.Now().UTC()
 	if r.options.DryRun {
+		if r.budget != nil && !r.estimate().within(r.budget.limit) {
+			r.warn("the budget does not cover this scan, so it would stop early")
+		}
 		return stopped, nil
 	}
 	return stopped, r.db.SaveScan(&report.Scan, report.Entries, summaries...)
+}
+
+func (r *run) estimate() amount {
+	total := amount{tokens: r.report.Tokens.Input + r.report.Tokens.Output}
+	if r.report.Cost != nil {
+		total.dollars = *r.report.Cost
+	}
+	return total
 }
 
 func describeStop(cause error) string {
@@ -169,7 +179,7 @@ func (r *run) tally() {
 		report.Entries = append(report.Entries, f.Entry)
 	}
 	if report.Example = r.example(); n.Skipped == len(r.files) {
-		report.Warnings = append(report.Warnings, "found no source to analyse; check the path and any include or exclude patterns")
+		r.warn("found no source to analyse; check the path and any include or exclude patterns")
 	}
 }
 

@@ -42,7 +42,7 @@ func (r *run) survey(ctx context.Context, files []*file) ([]*file, error) {
 // identify finds a file's language and hash, or the reason to leave it.
 func (r *run) identify(f *file) {
 	if f.Skipped == "" {
-		f.Skipped = r.options.excludes(f.Path)
+		f.Skipped = r.excludes(f.Path)
 	}
 	if f.Skipped != "" {
 		f.skip(f.Skipped)

@@ -140,7 +140,7 @@ func arbitraryModel(random *rand.Rand, units int) wire.Asker {
 				answer.Groups = append(answer.Groups, record.Group{Label: labels[random.IntN(len(labels))], Units: numbers()})
 			}
 			reply, _ := json.Marshal(map[string]any{"files": []any{answer}})
-			outcome := wire.Unpack(string(reply), []*wire.Question{q})[0]
+			outcome := wire.Unpack(string(reply), nil, []*wire.Question{q})[0]
 			if len(q.Units) > 3 && random.IntN(6) == 0 {
 				outcome = wire.Outcome{Err: wire.ErrTooLarge}
 			}

@@ -15,7 +15,7 @@ const (
 	// A file's budget is what its outline leaves of viewPercent of its size,
 	// within bounds. It moves in whole steps, so that a small edit seldom
 	// changes what is read.
-	viewPercent            = 40
+	viewPercent            = 36
 	minPercent, maxPercent = 8, 25
 	budgetStep             = 256
 	// maxRead cuts a long body, whose start mostly tells its purpose.

@@ -27,7 +27,7 @@ var withoutSelf = strings.NewReplacer("(self, ", "(", "(self)", "()", "(&self, "
 func (a *analysis) outlineView(units []int, snippets []snippet) *irindex.Prompt {
 	view := irindex.New()
 	if about, _, _ := strings.Cut(a.Doc, "\n"); about != "" {
-		view.Text("about: ").Quote("about", about, a.origin(a.DocAt)).Text("\n")
+		view.Text("about: ").Quote("about", about, a.originWithin(a.DocAt, about)).Text("\n")
 	}
 	view.Nest("imports", a.importsView()).List("declarations", a.unitLines(units))
 	var shown []*irindex.Prompt
@@ -86,7 +86,7 @@ func (a *analysis) importsView() *irindex.Prompt {
 	view, lead := irindex.New(), "imports: "
 	for i := range a.Decls {
 		if d := &a.Decls[i]; d.Kind == record.Import && !listed[d.Name] {
-			view.Text(lead).Quote("import", oneLine(d.Name), a.origin(d.Head))
+			view.Text(lead).Quote("import", oneLine(d.Name), a.importOrigin(d, d.Name))
 			listed[d.Name], lead = true, ", "
 		}
 	}
@@ -108,7 +108,8 @@ func (a *analysis) unitLines(units []int) []*irindex.Prompt {
 // references.
 func (a *analysis) unitLine(unit int) *irindex.Prompt {
 	d := a.lead(unit)
-	line := irindex.New().Value("id", strconv.Itoa(unit)).Text(" ").Quote("signature", withoutSelf.Replace(d.Signature), a.origin(d.Head))
+	line := irindex.New().Value("id", strconv.Itoa(unit)).Text(" ")
+	a.quoteSignature(line, unit)
 	previous := d
 	for _, i := range a.units[unit-1][1:] {
 		if other := &a.Decls[i]; other.Name != "" && other.Name != previous.Name {
@@ -122,10 +123,18 @@ func (a *analysis) unitLine(unit int) *irindex.Prompt {
 	if d.Summary != "" {
 		// Go's comments begin with the name, which the line already has.
 		summary := strings.TrimSuffix(strings.TrimPrefix(d.Summary, d.Name+" "), ".")
-		line.Text(" // ").Quote("comment", summary, a.origin(d.SummaryAt))
+		line.Text(" // ").Quote("comment", summary, a.originWithin(d.SummaryAt, summary))
 	}
-	if uses := a.uses(unit); uses != "" {
-		line.Text(" >").Value("uses", uses)
+	numbers, imports := a.uses(unit)
+	lead := " >"
+	if numbers != "" {
+		line.Text(lead).Value("uses", numbers)
+		lead = " "
+	}
+	for _, used := range imports {
+		name := shortImport(used.Name)
+		line.Text(lead).Quote("import", name, a.importOrigin(used, name))
+		lead = " "
 	}
 	return line.Text("\n")
 }
@@ -140,17 +149,17 @@ func (a *analysis) lastMember(unit int) int {
 
 // uses lists the units and imports that a unit mentions, beyond its owner and
 // those that its signature names.
-func (a *analysis) uses(unit int) string {
+func (a *analysis) uses(unit int) (string, []*record.Decl) {
 	var units []int
-	var imports []string
+	var imports []*record.Decl
 	lead := a.lead(unit)
 	signature := lead.Signature
 	for _, i := range a.units[unit-1] {
 		for _, used := range a.Decls[i].Uses {
 			switch d := &a.Decls[used]; {
 			case d.Kind == record.Import:
-				if name := shortImport(d.Name); a.telling[d.Name] && !strings.Contains(signature, name+".") {
-					imports = append(imports, name)
+				if a.telling[d.Name] && !strings.Contains(signature, shortImport(d.Name)+".") {
+					imports = append(imports, d)
 				}
 			case d.Unit != unit && a.lead(d.Unit).Name != lead.Owner && (d.Kind != record.Type || !strings.Contains(signature, d.Name)):
 				units = append(units, d.Unit)
@@ -158,12 +167,14 @@ func (a *analysis) uses(unit int) string {
 		}
 	}
 	slices.Sort(units)
-	slices.Sort(imports)
+	byName := func(x, y *record.Decl) int { return strings.Compare(shortImport(x.Name), shortImport(y.Name)) }
+	slices.SortStableFunc(imports, byName)
+	imports = slices.CompactFunc(imports, func(x, y *record.Decl) bool { return byName(x, y) == 0 })
 	var numbers []string
 	for _, used := range firstFew(slices.Compact(units)) {
 		numbers = append(numbers, strconv.Itoa(used))
 	}
-	return strings.TrimSpace(strings.Join(numbers, ",") + " " + strings.Join(firstFew(slices.Compact(imports)), " "))
+	return strings.Join(numbers, ","), firstFew(imports)
 }
 
 func firstFew[T any](list []T) []T { return list[:min(len(list), maxListed)] }
@@ -198,8 +209,4 @@ func (a *analysis) sourceView(units []int, lines record.Range) *irindex.Prompt {
 		quote(irindex.New().Value("id", strconv.Itoa(unit)).Text(" "), a.lead(unit).Line, last)
 	}
 	return irindex.New().List("source", pieces)
-}
-
-func (a *analysis) origin(lines record.Range) irindex.Origin {
-	return irindex.Origin{Path: a.path, Hash: a.hash, StartLine: lines[0], EndLine: lines[1]}
 }

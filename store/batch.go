@@ -48,6 +48,8 @@ func (b *Batch) put(name bucket, key []byte, flags byte, content []byte) {
 	b.size += len(key) + len(v)
 }
 
+func (b *Batch) delete(name bucket, key []byte) { b.items = append(b.items, item{name, key, nil}) }
+
 // Commit stores all of the batches or none, and leaves them as they are. Other
 // processes wait meanwhile, so keep their total Size to a few megabytes.
 func (db *DB) Commit(batches ...*Batch) error {

@@ -18,6 +18,7 @@
 //	answers   question                  record.Answer as JSON
 //	folders   digest of the content     a JSON array of children
 //	scans     digest of root ‖ serial   record.Scan as JSON
+//	jobs      owner ‖ digest of its id  record.Job as JSON
 //
 // A digest is record.KeyOf with one part. A serial is 8 bytes, big-endian, from
 // the bucket's sequence. Outside the irisd bucket, every value is

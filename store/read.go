@@ -79,6 +79,19 @@ func load[T any](db *DB, name bucket, keys [][]byte) ([]*T, error) {
 	return records, nil
 }
 
+// loadPrefixed returns the undamaged records whose keys have the prefix.
+func loadPrefixed[T any](db *DB, name bucket, prefix []byte) ([]*T, error) {
+	var values []value
+	err := db.visitPrefixed(name, prefix, func(_ []byte, v value) { values = append(values, slices.Clone(v)) })
+	var records []*T
+	for _, v := range values {
+		if decoded := decode[T](v); decoded != nil {
+			records = append(records, decoded)
+		}
+	}
+	return records, err
+}
+
 func encodeKeys[K any](keys []K, encode func(K) []byte) [][]byte {
 	encoded := make([][]byte, len(keys))
 	for i, key := range keys {

@@ -95,15 +95,8 @@ func (db *DB) Roots() ([]string, error) {
 
 // Scans returns the undamaged scans of root in the order they were saved.
 func (db *DB) Scans(root string) ([]record.Scan, error) {
-	prefix := plainKey(record.KeyOf(root))
 	var values []value
-	err := db.viewScans(func(c *bolt.Cursor) {
-		for key, v := c.Seek(prefix); bytes.HasPrefix(key, prefix); key, v = c.Next() {
-			if value(v).sound(key) {
-				values = append(values, slices.Clone(v))
-			}
-		}
-	})
+	err := db.visitPrefixed(scans, plainKey(record.KeyOf(root)), func(_ []byte, v value) { values = append(values, slices.Clone(v)) })
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,7 @@ const (
 	answers  bucket = "answers"
 	folders  bucket = "folders"
 	scans    bucket = "scans"
+	jobs     bucket = "jobs"
 )
 
 // hold locks and opens the file for the length of one call to use. Damaged
@@ -113,7 +114,28 @@ func (db *DB) visit(name bucket, keys [][]byte, found func(i int, v value)) erro
 	return nil
 }
 
-// An item is a value and the place where it belongs.
+// visitPrefixed calls found with each sound value whose key has the prefix, in
+// the order of the keys. Both are borrowed, and the file is locked meanwhile.
+func (db *DB) visitPrefixed(name bucket, prefix []byte, found func(key []byte, v value)) error {
+	return db.view(func(tx *bolt.Tx) error {
+		b := tx.Bucket([]byte(name))
+		if b == nil {
+			return nil
+		}
+		if err := pagesOf(tx).vet(b, nil); err != nil {
+			return err
+		}
+		c := b.Cursor()
+		for key, v := c.Seek(prefix); key != nil && bytes.HasPrefix(key, prefix); key, v = c.Next() {
+			if value(v).sound(key) {
+				found(key, v)
+			}
+		}
+		return nil
+	})
+}
+
+// An item is a value and the place where it belongs. A nil value deletes.
 type item struct {
 	bucket bucket
 	key    []byte
@@ -143,7 +165,12 @@ func (db *DB) write(items []item) error {
 			if bytes.Equal(b.Get(it.key), it.value) {
 				continue
 			}
-			if err := b.Put(it.key, it.value); err != nil {
+			if it.value == nil {
+				err = b.Delete(it.key)
+			} else {
+				err = b.Put(it.key, it.value)
+			}
+			if err != nil {
 				return err
 			}
 			changed = true

@@ -2,6 +2,7 @@ package main
 
 import (
 	"strings"
+	"sync"
 	"time"
 
 	"irisd/internal/terminal"
@@ -11,6 +12,7 @@ import (
 // a terminal, and otherwise as an occasional line for a log.
 type progress struct {
 	log            *terminal.Printer
+	mu             sync.Mutex
 	started, shown time.Time
 }
 
@@ -21,6 +23,8 @@ func (p *progress) start(target string) {
 }
 
 func (p *progress) update(done, total int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	const barWidth = 24
 	interval := 10 * time.Second
 	if p.log.Interactive {
@@ -41,6 +45,14 @@ func (p *progress) update(done, total int) {
 	default:
 		p.log.Printf("Analysed %s of %s in %s\n", terminal.Number(done), terminal.Count(total, "file"), elapsed)
 	}
+	p.log.Flush()
+}
+
+func (p *progress) note(text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.end()
+	p.log.Printf("%s\n", text)
 	p.log.Flush()
 }
 

@@ -33,7 +33,7 @@ Ctrl-C keeps all finished work, and the next scan goes on from there.`,
 			if len(targets) == 0 {
 				targets = []string{"."}
 			}
-			for _, flag := range []string{"base-url", "strategy", "request-tokens"} {
+			for _, flag := range []string{"base-url", "strategy", "request-tokens", "batch", "trace"} {
 				if command.Flags().Changed(flag) && options.Model.Model == "local" {
 					a.log.Printf("%s --%s has no effect on the local analyst; name a model with --model\n", terminal.Warning("warning:"), flag)
 				}
@@ -45,15 +45,21 @@ Ctrl-C keeps all finished work, and the next scan goes on from there.`,
 	command.Flags().StringVar(&options.Rev, "rev", "", "scan the git `REVISION` instead of the work tree")
 	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "estimate requests, tokens and cost; needs no key, sends and stores nothing")
 	completeWith(command, "strategy", "adaptive", "two-stage", "full")
-	completeWith(command, "model", "local", "openai:")
+	completeWith(command, "model", "local", "openai:", "anthropic:", "gemini:")
+	completeWith(command, "schema-form", "native", "tool", "openapi", "json")
 	return command
 }
 
 // addScanSettings adds the flags that are settings too.
 func addScanSettings(flags *pflag.FlagSet, options *pipeline.Options) {
-	flags.StringVar(&options.Model.Model, "model", "local", "the analyst: local, or openai:NAME")
+	flags.StringVar(&options.Model.Model, "model", "local", "the analyst: local, openai:NAME, anthropic:NAME or gemini:NAME")
 	flags.StringVar(&options.Model.BaseURL, "base-url", "", "`URL` of a compatible server to use instead of the provider's")
 	flags.DurationVar(&options.Model.Timeout, "timeout", 0, "time allowed for one request (default 5m)")
+	flags.StringVar(&options.Model.Form, "schema-form", "", "how the schema is sent: native, tool, openapi or json (default: what the server takes)")
+	flags.IntVar(&options.Model.RequestsPerMinute, "requests-per-minute", 0, "most requests to send in a minute")
+	flags.IntVar(&options.Model.TokensPerMinute, "tokens-per-minute", 0, "most tokens to send in a minute")
+	flags.BoolVar(&options.Batch, "batch", false, "use the provider's batch interface: half the price, and up to a day for each round")
+	flags.StringVar(&options.Trace, "trace", "", "write each request as an OpenInference span to a `FILE` or an OTLP endpoint")
 	flags.StringVar(&options.Strategy, "strategy", "adaptive", "what a model is shown: adaptive, two-stage or full")
 	flags.IntVar(&options.RequestTokens, "request-tokens", 0, "most input tokens in one request (default 12000)")
 	flags.IntVar(&options.RequestFiles, "request-files", 0, "most files in one request; use 1 for a small model (default 40)")
@@ -84,7 +90,7 @@ func completeWith(command *cobra.Command, flag string, choices ...string) {
 func (a *app) scan(ctx context.Context, options pipeline.Options, targets []string) error {
 	progress := &progress{log: a.log}
 	options.Progress, options.CacheDir = progress.update, a.userFolder("XDG_CACHE_HOME", ".cache", "Library/Caches")
-	options.Model.APIKey = a.getenv("OPENAI_API_KEY")
+	options.Note, options.Model.APIKey, options.Secrets = progress.note, a.apiKey(options.Model.Model), a.secrets()
 	scanner, err := pipeline.New(options)
 	if errors.Is(err, llm.ErrUnavailable) {
 		return err

@@ -54,6 +54,9 @@ func (a *app) printScan(report *pipeline.Report, target string) error {
 		a.out.Printf("  %s%s: %s tokens in and %s out, for %s tokens of source; %s\n", about, terminal.Count(report.Requests, "request"),
 			terminal.Number(report.Tokens.Input), terminal.Number(report.Tokens.Output), terminal.Number(report.Tokens.Source), formatCost(report.Cost))
 	}
+	if report.DryRun && report.Requests > 0 {
+		a.out.Printf("  %s\n", terminal.Dim("follow-up reads and retries would come on top; --max-tokens and --max-cost bound those too"))
+	}
 	a.printSkipped(report.Entries)
 	a.printNextSteps(report, target)
 	return nil

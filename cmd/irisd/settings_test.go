@@ -59,6 +59,14 @@ func TestRepositoryRules(t *testing.T) {
 	wantFields(t, u.ok("scan", "--json"), map[string]string{"files.analyzed": "1"})
 	wantFields(t, u.ok("scan", "--json", "--exclude", "!mail"), map[string]string{"files.analyzed": "1", "files.cached": "1"})
 
+	// They count when the file is ignored, and in a scan of a subfolder.
+	gittest.Run(t, u.dir, "init")
+	gittest.Write(t, u.dir, map[string]string{".irisd.toml": "exclude = ['mail/send.py']", ".gitignore": ".irisd.toml"})
+	for _, target := range []string{".", "mail", "mail/send.py"} {
+		u.ok("scan", target)
+		wantText(t, u.ok("show", "mail/send.py"), "excluded by the pattern mail/send.py")
+	}
+
 	server := fakellm.New(t, fakellm.Analyst)
 	for _, line := range []string{"model = 'openai:fake'", "base_url = '" + server.URL + "'", "db = 'stolen.db'"} {
 		gittest.Write(t, u.dir, map[string]string{".irisd.toml": line})

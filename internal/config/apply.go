@@ -57,7 +57,8 @@ func describe(flagType string) string {
 }
 
 // CheckEnvironment refuses a variable that is a slip for a setting. Others may
-// begin with IRISD_ too, such as those of a user's scripts.
+// begin with IRISD_ too, such as those of a user's scripts, but a cap must
+// never be lost to a wrong name.
 func CheckEnvironment(environ, keys []string) error {
 	known := make([]string, len(keys))
 	for i, key := range keys {
@@ -68,7 +69,7 @@ func CheckEnvironment(environ, keys []string) error {
 		if !strings.HasPrefix(name, "IRISD_") || slices.Contains(known, name) {
 			continue
 		}
-		if nearest, edits := suggest.Nearest(name, known); edits <= min(2, (len(nearest)-len("IRISD_"))/2) {
+		if nearest, edits := suggest.Nearest(name, known); strings.HasPrefix(name, "IRISD_MAX_") || edits <= min(2, (len(nearest)-len("IRISD_"))/2) {
 			return &UnknownError{"the environment", name, nearest}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -56,8 +57,10 @@ func Parse(name string, raw []byte, known []string) (*File, error) {
 		}
 		f.Values[key] = []string{}
 		for _, item := range items {
-			switch item.(type) {
-			case string, int64, float64, bool:
+			switch item := item.(type) {
+			case float64:
+				f.Values[key] = append(f.Values[key], strconv.FormatFloat(item, 'f', -1, 64))
+			case string, int64, bool:
 				f.Values[key] = append(f.Values[key], fmt.Sprint(item))
 			default:
 				return nil, fmt.Errorf("%s: %s holds a table, a date or nested arrays; give it a plain value, or an array of them", name, key)

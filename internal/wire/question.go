@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"irisd/internal/record"
+	"irisd/internal/secret"
 	"irisd/internal/tokens"
 	"irisd/irindex"
 )
@@ -55,7 +56,7 @@ func (q *Question) Seal(model string) *Question {
 func (q *Question) heading(number int) *irindex.Prompt {
 	return irindex.New().
 		Text("# file ").Value("number", strconv.Itoa(number)).
-		Text(": ").Value("path", strings.Join(strings.Fields(q.Path), " ")).
+		Text(": ").Value("path", secret.Mask(strings.Join(strings.Fields(q.Path), " "))).
 		Text(" (").Value("language", q.Form).Text(")\n")
 }
 

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"irisd/internal/record"
+	"irisd/llm/schema"
 )
 
 // ErrUnusable is wrapped by the outcome of a question whose answer was missing
@@ -25,7 +26,8 @@ const (
 
 // Unpack returns the outcome of each question that Pack asked. Numbers that
 // are unknown or repeated are dropped, and prose is reduced to one line.
-func Unpack(reply string, questions []*Question) []Outcome {
+// Problems are where the reply breaks its schema.
+func Unpack(reply string, problems []schema.Problem, questions []*Question) []Outcome {
 	var parsed struct {
 		Files []struct {
 			File int `json:"file"`
@@ -41,16 +43,30 @@ func Unpack(reply string, questions []*Question) []Outcome {
 	for i := range outcomes {
 		outcomes[i].Err = missing
 	}
-	for _, file := range parsed.Files {
+	for n, file := range parsed.Files {
 		i := file.File - 1
 		if len(questions) == 1 {
 			i = 0 // whatever the model called it
 		}
 		if i >= 0 && i < len(questions) && outcomes[i].Err != nil {
-			outcomes[i] = questions[i].accept(&file.Answer)
+			if outcomes[i].Err = violation(problems, n); outcomes[i].Err == nil {
+				outcomes[i] = questions[i].accept(&file.Answer)
+			}
 		}
 	}
 	return outcomes
+}
+
+// violation returns how the reply's nth entry breaks the schema, or nil. A list
+// or a number out of bounds is no matter: grounding deals with those.
+func violation(problems []schema.Problem, n int) error {
+	for _, p := range problems {
+		isBound := strings.HasPrefix(p.Keyword, "min") || strings.HasPrefix(p.Keyword, "max")
+		if !isBound && strings.HasPrefix(p.Pointer+"/", fmt.Sprintf("/files/%d/", n)) {
+			return fmt.Errorf("%w: it breaks the schema at %s (%s)", ErrUnusable, p.Pointer, p.Message)
+		}
+	}
+	return nil
 }
 
 // JSONIn strips the code fence that models put around JSON when no schema

@@ -46,7 +46,7 @@ func TestUnpack(t *testing.T) {
 			for range c.want {
 				questions = append(questions, &Question{Stage: c.stage, Units: []int{2, 3, 5}})
 			}
-			outcomes := Unpack(c.reply, questions)
+			outcomes := Unpack(c.reply, nil, questions)
 			for i, want := range c.want {
 				got, err := outcomes[i].Answer, outcomes[i].Err
 				text, _ := json.Marshal(got)

@@ -137,7 +137,7 @@ func (f *File) description(found *rawFile) (string, record.Range) {
 			break
 		}
 	}
-	afterCode := false
+	afterCode, first, firstAt := false, "", record.Range{}
 	for i := 0; i < len(f.Tokens) && int(f.Tokens[i].Start) < limit; i++ {
 		t := f.Tokens[i]
 		afterCode = afterCode || t.Kind != lex.Comment
@@ -151,10 +151,15 @@ func (f *File) description(found *rawFile) (string, record.Range) {
 		// Further down, a comment is mostly about an import or a section.
 		standsAlone := !afterCode || int(t.Start) < firstImport && i+1 < len(f.Tokens) && f.linesBetween(i, i+1) > 1
 		if doc := aboutFile(c.text); doc != "" && (standsAlone || strings.HasPrefix(doc, "This ")) {
-			return doc, c.lines
+			// The first will do, unless a later one says that it is the one.
+			if strings.HasPrefix(doc, "Package ") || strings.HasPrefix(doc, "This file ") {
+				return doc, c.lines
+			} else if first == "" {
+				first, firstAt = doc, c.lines
+			}
 		}
 	}
-	return "", record.Range{}
+	return first, firstAt
 }
 
 // linesBetween counts the line ends between two tokens.

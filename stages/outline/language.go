@@ -10,6 +10,7 @@ import (
 
 	"irisd/internal/lex"
 	"irisd/internal/record"
+	"irisd/internal/secret"
 )
 
 // A Language is a way of parsing: a programming language, or a dialect of one
@@ -56,8 +57,9 @@ func register(l *Language) struct{} {
 // Name returns the language's name in results, such as "go".
 func (l *Language) Name() string { return l.name }
 
-// Key digests everything beside the source that an outline depends on.
-func (l *Language) Key() record.Key { return record.KeyOf("outline", version, l.name, l.dialect) }
+// Key digests everything beside the source that an outline depends on. Scans
+// mask secrets before they parse.
+func (l *Language) Key() record.Key { return record.KeyOf("outline", version, secret.Version, l.name, l.dialect) }
 
 // Tokens splits text by the language's rules.
 func (l *Language) Tokens(text string) []lex.Token {

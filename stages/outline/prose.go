@@ -68,6 +68,13 @@ func isLicence(text string) bool {
 	return slices.ContainsFunc(licenceWords, func(word string) bool { return strings.Contains(text, word) })
 }
 
+// isByline reports whether a paragraph says who touched the file, or when.
+func isByline(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc([]string{"author:", "authors:", "date:", "created by ", "created on ", "modified by ", "written by ", "last modified"},
+		func(opening string) bool { return strings.HasPrefix(text, opening) })
+}
+
 // unquote strips the quotes of a docstring that has single ones.
 func unquote(text string) string {
 	if n := len(text); n > 2 && (text[0] == '"' || text[0] == '\'') && text[1] != text[0] && text[n-1] == text[0] {
@@ -151,5 +158,6 @@ func aboutFile(comment string) string {
 		}
 		paragraphs = slices.Delete(paragraphs, first, last+1)
 	}
+	paragraphs = slices.DeleteFunc(paragraphs, isByline)
 	return shortenProse(strings.Join(paragraphs, "\n"), maxDescription)
 }

@@ -1,0 +1,116 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"irisd/internal/tokens"
+	"irisd/internal/wire"
+	"irisd/llm"
+	"irisd/llm/trace"
+	"irisd/store"
+)
+
+// A request is one pack on its way to the model and back.
+type request struct {
+	id            string
+	pack          []*query
+	reasoningRoom int
+	batched       bool
+	// worst is the most that one attempt can cost.
+	worst, reserved amount
+
+	sent    llm.Request // zero for a request that an earlier scan sent
+	started time.Time
+
+	reply    llm.Reply
+	outcomes []wire.Outcome // one for each question, unless err is set
+	err      error
+	fatal    error // set if the scan cannot go on
+}
+
+func (r *request) maxOutput() int { return 2*answerTokens(r.pack) + r.reasoningRoom }
+
+// needsRoom reports whether the model used up its output before it began to
+// answer, and may be given more.
+func (r *request) needsRoom() bool {
+	return errors.Is(r.err, llm.ErrTruncated) && r.reply.Text == "" && r.reasoningRoom < maxReasoningRoom
+}
+
+// send makes a request. Unlike the dispatcher's loop, the methods in this file
+// run beside each other, and change only their own request.
+func (d *dispatcher) send(ctx context.Context, r *request) {
+	if d.options.DryRun {
+		rehearse(r)
+	} else {
+		r.reply, r.err = d.client.Complete(ctx, d.compose(r))
+		d.conclude(r)
+		d.budget.settle(r)
+	}
+	d.replies <- r
+}
+
+func (d *dispatcher) compose(r *request) llm.Request {
+	r.started = time.Now()
+	r.sent = llm.Request{
+		System:      r.pack[0].Stage.System().String(),
+		Messages:    []llm.Message{{Role: "user", Text: wire.Pack(questionsOf(r.pack)).String()}},
+		Schema:      d.schema(r),
+		MaxOutput:   r.maxOutput(),
+		InputTokens: inputTokens(r.pack),
+		BeforeRetry: func(soFar llm.Reply) error {
+			if !d.budget.reserve(r, d.budget.spent(r, soFar).plus(r.worst)) {
+				return errBudget
+			}
+			return nil
+		},
+	}
+	return r.sent
+}
+
+func (d *dispatcher) schema(r *request) *llm.Schema {
+	first := r.pack[0]
+	if d.options.RequestFiles == 1 && len(r.pack) == 1 {
+		return &llm.Schema{Name: first.Stage.Name(), JSON: first.TightSchema()}
+	}
+	return &llm.Schema{Name: first.Stage.Name(), JSON: first.Stage.Schema()}
+}
+
+// conclude reads a reply, and commits its answers before anything relies on them.
+func (d *dispatcher) conclude(r *request) {
+	if r.err == nil && r.reply.Usage == (llm.Usage{}) { // some local servers report none
+		r.reply.Usage, r.reply.Lost = llm.Usage{Input: inputTokens(r.pack), Output: tokens.Count(r.reply.Text)}, 0
+	}
+	d.trace(r)
+	if r.err != nil {
+		return
+	}
+	questions := questionsOf(r.pack)
+	r.outcomes = wire.Unpack(r.reply.Text, r.reply.Problems, questions)
+	var batch store.Batch
+	for i, outcome := range r.outcomes {
+		if outcome.Err == nil {
+			batch.PutAnswer(questions[i].Key, outcome.Answer)
+		}
+	}
+	r.fatal = d.db.Commit(&batch)
+}
+
+func (d *dispatcher) trace(r *request) {
+	if d.spans == nil {
+		return
+	}
+	provider, model, _ := strings.Cut(d.options.Model.Model, ":")
+	call := trace.Call{
+		Provider: provider, Model: model, Name: r.pack[0].Stage.Name(), TraceID: strings.ReplaceAll(d.scan.ID, "-", ""),
+		System: r.reply.System, Messages: r.sent.Messages, MaxOutput: r.sent.MaxOutput,
+		Schema: r.reply.Schema, SchemaName: r.pack[0].Stage.Name(), Form: r.reply.Form,
+		Output: r.reply.Raw, Usage: r.reply.Usage, Start: r.started, End: time.Now(),
+	}
+	if r.err != nil {
+		call.Error = r.err.Error()
+	}
+	d.spans.Write(call)
+}
