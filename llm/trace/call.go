@@ -29,7 +29,7 @@ func readCall(s *span) Call {
 		c.Error = cmp.Or(s.failure, a["error.type"], "the call failed")
 	}
 	if text := a[keyParameters]; text != "" && text != hidden && !parse(text).IsObject() {
-		c.warn("%s is not a JSON object; a limit on the length of attributes may have cut it", keyParameters)
+		c.warn("%s is not a JSON object of a usable size; a limit on the length of attributes may have cut it", keyParameters)
 	}
 	r := readRequest(a)
 	c.Model = cmp.Or(a.first(keyModel, "llm.request.model_name", "gen_ai.request.model", "gen_ai.response.model"),
@@ -110,10 +110,35 @@ func (r request) get(paths ...string) gjson.Result {
 	return gjson.Result{}
 }
 
-// parse gives a value that does not exist for text that is not JSON.
+// parse gives a value that does not exist for text that is not JSON, or that
+// has too many values to look through.
 func parse(text string) gjson.Result {
-	if !json.Valid([]byte(text)) {
+	if measure(text).values > maxValues || !json.Valid([]byte(text)) {
 		return gjson.Result{}
 	}
 	return gjson.Parse(text)
+}
+
+// An extent is how deeply JSON nests, and about how many values it has.
+type extent struct{ depth, values int }
+
+func measure(text string) (e extent) {
+	depth, quoted := 0, false
+	for i := 0; i < len(text); i++ {
+		switch b := text[i]; {
+		case b == '\\':
+			i++
+		case b == '"':
+			quoted = !quoted
+		case quoted:
+		case b == ',':
+			e.values++
+		case b == '{' || b == '[':
+			depth++
+			e.depth, e.values = max(e.depth, depth), e.values+1
+		case b == '}' || b == ']':
+			depth--
+		}
+	}
+	return e
 }

@@ -59,6 +59,13 @@ func TestAnOversizedSchemaIsLeftOutWithAWarning(t *testing.T) {
 	}
 }
 
+func TestAnAttributeOfTooManyValuesIsIgnored(t *testing.T) {
+	got := readCall(&span{attributes: attributes{keyParameters: `{"messages":[` + strings.Repeat(`"a",`, maxValues) + `"a"]}`}})
+	if got.Messages != nil || len(got.Warnings) != 1 {
+		t.Errorf("got %d messages and the warnings %q", len(got.Messages), got.Warnings)
+	}
+}
+
 func TestProvidersAreNamedWhicheverCloudServes(t *testing.T) {
 	for _, test := range [][4]string{
 		{"azure", "openai", "my-deployment", openAI},

@@ -132,7 +132,7 @@ func (c *Call) adoptSchema(found finding) {
 	case !found.schema.IsObject():
 		c.warn("a schema was sent, but the span does not hold it")
 		return
-	case len(text) > maxSchemaBytes || depthOf(text) > maxSchemaDepth:
+	case len(text) > maxSchemaBytes || measure(text).depth > maxSchemaDepth:
 		c.warn("the schema is left out: it is larger than %d MiB or deeper than %d levels", maxSchemaBytes>>20, maxSchemaDepth)
 		return
 	case c.Provider == gemini:
@@ -150,24 +150,4 @@ func (c *Call) adoptSchema(found finding) {
 	if json.Compact(&compact, []byte(text)) == nil {
 		c.Schema = compact.Bytes()
 	}
-}
-
-// depthOf measures how deeply valid JSON nests.
-func depthOf(text string) (deepest int) {
-	depth, quoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch b := text[i]; {
-		case b == '\\':
-			i++
-		case b == '"':
-			quoted = !quoted
-		case quoted:
-		case b == '{' || b == '[':
-			depth++
-			deepest = max(deepest, depth)
-		case b == '}' || b == ']':
-			depth--
-		}
-	}
-	return deepest
 }

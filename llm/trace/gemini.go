@@ -78,7 +78,7 @@ func (c *Call) restoreKeys(schema gjson.Result) string {
 	if intact {
 		return schema.Raw
 	}
-	if depthOf(c.Output) <= maxSchemaDepth {
+	if measure(c.Output).depth <= maxSchemaDepth {
 		walk(parse(c.Output), func(key string, _ gjson.Result) { r.properties.add(key) })
 	}
 	text := r.schema(schema)

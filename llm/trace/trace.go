@@ -21,7 +21,8 @@ const MaxSize = 128 << 20
 
 const (
 	maxSpans       = 500_000
-	maxAttributes  = 50_000 // of one span
+	maxAttributes  = 50_000  // of one span
+	maxValues      = 100_000 // in the JSON of one attribute
 	maxSchemaBytes = 1 << 20
 	maxSchemaDepth = 200 // levels of JSON
 )
