@@ -57,7 +57,7 @@ func (a *app) replay(command *cobra.Command, source string, options replayOption
 	if err != nil {
 		return err
 	}
-	client, key, err := a.replayClient(options.model, call)
+	client, err := a.replayClient(options.model, call)
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (a *app) replay(command *cobra.Command, source string, options replayOption
 	a.log.Printf("Sending call %d to %s in %s.\n", options.call, options.model.Model, terminal.Count(len(variants), "request"))
 	_ = a.log.Flush() // a log that cannot be written is no reason to stop
 
-	answers, err := replay.Run(command.Context(), client, call, variants, key)
+	answers, err := replay.Run(command.Context(), client, call, variants, a.secrets()...)
 	if err != nil {
 		return err
 	}
@@ -107,23 +107,21 @@ func loadCall(source string, number int, stdin io.Reader) (trace.Call, error) {
 }
 
 // replayClient takes nothing from the call but a hint for its error.
-func (a *app) replayClient(config llm.Config, call trace.Call) (client *llm.Client, key string, err error) {
+func (a *app) replayClient(config llm.Config, call trace.Call) (*llm.Client, error) {
 	if config.Model == "" || config.Model == "local" {
 		advice := "add --model openai:NAME, anthropic:NAME or gemini:NAME"
 		if call.Model != "" && slices.Contains([]string{"openai", "anthropic", "gemini"}, call.Provider) {
 			advice = "to repeat the trace's, add --model " + terminal.Quote(modelOf(call))
 		}
-		return nil, "", usageError(errors.New("a replay sends the prompt only to a model that you name; " + advice))
+		return nil, usageError(errors.New("a replay sends the prompt only to a model that you name; " + advice))
 	}
-	for _, variable := range llm.KeyVariables(config.Model) {
-		if config.APIKey = a.getenv(variable); config.APIKey != "" {
-			break
-		}
+	config.APIKey = a.apiKey(config.Model)
+	config.Warn = func(warning string) { a.log.Wrap(terminal.Warning("warning: "), warning) }
+	client, err := llm.New(config)
+	if err != nil && !errors.Is(err, llm.ErrUnavailable) {
+		return nil, usageError(err)
 	}
-	if client, err = llm.New(config); err != nil && !errors.Is(err, llm.ErrUnavailable) {
-		err = usageError(err)
-	}
-	return client, config.APIKey, err
+	return client, err
 }
 
 func (o replayOptions) variants(call trace.Call) (variants []replay.Variant, err error) {
