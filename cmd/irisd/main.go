@@ -118,6 +118,7 @@ Start with "irisd scan" in a repository, and then "irisd show".`,
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print results as JSON")
 	root.AddCommand(a.scanCommand(), a.showCommand(), a.exportCommand(), a.outlineCommand(), a.statsCommand(), a.schemaCommand())
 	root.AddCommand(a.replayCommand())
+	root.AddCommand(a.promptCommand())
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {
 		if !command.Runnable() { // so that an unknown subcommand is an error
