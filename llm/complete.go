@@ -69,7 +69,7 @@ func (c *Client) attempt(ctx context.Context, p *plan, reply *Reply) error {
 				continue
 			}
 		}
-		// A lesson counts only once doing without has helped.
+		// If the request is rejected even so, the lessons were wrong guesses.
 		if !rejected || r.mayPass() {
 			for _, l := range lessons {
 				c.learn(l)

@@ -55,27 +55,21 @@ func wantError(t *testing.T, err, kind error, phrase string) {
 	if err == nil || !strings.Contains(err.Error(), phrase) || strings.Contains(err.Error(), fakellm.Key) {
 		t.Fatalf("got the error %v, want one with %q and without the key", err, phrase)
 	}
-	for _, other := range []error{ErrTruncated, ErrOverflow, ErrRefused, ErrUnavailable} {
+	for _, other := range []error{ErrTruncated, ErrOverflow, ErrRefused, ErrUnavailable, ErrResubmit} {
 		if errors.Is(err, other) != errors.Is(kind, other) {
 			t.Errorf("got the error %v, want the kind %v", err, kind)
 		}
 	}
 }
 
-func TestComplete(t *testing.T) {
-	server := script(t, fakellm.Response{Text: `{"z":"é","a":1}`, Input: 30, CachedInput: 10, Output: 7})
-	c, _ := client(t, at(server.URL))
-	got, err := c.Complete(t.Context(), question)
-	if want := (Reply{`{"z":"é","a":1}`, Usage{30, 10, 7}, 1, 0}); err != nil || got != want {
-		t.Fatalf("got %+v, %v; want %+v", got, err, want)
-	}
-	call := server.Calls()[0]
-	if call.Model != "coder:7b" || call.System != question.System || call.User != question.Messages[0].Text ||
-		call.SchemaName != "answer" || string(call.Schema) != schemaJSON || call.MaxOutput != 100 ||
-		!strings.Contains(string(call.Body), `"strict":true`) {
-		t.Errorf("the server received %s", call.Body)
-	}
+// A tally is the part of a reply that can be compared.
+type tally struct {
+	text           string
+	used           Usage
+	attempts, lost int
 }
+
+func tallyOf(r Reply) tally { return tally{r.Text, r.Usage, r.Attempts, r.Lost} }
 
 func TestBadConfig(t *testing.T) {
 	const local = "http://127.0.0.1:1/v1"
@@ -88,6 +82,8 @@ func TestBadConfig(t *testing.T) {
 		{Config{Model: "other:m", BaseURL: local}, "openai:NAME"},
 		{Config{Model: "openai:m", BaseURL: local, APIKey: fakellm.Key + "\nmore"}, "stray character"},
 		{Config{Model: "openai:m", BaseURL: local, Timeout: -1}, "timeout"},
+		{Config{Model: "openai:m", BaseURL: local, TokensPerMinute: -1}, "negative"},
+		{Config{Model: "gemini:m", BaseURL: local, Form: "tool"}, "native, openapi, json"},
 		{at("localhost:11434"), "base URL"},
 		{at("http:///v1"), "base URL"},
 		{at("http://me:" + fakellm.Key + "@127.0.0.1:port/v1"), "base URL"},
@@ -102,45 +98,17 @@ func TestBadConfig(t *testing.T) {
 func TestBadRequest(t *testing.T) {
 	c, _ := client(t, at(script(t, fakellm.Response{Text: "ok"}).URL))
 	for want, req := range map[string]Request{
-		"no messages":          {},
-		`"robot"`:              {Messages: []Message{{"robot", "hi"}}},
-		"not valid JSON":       {Messages: question.Messages, Schema: &Schema{"s", json.RawMessage(`{`)}},
-		"additionalProperties": {Messages: question.Messages, Schema: &Schema{"s", json.RawMessage(`{"type":"object"}`)}},
+		"no messages":    {},
+		`"robot"`:        {Messages: []Message{{"robot", "hi"}}},
+		`the schema "s"`: {Messages: question.Messages, Schema: &Schema{"s", json.RawMessage(`{`)}},
+		"temperature":    {Messages: question.Messages, Temperature: new(-1.0)},
+		"negative":       {Messages: question.Messages, MaxOutput: -1},
 	} {
 		reply, err := c.Complete(t.Context(), req)
 		wantError(t, err, nil, want)
-		if reply.Attempts > 1 {
+		if reply.Attempts > 0 {
 			t.Errorf("%v: tried %d times", err, reply.Attempts)
 		}
-	}
-}
-
-func TestFaults(t *testing.T) {
-	used := Usage{Input: 9, Output: 4}
-	for _, tc := range []struct {
-		fault  fakellm.Fault
-		kind   error
-		phrase string
-		want   Reply
-	}{
-		{fakellm.Truncated, ErrTruncated, "token limit", Reply{"half", used, 1, 0}},
-		{fakellm.Refused, ErrRefused, "cannot help", Reply{"", used, 1, 0}},
-		{fakellm.Overflow, ErrOverflow, "larger context", Reply{Attempts: 1}},
-		{fakellm.NoCredit, ErrUnavailable, "add credit", Reply{Attempts: 1}},
-		{fakellm.UnknownModel, ErrUnavailable, "model's name", Reply{Attempts: 1}},
-		{fakellm.RateLimited, nil, "fewer at once", Reply{Attempts: maxAttempts}},
-		{fakellm.ServerError, nil, "HTTP 500", Reply{Attempts: maxAttempts}},
-		{fakellm.BrokenJSON, nil, "no usable chat completion", Reply{Attempts: maxAttempts, Lost: maxAttempts}},
-		{fakellm.CutConnection, nil, "broke", Reply{Attempts: maxAttempts, Lost: maxAttempts}},
-	} {
-		t.Run(tc.phrase, func(t *testing.T) {
-			c, _ := client(t, at(script(t, fakellm.Response{Text: "half", Input: 9, Output: 4, Fault: tc.fault}).URL))
-			got, err := c.Complete(t.Context(), question)
-			wantError(t, err, tc.kind, tc.phrase)
-			if got != tc.want {
-				t.Errorf("got %+v, want %+v", got, tc.want)
-			}
-		})
 	}
 }
 
@@ -155,8 +123,7 @@ func TestKeyAndAddress(t *testing.T) {
 	for phrase, cfg := range map[string]Config{
 		"OPENAI_API_KEY":   {Model: "openai:m", BaseURL: server.URL, APIKey: fakellm.Key + "2"},
 		"missing or wrong": {Model: "openai:m", BaseURL: server.URL},
-		"not a chat model": {Model: "openai:text-davinci-003", BaseURL: server.URL},
-		"ends in /v1":      at(strings.TrimSuffix(server.URL, "/v1")),
+		"ends in /v1":      at(server.URL + "/elsewhere"),
 		"http://":          at(strings.Replace(server.URL, "http", "https", 1)),
 	} {
 		c, waits := client(t, cfg)

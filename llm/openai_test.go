@@ -52,6 +52,11 @@ func TestCompatibleServers(t *testing.T) {
 		{"unknown model", 404, `{"error":"model 'x' not found"}`, ErrUnavailable, "model's name", false},
 		{"above any rate limit", 429, `{"error":{"message":"Request too large for m"}}`, ErrOverflow, "send less", false},
 		{"gateway page", 502, "<html>Bad gateway</html>", nil, "(HTTP 502)", true},
+		{"tokens a minute", 429, `{"error":{"message":"Slow down: the input token count is high"}}`, nil, "limiting", true},
+		{"invalid field", 422, `{"detail":[{"msg":"Too hot"}]}`, nil, "Too hot", false},
+		{"upstream's words", 400, `{"error":{"message":"Provider error","metadata":{"raw":"prompt is too long"}}}`, ErrOverflow, "Provider", false},
+		{"spending limit", 429, `{"error":{"details":{"error_code":"enforced_spend_limit_reached"}}}`, ErrUnavailable, "credit", false},
+		{"wrong region", 400, `[{"error":{"status":"FAILED_PRECONDITION","message":"Not here"}}]`, ErrUnavailable, "Not here", false},
 		{"echoed key", 400, "bad\n\x1b" + fakellm.Key, nil, "bad ***", false},
 		{"long message", 400, strings.Repeat("é", 5000), nil, "é…)", false},
 	} {
@@ -107,5 +112,60 @@ func TestServerOverridesRetry(t *testing.T) {
 	c, _ := client(t, at(server.URL))
 	if reply, err := c.Complete(t.Context(), question); err == nil || reply.Attempts != 1 {
 		t.Errorf("got %+v, %v", reply, err)
+	}
+}
+
+func TestAzure(t *testing.T) {
+	server := script(t, fakellm.Response{Text: answerJSON})
+	resource := strings.TrimSuffix(server.URL, "/v1")
+	for suffix, deployment := range map[string]string{
+		"/openai/deployments/mine": "mine",
+		"/openai/deployments/mine/chat/completions?api-version=2025-01-01": "mine",
+		"?api-version=2024-10-21":        "coder:7b",
+		"/openai/v1?api-version=preview": "coder:7b",
+	} {
+		c, _ := client(t, at(resource+suffix))
+		if _, err := c.Complete(t.Context(), question); err != nil || lastCall(server).Model != deployment {
+			t.Errorf("%s: got %v, and the call %+v", suffix, err, server.Calls())
+		}
+	}
+}
+
+// These clients make no request.
+func TestHostedRoutes(t *testing.T) {
+	for base, want := range map[string]string{
+		"https://r.openai.azure.com/": "https://r.openai.azure.com/openai/v1",
+		"https://openrouter.ai":       "https://openrouter.ai/api/v1",
+	} {
+		c, _ := client(t, at(base))
+		p, err := c.plan(question, c.forms, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pinned := strings.Contains(string(encode(c.protocol.body(p))), `"provider":{"require_parameters":true}`)
+		if c.server.roots[0] != want || pinned != strings.Contains(base, "openrouter") {
+			t.Errorf("%s: got the roots %v, and require_parameters %t", base, c.server.roots, pinned)
+		}
+	}
+}
+
+func TestWhatIsLost(t *testing.T) {
+	for _, tc := range []struct {
+		status int
+		body   string
+		lost   bool
+	}{
+		{500, `{}`, false},
+		{504, `{}`, true},
+		{200, `{"error":{"code":429}}`, false},
+		{200, `{"error":{"code":502}}`, true},
+		{200, `{"choices":[{"message":{},"finish_reason":"stop"}]}`, true},
+		{200, "<html>", false},
+	} {
+		c, _ := client(t, at(canned(t, tc.status, tc.body).URL))
+		reply, _ := c.Complete(t.Context(), question)
+		if tc.lost && reply.Lost != reply.Attempts || !tc.lost && reply.Lost != 0 {
+			t.Errorf("%+v: got %+v", tc, tallyOf(reply))
+		}
 	}
 }

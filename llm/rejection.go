@@ -57,18 +57,10 @@ func (r *rejection) Error() string { return fmt.Sprintf("HTTP %d", r.status) }
 // object under "error"; other servers put a string there, or the object's fields
 // at the top level, or send plain text, and some do so with HTTP 200.
 func rejectionIn(status int, header http.Header, body []byte) *rejection {
-	var envelope struct {
-		Error any
-		// A job, or a line of its results, may hold an error and yet be a success.
-		Name     any
-		CustomID any `json:"custom_id"`
-	}
 	body = bytes.TrimSpace(body)
 	r := &rejection{status: status, header: header, late: status/100 == 2, webPage: bytes.HasPrefix(body, []byte("<"))}
-	if r.late && !r.webPage {
-		if json.Unmarshal(body, &envelope) != nil || envelope.Error == nil || envelope.Name != nil || envelope.CustomID != nil {
-			return nil
-		}
+	if r.late && !r.webPage && !holdsError(body) {
+		return nil
 	}
 	var fields object
 	r.isJSON = json.Unmarshal(bytes.Trim(body, "[]"), &fields) == nil // Google may send a list of one
@@ -80,6 +72,16 @@ func rejectionIn(status int, header http.Header, body []byte) *rejection {
 		r.message = string(body)
 	}
 	return r
+}
+
+// holdsError reports whether the body of a success is an error after all. A job,
+// or a line of its results, is not, even if it tells of one.
+func holdsError(body []byte) bool {
+	var envelope struct {
+		Error, Name any
+		CustomID    any `json:"custom_id"`
+	}
+	return json.Unmarshal(body, &envelope) == nil && envelope.Error != nil && envelope.Name == nil && envelope.CustomID == nil
 }
 
 func (r *rejection) read(fields object) {

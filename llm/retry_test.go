@@ -19,7 +19,7 @@ func TestRecovers(t *testing.T) {
 		fakellm.Response{Text: "ok", Input: 5, Output: 1})
 	c, waits := client(t, at(server.URL))
 	got, err := c.Complete(t.Context(), question)
-	if want := (Reply{"ok", Usage{5, 0, 1}, 4, 2}); err != nil || got != want {
+	if want := (tally{"ok", Usage{Input: 5, Output: 1}, 4, 2}); err != nil || tallyOf(got) != want {
 		t.Fatalf("got %+v, %v; want %+v", got, err, want)
 	}
 	for i, least := range []time.Duration{time.Millisecond, firstBackoff, 2 * firstBackoff} {
@@ -71,28 +71,22 @@ func TestTimeout(t *testing.T) {
 	}
 }
 
-// failing is a provider that is paid for every attempt, and fails each.
-type failing struct{ hint time.Duration }
-
-func (f failing) send(context.Context, Request) (string, Usage, error) {
-	return "", Usage{3, 2, 1}, &transient{cause: "busy", advice: "wait", hint: f.hint}
-}
+func busy(hint time.Duration) error { return &transient{cause: "busy", advice: "wait", hint: hint} }
 
 func TestWaitsEndWithTheContext(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), 90*time.Second)
 		defer cancel()
-		c := &Client{provider: failing{time.Minute}, timeout: time.Second, sleep: sleep}
-		got, err := c.Complete(ctx, question)
-		if want := (Reply{"", Usage{6, 4, 2}, 2, 0}); !errors.Is(err, context.DeadlineExceeded) || got != want {
-			t.Errorf("got %+v, %v; want %+v", got, err, want)
+		c, tries := &Client{sleep: sleep}, 0
+		err := c.retry(ctx, func() error { tries++; return busy(time.Minute) }, nil)
+		if !errors.Is(err, context.DeadlineExceeded) || tries != 2 {
+			t.Errorf("got %v after %d tries", err, tries)
 		}
 	})
 }
 
 func TestLongHintEndsTheRun(t *testing.T) {
-	c := &Client{provider: failing{time.Hour}, timeout: time.Second}
-	_, err := c.Complete(t.Context(), question)
+	err := new(Client).retry(t.Context(), func() error { return busy(time.Hour) }, nil)
 	wantError(t, err, ErrUnavailable, "1h0m0s")
 }
 

@@ -80,3 +80,39 @@ func TestStrictSchemas(t *testing.T) {
 		}
 	}
 }
+
+func TestOtherProtocolsReject(t *testing.T) {
+	message := func(model, more string) string {
+		return `{"model":"` + model + `","max_tokens":9,"messages":[{"role":"user","content":"hi"}],` + more + `}`
+	}
+	format := func(schema string) string {
+		return message("m", `"output_config":{"format":{"type":"json_schema","schema":`+schema+`}}`)
+	}
+	generate := func(config string) string {
+		return `{"contents":[{"role":"user","parts":[{"text":"hi"}]}],"generationConfig":{"responseMimeType":"application/json",` + config + `}}`
+	}
+	for p, cases := range map[protocol]map[string]string{
+		anthropic{}: {
+			"max_tokens":           `{"model":"m","messages":[{"role":"user","content":"hi"}]}`,
+			"the role":             `{"model":"m","max_tokens":9,"messages":[{"role":"system","content":"hi"}]}`,
+			"temperature":          message("claude-opus-5", `"temperature":0`),
+			"not supported for":    message("claude-opus-5-5", `"tool_choice":{"type":"tool","name":"a"}`),
+			"'minimum'":            format(`{"type":"integer","minimum":1}`),
+			"additionalProperties": format(`{"type":"object"}`),
+			"recursive":            format(`{"type":"array","items":{"$ref":"#"}}`),
+		},
+		gemini{}: {
+			"the role":             `{"contents":[{"role":"assistant","parts":[{"text":"hi"}]}]}`,
+			"both":                 generate(`"responseSchema":{},"responseJsonSchema":{}`),
+			"beside '$ref'":        generate(`"responseJsonSchema":{"$ref":"#","title":"a"}`),
+			"additionalProperties": generate(`"responseSchema":{"type":"OBJECT","additionalProperties":false}`),
+			"hold strings":         generate(`"responseSchema":{"type":"INTEGER","enum":[1]}`),
+		},
+	} {
+		for want, body := range cases {
+			if _, err := p.parse("m", []byte(body)); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%s: got %v, want %q", body, err, want)
+			}
+		}
+	}
+}

@@ -1,0 +1,45 @@
+package llm
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+)
+
+func TestCost(t *testing.T) {
+	for _, tc := range []struct {
+		model string
+		used  Usage
+		want  float64
+	}{
+		{"openai:gpt-6-luna", Usage{Input: 100_000, CachedInput: 50_000, CacheWrite: 40_000, Output: 2000, Reasoning: 1000}, 0.0075},
+		{"openai:gpt-6-luna", Usage{Input: 300_000, Output: 2000}, 0.0615},
+		{"anthropic:claude-haiku-5-5", Usage{Input: 100_000}, 0.01},
+		{"anthropic:claude-haiku-5-5", Usage{Input: 200_000, Output: 1000}, 0.1025},
+		{"anthropic:claude-haiku-4-5-20251001", Usage{Input: 1000, Output: 1000}, 0.006},
+		{"gemini:gemini-3.5-flash-lite", Usage{Input: 2000, CachedInput: 1000, Output: 1000}, 0.00283},
+	} {
+		price, _ := ListPrice(tc.model)
+		if full, half := price.Cost(tc.used), price.Halved().Cost(tc.used); math.Abs(full-tc.want) > 1e-12 || math.Abs(2*half-tc.want) > 1e-12 {
+			t.Errorf("%+v: got %v, and %v in a batch", tc, full, half)
+		}
+	}
+}
+
+func TestCeilingIsAnUpperBound(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	all := []Price{{Input: 1, CachedInput: 3, Output: 2}}
+	for _, price := range prices {
+		all = append(all, price, price.Halved())
+	}
+	for _, price := range all {
+		for range 1000 {
+			u := Usage{Input: random.IntN(400_000), Output: random.IntN(9000)}
+			u.CacheWrite = random.IntN(u.Input + 1)
+			u.CachedInput = random.IntN(u.Input - u.CacheWrite + 1)
+			if price.Cost(u) > price.Ceiling(u.Input+random.IntN(9), u.Output)+1e-12 {
+				t.Fatalf("%+v costs more than its ceiling at %+v", u, price)
+			}
+		}
+	}
+}
