@@ -98,3 +98,16 @@ func TestFoldLineCountsCells(t *testing.T) {
 		}
 	}
 }
+
+func TestAScansOwnTraceIsDetectedAndReplayed(t *testing.T) {
+	u := newUser(t, shop)
+	server := fakellm.New(t, fakellm.Analyst)
+	u.ok(scanWith(server.URL, "--trace", "own.jsonl", "--jobs", "1")...)
+	sent := server.Calls()[0]
+	wantFields(t, u.ok("schema", "detect", "own.jsonl", "--json"), map[string]string{
+		"provider": `"openai"`, "model": `"fake"`, "schema_name": `"` + sent.SchemaName + `"`, "schema": string(sent.Schema),
+	})
+	wantFields(t, u.ok("replay", "own.jsonl", "--model", "openai:fake", "--base-url", server.URL, "--json"), map[string]string{
+		"recorded.valid": "true", "answers.valid": "true",
+	})
+}
