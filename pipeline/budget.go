@@ -3,6 +3,7 @@ package pipeline
 import (
 	"errors"
 	"math"
+	"strings"
 	"sync"
 
 	"irisd/internal/wire"
@@ -32,6 +33,8 @@ func (a amount) within(b amount) bool  { return a.tokens <= b.tokens && a.dollar
 type budget struct {
 	limit amount
 	price llm.Price // zero if unknown, and then there is no cap on dollars
+	// unseen is the tokens that the provider may add to a prompt.
+	unseen int
 
 	mu    sync.Mutex
 	taken amount // spent or reserved
@@ -41,7 +44,10 @@ type budget struct {
 }
 
 func newBudget(o *Options, price *llm.Price) *budget {
-	b := &budget{limit: amount{math.MaxInt, math.Inf(1)}, margin: 2}
+	b := &budget{limit: amount{math.MaxInt, math.Inf(1)}, margin: 2, unseen: 128}
+	if strings.HasPrefix(o.Model.Model, "anthropic:") {
+		b.unseen = 768 // it explains the schema to the model in words of its own
+	}
 	if o.MaxTokens != nil {
 		b.limit.tokens = *o.MaxTokens
 	}
@@ -63,9 +69,8 @@ func (b *budget) priceOf(r *request) llm.Price {
 
 // worst returns the most that one attempt at a request could cost.
 func (b *budget) worst(r *request) amount {
-	const unseen = 128 // what a provider may add to a prompt
 	b.mu.Lock()
-	input := int(b.margin*float64(inputTokens(r.pack))) + unseen
+	input := int(b.margin*float64(inputTokens(r.pack))) + b.unseen
 	b.mu.Unlock()
 	for _, q := range r.pack {
 		input += q.WideBytes

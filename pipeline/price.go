@@ -47,7 +47,8 @@ func parsePrice(text string) (llm.Price, bool) {
 	if len(dollars) != 3 {
 		return llm.Price{}, false
 	}
-	return llm.Price{Input: dollars[0], Output: dollars[1], CachedInput: dollars[2]}, true
+	// Every provider that reports writes to its cache charges a quarter more for them.
+	return llm.Price{Input: dollars[0], Output: dollars[1], CachedInput: dollars[2], CacheWrite: 1.25 * dollars[0]}, true
 }
 
 func isAmount(n float64) bool { return n >= 0 && !math.IsInf(n, 0) }

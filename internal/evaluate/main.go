@@ -9,6 +9,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -40,7 +41,9 @@ func main() {
 	} else if err != nil {
 		os.Exit(2)
 	}
-	s.scan.Model.APIKey = os.Getenv("OPENAI_API_KEY")
+	for _, variable := range llm.KeyVariables(s.scan.Model.Model) {
+		s.scan.Model.APIKey = cmp.Or(s.scan.Model.APIKey, os.Getenv(variable))
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err = evaluate(ctx, s, os.Stdout, os.Stderr)
 	stop()
