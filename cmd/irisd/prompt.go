@@ -62,7 +62,7 @@ func subjectsOf(r *record.Request) string {
 	if len(r.Files) == 0 {
 		return "no file"
 	}
-	first := cmp.Or(r.Files[0].Path, "./")
+	first := cmp.Or(strings.TrimPrefix(r.Files[0].Path, "/"), "./")
 	if len(r.Files) == 1 {
 		return first
 	}

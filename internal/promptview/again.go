@@ -3,6 +3,7 @@ package promptview
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,30 +18,30 @@ import (
 // Again says why a file was analysed again. It compares the file's own part of
 // the Stage 2 requests of the last two scans that got an answer about it.
 func Again(db *store.DB, path string) (*Diff, error) {
-	root, entry, err := scanned(db, path)
+	scan, entry, err := scanned(db, path)
 	if err != nil {
 		return nil, err
 	}
-	history, err := provenance.History(db, root, entry)
+	rounds, err := analyses(db, scan, entry)
 	if err != nil {
 		return nil, err
 	}
-	d, scans := newDiff(), analysesByScan(history)
-	switch len(scans) {
+	d := newDiff()
+	switch len(rounds) {
 	case 0:
 		d.note("No model has analysed this file, so there is no prompt to compare.")
 		return d, nil
 	case 1:
-		d.After = scans[0]
+		d.After = requestsOf(rounds[0])
 		d.note("Only one scan has had a model analyse this file, so there is nothing to compare.")
 		return d, nil
 	}
-	d.Before, d.After = scans[1], scans[0]
-	before, err := loadShown(db, d.Before, entry)
+	d.Before, d.After = requestsOf(rounds[1]), requestsOf(rounds[0])
+	before, err := loadShown(db, rounds[1])
 	if err != nil {
 		return nil, err
 	}
-	after, err := loadShown(db, d.After, entry)
+	after, err := loadShown(db, rounds[0])
 	if err != nil {
 		return nil, err
 	}
@@ -52,19 +53,79 @@ func Again(db *store.DB, path string) (*Diff, error) {
 	return d, nil
 }
 
-// analysesByScan groups the answered requests of Stage 2, keeping their order.
-func analysesByScan(history []record.Request) (scans [][]record.Request) {
-	positions := map[string]int{}
+// An ask is a request, and the positions in its Files that are about one file.
+type ask struct {
+	record.Request
+	positions []int
+}
+
+func requestsOf(asks []ask) (requests []record.Request) {
+	for _, a := range asks {
+		requests = append(requests, a.Request)
+	}
+	return requests
+}
+
+// analyses returns the answered Stage 2 requests about a file, grouped by scan,
+// newest first. The file is known by its path, and before it had that by any
+// content that it has had, and then by the path that this was sent from.
+func analyses(db *store.DB, scan *record.Scan, entry record.Entry) (rounds [][]ask, err error) {
+	history, err := provenance.History(db, scan.Root, entry)
+	if err != nil {
+		return nil, err
+	}
+	hashes, err := versions(db, scan.Root, entry.Path)
+	if err != nil {
+		return nil, err
+	}
+	path, roundOf := record.FullPath(scan.Root, scan.SingleFile, entry.Path), map[string]int{}
+	paths := []string{path}
 	for _, r := range history {
 		if r.Stage != wire.Analysis.Name() || r.Answer == "" || r.Error != "" {
 			continue
 		}
-		if _, seen := positions[r.Scan]; !seen {
-			positions[r.Scan], scans = len(scans), append(scans, nil)
+		find := func(is func(f *record.RequestFile) bool) (positions []int) {
+			for i := range r.Files {
+				if is(&r.Files[i]) {
+					positions = append(positions, i)
+				}
+			}
+			return positions
 		}
-		scans[positions[r.Scan]] = append(scans[positions[r.Scan]], r)
+		own := find(func(f *record.RequestFile) bool { return r.FullPath(f) == path })
+		if own == nil {
+			own = find(func(f *record.RequestFile) bool { return hashes[f.Hash] || slices.Contains(paths, r.FullPath(f)) })
+		}
+		if own == nil {
+			continue
+		}
+		f := &r.Files[own[0]]
+		hashes[f.Hash], paths = true, append(paths, r.FullPath(f))
+		if _, seen := roundOf[r.Scan]; !seen {
+			roundOf[r.Scan], rounds = len(rounds), append(rounds, nil)
+		}
+		rounds[roundOf[r.Scan]] = append(rounds[roundOf[r.Scan]], ask{r, own})
 	}
-	return scans
+	return rounds, nil
+}
+
+// versions returns the contents that scans have found at a path.
+func versions(db *store.DB, root, path string) (map[record.Hash]bool, error) {
+	scans, err := db.Scans(root)
+	if err != nil {
+		return nil, err
+	}
+	hashes := map[record.Hash]bool{}
+	for _, scan := range scans {
+		entries, err := db.Entries(scan.Snapshot, path)
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
+			return nil, err
+		}
+		if len(entries) == 1 && entries[0].HasResult() {
+			hashes[entries[0].Hash] = true
+		}
+	}
+	return hashes, nil
 }
 
 // shown is what one scan showed a model of one file.
@@ -76,19 +137,17 @@ type shown struct {
 }
 
 // loadShown takes requests with the newest first.
-func loadShown(db *store.DB, requests []record.Request, entry record.Entry) (*shown, error) {
+func loadShown(db *store.DB, asks []ask) (*shown, error) {
 	s := &shown{parts: map[int][]piece{}}
-	for _, r := range slices.Backward(requests) {
+	for _, r := range slices.Backward(asks) {
 		prompt, err := provenance.Load(db, r.ID)
 		if err != nil {
 			return nil, err
 		}
 		s.last = prompt
 		all := pieces(prompt.IR)
-		for i, f := range prompt.Files {
-			if f.Path == entry.Path || f.Hash == entry.Hash {
-				s.add(all, i+1)
-			}
+		for _, position := range r.positions {
+			s.add(all, position+1)
 		}
 	}
 	return s, nil

@@ -50,21 +50,18 @@ func rowsOf(all []piece) []*row {
 	return rows
 }
 
-func differences[T any](a, b []T, identity func(T) string) []lcs.Diff {
-	identities := func(list []T) []string {
-		texts := make([]string, len(list))
-		for i, item := range list {
-			texts[i] = identity(item)
-		}
-		return texts
+func contents(rows []*row) []string {
+	texts := make([]string, len(rows))
+	for i, r := range rows {
+		texts[i] = r.content
 	}
-	return lcs.DiffLines(identities(a), identities(b))
+	return texts
 }
 
 // align gives each row its twin: an equal row in the same order, or else one
 // anywhere, or else a similar row in its place.
 func align(before, after []*row) {
-	hunks := differences(before, after, func(r *row) string { return r.content })
+	hunks := lcs.DiffLines(contents(before), contents(after))
 	loose := map[string][]*row{}
 	i, j := 0, 0
 	for n, h := range append(hunks, lcs.Diff{Start: len(before), End: len(before), ReplStart: len(after), ReplEnd: len(after)}) {

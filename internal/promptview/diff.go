@@ -1,11 +1,14 @@
 package promptview
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"irisd/internal/record"
 	"irisd/irindex"
@@ -132,42 +135,58 @@ func (d *Diff) wholeRow(kind string, r *row) {
 func (d *Diff) compareRows(before, after *row, renumbered map[unit]string) {
 	a := slices.DeleteFunc(slices.Clone(before.pieces), func(p piece) bool { return p.isLayout() })
 	b := slices.DeleteFunc(slices.Clone(after.pieces), func(p piece) bool { return p.isLayout() })
-	for _, h := range differences(a, b, func(p piece) string { return p.name + "\x00" + p.Text }) {
-		added := b[h.ReplStart:h.ReplEnd]
-		for _, old := range a[h.Start:h.End] {
-			i := slices.IndexFunc(added, func(p piece) bool { return p.name == old.name })
-			if i < 0 {
-				d.add("removed", &old, nil, after)
-				continue
-			}
-			for _, p := range added[:i] {
-				d.add("added", nil, &p, after)
-			}
-			if old.isNumbering() && (old.Key != "uses" || sameUses(&old, &added[i], renumbered)) {
+	hunks := lcs.DiffLines(meanings(a, renumbered), meanings(b, nil))
+	i, j := 0, 0
+	for _, h := range append(hunks, lcs.Diff{Start: len(a), End: len(a), ReplStart: len(b), ReplEnd: len(b)}) {
+		for ; i < h.Start; i, j = i+1, j+1 {
+			if a[i].Text != b[j].Text {
 				d.Renumbered++
-			} else {
-				d.add("changed", &old, &added[i], after)
 			}
-			added = added[i+1:]
 		}
-		for _, p := range added {
-			d.add("added", nil, &p, after)
-		}
+		d.replace(a[h.Start:h.End], b[h.ReplStart:h.ReplEnd], after)
+		i, j = h.End, h.ReplEnd
 	}
 }
 
-// sameUses reports whether two lists of references name the same declarations
-// and imports.
-func sameUses(before, after *piece, renumbered map[unit]string) bool {
-	split := func(p *piece) []string { return strings.Fields(strings.ReplaceAll(p.Text, ",", " ")) }
-	old := split(before)
-	for i, id := range old {
-		if current, ok := renumbered[unit{before.question, id}]; ok {
-			old[i] = current
+// meanings returns what each piece says, apart from numbering. References are
+// put into the other prompt's numbers.
+func meanings(pieces []piece, renumbered map[unit]string) []string {
+	texts := make([]string, len(pieces))
+	for i, p := range pieces {
+		text := p.Text
+		if p.isNumbering() && p.Key == "uses" {
+			used := strings.Fields(strings.ReplaceAll(text, ",", " "))
+			for n, id := range used {
+				used[n] = cmp.Or(renumbered[unit{p.question, id}], id)
+			}
+			slices.Sort(used)
+			text = strings.Join(used, " ")
+		} else if p.isNumbering() {
+			text = ""
 		}
+		texts[i] = p.name + "\x00" + text
 	}
-	slices.Sort(old)
-	return slices.Equal(old, slices.Sorted(slices.Values(split(after))))
+	return texts
+}
+
+// replace notes that some pieces took the place of others. Those of the same
+// name are one element that changed.
+func (d *Diff) replace(removed, added []piece, in *row) {
+	for _, old := range removed {
+		i := slices.IndexFunc(added, func(p piece) bool { return p.name == old.name })
+		if i < 0 {
+			d.add("removed", &old, nil, in)
+			continue
+		}
+		for _, p := range added[:i] {
+			d.add("added", nil, &p, in)
+		}
+		d.add("changed", &old, &added[i], in)
+		added = added[i+1:]
+	}
+	for _, p := range added {
+		d.add("added", nil, &p, in)
+	}
 }
 
 func (d *Diff) add(kind string, before, after *piece, in *row) {
@@ -205,7 +224,11 @@ func (c *Change) Lines() []string {
 	if c.Kind == "moved" {
 		mark("~ ", after[:min(1, len(after))])
 	}
-	for _, h := range differences(before, after, func(line string) string { return line }) {
+	hunks := lcs.DiffLines(before, after)
+	if c.Kind == "changed" && len(hunks) == 0 { // the same numbers, for other declarations
+		hunks = []lcs.Diff{{End: len(before), ReplEnd: len(after)}}
+	}
+	for _, h := range hunks {
 		mark("- ", before[h.Start:h.End])
 		mark("+ ", after[h.ReplStart:h.ReplEnd])
 	}

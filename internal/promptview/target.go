@@ -130,19 +130,19 @@ func find(db *store.DB, name string) (*provenance.Prompt, error) {
 }
 
 // scanned finds a file in the latest scan that covers it.
-func scanned(db *store.DB, path string) (root string, entry record.Entry, err error) {
+func scanned(db *store.DB, path string) (scan *record.Scan, entry record.Entry, err error) {
 	place, err := query.Locate(db, path)
 	if err != nil {
-		return "", entry, err
+		return nil, entry, err
 	}
 	entries, err := place.Entries()
 	if err != nil {
-		return "", entry, err
+		return nil, entry, err
 	}
 	if !place.IsFile(entries) {
-		return "", entry, fmt.Errorf("%s is a folder; name a file, or an id from irisd prompt list", path)
+		return nil, entry, fmt.Errorf("%s is a folder; name a file, or an id from irisd prompt list", path)
 	}
-	return place.Scan.Root, entries[0], nil
+	return place.Scan, entries[0], nil
 }
 
 // At returns the span at a position counted through the text chunks in order.
