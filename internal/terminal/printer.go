@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/term"
 )
@@ -51,6 +50,12 @@ func Accent(text string) Styled { return Styled{"1;36", text} }
 // Warning marks what needs attention.
 func Warning(text string) Styled { return Styled{"33", text} }
 
+// Highlight marks text in the nth of a few colours, which then repeat.
+func Highlight(n int, text string) Styled {
+	colours := [...]string{"32", "35", "33", "34", "31"}
+	return Styled{colours[n%len(colours)], text}
+}
+
 // Printf is like fmt.Printf, but safe.
 func (p *Printer) Printf(format string, args ...any) {
 	safe := make([]any, len(args))
@@ -74,11 +79,11 @@ func (p *Printer) Printf(format string, args ...any) {
 // Wrap prints text after lead, breaking it between words to fit the width.
 // Later lines are indented as far as the first.
 func (p *Printer) Wrap(lead Styled, text string) {
-	indent := utf8.RuneCountInString(Safe(lead.text))
+	indent := Width(lead.text)
 	p.Printf("%s", lead)
 	column := indent
 	for i, word := range strings.Fields(text) {
-		width := utf8.RuneCountInString(word)
+		width := Width(word)
 		if i > 0 && column+1+width > p.Width && indent < p.Width*2/3 {
 			p.Printf("\n%s", strings.Repeat(" ", indent))
 			column = indent

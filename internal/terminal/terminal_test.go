@@ -18,6 +18,11 @@ func TestText(t *testing.T) {
 		{Count(1, "file"), "1 file"},
 		{Count(1234567, "file"), "1,234,567 files"},
 		{Number(-123456), "-123,456"},
+		{Number(Width("a日e\u0301\x1b")), "8"},
+		{Head("e\u0301日本", 4), "e\u0301日"},
+		{Head("日", 1), ""},
+		{Tail("日本e\u0301", 4), "本e\u0301"},
+		{Tail("ab", 5), "ab"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])
@@ -33,6 +38,7 @@ func TestPrinter(t *testing.T) {
 		{func(p *Printer) { p.Printf("%s %s %s %d\n", "\a", errors.New("a\nb"), Bold("\x1b"), 1) }, `\a a\nb \x1b 1` + "\n"},
 		{func(p *Printer) { p.colour = true; p.Printf("%s%s", Bold("\x1b"), Dim("")) }, "\x1b[1m" + `\x1b` + "\x1b[0m"},
 		{func(p *Printer) { p.Width = 12; p.Wrap(Dim("é: "), "one three  two\nunbreakably") }, "é: one three\n   two\n   unbreakably\n"},
+		{func(p *Printer) { p.CSV("=1", "\t-x", "@a", `a"b`, "a\nb", -1.5, nil) }, `"'=1","' -x","'@a","a""b","a\nb",-1.5,` + "\n"},
 		{func(p *Printer) { _ = p.JSON("<é\x1b\x7f\u009b\u202e") }, `"<é\u001b\u007f\u009b\u202e"` + "\n"},
 	} {
 		var out strings.Builder

@@ -85,6 +85,15 @@ func Detect(name string, head func() string) *Language {
 	return find(func(l *Language) bool { return slices.Contains(l.interpreters, program) })
 }
 
+// Lookup returns the language with the given key or, since keys change with
+// the outline's version, else one with the given name. It returns nil for none.
+func Lookup(key record.Key, name string) *Language {
+	if l := find(func(l *Language) bool { return l.name == name && l.Key() == key }); l != nil {
+		return l
+	}
+	return find(func(l *Language) bool { return l.name == name })
+}
+
 func find(matches func(*Language) bool) *Language {
 	if i := slices.IndexFunc(languages, matches); i >= 0 {
 		return languages[i]
