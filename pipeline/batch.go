@@ -35,11 +35,16 @@ func (d *dispatcher) jobOwner() record.Key {
 // sendBatch sends one round of requests as jobs, and waits for them.
 func (d *dispatcher) sendBatch(ctx context.Context, requests []*request) {
 	var jobs []job
-	var err error
+	err := ctx.Err()
+	if err == nil {
+		err = d.announce(requests...)
+	}
 	for rest := requests; len(rest) > 0 && err == nil; {
 		var j job
 		if j, err = d.submit(ctx, rest); err == nil {
 			jobs, rest = append(jobs, j), rest[len(j.requests):]
+		} else {
+			d.abandon(rest, err)
 		}
 	}
 	for _, j := range jobs {
@@ -55,6 +60,17 @@ func (d *dispatcher) sendBatch(ctx context.Context, requests []*request) {
 		d.budget.settle(r)
 		d.replies <- r
 	}
+}
+
+// abandon records why requests are in no job. The scan stops for that cause, so
+// a failure to record it would say nothing new.
+func (d *dispatcher) abandon(requests []*request, cause error) {
+	var batch store.Batch
+	for _, r := range requests {
+		r.record.Error = cause.Error()
+		batch.PutRequest(r.record)
+	}
+	_ = d.db.Commit(&batch)
 }
 
 // submit starts a job with as many of the requests as it may hold.
@@ -132,6 +148,9 @@ func (r *run) resumeJobs(ctx context.Context) error {
 	}
 	for _, old := range stored {
 		j := job{old, requestsOf(old)}
+		if err := d.recall(j.requests); err != nil {
+			return err
+		}
 		r.options.note(fmt.Sprintf("Picking up batch %s of %d requests.", j.ID, len(j.requests)))
 		done, err := d.collect(ctx, j, r.options.Batch)
 		if err != nil {

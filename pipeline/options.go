@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"irisd/internal/config"
+	"irisd/irindex"
 	"irisd/llm"
 	"irisd/stages"
 )
@@ -53,6 +54,9 @@ type Options struct {
 	Secrets []string
 	// DryRun estimates a scan. It needs no key, and sends and stores nothing.
 	DryRun bool
+	// Preview, if set, is given the messages of each request that a dry run
+	// would send, in order. Calls overlap neither each other nor those of Progress.
+	Preview func(system, user *irindex.Prompt)
 
 	// Rev, if set, is the git revision to scan instead of the work tree.
 	Rev string

@@ -55,6 +55,7 @@ func (d *dispatcher) launch(ctx context.Context, last bool) {
 			continue
 		}
 		d.inFlight[pack[0].Stage]++
+		d.preview(r)
 		if r.batched && !d.options.DryRun {
 			round = append(round, r)
 		} else {

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
+	"irisd/internal/record"
 	"irisd/internal/tokens"
 	"irisd/internal/wire"
 	"irisd/llm"
 	"irisd/llm/trace"
-	"irisd/store"
 )
 
 // A request is one pack on its way to the model and back.
@@ -24,6 +24,7 @@ type request struct {
 
 	sent    llm.Request // zero for a request that an earlier scan sent
 	started time.Time
+	record  *record.Request
 
 	reply    llm.Reply
 	outcomes []wire.Outcome // one for each question, unless err is set
@@ -42,14 +43,21 @@ func (r *request) needsRoom() bool {
 // send makes a request. Unlike the dispatcher's loop, the methods in this file
 // run beside each other, and change only their own request.
 func (d *dispatcher) send(ctx context.Context, r *request) {
+	defer func() { d.replies <- r }()
 	if d.options.DryRun {
 		rehearse(r)
-	} else {
-		r.reply, r.err = d.client.Complete(ctx, d.compose(r))
-		d.conclude(r)
-		d.budget.settle(r)
+		return
 	}
-	d.replies <- r
+	defer d.budget.settle(r)
+	if r.err = ctx.Err(); r.err != nil {
+		return
+	}
+	if r.fatal = d.announce(r); r.fatal != nil {
+		r.err = r.fatal
+		return
+	}
+	r.reply, r.err = d.client.Complete(ctx, d.compose(r))
+	d.conclude(r)
 }
 
 func (d *dispatcher) compose(r *request) llm.Request {
@@ -84,18 +92,10 @@ func (d *dispatcher) conclude(r *request) {
 		r.reply.Usage, r.reply.Lost = llm.Usage{Input: inputTokens(r.pack), Output: tokens.Count(r.reply.Text)}, 0
 	}
 	d.trace(r)
-	if r.err != nil {
-		return
+	if r.err == nil {
+		r.outcomes = wire.Unpack(r.reply.Text, r.reply.Problems, questionsOf(r.pack))
 	}
-	questions := questionsOf(r.pack)
-	r.outcomes = wire.Unpack(r.reply.Text, r.reply.Problems, questions)
-	var batch store.Batch
-	for i, outcome := range r.outcomes {
-		if outcome.Err == nil {
-			batch.PutAnswer(questions[i].Key, outcome.Answer)
-		}
-	}
-	r.fatal = d.db.Commit(&batch)
+	r.fatal = d.commit(r)
 }
 
 func (d *dispatcher) trace(r *request) {

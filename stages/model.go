@@ -22,10 +22,11 @@ const tinyFile = 500
 // An analysis is one file on its way through the stages.
 type analysis struct {
 	*layout
-	model      Model
-	ask        wire.Asker
-	path, hash string
-	telling    map[string]bool // see tellingImports
+	model   Model
+	ask     wire.Asker
+	path    string
+	hash    record.Hash
+	telling map[string]bool // see tellingImports
 
 	reads   []record.ToolRead
 	notes   []string
@@ -36,7 +37,7 @@ type analysis struct {
 // Analyze analyses a file with a model. The path and hash say where the file
 // is from, in the prompts. A file that declares nothing needs no model.
 func (m Model) Analyze(ctx context.Context, f *outline.File, path string, hash record.Hash, ask wire.Asker) (*record.Result, error) {
-	a := &analysis{layout: newLayout(f), model: m, ask: ask, path: path, hash: hash.String()}
+	a := &analysis{layout: newLayout(f), model: m, ask: ask, path: path, hash: hash}
 	if len(a.units) == 0 {
 		return Local(f), nil
 	}
@@ -185,7 +186,7 @@ func (a *analysis) join(ctx context.Context, parts []part) (record.Answer, error
 		}
 	}
 	if len(parts) > 1 {
-		a.notes = append(a.notes, fmt.Sprintf("Too long for one request, so analysed in %d parts.", len(parts)))
+		a.notes = append(a.notes, fmt.Sprintf("Too much for one request or its answer, so analysed in %d parts.", len(parts)))
 	}
 	intent, err := a.model.summarize(ctx, a.path, a.Outline.Language, intents, a.ask)
 	whole.Intent = withoutPreamble(intent)

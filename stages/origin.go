@@ -1,7 +1,6 @@
 package stages
 
 import (
-	"slices"
 	"strings"
 
 	"irisd/internal/lex"
@@ -15,7 +14,7 @@ import (
 // whatever cannot be narrowed keeps the wider range.
 
 func (a *analysis) origin(lines record.Range) irindex.Origin {
-	return irindex.Origin{Path: a.path, Hash: a.hash, StartLine: lines[0], EndLine: lines[1]}
+	return irindex.Origin{Path: a.path, Hash: a.hash.String(), StartLine: lines[0], EndLine: lines[1]}
 }
 
 // originWithin returns the shortest stretch of lines that has the words of text
@@ -58,42 +57,40 @@ func (a *analysis) importOrigin(d *record.Decl, name string) irindex.Origin {
 // quoteSignature appends a unit's signature. What the outline brought into it
 // from other lines, a keyword before or fields after, is quoted on its own.
 func (a *analysis) quoteSignature(line *irindex.Prompt, unit int) {
-	d, members := a.lead(unit), a.units[unit-1]
+	d := a.lead(unit)
 	text, head := withoutSelf.Replace(d.Signature), d.Head
-	whole := record.Range{min(d.Top, head[0]), max(d.Bottom, head[1], a.Decls[members[len(members)-1]].Bottom)}
-	if whole[0] == whole[1] {
+	var fields []string
+	if open := strings.IndexByte(text, '{'); listsFields(d, text, open) {
+		text, fields = text[:open], strings.Split(text[open+1:len(text)-1], "; ")
+	}
+	above := record.Range{d.Top, head[0] - 1}
+	for {
+		word, rest, more := strings.Cut(text, " ")
+		words := wire.Words(word)
+		from := a.linesWith(words, above, 0, record.Range{})
+		if !more || from[0] == 0 || a.linesWith(words, head, 0, record.Range{})[0] > 0 {
+			break
+		}
+		line.Quote("signature", word+" ", a.origin(from))
+		text = rest
+	}
+	// A head may begin at the very end of a decorator's line.
+	if words := wire.Words(text); len(words) > 0 && strings.HasPrefix(text, words[0]) && head[0] < d.Line {
+		head[0] = a.linesWith(words[:1], record.Range{head[0], min(d.Line, head[1])}, 0, head)[0]
+	}
+	if fields == nil {
 		line.Quote("signature", text, a.origin(head))
 		return
 	}
-	var fields []string
-	if open := strings.IndexByte(text, '{'); open >= 0 && head[1] == d.End && d.Start < d.End && strings.HasSuffix(text, "}") && listsFields(d, text, open) {
-		text, fields = text[:open], strings.Split(text[open+1:len(text)-1], "; ")
-		head[1] = a.lastLineOf(text, head)
-	}
-	for first := a.codeWords(head[0]); ; {
-		word, rest, more := strings.Cut(text, " ")
-		words := wire.Words(word)
-		if !more || len(words) == 0 || slices.Contains(first, words[0]) {
-			break
-		}
-		from := a.linesWith(words, record.Range{whole[0], head[0] - 1}, 0, record.Range{})
-		if from[0] == 0 {
-			break
-		}
-		line.Quote("signature", word+" ", a.origin(record.Range{from[0], from[0]}))
-		text = rest
-	}
-	line.Quote("signature", text, a.origin(head))
-	if fields != nil {
-		a.quoteFields(line, unit, fields)
-	}
+	line.Quote("signature", text, a.origin(record.Range{head[0], a.lastLineOf(text, head)}))
+	a.quoteFields(line, unit, fields)
 }
 
 // listsFields tells the braces that the outline put round a type's fields from
 // those of the source, which have a space or a bracket before them.
 func listsFields(d *record.Decl, signature string, open int) bool {
-	return open > 0 && (d.Kind == record.Type || d.Head[0] > d.Start) && !strings.ContainsAny(signature[open-1:open], " (,=:[") &&
-		strings.Count(signature, "{") == 1
+	return open > 0 && d.Start < d.End && d.Head[1] == d.End && (d.Kind == record.Type || d.Head[0] > d.Start) &&
+		strings.Count(signature, "{") == 1 && strings.HasSuffix(signature, "}") && !strings.ContainsAny(signature[open-1:open], " (=:[")
 }
 
 func (a *analysis) quoteFields(line *irindex.Prompt, unit int, fields []string) {
@@ -111,13 +108,9 @@ func (a *analysis) quoteFields(line *irindex.Prompt, unit int, fields []string) 
 	line.Text("}")
 }
 
-// lastLineOf returns the line on which the code in lines has spelt out text. It
-// may begin before them.
+// lastLineOf returns the line on which the code in lines has spelt out text.
 func (a *analysis) lastLineOf(text string, lines record.Range) int {
 	rest := wire.Words(text)
-	for start := a.codeWords(lines[0]); len(rest) > 0 && !slices.Contains(start, rest[0]); {
-		rest = rest[1:]
-	}
 	for line := lines[0]; line < lines[1]; line++ {
 		if rest = after(rest, a.codeWords(line)); len(rest) == 0 {
 			return line

@@ -40,7 +40,7 @@ func (a *analysis) askInParts(ctx context.Context, stage wire.Stage, lists [][]i
 		for len(todo) > 0 {
 			p := todo[0]
 			todo = todo[1:]
-			q := &wire.Question{Stage: stage, Path: a.path, Form: a.Outline.Language, Units: p.units}
+			q := &wire.Question{Stage: stage, Path: a.path, Form: a.Outline.Language, Units: p.units, Hash: a.hash, Source: a.Text}
 			if p.outlineOnly {
 				q.View = a.candidatesView(p.units)
 			} else {
@@ -57,6 +57,7 @@ func (a *analysis) askInParts(ctx context.Context, stage wire.Stage, lists [][]i
 			case outcome.Err == nil:
 				p.answer = outcome.Answer
 				done = append(done, p)
+				a.remember(p.answer.Asked)
 			case errors.Is(outcome.Err, wire.ErrTooLarge) && !p.outlineOnly:
 				todo = append(todo, a.divide(p)...)
 			default:
@@ -66,6 +67,14 @@ func (a *analysis) askInParts(ctx context.Context, stage wire.Stage, lists [][]i
 	}
 	slices.SortFunc(done, func(x, y part) int { return cmp.Compare(x.units[0], y.units[0]) })
 	return done, nil
+}
+
+// remember adds a question to the trail. A follow-up repeats those of the parts
+// that it leaves as they were.
+func (a *analysis) remember(asked record.Asked) {
+	if asked.Request != "" && !slices.Contains(a.trail.Requests, asked) {
+		a.trail.Requests = append(a.trail.Requests, asked)
+	}
 }
 
 // divide cuts a part near its middle, where that splits the fewest containers.

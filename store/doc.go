@@ -19,6 +19,11 @@
 //	folders   digest of the content     a JSON array of children
 //	scans     digest of root ‖ serial   record.Scan as JSON
 //	jobs      owner ‖ digest of its id  record.Job as JSON
+//	trees     digest of its name        record.Tree as JSON
+//	views     digest of a tree's name   that record.Tree with its lines and views
+//	requests  id                        record.Request as JSON, then its headings
+//	blobs     digest of the content     a prompt in irindex's binary form, or a schema
+//	subjects  subject ‖ id              nothing
 //
 // A digest is record.KeyOf with one part. A serial is 8 bytes, big-endian, from
 // the bucket's sequence. Outside the irisd bucket, every value is
@@ -27,6 +32,10 @@
 //	flags     1 byte   bit 0: the result is partial; the others are zero
 //	content   a zstd frame with no checksum of its own; may be empty for no text
 //
+// An id is the 16 bytes of a request's UUID, and a subject a record.Key. After a
+// request's JSON come a newline and each file's heading, as its length in an
+// unsigned varint and then its bytes.
+//
 // A snapshot is a Merkle tree, named by the digest of its top folder. A child
 // is either a record.Entry whose "path" is only the file's name, or a subfolder
 // as {"path": name, "folder": digest}. Children are sorted bytewise by name,
@@ -34,8 +43,8 @@
 // Before them all may come {"path": "", "summary": record.Summary}.
 //
 // JSON cannot hold arbitrary bytes, so a child's "path", "skipped" and "failed"
-// and a scan's "root" and "stopped" are escaped as the inside of an ASCII Go
-// string literal first.
+// and a scan's "root" and "stopped", and a request's "root" and "path", are
+// escaped as the inside of an ASCII Go string literal first.
 //
 // Whatever is pointed to is written no later than what points to it: contents,
 // then folders from the bottom up, then the scan.

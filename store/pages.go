@@ -67,20 +67,12 @@ func (p pages) vet(b *bolt.Bucket, key []byte) error {
 }
 
 func (p pages) descend(id uint64, key []byte, depth int) error {
-	page := p.page(id)
-	if page == nil || depth == maxTreeDepth || p.vetted[depth] != id && !p.wellFormed(page) {
-		return fmt.Errorf("%w (page %d)", errDamaged, id)
-	}
-	p.vetted[depth] = id
-	if page.kind() == leafPage {
-		return nil
+	page, err := p.checked(id, depth)
+	if err != nil || page.kind() == leafPage {
+		return err
 	}
 	if key != nil {
-		i := sort.Search(page.count(), func(i int) bool {
-			start, end := page.span(i)
-			return bytes.Compare(page[start:end], key) > 0
-		})
-		return p.descend(page.child(max(i-1, 0)), key, depth+1)
+		return p.descend(page.child(page.childFor(key)), key, depth+1)
 	}
 	for i := range page.count() {
 		if err := p.descend(page.child(i), nil, depth+1); err != nil {
@@ -88,6 +80,35 @@ func (p pages) descend(id uint64, key []byte, depth int) error {
 		}
 	}
 	return nil
+}
+
+// vetPrefix checks the pages that lead to the keys with a prefix, and to the
+// key after them, where a cursor learns that it is done.
+func (p pages) vetPrefix(id uint64, prefix []byte, depth int) error {
+	page, err := p.checked(id, depth)
+	if err != nil || page.kind() == leafPage {
+		return err
+	}
+	first := page.childFor(prefix)
+	for i := first; i < page.count(); i++ {
+		if i > first && !bytes.HasPrefix(page.key(i), prefix) {
+			return p.descend(page.child(i), []byte{}, depth+1)
+		}
+		if err := p.vetPrefix(page.child(i), prefix, depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checked returns a page if it is sound.
+func (p pages) checked(id uint64, depth int) (page, error) {
+	page := p.page(id)
+	if page == nil || depth == maxTreeDepth || p.vetted[depth] != id && !p.wellFormed(page) {
+		return nil, fmt.Errorf("%w (page %d)", errDamaged, id)
+	}
+	p.vetted[depth] = id
+	return page, nil
 }
 
 // page returns a page with its overflow, or nil if its header cannot be right.
@@ -139,4 +160,15 @@ func (p page) span(i int) (start, end uint64) {
 		return at + field(0), at + field(0) + field(1)
 	}
 	return at + field(1), at + field(1) + field(2) + field(3) // flags, offset, key length, value length
+}
+
+// key returns the first key below a branch's child.
+func (p page) key(i int) []byte {
+	start, end := p.span(i)
+	return p[start:end]
+}
+
+// childFor returns the child of a branch in which a key belongs.
+func (p page) childFor(key []byte) int {
+	return max(0, sort.Search(p.count(), func(i int) bool { return bytes.Compare(p.key(i), key) > 0 })-1)
 }

@@ -14,12 +14,6 @@ import (
 	"irisd/internal/record"
 )
 
-const (
-	requests bucket = "requests"
-	blobs    bucket = "blobs"
-	subjects bucket = "subjects"
-)
-
 // A storedRequest hides from JSON those fields of a request that hold a path.
 type storedRequest struct {
 	record.Request
@@ -108,7 +102,7 @@ func (db *DB) Requests(prefix string) ([]record.Request, error) {
 	digits := strings.ReplaceAll(prefix, "-", "")
 	whole, _ := hex.DecodeString(digits[:len(digits)&^1]) // what is not hexadecimal matches no id below
 	var values []value
-	err := db.visitPrefix(requests, whole, func(key []byte, v value) {
+	err := db.visitPrefixed(requests, whole, func(key []byte, v value) {
 		if strings.HasPrefix(uuid.UUID(key).String(), prefix) {
 			values = append(values, slices.Clone(v))
 		}
@@ -127,7 +121,7 @@ func (db *DB) Requests(prefix string) ([]record.Request, error) {
 // the same.
 func (db *DB) RequestsAbout(subject record.Key) ([]record.Request, error) {
 	var ids [][]byte
-	err := db.visitPrefix(subjects, subject[:], func(key []byte, _ value) { ids = append(ids, slices.Clone(key[len(subject):])) })
+	err := db.visitPrefixed(subjects, subject[:], func(key []byte, _ value) { ids = append(ids, slices.Clone(key[len(subject):])) })
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,9 @@ const (
 	answers  bucket = "answers"
 	folders  bucket = "folders"
 	scans    bucket = "scans"
+	requests bucket = "requests"
+	blobs    bucket = "blobs"
+	subjects bucket = "subjects"
 	jobs     bucket = "jobs"
 )
 
@@ -112,27 +115,6 @@ func (db *DB) visit(name bucket, keys [][]byte, found func(i int, v value)) erro
 		}
 	}
 	return nil
-}
-
-// visitPrefixed calls found with each sound value whose key has the prefix, in
-// the order of the keys. Both are borrowed, and the file is locked meanwhile.
-func (db *DB) visitPrefixed(name bucket, prefix []byte, found func(key []byte, v value)) error {
-	return db.view(func(tx *bolt.Tx) error {
-		b := tx.Bucket([]byte(name))
-		if b == nil {
-			return nil
-		}
-		if err := pagesOf(tx).vet(b, nil); err != nil {
-			return err
-		}
-		c := b.Cursor()
-		for key, v := c.Seek(prefix); key != nil && bytes.HasPrefix(key, prefix); key, v = c.Next() {
-			if value(v).sound(key) {
-				found(key, v)
-			}
-		}
-		return nil
-	})
 }
 
 // An item is a value and the place where it belongs. A nil value deletes.

@@ -4,15 +4,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"irisd/internal/decode"
+	"irisd/internal/provenance"
 	"irisd/internal/replay"
 	"irisd/internal/terminal"
+	"irisd/internal/walk"
 	"irisd/llm"
 	"irisd/llm/trace"
+	"irisd/store"
 )
 
 type replayOptions struct {
@@ -25,16 +29,20 @@ type replayOptions struct {
 func (a *app) replayCommand() *cobra.Command {
 	var options replayOptions
 	command := &cobra.Command{
-		Use:   "replay TRACE",
+		Use:   "replay TRACE|ID|FILE",
 		Short: "Send a traced call again, and compare the answers",
 		Long: `Replay sends a call from an OpenInference trace to a model, with its own schema,
 an edited one or none. It shows the new answers beside the recorded one, each
 with its validation errors.
 
+It also takes a stored prompt: by its id, or by the path of a scanned file for
+the last request behind that file's result.
+
 Nothing is sent unless --model names a model, and secrets are masked.`,
 		Example: `  irisd replay trace.jsonl --model anthropic:claude-haiku-5-5
   irisd replay trace.jsonl --call 3 --model openai:gpt-6-luna --schema edited.json
-  irisd replay trace.jsonl --model openai:gpt-6-luna --no-schema --compare`,
+  irisd replay trace.jsonl --model openai:gpt-6-luna --no-schema --compare
+  irisd replay cart/total.go --model openai:gpt-6-luna`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error { return a.replay(command, args[0], options) },
 	}
@@ -53,7 +61,7 @@ Nothing is sent unless --model names a model, and secrets are masked.`,
 }
 
 func (a *app) replay(command *cobra.Command, source string, options replayOptions) error {
-	call, err := loadCall(source, options.call, command.InOrStdin())
+	call, stored, err := a.loadCall(source, options.call, command.InOrStdin())
 	if err != nil {
 		return err
 	}
@@ -71,7 +79,13 @@ func (a *app) replay(command *cobra.Command, source string, options replayOption
 	a.log.Printf("Sending call %d to %s in %s.\n", options.call, options.model.Model, terminal.Count(len(variants), "request"))
 	_ = a.log.Flush() // a log that cannot be written is no reason to stop
 
-	answers, err := replay.Run(command.Context(), client, call, variants, a.secrets()...)
+	var answers []replay.Answer
+	if stored == nil {
+		answers, err = replay.Run(command.Context(), client, call, variants, a.secrets()...)
+	} else {
+		stored.Client, stored.Config = client, options.model
+		answers, err = replay.Run(command.Context(), stored, call, variants, a.secrets()...)
+	}
 	if err != nil {
 		return err
 	}
@@ -91,19 +105,43 @@ type replayReport struct {
 	Answers  []replay.Answer `json:"answers"`
 }
 
-// loadCall returns the call that the command line names.
-func loadCall(source string, number int, stdin io.Reader) (trace.Call, error) {
+// loadCall returns the call that the command line names and, if that is a stored
+// prompt, a replayer that lacks only its client.
+func (a *app) loadCall(source string, number int, stdin io.Reader) (call trace.Call, stored *provenance.Replayer, err error) {
 	calls, err := readTrace(source, stdin)
+	if (err != nil || len(calls) == 0) && source != "-" {
+		switch found, lookErr := a.storedPrompt(source); {
+		case lookErr != nil:
+			return call, nil, lookErr
+		case found != nil:
+			calls, stored, err = []trace.Call{found.Prompt.Call()}, found, nil
+		case errors.Is(err, fs.ErrNotExist):
+			err = fmt.Errorf("%w, or the id of the stored prompt", err)
+		}
+	}
 	switch {
 	case err != nil:
-		return trace.Call{}, err
+		return call, nil, err
 	case len(calls) == 0:
-		return trace.Call{}, fmt.Errorf("%s has no model call; name a trace with an LLM span", source)
+		return call, nil, fmt.Errorf("%s has no model call; name a trace with an LLM span", source)
 	case number < 1 || number > len(calls):
-		return trace.Call{}, usageError(fmt.Errorf("there is no call %d: %s has %s, which 'irisd schema detect' lists",
+		return call, nil, usageError(fmt.Errorf("there is no call %d: %s has %s, which 'irisd schema detect' lists",
 			number, source, terminal.Count(len(calls), "model call")))
 	}
-	return calls[number-1], nil
+	return calls[number-1], stored, nil
+}
+
+// storedPrompt returns nil if there is no database, or source names nothing in it.
+func (a *app) storedPrompt(source string) (*provenance.Replayer, error) {
+	db, _ := a.openExisting()
+	if db == nil {
+		return nil, nil
+	}
+	prompt, err := provenance.Find(db, walk.RootOf(source))
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, nil
+	}
+	return &provenance.Replayer{DB: db, Prompt: prompt}, err
 }
 
 // replayClient takes nothing from the call but a hint for its error.

@@ -17,6 +17,7 @@ import (
 
 func (a *app) scanCommand() *cobra.Command {
 	var options pipeline.Options
+	var printPrompts bool
 	command := &cobra.Command{
 		Use:   "scan [PATH|GIT_URL...]",
 		Short: "Analyse repositories or folders",
@@ -38,12 +39,21 @@ Ctrl-C keeps all finished work, and the next scan goes on from there.`,
 					a.log.Printf("%s --%s has no effect on the local analyst; name a model with --model\n", terminal.Warning("warning:"), flag)
 				}
 			}
+			switch {
+			case printPrompts && !options.DryRun:
+				return usageError(errors.New("--print-prompts is for a dry run; add --dry-run, or see what a scan has sent with irisd prompt list"))
+			case printPrompts && options.Model.Model == "local":
+				a.log.Printf("%s the local analyst sends no prompts; name a model with --model\n", terminal.Warning("warning:"))
+			case printPrompts:
+				options.Preview = a.promptPrinter()
+			}
 			return a.scan(command.Context(), options, targets)
 		},
 	}
 	addScanSettings(command.Flags(), &options)
 	command.Flags().StringVar(&options.Rev, "rev", "", "scan the git `REVISION` instead of the work tree")
 	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "estimate requests, tokens and cost; needs no key, sends and stores nothing")
+	command.Flags().BoolVar(&printPrompts, "print-prompts", false, "with --dry-run, print the prompts that would be sent")
 	completeWith(command, "strategy", "adaptive", "two-stage", "full")
 	completeWith(command, "model", "local", "openai:", "anthropic:", "gemini:")
 	completeWith(command, "schema-form", "native", "tool", "openapi", "json")
@@ -91,6 +101,9 @@ func (a *app) scan(ctx context.Context, options pipeline.Options, targets []stri
 	progress := &progress{log: a.log}
 	options.Progress, options.CacheDir = progress.update, a.userFolder("XDG_CACHE_HOME", ".cache", "Library/Caches")
 	options.Note, options.Model.APIKey, options.Secrets = progress.note, a.apiKey(options.Model.Model), a.secrets()
+	if options.Preview != nil {
+		options.Progress = nil // its bar would cut into the prompts
+	}
 	scanner, err := pipeline.New(options)
 	if errors.Is(err, llm.ErrUnavailable) {
 		return err

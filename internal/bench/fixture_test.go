@@ -134,6 +134,9 @@ func (r *rig) results(report *pipeline.Report) []*record.Result {
 	if err != nil {
 		r.Fatal(err)
 	}
+	for _, result := range results {
+		result.Trail.Requests = nil // no two databases have the same ids
+	}
 	return results
 }
 

@@ -38,7 +38,7 @@ func FindLine(db *store.DB, target string, line int) (*Line, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, err := trace(db, root, entry)
+	l, err := lineageOf(db, root, entry)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func FindLine(db *store.DB, target string, line int) (*Line, error) {
 		// No scan has read it here, but it may be a copy of a file that one has.
 		if _, err := db.Source(onDisk); err == nil {
 			entry.Hash, entry.Failed = onDisk, ""
-			if l, err = trace(db, root, entry); err != nil {
+			if l, err = lineageOf(db, root, entry); err != nil {
 				return nil, err
 			}
 		}
@@ -103,7 +103,8 @@ func hashOnDisk(path string) (record.Hash, error) {
 }
 
 // Find returns the prompt with an id, or else the final Stage 2 behind the
-// result of the scanned file at a path.
+// result of the scanned file at a path. If there is neither an id nor a file,
+// the error wraps store.ErrNotFound.
 func Find(db *store.DB, target string) (*Prompt, error) {
 	if _, err := os.Stat(target); err != nil {
 		if p, err := Load(db, target); !errors.Is(err, store.ErrNotFound) {
@@ -113,8 +114,8 @@ func Find(db *store.DB, target string) (*Prompt, error) {
 	_, entry, absent, err := locate(db, target)
 	if err != nil {
 		return nil, err
-	} else if absent != nil {
-		return nil, fmt.Errorf("no prompt has the id %s, and %w", target, absent)
+	} else if absent != nil || entry.Skipped != "" {
+		return nil, fmt.Errorf("a prompt or an analysed file %q: %w", target, store.ErrNotFound)
 	}
 	ids, err := Behind(db, entry)
 	if err != nil {

@@ -36,7 +36,7 @@ type lineage struct {
 	known    map[record.Asked]bool
 }
 
-func trace(db *store.DB, root string, entry record.Entry) (*lineage, error) {
+func lineageOf(db *store.DB, root string, entry record.Entry) (*lineage, error) {
 	scans, err := db.Scans(root)
 	if err != nil {
 		return nil, err
@@ -163,7 +163,7 @@ func (l *lineage) add(q question) {
 		return
 	}
 	path := q.request.FullPath(f)
-	if path == l.path {
+	if path == l.path && q.request.Scan != "" {
 		l.see(f.Hash, q.request.Sent)
 	}
 	l.follow(record.HashSubject(f.Hash))

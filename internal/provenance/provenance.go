@@ -133,7 +133,7 @@ func Behind(db *store.DB, entry record.Entry) ([]string, error) {
 // History returns all requests about a file, newest first. That includes those
 // about its copies and earlier versions, under any name and root.
 func History(db *store.DB, root string, entry record.Entry) ([]record.Request, error) {
-	l, err := trace(db, root, entry)
+	l, err := lineageOf(db, root, entry)
 	if err != nil {
 		return nil, err
 	}

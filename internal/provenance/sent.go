@@ -40,7 +40,7 @@ type Sighting struct {
 // SentLine returns the requests that held a line of a file as it was last
 // scanned, newest first. With none, the line never left the machine.
 func SentLine(db *store.DB, root string, entry record.Entry, line int) ([]Sighting, error) {
-	l, err := trace(db, root, entry)
+	l, err := lineageOf(db, root, entry)
 	if err != nil {
 		return nil, err
 	}

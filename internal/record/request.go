@@ -8,7 +8,8 @@ import (
 // A Request is the record of one prompt that was handed to a model's client. It
 // is stored before it is sent, and again with its outcome.
 type Request struct {
-	ID   string `json:"id"`
+	ID string `json:"id"`
+	// Scan is empty for a replay.
 	Scan string `json:"scan"`
 	// Root and SingleFile are those of the scan.
 	Root       string    `json:"root"`

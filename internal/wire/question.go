@@ -25,6 +25,11 @@ type Question struct {
 	View       *irindex.Prompt
 	// Units are the numbers that the answer may use, in ascending order.
 	Units []int
+	// Hash and Source are of the file that the view quotes, and Intents are
+	// those that a summary's view lists. They are for the record, and not sent.
+	Hash    record.Hash
+	Source  string
+	Intents []string
 
 	// Key is the second cache key, and Tokens the size of the question with
 	// its heading. WideBytes counts its bytes beyond ASCII, each of which is a
@@ -46,14 +51,15 @@ type Asker func(ctx context.Context, questions []*Question) []Outcome
 func (q *Question) Seal(model string) *Question {
 	view := q.View.String()
 	q.Key = record.KeyOf(model, q.Stage.Key().String(), q.Form, view)
-	q.Tokens = tokens.Count(q.heading(10).String() + view)
+	q.Tokens = tokens.Count(q.Heading(10).String() + view)
 	for i := range len(view) {
 		q.WideBytes += int(view[i] >> 7)
 	}
 	return q
 }
 
-func (q *Question) heading(number int) *irindex.Prompt {
+// Heading returns the line above the view of a request's nth file, from 1.
+func (q *Question) Heading(number int) *irindex.Prompt {
 	return irindex.New().
 		Text("# file ").Value("number", strconv.Itoa(number)).
 		Text(": ").Value("path", secret.Mask(strings.Join(strings.Fields(q.Path), " "))).
@@ -75,9 +81,9 @@ func (q *Question) AnswerTokens() int {
 
 // Pack returns the user message that asks questions of one stage.
 func Pack(questions []*Question) *irindex.Prompt {
-	files := make([]*irindex.Prompt, len(questions))
+	headings, views := make([]*irindex.Prompt, len(questions)), make([]*irindex.Prompt, len(questions))
 	for i, q := range questions {
-		files[i] = irindex.New().Nest("heading", q.heading(i+1)).Nest("view", q.View)
+		headings[i], views[i] = q.Heading(i+1), q.View
 	}
-	return irindex.New().List("files", files)
+	return Message(headings, views)
 }
