@@ -123,6 +123,9 @@ func (r *run) keep(group []*file, parsed *outline.File, result *record.Result, t
 	for _, f := range group {
 		f.Result, f.Paid, f.intent = key, model != nil, result.Intent
 		f.outcome, f.partial = cached, parsed.Partial != ""
+		if !r.options.DryRun {
+			r.index.Add(f.Entry, parsed.Text, parsed.Outline, result)
+		}
 	}
 	if first.outcome = analyzed; byModel && !t.paid {
 		first.outcome = reused

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"irisd/internal/index"
 	"irisd/internal/record"
 	"irisd/internal/walk"
 	"irisd/llm/trace"
@@ -25,6 +26,7 @@ type run struct {
 	tree   *walk.Tree
 	files  []*file
 	writer *writer
+	index  *index.Updater
 	report Report
 	spans  *trace.Writer // nil unless asked for
 	// resumed holds the questions that an earlier scan's jobs answered in this one.
@@ -80,7 +82,7 @@ func newRun(s *Scanner, db *store.DB, tree *walk.Tree) *run {
 		r.model, r.report.Strategy = s.options.stagesModel(s.options.Model.Model, s.options.Strategy), s.options.Strategy
 		r.models = []*stages.Model{r.model}
 	}
-	r.report.DryRun = s.options.DryRun
+	r.report.DryRun, r.index = s.options.DryRun, index.NewUpdater(db, tree.Root)
 	for _, warning := range tree.Warnings {
 		r.warn(warning)
 	}
@@ -134,7 +136,13 @@ func (r *run) finish(ctx context.Context, stopped error) (_, err error) {
 		}
 		return stopped, nil
 	}
-	return stopped, r.db.SaveScan(&report.Scan, report.Entries, summaries...)
+	if err := r.db.SaveScan(&report.Scan, report.Entries, summaries...); err != nil {
+		return nil, err
+	}
+	if err := r.index.Finish(ctx, &report.Scan, report.Entries); err != nil && ctx.Err() == nil {
+		r.warn(err.Error())
+	}
+	return stopped, nil
 }
 
 func (r *run) estimate() amount {
