@@ -24,6 +24,12 @@
 //	requests  id                        record.Request as JSON, then its headings
 //	blobs     digest of the content     a prompt in irindex's binary form, or a schema
 //	subjects  subject ‖ id              nothing
+//	indices   digest of root ‖ "m"      the manifest of its index
+//	          … ‖ "s" ‖ segment         nothing; marks a segment as stored
+//	          … ‖ "p" ‖ segment ‖ n     the segment's part n
+//
+// A segment is 16 random bytes, and n is 4 bytes, big-endian. Package
+// internal/index says what an index holds; it can always be made again.
 //
 // A digest is record.KeyOf with one part. A serial is 8 bytes, big-endian, from
 // the bucket's sequence. Outside the irisd bucket, every value is
@@ -32,9 +38,10 @@
 //	flags     1 byte   bit 0: the result is partial; the others are zero
 //	content   a zstd frame with no checksum of its own; may be empty for no text
 //
-// An id is the 16 bytes of a request's UUID, and a subject a record.Key. After a
-// request's JSON come a newline and each file's heading, as its length in an
-// unsigned varint and then its bytes.
+// An id is the 16 bytes of a request's UUID, and a subject the first 8 of a
+// record.Key. After a request's JSON come a newline and each file's heading, as
+// its length in an unsigned varint and then its bytes. Requests and blobs are
+// compressed with the raw dictionary in primer.go.
 //
 // A snapshot is a Merkle tree, named by the digest of its top folder. A child
 // is either a record.Entry whose "path" is only the file's name, or a subfolder
