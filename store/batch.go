@@ -43,8 +43,11 @@ func (b *Batch) PutAnswer(key record.Key, answer *record.Answer) {
 func (b *Batch) Size() int { return b.size }
 
 func (b *Batch) put(name bucket, key []byte, flags byte, content []byte) {
-	v := pack(flags, content).seal(key)
-	b.items = append(b.items, item{name, key, v})
+	b.putValue(name, key, pack(flags, content))
+}
+
+func (b *Batch) putValue(name bucket, key []byte, v value) {
+	b.items = append(b.items, item{name, key, v.seal(key)})
 	b.size += len(key) + len(v)
 }
 

@@ -14,6 +14,9 @@ import (
 	"irisd/internal/record"
 )
 
+// subjectSize is how many bytes of a subject the index keeps.
+const subjectSize = 8
+
 // A storedRequest hides from JSON those fields of a request that hold a path.
 type storedRequest struct {
 	record.Request
@@ -29,7 +32,7 @@ type storedFile struct {
 // PutBlob adds content under its digest, and returns that.
 func (b *Batch) PutBlob(content []byte) record.Key {
 	key := record.KeyOf(string(content))
-	b.put(blobs, key[:], 0, content)
+	b.putPrimed(blobs, key[:], content)
 	return key
 }
 
@@ -37,12 +40,14 @@ func (b *Batch) PutBlob(content []byte) record.Key {
 // find it by more subjects.
 func (b *Batch) PutRequest(r *record.Request, about ...record.Key) {
 	id := uuid.MustParse(r.ID)
-	b.put(requests, id[:], 0, encodeRequest(r))
+	b.putPrimed(requests, id[:], encodeRequest(r))
 	for _, subject := range about {
-		key := slices.Concat(subject[:], id[:])
-		b.items = append(b.items, item{subjects, key, make(value, headerSize).seal(key)})
-		b.size += len(key) + headerSize
+		b.putValue(subjects, slices.Concat(subject[:subjectSize], id[:]), make(value, headerSize))
 	}
+}
+
+func (b *Batch) putPrimed(name bucket, key, content []byte) {
+	b.putValue(name, key, primedCompressor().EncodeAll(content, make(value, headerSize)))
 }
 
 // encodeRequest puts the headings after the JSON, where base64 would keep them
@@ -121,7 +126,7 @@ func (db *DB) Requests(prefix string) ([]record.Request, error) {
 // the same.
 func (db *DB) RequestsAbout(subject record.Key) ([]record.Request, error) {
 	var ids [][]byte
-	err := db.visitPrefixed(subjects, subject[:], func(key []byte, _ value) { ids = append(ids, slices.Clone(key[len(subject):])) })
+	err := db.visitPrefixed(subjects, subject[:subjectSize], func(key []byte, _ value) { ids = append(ids, slices.Clone(key[subjectSize:])) })
 	if err != nil {
 		return nil, err
 	}

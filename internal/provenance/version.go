@@ -16,7 +16,6 @@ import (
 type version struct {
 	path, source string
 	lines        []string
-	mapped       []int // the answer of counterparts, which is asked about one line
 }
 
 func newVersion(path, source string) *version {
@@ -30,12 +29,9 @@ func (v *version) counterparts(other *version, line int) []int {
 	if v == other {
 		return []int{line}
 	}
-	if v.mapped == nil {
-		v.mapped = mapLine(squeezeAll(v.lines), squeezeAll(other.lines), line-1, func(old int) bool {
-			return resembles(v.lines[old], other.lines[line-1])
-		})
-	}
-	return v.mapped
+	return mapLine(squeezeAll(v.lines), squeezeAll(other.lines), line-1, func(old int) bool {
+		return resembles(v.lines[old], other.lines[line-1])
+	})
 }
 
 // mapLine takes an index into after, and returns numbers of lines in before.
