@@ -1,0 +1,150 @@
+// Package diff says what changed between two scans, from the database alone.
+//
+// It reports work that someone did. Declarations are matched first, by name
+// and stored source, and blocks only through them, so a reworded label or a
+// regrouping of untouched declarations is no change. Of a skipped file, a scan
+// knows only that it exists.
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"irisd/internal/record"
+	"irisd/store"
+)
+
+// A Change is what happened to a file, a block or a declaration.
+type Change string
+
+// The changes, and what they apply to.
+const (
+	Added   Change = "added"
+	Removed Change = "removed"
+	Changed Change = "changed"
+	Renamed Change = "renamed" // a file or a declaration
+	Moved   Change = "moved"   // a block or a declaration, to another file
+
+	Grown  Change = "grown"  // a block that gained more declarations than it lost
+	Shrunk Change = "shrunk" // a block that lost more than it gained
+
+	Commented Change = "commented" // a declaration with other comments around the same code
+
+	Skipped    Change = "skipped"    // a file that is still there, but is now left out
+	Failed     Change = "failed"     // a file whose analysis now fails
+	Analysed   Change = "analysed"   // a file that was there, but had no result
+	Reanalysed Change = "reanalysed" // the same source with another intent
+)
+
+// A Diff is what changed at or below a path. None of its lists is nil.
+type Diff struct {
+	Root string `json:"root"`
+	Path string `json:"path"`
+	From Side   `json:"from"`
+	To   Side   `json:"to"`
+	// Summary is Totals in one line.
+	Summary string `json:"summary"`
+	Totals  Totals `json:"totals"`
+	// Files is sorted by path, and so is Others: the skipped files, such as
+	// documents, that were added or removed.
+	Files  []File `json:"files"`
+	Others []File `json:"other_files"`
+}
+
+// A Side is one of the two scans.
+type Side struct {
+	Scan     string    `json:"scan"`
+	Commit   string    `json:"commit,omitempty"`
+	Analyst  string    `json:"analyst"`
+	Finished time.Time `json:"finished"`
+	Stopped  string    `json:"stopped,omitempty"`
+}
+
+// A File is a file that differs.
+type File struct {
+	Path    string `json:"path"`
+	OldPath string `json:"old_path,omitempty"`
+	Change  Change `json:"change"`
+	// Note says why the file was skipped or failed, or has no blocks to show.
+	Note string `json:"note,omitempty"`
+	// Intent is the latest known. OldIntent is set only if it was another.
+	Intent    string `json:"file_intent,omitempty"`
+	OldIntent string `json:"old_file_intent,omitempty"`
+	// Blocks holds those that were touched, with the ones that are gone last.
+	Blocks []Block `json:"responsibilities"`
+}
+
+// A Block is a responsibility that was touched. One that was removed, or moved
+// To another file, is described as it was.
+type Block struct {
+	ID     string         `json:"id"`
+	Label  string         `json:"label"`
+	Change Change         `json:"change"`
+	From   string         `json:"from,omitempty"`
+	To     string         `json:"to,omitempty"`
+	Ranges []record.Range `json:"ranges"`
+	// Declarations holds those that were touched.
+	Declarations []Declaration `json:"declarations"`
+}
+
+// A Declaration is one that was touched. A move is listed in both files, with
+// From in one and To in the other.
+type Declaration struct {
+	// Name is the start of the code for a statement, and the signature where
+	// a file has several of one name.
+	Name    string      `json:"name"`
+	OldName string      `json:"old_name,omitempty"`
+	Kind    record.Kind `json:"kind"`
+	Change  Change      `json:"change"`
+	From    string      `json:"from,omitempty"`
+	To      string      `json:"to,omitempty"`
+	// Edited says that the code of a moved declaration changed as well.
+	Edited bool `json:"edited,omitempty"`
+	// Line is in the earlier file for one that was removed or moved away.
+	Line int `json:"line"`
+}
+
+// Between compares two scans at a path relative to their root, which is empty
+// for all of it. Renames and moves are followed into and out of the path.
+func Between(db *store.DB, from, to *record.Scan, path string) (*Diff, error) {
+	before, err := db.Entries(from.Snapshot, "")
+	if err != nil {
+		return nil, fmt.Errorf("reading scan %s: %w", from.ID, err)
+	}
+	after, err := db.Entries(to.Snapshot, "")
+	if err != nil {
+		return nil, fmt.Errorf("reading scan %s: %w", to.ID, err)
+	}
+	inside := func(e record.Entry) bool { return within(e.Path, path) }
+	if path != "" && !slices.ContainsFunc(before, inside) && !slices.ContainsFunc(after, inside) {
+		return nil, fmt.Errorf("neither scan of %s has %s; check the path, or choose other scans", to.Root, path)
+	}
+	pairs, err := compare(db, before, after)
+	if err != nil {
+		return nil, err
+	}
+	d := &Diff{Root: to.Root, Path: path, From: sideOf(from), To: sideOf(to), Files: []File{}, Others: []File{}}
+	for _, p := range pairs {
+		switch f := p.describe(); {
+		case f.Change == "", !within(f.Path, path) && !within(f.earlierPath(), path):
+		case p.isOther():
+			d.Others = append(d.Others, f)
+		default:
+			d.Files = append(d.Files, f)
+		}
+	}
+	d.Totals = totalsOf(d.Files, path)
+	d.Summary = d.summary()
+	return d, nil
+}
+
+func sideOf(s *record.Scan) Side { return Side{s.ID, s.Commit, s.Analyst, s.Finished, s.Stopped} }
+
+func within(path, place string) bool {
+	return place == "" || path == place || strings.HasPrefix(path, place+"/")
+}
+
+func (f *File) earlierPath() string { return cmp.Or(f.OldPath, f.Path) }
