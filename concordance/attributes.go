@@ -1,0 +1,125 @@
+package concordance
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A schema says what a concordance's lines have to offer.
+type schema struct {
+	lineNames, tokenNames []string
+	first, last           int // the range of offsets
+}
+
+func survey(lines []Line) (*schema, error) {
+	if err := checkMatches(lines); err != nil {
+		return nil, err
+	}
+	var s schema
+	ofLines := map[string]any{"line_id": nil}
+	ofTokens := map[string]any{"word": nil, "kind": nil, "offset": nil, "id_in_line": nil, "line_id": nil}
+	for _, l := range lines {
+		maps.Copy(ofLines, l.Meta)
+		for i := range l.Tokens {
+			if more := l.Tokens[i].More; more != nil {
+				maps.Copy(ofTokens, more)
+			}
+		}
+		s.first, s.last = min(s.first, l.offset(0)), max(s.last, l.offset(len(l.Tokens)-1))
+	}
+	s.lineNames, s.tokenNames = slices.Sorted(maps.Keys(ofLines)), slices.Sorted(maps.Keys(ofTokens))
+	return &s, nil
+}
+
+// meta returns a line's attribute, or nil if the line lacks it.
+func (t *tree) meta(line int, name string) any {
+	if name == "line_id" {
+		return line
+	}
+	return t.lines[line].Meta[name]
+}
+
+// An attribute reads one column of tokens, as text.
+type attribute struct {
+	name string
+	of   func(line, i int) string
+}
+
+func (t *tree) tokenAttribute(name string) attribute {
+	a := attribute{name: name}
+	switch name {
+	case "word":
+		a.of = func(line, i int) string { return t.lines[line].Tokens[i].Word }
+	case "kind":
+		a.of = func(line, i int) string { return t.lines[line].Tokens[i].Kind }
+	case "offset":
+		a.of = func(line, i int) string { return strconv.Itoa(t.lines[line].offset(i)) }
+	case "id_in_line":
+		a.of = func(_, i int) string { return strconv.Itoa(i) }
+	case "line_id":
+		a.of = func(line, _ int) string { return strconv.Itoa(line) }
+	default:
+		a.of = func(line, i int) string { return text(t.lines[line].Tokens[i].More[name]) }
+	}
+	return a
+}
+
+func (a attribute) values(line, lo, hi int) []string {
+	values := make([]string, hi-lo)
+	for i := range values {
+		values[i] = a.of(line, lo+i)
+	}
+	return values
+}
+
+// valueAt joins a line's tokens at an offset. It is empty if there are none.
+func (t *tree) valueAt(a attribute, line, offset int) string {
+	lo, hi := t.lines[line].between(offset, offset)
+	if hi-lo == 1 {
+		return a.of(line, lo)
+	}
+	return strings.Join(a.values(line, lo, hi), " ")
+}
+
+// text spells a value as labels and comparisons see it.
+func text(v any) string {
+	switch v := v.(type) {
+	case nil:
+		return ""
+	case string:
+		return v
+	case float64:
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	case bool:
+		if v {
+			return "True"
+		}
+		return "False"
+	}
+	return fmt.Sprint(v)
+}
+
+func texts(values []any) []string {
+	all := make([]string, len(values))
+	for i, v := range values {
+		all[i] = text(v)
+	}
+	return all
+}
+
+// number accepts any of Go's integer and floating-point types.
+func number(v any) (float64, bool) {
+	switch n := reflect.ValueOf(v); {
+	case n.CanFloat():
+		return n.Float(), true
+	case n.CanInt():
+		return float64(n.Int()), true
+	case n.CanUint():
+		return float64(n.Uint()), true
+	}
+	return 0, false
+}

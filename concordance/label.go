@@ -1,0 +1,95 @@
+package concordance
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+func labellers() []algorithm {
+	return []algorithm{
+		{label: labelWithLetters, Description: describe("Sequential Letter Labels", labelling,
+			"Names the groups A, B, C and so on.", optional("start_letter", aString, "A"))},
+		{label: labelWithKeywords, Description: describe("LRC Keyword Labels", labelling,
+			"Names each group by the words that set it apart from the others.",
+			optional("max_keywords", anInteger, 5), optional("lrc_cutoff", aNumber, 0), flag("include_negative"),
+			optional("whitelist", tokenFilter, nil), optional("blacklist", tokenFilter, nil),
+			optional("window_start", anInteger, -5), optional("window_end", anInteger, 5), wordsArgument(), optional("alpha", aNumber, 0.05))},
+	}
+}
+
+func labelWithLetters(r *run, grouping *Grouping) {
+	start := []rune(r.text("start_letter"))
+	if len(start) != 1 {
+		r.failf(`start_letter is %q; give one letter, such as "A"`, string(start))
+		return
+	}
+	for i, g := range grouping.all() {
+		g.Label = string(unicode.ToUpper(start[0]) + rune(i))
+	}
+}
+
+func labelWithKeywords(r *run, grouping *Grouping) {
+	alpha, cutoff, most := r.number("alpha"), r.number("lrc_cutoff"), r.count("max_keywords")
+	if alpha <= 0 || alpha > 1 {
+		r.failf("alpha is %v; it must be above 0 and at most 1", alpha)
+		return
+	}
+	count := keywordCounter(r)
+	var grouped []int
+	for _, g := range grouping.all() {
+		grouped = append(grouped, g.LineIDs...)
+	}
+	all := count(grouped)
+	commonest := byScore(all.counts)
+
+	for _, g := range grouping.all() {
+		own := count(g.members())
+		rest := all.total - own.total
+		more, less := map[string]float64{}, map[string]float64{}
+		note := func(scores map[string]float64, word string, score float64) {
+			if score > 0 && score >= cutoff {
+				scores[word] = score
+			}
+		}
+		for word, f := range own.counts {
+			note(more, word, leastLogRatio(f, all.counts[word]-f, own.total, rest, alpha))
+		}
+		for _, word := range commonest {
+			// Stop where even a word's absence from the group would be no surprise.
+			absence := math.Pow(float64(rest)/float64(all.total), float64(all.counts[word]))
+			if !r.flag("include_negative") || absence >= alpha/2 {
+				break
+			}
+			f := own.counts[word]
+			note(less, word, leastLogRatio(all.counts[word]-f, f, rest, own.total, alpha))
+		}
+		words := byScore(highest(more, most))
+		if len(less) > 0 {
+			words = append(words, "(not: "+strings.Join(byScore(highest(less, most)), " ")+")")
+		}
+		digits := g.Label[len(strings.TrimRight(g.Label, "0123456789")):]
+		g.Label = fmt.Sprintf("%s (%s)", cmp.Or(digits, strconv.Itoa(g.ID)), cmp.Or(strings.Join(words, " "), "no keywords"))
+	}
+}
+
+// keywordCounter returns a function that counts the candidate words of some lines.
+func keywordCounter(r *run) func(lines []int) frequencyList {
+	a, w := r.attribute("tokens_attribute"), r.window(false)
+	allowed, barred := r.tests("whitelist", folder(false)), r.tests("blacklist", folder(false))
+	return func(lines []int) frequencyList {
+		list := frequencyList{counts: map[string]int{}}
+		for _, line := range lines {
+			for i := range w.tokens(&r.lines[line]) {
+				if passesAll(allowed, line, i) && !passesAny(barred, line, i) {
+					list.counts[strings.ToLower(a.of(line, i))]++
+					list.total++
+				}
+			}
+		}
+		return list
+	}
+}

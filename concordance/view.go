@@ -1,0 +1,226 @@
+package concordance
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A View is all that a display needs to know of a node, besides the lines.
+type View struct {
+	SelectedLines []int       `json:"selected_lines"`
+	Ordering      []int       `json:"ordering"`
+	Grouping      *Grouping   `json:"grouping,omitempty"`
+	GlobalInfo    *GlobalInfo `json:"global_info,omitempty"`
+	LineInfo      *LineInfo   `json:"line_info,omitempty"`
+	TokenSpans    []TokenSpan `json:"token_spans,omitempty"`
+	NodeType      string      `json:"node_type"` // "subset" or "arrangement"
+}
+
+// A Grouping has either flat Partitions or nested Clusters; the other is nil.
+type Grouping struct {
+	ColumnInfo []GroupColumn `json:"column_info"`
+	Partitions []Group       `json:"partitions,omitzero"`
+	Clusters   []Group       `json:"clusters,omitzero"`
+}
+
+// A GroupColumn describes one key of every group's Info.
+type GroupColumn struct {
+	Name        string `json:"name"`
+	Type        string `json:"type"`
+	Description string `json:"description"`
+}
+
+// A Group is a partition or a cluster. LineIDs follow the view's order, and
+// leave out the lines of Children.
+type Group struct {
+	ID         int            `json:"id"`
+	Label      string         `json:"label"`
+	LineIDs    []int          `json:"line_ids,omitempty"`
+	Prototypes []int          `json:"prototypes,omitempty"`
+	Info       map[string]any `json:"info,omitempty"`
+	Children   []Group        `json:"children,omitempty"`
+}
+
+// GlobalInfo describes the view as a whole.
+type GlobalInfo struct {
+	// DifferentiationInfo maps "algo_0", "algo_1", … to the number of
+	// neighbouring lines that this ordering algorithm was first to tell apart.
+	DifferentiationInfo map[string]int `json:"differentiation_info"`
+}
+
+// LineInfo holds ranking scores, by line id and column key.
+type LineInfo struct {
+	ColumnInfo []LineColumn               `json:"column_info"`
+	Data       map[int]map[string]float64 `json:"data"`
+}
+
+// A LineColumn describes one ranker's scores.
+type LineColumn struct {
+	Key         string `json:"key"`
+	Algorithm   string `json:"algorithm"`
+	Index       int    `json:"algorithm_index_withing_ordering"` // so spelled in the format
+	Type        string `json:"type"`
+	Description string `json:"description"`
+}
+
+// A TokenSpan marks tokens that an algorithm used. Start and End index the
+// line's tokens, and are inclusive. Each algorithm has its own Category.
+type TokenSpan struct {
+	LineID          int      `json:"line_id"`
+	Start           int      `json:"start_id_in_line"`
+	End             int      `json:"end_id_in_line"`
+	Category        string   `json:"category"`
+	Weight          float64  `json:"weight"`
+	TokensAttribute string   `json:"tokens_attribute,omitempty"`
+	Values          []string `json:"values,omitempty"`
+}
+
+// View describes n. The caller may change the result.
+func (n *Node) View() *View {
+	v := &View{
+		SelectedLines: append([]int{}, n.selected...),
+		Ordering:      append([]int{}, n.order...),
+		LineInfo:      n.lineInfo(),
+		NodeType:      "subset",
+	}
+	if n.isArrangement() {
+		v.NodeType = "arrangement"
+	}
+	selected := n.tree.set(n.selected)
+	v.TokenSpans = n.tokenSpans(selected)
+	if n.groups != nil {
+		place := make([]int, len(selected))
+		for at, id := range n.order {
+			place[id] = at
+		}
+		v.Grouping = n.groups.rewrite(func(ids []int) []int {
+			return slices.SortedFunc(slices.Values(ids), func(a, b int) int { return place[a] - place[b] })
+		}, selected)
+	}
+	if n.told != nil {
+		v.GlobalInfo = &GlobalInfo{DifferentiationInfo: map[string]int{}}
+		for i, pairs := range n.told {
+			v.GlobalInfo.DifferentiationInfo["algo_"+strconv.Itoa(i)] = pairs
+		}
+	}
+	return v
+}
+
+func (n *Node) lineInfo() *LineInfo {
+	if len(n.rankings) == 0 || len(n.selected) == 0 {
+		return nil
+	}
+	info := &LineInfo{Data: make(map[int]map[string]float64, len(n.selected))}
+	for _, c := range n.rankings {
+		info.ColumnInfo = append(info.ColumnInfo, c.LineColumn)
+	}
+	for _, id := range n.selected {
+		row := make(map[string]float64, len(n.rankings))
+		for _, c := range n.rankings {
+			row[c.Key] = c.scores[id]
+		}
+		info.Data[id] = row
+	}
+	return info
+}
+
+// marks are the spans of one algorithm. Their values are looked up only for a view.
+type marks struct {
+	attribute attribute // zero if the spans carry no values
+	spans     []span
+}
+
+// A span covers tokens lo up to, but not including, hi.
+type span struct {
+	line, lo, hi int
+	weight       float64
+}
+
+func (n *Node) tokenSpans(selected []bool) []TokenSpan {
+	type source struct {
+		attribute
+		category string
+	}
+	type sourced struct {
+		*span
+		source int
+	}
+	var sources []source
+	var found []sourced
+	for node := n; node != nil; node = node.parent {
+		for _, m := range node.highlight {
+			before := len(found)
+			for i := range m.spans {
+				if selected[m.spans[i].line] {
+					found = append(found, sourced{&m.spans[i], len(sources)})
+				}
+			}
+			if i := len(sources); len(found) > before {
+				sources = append(sources, source{m.attribute, strings.Repeat(string(rune('A'+i%26)), 1+i/26)})
+			}
+		}
+	}
+	if found == nil {
+		return nil
+	}
+	slices.SortFunc(found, func(a, b sourced) int { return cmp.Or(a.line-b.line, a.lo-b.lo, a.source-b.source) })
+	spans := make([]TokenSpan, len(found))
+	for i, s := range found {
+		from := sources[s.source]
+		spans[i] = TokenSpan{LineID: s.line, Start: s.lo, End: s.hi - 1, Category: from.category, Weight: s.weight}
+		if from.of != nil {
+			spans[i].TokensAttribute, spans[i].Values = from.name, from.values(s.line, s.lo, s.hi)
+		}
+	}
+	return spans
+}
+
+// rewrite copies g with each group's lines passed through change. It drops the
+// groups that this leaves empty, and the prototypes that are not selected.
+func (g *Grouping) rewrite(change func(ids []int) []int, selected []bool) *Grouping {
+	var each func(groups []Group) []Group
+	each = func(groups []Group) []Group {
+		kept := slices.Clone(groups)[:0] // nil stays nil, and empty stays empty
+		for _, group := range groups {
+			group.LineIDs, group.Prototypes = change(group.LineIDs), keep(group.Prototypes, selected)
+			if group.Children = each(group.Children); len(group.Children) == 0 {
+				group.Children = nil
+			}
+			if group.Info = maps.Clone(group.Info); group.Info[sizeColumn] != nil {
+				group.Info[sizeColumn] = len(group.LineIDs)
+			}
+			if len(group.LineIDs)+len(group.Children) > 0 {
+				kept = append(kept, group)
+			}
+		}
+		return kept
+	}
+	return &Grouping{append([]GroupColumn{}, g.ColumnInfo...), each(g.Partitions), each(g.Clusters)}
+}
+
+// sizeColumn is the one column of a group that a subset brings up to date.
+const sizeColumn = "Size"
+
+// all lists the groups, clusters in pre-order.
+func (g *Grouping) all() []*Group {
+	return appendGroups(appendGroups(nil, g.Partitions), g.Clusters)
+}
+
+func appendGroups(all []*Group, groups []Group) []*Group {
+	for i := range groups {
+		all = appendGroups(append(all, &groups[i]), groups[i].Children)
+	}
+	return all
+}
+
+// members returns the lines of g and of the clusters below it.
+func (g *Group) members() []int {
+	ids := slices.Clone(g.LineIDs)
+	for _, below := range appendGroups(nil, g.Children) {
+		ids = append(ids, below.LineIDs...)
+	}
+	return ids
+}
