@@ -119,6 +119,8 @@ Start with "irisd scan" in a repository, and then "irisd show".`,
 	root.AddCommand(a.scanCommand(), a.showCommand(), a.exportCommand(), a.outlineCommand(), a.statsCommand(), a.schemaCommand())
 	root.AddCommand(a.replayCommand())
 	root.AddCommand(a.promptCommand())
+	root.AddCommand(a.diffCommand())
+	root.AddCommand(a.kwicCommand())
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {
 		if !command.Runnable() { // so that an unknown subcommand is an error

@@ -92,15 +92,15 @@ func list(scans []record.Scan) string {
 			return fmt.Sprintf("%s, and %d older ones that irisd stats lists", strings.Join(names, ", "), i+1)
 		}
 		side := sideOf(&scans[i])
-		names = append(names, side.Scan+" ("+side.details()+")")
+		details := side.when()
+		if side.Commit != "" {
+			details += ", commit " + side.shortCommit()
+		}
+		names = append(names, side.Scan+" ("+details+")")
 	}
 	return strings.Join(names, ", ")
 }
 
-func (s *Side) details() string {
-	details := s.Finished.Local().Format("2006-01-02 15:04")
-	if s.Commit != "" {
-		details += ", commit " + s.Commit[:min(len(s.Commit), 10)]
-	}
-	return details
-}
+func (s *Side) when() string { return s.Finished.Local().Format("2006-01-02 15:04") }
+
+func (s *Side) shortCommit() string { return s.Commit[:min(len(s.Commit), 10)] }

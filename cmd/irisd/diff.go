@@ -1,0 +1,55 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"irisd/internal/diff"
+)
+
+func (a *app) diffCommand() *cobra.Command {
+	var from, to string
+	var markdown bool
+	command := &cobra.Command{
+		Use:   "diff [PATH]",
+		Short: "Say what changed between two scans",
+		Long: `Diff lists the files, intents, responsibilities and declarations that changed
+between two scans, by default the last two. It reads only the database.
+
+A SCAN is the start of a scan's id or of its commit, or an age such as 12h or
+7d, which means the newest scan that is at least that old.`,
+		Example: "  irisd diff --from 7d\n  irisd diff internal/cart --from 3f2a91c --markdown",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			if markdown && a.json {
+				return usageError(errors.New("--json and --markdown are two formats; choose one"))
+			}
+			place, err := a.locate(args)
+			if err != nil {
+				return err
+			}
+			db, err := a.openExisting()
+			if err != nil {
+				return err
+			}
+			changes, err := diff.At(db, place, from, to, time.Now())
+			switch {
+			case err != nil:
+			case a.json:
+				err = a.out.JSON(changes)
+			case markdown:
+				_, err = io.WriteString(command.OutOrStdout(), changes.Markdown())
+			default:
+				changes.Print(a.out)
+			}
+			return err
+		},
+	}
+	command.Flags().StringVar(&from, "from", "", "the earlier `SCAN` (default the one before --to)")
+	command.Flags().StringVar(&to, "to", "", "the later `SCAN` (default the latest)")
+	command.Flags().BoolVar(&markdown, "markdown", false, "print Markdown for a pull request comment")
+	return command
+}
