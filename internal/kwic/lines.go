@@ -1,0 +1,140 @@
+package kwic
+
+import (
+	"errors"
+	"strings"
+
+	"irisd/concordance"
+	"irisd/internal/lex"
+	"irisd/internal/record"
+	"irisd/store"
+)
+
+// The characters of a line's "spacing", which says for each token what parts it
+// from the one before.
+const (
+	joined  = '_'
+	spaced  = ' '
+	newLine = '/'
+)
+
+// A file is a source that has uses, and what the scan knows about it.
+type file struct {
+	entry   *record.Entry
+	text    string
+	tokens  []lex.Token
+	outline *record.Outline // nil if it is damaged
+	result  *record.Result  // likewise
+}
+
+// describe loads the file's outline and result.
+func (f *file) describe(db *store.DB) error {
+	results, err := db.Results([]record.FileKey{f.entry.ResultKey()})
+	if err != nil {
+		return err
+	}
+	f.result = results[0]
+	if f.outline, err = db.Outline(f.entry.OutlineKey()); !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	return nil
+}
+
+// lines returns a concordance line for each use.
+func (f *file) lines(uses []use, context int) []concordance.Line {
+	numbers := lex.SplitLines(f.text)
+	lines := make([]concordance.Line, len(uses))
+	for i, u := range uses {
+		from, to := f.window(u, context, numbers)
+		number := numbers.At(u.at)
+		line := concordance.Line{
+			Tokens: make([]concordance.Token, to-from), MatchStart: u.first - from, MatchEnd: u.last - from,
+			Meta: map[string]any{
+				"path": f.entry.Path, "language": f.entry.Language, "line": number, "spacing": f.spacing(from, to),
+				"declaration": f.declarationAt(number), "block": f.blockAt(number), "intent": "",
+			},
+		}
+		if f.result != nil {
+			line.Meta["intent"] = f.result.Intent
+		}
+		if inside := u.at - int(f.tokens[u.first].Start); inside > 0 {
+			line.Meta["match_at"] = inside
+		}
+		for j, token := range f.tokens[from:to] {
+			line.Tokens[j] = concordance.Token{Word: token.Text(f.text), Kind: token.Kind.String()}
+		}
+		lines[i] = line
+	}
+	return lines
+}
+
+// window returns the bounds of a use's tokens with those around them.
+func (f *file) window(u use, context int, numbers lex.Lines) (from, to int) {
+	start := numbers.Start(numbers.At(int(f.tokens[u.first].Start)))
+	end := numbers.Start(numbers.At(int(f.tokens[u.last].End)-1) + 1)
+	from, to = max(0, u.first-context), min(len(f.tokens), u.last+1+context)
+	for from > max(0, u.first-MaxContext) && int(f.tokens[from-1].End) > start {
+		from--
+	}
+	for to < min(len(f.tokens), u.last+1+MaxContext) && int(f.tokens[to].Start) < end {
+		to++
+	}
+	return from, to
+}
+
+func (f *file) spacing(from, to int) string {
+	marks := []byte{joined}
+	for i := from + 1; i < to; i++ {
+		switch gap := f.text[f.tokens[i-1].End:f.tokens[i].Start]; {
+		case gap == "":
+			marks = append(marks, joined)
+		case strings.Contains(gap, "\n"):
+			marks = append(marks, newLine)
+		default:
+			marks = append(marks, spaced)
+		}
+	}
+	return string(marks)
+}
+
+// declarationAt names the innermost declaration that holds a line, or whose
+// comment does.
+func (f *file) declarationAt(line int) string {
+	if f.outline == nil {
+		return ""
+	}
+	var innermost *record.Decl
+	for i := range f.outline.Decls {
+		d := &f.outline.Decls[i]
+		if d.Top <= line && line <= d.Bottom && d.Name != "" && d.Kind != record.Import && (innermost == nil || d.Depth > innermost.Depth) {
+			innermost = d
+		}
+	}
+	if innermost == nil {
+		return ""
+	}
+	return innermost.FullName()
+}
+
+func (f *file) blockAt(line int) string {
+	if f.result == nil {
+		return ""
+	}
+	for i := range f.result.Blocks {
+		for _, r := range f.result.Blocks[i].Ranges {
+			if r[0] <= line && line <= r[1] {
+				return f.result.Blocks[i].Label
+			}
+		}
+	}
+	return ""
+}
+
+// gapBefore returns the mark of what parts a line's token from the one before.
+// A line from elsewhere has a space between every two.
+func gapBefore(line *concordance.Line, token int) byte {
+	if marks, _ := line.Meta["spacing"].(string); len(marks) == len(line.Tokens) {
+		return marks[token]
+	}
+	return spaced
+}

@@ -1,0 +1,163 @@
+// Package kwic lists the uses of a name, a sequence of tokens or a regular
+// expression in a stored scan, as a concordance, and keeps analyses of it.
+//
+// No token's position is stored. The index names the files that may have a use,
+// and these are lexed again from their stored source, so a query finds what
+// lexing every file would. That covers the files with a result, as the scan
+// stored them: decoded, and with secrets masked.
+package kwic
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"irisd/concordance"
+	"irisd/internal/index"
+	"irisd/internal/query"
+	"irisd/internal/record"
+	"irisd/internal/terminal"
+	"irisd/stages/outline"
+	"irisd/store"
+)
+
+const (
+	// MaxLines limits the lines of a concordance, which is held in memory.
+	MaxLines = 250_000
+	// MaxContext limits the tokens on each side of a use.
+	MaxContext = 100
+
+	filesPerBatch = 32
+)
+
+var errTooManyLines = fmt.Errorf("a concordance has at most %s, and this would have more; ask for a longer sequence, or look in one folder",
+	terminal.Count(MaxLines, "line"))
+
+// Search returns a tree of one node, with the uses at a place in order of path
+// and position.
+func Search(ctx context.Context, db *store.DB, place *query.Place, q *Query) (*Tree, error) {
+	scan := place.Scan
+	lines, err := search(ctx, db, scan, place.Path, q)
+	if err == nil && len(lines) == 0 && place.Path != "" {
+		_, err = place.Entries() // tells a wrong path from one without uses
+	}
+	if err != nil {
+		return nil, err
+	}
+	origin := record.Tree{Query: q.Query, Root: scan.Root, Path: place.Path, Scan: scan.ID, Snapshot: scan.Snapshot}
+	return plant(ctx, db, origin, lines), nil
+}
+
+func search(ctx context.Context, db *store.DB, scan *record.Scan, path string, q *Query) ([]concordance.Line, error) {
+	entries, err := candidates(db, scan, path, q)
+	if err != nil {
+		return nil, err
+	}
+	found := make([][]concordance.Line, len(entries))
+	var total atomic.Int64
+	err = eachSource(ctx, db, entries, func(i int, language *outline.Language, text string) error {
+		uses, tokens := q.find(language, text)
+		if len(uses) == 0 {
+			return nil
+		}
+		if total.Add(int64(len(uses))) > MaxLines {
+			return errTooManyLines
+		}
+		f := file{entry: &entries[i], text: text, tokens: tokens}
+		if err := f.describe(db); err != nil {
+			return err
+		}
+		found[i] = f.lines(uses, q.Context)
+		return nil
+	})
+	return slices.Concat(found...), err
+}
+
+// candidates returns the files at or below a path that may have a use.
+func candidates(db *store.DB, scan *record.Scan, path string, q *Query) ([]record.Entry, error) {
+	if len(q.words) == 0 {
+		entries, err := db.Entries(scan.Snapshot, path)
+		if errors.Is(err, store.ErrNotFound) {
+			return nil, nil
+		}
+		return withSource(entries), err
+	}
+	x, err := index.Open(db, scan)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := x.Containing(q.words...)
+	return slices.DeleteFunc(entries, func(e record.Entry) bool {
+		return path != "" && !strings.HasPrefix(e.Path+"/", path+"/")
+	}), err
+}
+
+func withSource(entries []record.Entry) []record.Entry {
+	return slices.DeleteFunc(entries, func(e record.Entry) bool { return !e.HasResult() })
+}
+
+// eachSource calls visit for every entry, from several goroutines.
+func eachSource(ctx context.Context, db *store.DB, entries []record.Entry, visit func(i int, language *outline.Language, text string) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	workers := runtime.GOMAXPROCS(0)
+	group.SetLimit(workers)
+	size := min(filesPerBatch, len(entries)/workers+1)
+	for start := 0; start < len(entries); start += size {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			batch := entries[start:min(start+size, len(entries))]
+			hashes := make([]record.Hash, len(batch))
+			for i := range batch {
+				hashes[i] = batch[i].Hash
+			}
+			texts, err := db.Sources(hashes)
+			if err != nil {
+				return err
+			}
+			for i, e := range batch {
+				language := outline.Lookup(e.Outline, e.Language)
+				if language == nil || texts[i] == nil {
+					return fmt.Errorf("the stored source of %s is damaged, or in a language unknown to this version; scan again", e.Path)
+				}
+				if err := visit(start+i, language, *texts[i]); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// frequencies counts the tokens of all the files that a tree's query looked in.
+func frequencies(ctx context.Context, db *store.DB, origin *record.Tree) (counts map[string]int, total int, err error) {
+	entries, err := db.Entries(origin.Snapshot, origin.Path)
+	if err != nil {
+		return nil, 0, fmt.Errorf("cannot count the words of scan %s; run the query again on the latest: %w", origin.Scan, err)
+	}
+	counts = map[string]int{}
+	var mu sync.Mutex
+	err = eachSource(ctx, db, withSource(entries), func(_ int, language *outline.Language, text string) error {
+		tokens, inFile := language.Tokens(text), map[string]int{}
+		for _, token := range tokens {
+			inFile[token.Text(text)]++
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		for word, n := range inFile {
+			counts[word] += n
+		}
+		total += len(tokens)
+		return nil
+	})
+	return counts, total, err
+}
