@@ -121,6 +121,8 @@ Start with "irisd scan" in a repository, and then "irisd show".`,
 	root.AddCommand(a.promptCommand())
 	root.AddCommand(a.diffCommand())
 	root.AddCommand(a.kwicCommand())
+	root.AddCommand(a.reportCommand())
+	root.AddCommand(a.searchCommand())
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {
 		if !command.Runnable() { // so that an unknown subcommand is an error

@@ -1,0 +1,221 @@
+// Package browsertest drives pages in headless Chromium, as a user would.
+//
+// A test is skipped where there is no browser. It fails if its page writes a
+// warning or an error to the console, or if a step takes over a minute.
+package browsertest
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+)
+
+const patience = time.Minute
+
+// A Page is the one tab of a browser that ends with the test.
+type Page struct {
+	t   testing.TB
+	ctx context.Context
+
+	mu                 sync.Mutex
+	requests, problems []string
+}
+
+// find returns the program that $CHROMIUM names, or else one on the PATH.
+func find(t testing.TB) string {
+	if named := os.Getenv("CHROMIUM"); named != "" {
+		return named
+	}
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	t.Skip("there is no browser; install Chromium, or name it in $CHROMIUM")
+	return ""
+}
+
+// New starts a browser with a wide window and the light theme.
+func New(t testing.TB) *Page {
+	t.Helper()
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(find(t)), chromedp.StartTimeout(patience), chromedp.DisableGPU,
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium refuses root otherwise
+		chromedp.Flag("disable-background-networking", true),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-sync", true),
+		chromedp.Flag("disable-quic", true),
+	)
+	p := &Page{t: t}
+	// The test's own context would end before the browser could be closed in order.
+	allocator, release := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
+	ctx, closeTab := chromedp.NewContext(allocator, chromedp.WithListener(p.note))
+	p.ctx = ctx
+	t.Cleanup(func() {
+		closeTab()
+		release()
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		for _, problem := range p.problems {
+			t.Errorf("in the console: %s", problem)
+		}
+	})
+	// The browser lives as long as the context of its first use.
+	if _, err := chromedp.Call(ctx, network.Enable, network.EnableParams{}); err != nil {
+		t.Fatalf("starting the browser: %v", err)
+	}
+	p.Emulate(1440, 900, "light")
+	return p
+}
+
+func (p *Page) note(event any) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch e := event.(type) {
+	case *network.EventRequestWillBeSent:
+		if !strings.HasPrefix(e.Request.URL, "data:") {
+			p.requests = append(p.requests, e.Request.URL)
+		}
+	case *runtime.EventExceptionThrown:
+		problem := e.ExceptionDetails.Text
+		if thrown := e.ExceptionDetails.Exception; thrown != nil {
+			problem += " " + thrown.Description
+		}
+		p.problems = append(p.problems, problem)
+	case *runtime.EventConsoleAPICalled:
+		if e.Type == "error" || e.Type == "warning" {
+			problem := string(e.Type)
+			for _, argument := range e.Args {
+				problem += " " + string(argument.Value) + argument.Description
+			}
+			p.problems = append(p.problems, problem)
+		}
+	case *log.EventEntryAdded:
+		if e.Entry.Level == "error" || e.Entry.Level == "warning" {
+			p.problems = append(p.problems, e.Entry.Text)
+		}
+	}
+}
+
+// Requests returns every URL that the page has asked for, its own included.
+func (p *Page) Requests() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Clone(p.requests)
+}
+
+// Problems returns the console's warnings and errors so far, for a test that
+// expects some. They then no longer fail it.
+func (p *Page) Problems() (problems []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	problems, p.problems = p.problems, nil
+	return problems
+}
+
+func run[T any](p *Page, doing string, action chromedp.Action[T]) T {
+	p.t.Helper()
+	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	defer cancel()
+	value, err := chromedp.Run(ctx, action)
+	if err != nil {
+		p.t.Fatalf("%s: %v", doing, err)
+	}
+	return value
+}
+
+// Eval returns the value of a JavaScript expression.
+func Eval[T any](p *Page, expression string) T {
+	p.t.Helper()
+	return run(p, expression, chromedp.Evaluate[T](expression))
+}
+
+// Emulate sets the size of the window, and prefers "light" or "dark".
+func (p *Page) Emulate(width, height int64, scheme string) {
+	p.t.Helper()
+	run(p, "resizing", chromedp.EmulateViewport(width, height))
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}, {Name: "prefers-reduced-motion", Value: "reduce"}}
+	if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
+		p.t.Fatalf("preferring %s: %v", scheme, err)
+	}
+}
+
+// Open loads a URL afresh, even if it differs from the last only after the "#".
+func (p *Page) Open(url string) {
+	p.t.Helper()
+	run(p, "leaving the page", chromedp.Navigate("about:blank"))
+	run(p, "opening "+url, chromedp.Navigate(url))
+}
+
+// Wait returns once a JavaScript expression is true.
+func (p *Page) Wait(expression string) {
+	p.t.Helper()
+	for deadline := time.Now().Add(patience); !Eval[bool](p, "Boolean("+expression+")"); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			p.t.Fatalf("%s never held; the page reads:\n%s", expression, Eval[string](p, "document.body.innerText"))
+		}
+	}
+}
+
+// WaitText returns once an element that matches a selector holds some text.
+func (p *Page) WaitText(selector, text string) {
+	p.t.Helper()
+	p.Wait(fmt.Sprintf("[...document.querySelectorAll(%q)].some(e => e.textContent.includes(%q))", selector, text))
+}
+
+// Count returns how many elements match a selector now.
+func (p *Page) Count(selector string) int {
+	p.t.Helper()
+	return Eval[int](p, fmt.Sprintf("document.querySelectorAll(%q).length", selector))
+}
+
+// pointAt waits for an element, scrolls to it, and returns a point near the
+// start of its first box.
+func (p *Page) pointAt(selector string) (x, y float64) {
+	p.t.Helper()
+	element := fmt.Sprintf("document.querySelector(%q)", selector)
+	p.Wait(element + "?.checkVisibility()")
+	point := Eval[[2]float64](p, `(e => {
+		e.scrollIntoView({block: "center"});
+		const box = e.getClientRects()[0];
+		return [box.x + Math.min(box.width / 2, 40), box.y + Math.min(box.height / 2, 12)];
+	})(`+element+")")
+	return point[0], point[1]
+}
+
+// Click clicks the first element that matches a selector, with the mouse.
+func (p *Page) Click(selector string) {
+	p.t.Helper()
+	run(p, "clicking "+selector, chromedp.MouseClickXY(p.pointAt(selector)))
+}
+
+// Hover moves the mouse to the first element that matches a selector.
+func (p *Page) Hover(selector string) {
+	p.t.Helper()
+	x, y := p.pointAt(selector)
+	run(p, "pointing at "+selector, chromedp.MouseEvent("mouseMoved", x, y))
+}
+
+// Press types keys, which may be those of chromedp's package kb.
+func (p *Page) Press(keys string) {
+	p.t.Helper()
+	run(p, "typing "+keys, chromedp.KeyEvent(keys))
+}
+
+// Screenshot returns the window as a PNG.
+func (p *Page) Screenshot() []byte {
+	p.t.Helper()
+	return run(p, "taking a screenshot", chromedp.CaptureScreenshot())
+}

@@ -1,0 +1,29 @@
+// A concordance: lines of code, aligned on what they have in common.
+
+/** @param {Model} model @param {ViewLine} line */
+function concordanceLine({ files }, { path, line, left, match, right }) {
+  const href = files.has(path) ? address("file", path, { line: String(line) }) : undefined;
+  return el("a.row.kwic", { href },
+    el("small", { title: path }, el("span", {}, `${path}:${line}`)),
+    el("code.left", {}, el("span", {}, left)), el("mark", {}, match), el("code", {}, right));
+}
+
+/** @param {Model} model @param {ViewDetail} view */
+function concordance(model, { groups }) {
+  /** @param {ViewLine[]} lines @param {number} first */
+  const list = (lines, first) => paged(lines, (line) => concordanceLine(model, line), first);
+  if (groups.every((group) => group.size === 0)) return quiet("No line matches in this scan.");
+  if (groups.length === 1) return list(groups[0].lines, 200);
+  return paged(groups, ({ label, depth, size, lines }) =>
+    el("details.group", { open: "", "--level": depth },
+      el("summary", {}, el("code", {}, label), el("small", {}, count(size, "line"))), list(lines, 8)), 40);
+}
+
+/** @type {Page} */
+async function viewPage(model, { id }) {
+  const view = await model.source.detail("view", id);
+  const body = el("article.wide", {},
+    el("header", {}, el("h1", {}, id), el("p.lead", {}, el("code", {}, view.query)), facts(count(view.total, "line"), ...view.steps)),
+    concordance(model, view));
+  return { title: id, body };
+}

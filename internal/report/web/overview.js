@@ -1,0 +1,85 @@
+// The overview, and the pages of folders, changes and omitted files.
+
+/** @type {Page} */
+function overviewPage(model) {
+  const { overview, top } = model;
+  const scan = overview.scans[overview.scans.length - 1];
+  const failed = overview.omissions.filter((omission) => omission.failed).length;
+  /** @type {[string, number][]} */
+  const figures = [
+    ["Files", top.files], ["Lines", top.lines], ["Blocks", overview.files.reduce((sum, file) => sum + file.blocks.length, 0)],
+    ["Skipped", overview.omissions.length - failed], ["Failed", failed],
+  ];
+  const body = el("article", {},
+    el("header", {},
+      el("h1", {}, top.path ? `${overview.name}/${top.path}` : top.name),
+      el("p.lead", {}, top.intent),
+      facts(`Scanned ${when(scan.finished)}`, scan.commit && `commit ${scan.commit.slice(0, 8)}`, analystName(scan.analyst)),
+      scan.stopped && el("p.notice", {}, `This scan stopped early: ${scan.stopped}`)),
+    el("dl.figures", {}, figures.map(([name, value]) => el("div", {}, el("dt", {}, name), el("dd", {}, number(value))))),
+    mapOf(top), changesOf(model, 6), spending(overview.scans), contentsOf(top), omissionsOf(overview.omissions));
+  return { title: "Overview", body, item: top };
+}
+
+/** @type {Page} */
+function folderPage(model, { id }) {
+  const item = model.folders.get(id);
+  if (!item) throw new Error(`This report has no folder ${id}.`);
+  const body = el("article", {},
+    el("header", {}, crumbs(item), el("h1", {}, item.name), el("p.lead", {}, item.intent),
+      facts(count(item.files, "file"), count(item.lines, "line"))),
+    item.files > 1 && mapOf(item), contentsOf(item));
+  return { title: item.name, body, item };
+}
+
+/** @type {Page} */
+const changesPage = (model) => ({ title: "Changes", body: el("article", {}, changesOf(model, 100)) });
+
+/** @type {Page} */
+const omissionsPage = ({ overview }) => ({ title: "Skipped and failed", body: el("article", {}, omissionsOf(overview.omissions)) });
+
+/** @param {string} analyst */
+const analystName = (analyst) => (analyst === "local" ? "local analyst" : analyst);
+
+/** @param {Item} folder */
+const mapOf = (folder) => folder.lines > 0 && section("Map", "Area stands for lines. Choose a folder to zoom in.", treemap(folder));
+
+/** @param {Item} folder */
+function contentsOf(folder) {
+  if (folder.files === 0) return section("Contents", "", quiet("No file here has a result."));
+  return section("Contents", "", paged(folder.children, (item) =>
+    el("a.row.entry", { href: addressOf(item) },
+      el("b", {}, item.name + (item.listing ? "" : "/")), el("span", {}, item.intent),
+      el("small", {}, item.listing ? count(item.lines, "line") : count(item.files, "file")))));
+}
+
+/** @param {Model} model @param {number} first */
+function changesOf({ overview: { changes, scans }, files }, first) {
+  const title = "Changes since the last scan";
+  if (!changes) return section(title, "", quiet("There is no earlier scan to compare with."));
+  const since = when(scans[scans.length - 2].finished);
+  if (changes.length === 0) return section(title, "", quiet(`Nothing has changed since ${since}.`));
+  /** @type {Record<string, number>} */
+  const kindHues = { added: 155, removed: 20, renamed: 235 };
+  return section(title, `${count(changes.length, "file")} since ${since}.`, paged(changes, ({ path, kind, notes = [] }) =>
+    el("a.row.change", { href: files.has(path) ? address("file", path) : undefined },
+      el("span.tag", { "--hue": kindHues[kind] ?? 75 }, kind),
+      el("div", {}, el("b", {}, path), notes.map((note) => el("p", {}, note)))), first));
+}
+
+/** Failures are listed one by one, and skipped files by their reason. @param {Omission[]} omissions */
+function omissionsOf(omissions) {
+  /** @type {Map<string, Omission[]>} */
+  const groups = new Map([["Failed", []]]);
+  for (const omission of omissions) {
+    // What follows a colon or stands in brackets is particular to the file.
+    const title = omission.failed ? "Failed" : `Skipped: ${omission.reason.replace(/(:| \().*/s, "")}`;
+    if (!groups.has(title)) groups.set(title, []);
+    groups.get(title)?.push(omission);
+  }
+  const drawn = [...groups].filter(([, members]) => members.length > 0).map(([title, members]) =>
+    el("details.group", { open: members[0].failed ? "" : undefined },
+      el("summary", {}, el("span", {}, title), el("small", {}, count(members.length, "file"))),
+      paged(members, ({ path, reason }) => el("div.row.omission", {}, el("b", {}, path), !title.endsWith(reason) && el("span", {}, reason)), 20)));
+  return section("Skipped and failed", "", drawn.length > 0 ? drawn : quiet("Every file has a result."));
+}

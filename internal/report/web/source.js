@@ -1,0 +1,124 @@
+// Highlighted source, with each line in the colour of its block.
+
+const tokenStyles = ["keyword", "number", "string", "comment"];
+
+/** Rows are drawn a sheet at a time. The first sheets are drawn at once, so that
+ * the browser's own search covers all of an ordinary file. */
+const rowsInSheet = 100;
+const eagerSheets = 12;
+
+/** Cuts source into lines, and returns a function for each that highlights it.
+ * @param {string} source @param {number[]} highlights */
+function highlightLines(source, highlights) {
+  /** @type {{text: string, style?: string}[][]} */
+  const lines = [[]];
+  let at = 0;
+  /** @param {number} length @param {string} [style] */
+  function take(length, style) {
+    source.slice(at, (at += length)).split("\n").forEach((text, i) => {
+      if (i > 0) lines.push([]);
+      if (text) lines[lines.length - 1].push({ text, style });
+    });
+  }
+  for (let i = 0; i < highlights.length; i += 3) {
+    take(highlights[i]);
+    take(highlights[i + 1], tokenStyles[highlights[i + 2]]);
+  }
+  take(source.length - at);
+  if (lines[lines.length - 1].length === 0) lines.pop();
+  return lines.map((pieces) => () => pieces.map(({ text, style }) => (style ? el(`span.${style}`, {}, text) : text)));
+}
+
+/** Returns lines from 1 to total, with each run of hidden ones as a range.
+ * @param {number} total @param {(line: number) => boolean} visible */
+function foldLines(total, visible) {
+  /** @type {(number | Lines)[]} */
+  const rows = [];
+  for (let line = 1; line <= total; line++) {
+    const last = rows[rows.length - 1];
+    if (visible(line)) rows.push(line);
+    else if (Array.isArray(last)) last[1] = line;
+    else rows.push([line, line]);
+  }
+  // A fold would take as much room as one line.
+  return rows.map((row) => (Array.isArray(row) && row[0] === row[1] ? row[0] : row));
+}
+
+/** @param {string} path @param {FileDetail} file @param {string} source */
+function sourceView(path, file, source) {
+  const lines = highlightLines(source, file.highlights ?? []);
+  const blockOf = new Int32Array(lines.length + 1).fill(-1);
+  file.blocks.forEach((block, i) => block.ranges.forEach(([first, last]) => blockOf.fill(i, first, last + 1)));
+  /** @type {(string | undefined)[]} */
+  const readFor = new Array(lines.length + 1);
+  for (const read of file.metadata.tool_reads) readFor.fill(read.reason, read.start_line, read.end_line + 1);
+
+  const element = el("div.source", { role: "region", "aria-label": "Source", tabindex: 0, "--digits": String(lines.length).length });
+  const unfolded = new Uint8Array(lines.length + 1);
+  let chosen = -1;
+  /** The lines that a link points to. */
+  let aim = [0, 0];
+  /** @type {Map<Element, (number | Lines)[]>} */
+  const undrawn = new Map();
+  const watcher = new IntersectionObserver((entries) => {
+    for (const entry of entries) if (entry.isIntersecting) fill(entry.target);
+  }, { rootMargin: "1500px" });
+
+  /** @param {number} line */
+  function lineRow(line) {
+    const block = file.blocks[blockOf[line]];
+    const read = readFor[line] !== undefined;
+    const href = address("file", path, { ...(chosen >= 0 && { block: file.blocks[chosen].id }), line: String(line) });
+    const title = [block?.label, read && `Read by the model: ${readFor[line]}`].filter(Boolean).join("\n");
+    const row = el("div.line", { "data-line": line, "--hue": block && hue(blockOf[line]) },
+      el("a", { href, title, tabindex: -1 }, String(line)), el("code", {}, lines[line - 1]()));
+    row.classList.toggle("owned", !!block);
+    row.classList.toggle("read", read);
+    row.classList.toggle("aimed", aim[0] <= line && line <= aim[1]);
+    return row;
+  }
+
+  /** @param {Lines} range */
+  const foldRow = ([first, last]) => button("button.fold", el("span", {}, count(last - first + 1, "line")), () => {
+    unfolded.fill(1, first, last + 1);
+    draw(first);
+    element.focus({ preventScroll: true });
+  });
+
+  /** @param {Element} sheet */
+  function fill(sheet) {
+    sheet.append(...(undrawn.get(sheet) ?? []).map((row) => (Array.isArray(row) ? foldRow(row) : lineRow(row))));
+    undrawn.delete(sheet);
+    watcher.unobserve(sheet);
+  }
+
+  /** @param {number} needed a line that must be drawn */
+  function draw(needed) {
+    const rows = foldLines(lines.length, (line) => chosen < 0 || blockOf[line] === chosen || unfolded[line] > 0);
+    watcher.disconnect();
+    undrawn.clear();
+    const sheets = [];
+    for (let i = 0; i < rows.length; i += rowsInSheet) {
+      const part = rows.slice(i, i + rowsInSheet);
+      const sheet = el("div.sheet", { "--rows": part.length });
+      undrawn.set(sheet, part);
+      if (sheets.push(sheet) <= eagerSheets || part.includes(needed)) fill(sheet);
+      else watcher.observe(sheet);
+    }
+    element.replaceChildren(...sheets);
+  }
+
+  /** Folds all but a block, or nothing for -1, and marks some lines.
+   * @param {number} block @param {number} first @param {number} last */
+  function show(block, first, last) {
+    if (block !== chosen) unfolded.fill(0);
+    [chosen, aim] = [block, [first, last]];
+    unfolded.fill(1, first, last + 1);
+    draw(first);
+    const row = element.querySelector(".aimed");
+    const top = row?.getBoundingClientRect().top ?? 0;
+    if (top < 80 || top > innerHeight - 80) row?.scrollIntoView({ block: "center", inline: "start" });
+  }
+
+  return { element, show };
+}

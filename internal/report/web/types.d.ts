@@ -1,0 +1,173 @@
+// The JSON that package report builds, and what the scripts pass to each other.
+
+/** Where the page gets its data. */
+interface Source {
+  overview(): Promise<Overview>;
+  /** Rejects with an error that is fit to show. */
+  detail<K extends keyof Details>(kind: K, id: string): Promise<Details[K]>;
+}
+
+interface Details {
+  file: FileDetail;
+  prompt: PromptDetail;
+  view: ViewDetail;
+}
+
+interface Overview {
+  name: string;
+  top: string;
+  no_source: boolean;
+  scans: Scan[];
+  summaries: Record<string, string>;
+  files: Listing[];
+  omissions: Omission[];
+  /** Missing after a first scan. */
+  changes?: Change[];
+  views?: { name: string; query: string }[];
+}
+
+interface Scan {
+  id: string;
+  commit?: string;
+  analyst: string;
+  finished: string;
+  stopped?: string;
+  files: { analyzed: number; reused: number; cached: number; failed: number };
+  requests: number;
+  tokens: Usage;
+  cost_usd: number | null;
+}
+
+interface Usage {
+  input: number;
+  cached_input: number;
+  output: number;
+}
+
+interface Listing {
+  path: string;
+  language: string;
+  intent: string;
+  lines: number;
+  blocks: { id: string; label: string; names: string }[];
+}
+
+interface Omission {
+  path: string;
+  reason: string;
+  failed?: boolean;
+}
+
+interface Change {
+  path: string;
+  kind: string;
+  notes?: string[];
+}
+
+/** A first and a last line, counted from 1. */
+type Lines = [number, number];
+
+interface Block {
+  id: string;
+  label: string;
+  description: string;
+  elements: Record<string, string[] | null>;
+  ranges: Lines[];
+}
+
+interface FileDetail {
+  blocks: Block[];
+  metadata: {
+    analyst: string;
+    notes: string;
+    partial?: string;
+    tool_reads: { start_line: number; end_line: number; reason: string }[];
+  };
+  stale?: string;
+  source: string | null;
+  highlights?: number[];
+  prompts?: string[];
+}
+
+interface PromptDetail {
+  model: string;
+  stage: string;
+  sent: string;
+  usage: Usage;
+  answer: string;
+  messages: Span[][];
+}
+
+interface Span {
+  text: string;
+  origin: "template" | "value" | "quote";
+  name?: string;
+  file?: string;
+  lines?: Lines;
+  current?: boolean;
+}
+
+interface ViewDetail {
+  query: string;
+  steps: string[];
+  total: number;
+  groups: ViewGroup[];
+}
+
+interface ViewGroup {
+  label: string;
+  depth: number;
+  size: number;
+  lines: ViewLine[];
+}
+
+interface ViewLine {
+  path: string;
+  line: number;
+  left: string;
+  match: string;
+  right: string;
+}
+
+/** A file or a folder of the tree. Only a file has a listing. */
+interface Item {
+  path: string;
+  name: string;
+  intent: string;
+  lines: number;
+  files: number;
+  parent?: Item;
+  children: Item[];
+  listing?: Listing;
+}
+
+interface Model {
+  source: Source;
+  overview: Overview;
+  top: Item;
+  files: Map<string, Item>;
+  folders: Map<string, Item>;
+}
+
+/** The address #/page/id?params. */
+interface Route {
+  page: string;
+  id: string;
+  params: URLSearchParams;
+}
+
+/** What a page puts on show. */
+interface Shown {
+  title: string;
+  body: HTMLElement;
+  /** The place in the tree that it is about. */
+  item?: Item;
+  /** Runs once the body is in the document, and when only the params change. */
+  update?(params: URLSearchParams): void;
+  /** Moves on or back, for j and k. By default they go through the list. */
+  step?(by: number): void;
+}
+
+type Page = (model: Model, route: Route) => Shown | Promise<Shown>;
+
+type Child = Node | string | false | undefined;
