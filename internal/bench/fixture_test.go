@@ -32,8 +32,8 @@ func output(b *testing.B, command ...string) string {
 func load(b *testing.B, root, extension string, folders ...string) corpus {
 	files := corpus{}
 	for _, folder := range folders {
-		err := fs.WalkDir(os.DirFS(root), folder, func(path string, _ fs.DirEntry, err error) error {
-			if err != nil || filepath.Ext(path) != extension {
+		err := fs.WalkDir(os.DirFS(root), folder, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() || filepath.Ext(path) != extension {
 				return err
 			}
 			text, err := os.ReadFile(filepath.Join(root, path))
@@ -51,9 +51,12 @@ func goNet(b *testing.B) corpus {
 	return load(b, filepath.Join(output(b, "go", "env", "GOROOT"), "src"), ".go", "net")
 }
 
+func pythonLibrary(b *testing.B) string {
+	return output(b, "python3", "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))")
+}
+
 func pythonPackages(b *testing.B) corpus {
-	library := output(b, "python3", "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))")
-	return load(b, library, ".py", "asyncio", "email", "http", "json", "logging")
+	return load(b, pythonLibrary(b), ".py", "asyncio", "email", "http", "json", "logging")
 }
 
 // write saves the corpus in a new folder.

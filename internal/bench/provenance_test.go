@@ -22,8 +22,9 @@ import (
 // prompts and of one with 10,000, in turns, and reports the ratios of the times.
 func BenchmarkProvenanceQueries(b *testing.B) {
 	small, large := newLedger(b, 1), newLedger(b, 1)
-	files := goLibrary(b)
+	files := libraries(b)
 	for prompts, l := range map[int]*ledger{100: small, 10_000: large} {
+		l.options.Strategy = "two-stage" // for two prompts a file
 		l.fill(files, prompts)
 	}
 	var position, line [2]time.Duration
@@ -62,10 +63,13 @@ func BenchmarkProvenanceRoom(b *testing.B) {
 	}
 }
 
-// goLibrary is Go's own source. Test data is left out, as much of it is broken.
-func goLibrary(b *testing.B) corpus {
+// libraries are Go's and Python's own, without test data: much of it is broken.
+func libraries(b *testing.B) corpus {
 	files := load(b, filepath.Join(output(b, "go", "env", "GOROOT"), "src"), ".go", ".")
-	maps.DeleteFunc(files, func(path, _ string) bool { return strings.Contains(path, "testdata") })
+	maps.Copy(files, load(b, pythonLibrary(b), ".py", "."))
+	maps.DeleteFunc(files, func(path, _ string) bool {
+		return strings.Contains(path, "testdata") || strings.HasPrefix(path, "test/") || strings.HasPrefix(path, "site-packages/")
+	})
 	return files
 }
 
@@ -99,9 +103,9 @@ func (l *ledger) check(err error) {
 func (l *ledger) fill(files corpus, prompts int) {
 	paths := slices.Sorted(maps.Keys(files))
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(paths), func(i, j int) { paths[i], paths[j] = paths[j], paths[i] })
-	for size := 50; len(l.server.Calls()) < prompts; size = 500 {
+	for size := 30; len(l.server.Calls()) < prompts; size = min(500, 1+(prompts-len(l.server.Calls()))/4) {
 		if len(paths) == 0 {
-			l.Skipf("this Go's source makes only %d prompts", len(l.server.Calls()))
+			l.Skipf("the libraries make only %d prompts", len(l.server.Calls()))
 		}
 		folder, n := corpus{}, min(size, len(paths))
 		for _, path := range paths[:n] {
