@@ -101,21 +101,23 @@ func (p *cqpParser) name() attribute {
 	return p.tokenAttribute(name)
 }
 
-// quoted reads a string, in which a backslash stands for the next character.
+// quoted reads a string in single or double quotes. In it a backslash stands
+// for the next character, and a doubled quote for one.
 func (p *cqpParser) quoted() string {
-	p.expect(`"`)
-	var s []byte
-	for i := 0; i < len(p.rest); i++ {
-		if p.rest[i] == '"' {
-			p.rest = p.rest[i+1:]
-			return string(s)
-		}
-		if p.rest[i] == '\\' && i+1 < len(p.rest) {
-			i++
-		}
-		s = append(s, p.rest[i])
+	quote := "'"
+	if !p.accept(quote) {
+		quote = `"`
+		p.expect(quote)
 	}
-	p.rest = ""
-	p.want(`a closing "`)
-	return ""
+	var s []byte
+	for ; p.rest != ""; p.rest = p.rest[1:] {
+		if strings.HasPrefix(p.rest, quote+quote) || p.rest[0] == '\\' && len(p.rest) > 1 {
+			p.rest = p.rest[1:]
+		} else if p.rest[:1] == quote {
+			break
+		}
+		s = append(s, p.rest[0])
+	}
+	p.expect(quote)
+	return string(s)
 }
