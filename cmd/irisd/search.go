@@ -1,0 +1,87 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"irisd/internal/index"
+	"irisd/internal/terminal"
+)
+
+func (a *app) searchCommand() *cobra.Command {
+	var repo string
+	var limit int
+	command := &cobra.Command{
+		Use:   "search WORDS...",
+		Short: "Find the files and blocks that some words or a question are about",
+		Long:  "Search ranks the files of the latest scan, each with its best blocks. It reads only the database.",
+		Example: `  irisd search retry delay
+  irisd search "where is the session cookie signed?" --repo ~/src/shop/web`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if strings.TrimSpace(strings.Join(args, "")) == "" {
+				return errors.New("there is nothing to search for; give some words or a question")
+			}
+			return nil
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			if limit < 1 {
+				return usageError(fmt.Errorf("--limit is %d; it must be at least 1", limit))
+			}
+			hits, err := a.search(strings.Join(args, " "), repo, limit)
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return a.out.JSON(hits)
+			}
+			a.printHits(hits)
+			return nil
+		},
+	}
+	command.Flags().StringVar(&repo, "repo", "", "search this scanned `PATH`, or a part of one (default the current folder)")
+	command.Flags().IntVar(&limit, "limit", 10, "list at most `N` files")
+	return command
+}
+
+func (a *app) search(words, repo string, limit int) ([]index.Hit, error) {
+	var target []string
+	if repo != "" {
+		target = []string{repo}
+	}
+	place, err := a.locate(target)
+	if err != nil {
+		return nil, err
+	}
+	db, err := a.openExisting()
+	if err != nil {
+		return nil, err
+	}
+	x, err := index.Open(db, place.Scan)
+	if err != nil {
+		return nil, err
+	}
+	hits, err := x.Search(words, place.Path, limit)
+	if err == nil && len(hits) == 0 && place.Path != "" {
+		_, err = place.Entries() // a mistyped path must not pass for one without a match
+	}
+	return hits, err
+}
+
+func (a *app) printHits(hits []index.Hit) {
+	if len(hits) == 0 {
+		a.log.Printf("No file matches; try other words.\n")
+	}
+	for i, hit := range hits {
+		if i > 0 {
+			a.out.Printf("\n")
+		}
+		a.out.Printf("%s\n", terminal.Bold(hit.Path))
+		a.out.Wrap(terminal.Dim("  "), hit.Intent)
+		for _, b := range hit.Blocks {
+			a.out.Printf("  %s  %s\n", terminal.Accent(b.Label), terminal.Dim(formatRanges(b.Ranges)))
+		}
+	}
+}
