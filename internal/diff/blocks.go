@@ -98,7 +98,7 @@ func (p *pair) succession() (heir map[int]int, continued, continues map[int]bool
 // counts those that are new to the file.
 func (p *pair) touched(members []*decl) (touched []Declaration, gained int) {
 	for _, d := range members {
-		report := Declaration{Name: d.title, Kind: d.Kind, Line: d.Line}
+		report := d.report()
 		switch {
 		case d.twin == nil:
 			report.Change = Added
@@ -107,7 +107,7 @@ func (p *pair) touched(members []*decl) (touched []Declaration, gained int) {
 			report.Change, report.From, report.Edited = Moved, d.twin.file.Path, d.code != d.twin.code
 			gained++
 		case d.name != d.twin.name:
-			report.Change, report.OldName = Renamed, d.twin.title
+			report.Change, report.OldName = Renamed, d.twin.name
 		case d.code != d.twin.code:
 			report.Change = Changed
 		case d.comments != d.twin.comments:
@@ -121,8 +121,8 @@ func (p *pair) touched(members []*decl) (touched []Declaration, gained int) {
 }
 
 func departure(d *decl) Declaration {
-	report := Declaration{Name: d.title, Kind: d.Kind, Change: Removed, Line: d.Line}
-	if d.twin != nil {
+	report := d.report()
+	if report.Change = Removed; d.twin != nil {
 		report.Change, report.To, report.Edited = Moved, d.twin.file.Path, d.code != d.twin.code
 	}
 	return report

@@ -93,14 +93,15 @@ type Block struct {
 // A Declaration is one that was touched. A move is listed in both files, with
 // From in one and To in the other.
 type Declaration struct {
-	// Name is the start of the code for a statement, and the signature where
-	// a file has several of one name.
-	Name    string      `json:"name"`
-	OldName string      `json:"old_name,omitempty"`
-	Kind    record.Kind `json:"kind"`
-	Change  Change      `json:"change"`
-	From    string      `json:"from,omitempty"`
-	To      string      `json:"to,omitempty"`
+	// Name is the start of the code for a statement.
+	Name    string `json:"name"`
+	OldName string `json:"old_name,omitempty"`
+	// Signature is set where the file has several declarations of the name.
+	Signature string      `json:"signature,omitempty"`
+	Kind      record.Kind `json:"kind"`
+	Change    Change      `json:"change"`
+	From      string      `json:"from,omitempty"`
+	To        string      `json:"to,omitempty"`
 	// Edited says that the code of a moved declaration changed as well.
 	Edited bool `json:"edited,omitempty"`
 	// Line is in the earlier file for one that was removed or moved away.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"irisd/internal/record"
+	"irisd/internal/words"
 	"irisd/store"
 )
 
@@ -194,6 +195,9 @@ func (p *pair) describe() File {
 			f.OldIntent, f.Intent = f.Intent, v.result.Intent
 		}
 	}
+	if f.OldIntent != "" && p.after.result.Metadata.Analyst == "local" && sameWords(f.OldIntent, f.Intent) {
+		f.OldIntent = "" // the local analyst lists topics by size, so their order says little
+	}
 	if p.before != nil && p.before.Path != f.Path {
 		f.OldPath = p.before.Path
 	}
@@ -211,6 +215,11 @@ func (p *pair) describe() File {
 		f.Note = "only outside its declarations, or in their order"
 	}
 	return f
+}
+
+func sameWords(a, b string) bool {
+	sorted := func(text string) []string { return slices.Sorted(words.All(strings.ToLower(text))) }
+	return slices.Equal(sorted(a), sorted(b))
 }
 
 func (p *pair) change() Change {

@@ -74,6 +74,9 @@ func (v voice) declarations(declarations []Declaration) []line {
 				continue
 			}
 			lead, name := string(change)+v.route(d.From, d.To)+":", v.name(d.Name)
+			if d.Signature != "" {
+				name += fmt.Sprintf(" (line %d)", d.Line)
+			}
 			if d.OldName != "" {
 				name = v.name(d.OldName) + " → " + name
 			} else if d.Edited {

@@ -23,10 +23,10 @@ type version struct {
 // A decl is a declaration in one version.
 type decl struct {
 	*record.Decl
-	file  *version
-	block int
-	// name is what it is matched by, and title what it is reported as.
-	name, title string
+	file       *version
+	block      int
+	name       string // with its owner, and empty for a statement
+	overloaded bool
 	// code is its own lines, without those of its members.
 	code, comments string
 	vocabulary     []string // sorted, and made on first use
@@ -96,11 +96,20 @@ func (v *version) readDecls(outline *record.Outline, lines []string) {
 		}
 	}
 	for _, d := range v.decls {
-		if d.title = d.name; d.name == "" || namesakes[d.name] > 1 {
-			first, _, _ := strings.Cut(d.code, "\n")
-			d.title = markdown.Clip(cmp.Or(d.Signature, first), 100)
-		}
+		d.overloaded = d.name != "" && namesakes[d.name] > 1
 	}
+}
+
+// report describes a declaration, and leaves its change to the caller.
+func (d *decl) report() Declaration {
+	report := Declaration{Name: d.name, Kind: d.Kind, Line: d.Line}
+	if d.name == "" {
+		first, _, _ := strings.Cut(d.code, "\n")
+		report.Name = markdown.Clip(cmp.Or(d.Signature, first), 80)
+	} else if d.overloaded {
+		report.Signature = d.Signature
+	}
+	return report
 }
 
 // ownLines returns a declaration's code as if it were not indented. That of a
