@@ -100,7 +100,7 @@ func (s *Scanner) Scan(ctx context.Context, db *store.DB, target string) (*Repor
 		return nil, err
 	}
 	if r.model != nil && s.options.Trace != "" && !s.options.DryRun {
-		if r.spans, err = trace.NewWriter(s.options.Trace); err != nil {
+		if r.spans, err = trace.NewWriter(s.options.Trace, s.options.Secrets...); err != nil {
 			return nil, err
 		}
 	}

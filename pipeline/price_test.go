@@ -16,10 +16,10 @@ func TestPrices(t *testing.T) {
 	}{
 		{"openai:fake", nil, nil},
 		{listed, nil, &list},
-		{listed, []string{"1/2"}, &llm.Price{Input: 1, Output: 2, CachedInput: 1}},
+		{listed, []string{"1/2"}, &llm.Price{Input: 1, Output: 2, CachedInput: 1, CacheWrite: 1.25}},
 		{"openai:fake", []string{"0/0"}, &llm.Price{}},
-		{"openai:fake", []string{"9/9", "1 / 2 / .5"}, &llm.Price{Input: 1, Output: 2, CachedInput: 0.5}},
-		{"openai:a/b=c", []string{"openai:a/b=c=1/2/0", "openai:other=9/9"}, &llm.Price{Input: 1, Output: 2}},
+		{"openai:fake", []string{"9/9", "1 / 2 / .5"}, &llm.Price{Input: 1, Output: 2, CachedInput: 0.5, CacheWrite: 1.25}},
+		{"openai:a/b=c", []string{"openai:a/b=c=1/2/0", "openai:other=9/9"}, &llm.Price{Input: 1, Output: 2, CacheWrite: 1.25}},
 		{"openai:fake", []string{"openai:other=9/9"}, nil},
 	} {
 		o := Options{Model: llm.Config{Model: c.model}, Prices: c.prices}

@@ -31,7 +31,7 @@ func newProviderFixture(t *testing.T, provider string, answer func(fakellm.Call)
 var allAnalysed = record.FileCounts{Analyzed: 12}
 
 // wantCleanResults compares a scan with an undisturbed one.
-func (f *fixture) wantCleanResults(report *Report) *Report {
+func (f *fixture) wantCleanResults(report *Report) {
 	f.Helper()
 	provider, _, _ := strings.Cut(f.options.Model.Model, ":")
 	other, _ := newProviderFixture(f.T, provider, fakellm.Analyst)
@@ -42,7 +42,6 @@ func (f *fixture) wantCleanResults(report *Report) *Report {
 			f.Errorf("%s is %+v, want %+v", e.Path, got, want)
 		}
 	}
-	return clean
 }
 
 // sometimes gives one of the responses to three calls in ten.

@@ -188,7 +188,7 @@ func (a *analysis) join(ctx context.Context, parts []part) (record.Answer, error
 	if len(parts) > 1 {
 		a.notes = append(a.notes, fmt.Sprintf("Too much for one request or its answer, so analysed in %d parts.", len(parts)))
 	}
-	intent, err := a.model.summarize(ctx, a.path, a.Outline.Language, intents, a.ask)
+	intent, err := a.model.summarize(ctx, a.path, a.Language, intents, a.ask)
 	whole.Intent = withoutPreamble(intent)
 	return whole, err
 }

@@ -40,7 +40,7 @@ func (a *analysis) askInParts(ctx context.Context, stage wire.Stage, lists [][]i
 		for len(todo) > 0 {
 			p := todo[0]
 			todo = todo[1:]
-			q := &wire.Question{Stage: stage, Path: a.path, Form: a.Outline.Language, Units: p.units, Hash: a.hash, Source: a.Text}
+			q := &wire.Question{Stage: stage, Path: a.path, Form: a.Language, Units: p.units, Hash: a.hash, Source: a.Text}
 			if p.outlineOnly {
 				q.View = a.candidatesView(p.units)
 			} else {
