@@ -22,3 +22,8 @@ func (db *DB) Sources(hashes []record.Hash) ([]*string, error) {
 	}
 	return texts, nil
 }
+
+// Outlines returns the outline for each key, or nil where it is absent or damaged.
+func (db *DB) Outlines(keys []record.FileKey) ([]*record.Outline, error) {
+	return load[record.Outline](db, outlines, encodeKeys(keys, fileKey))
+}

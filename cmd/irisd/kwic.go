@@ -169,11 +169,11 @@ func (a *app) kwic(ctx context.Context, f *kwicFlags) error {
 	if node, err = f.shortcuts.Apply(tree, node); err != nil {
 		return err
 	}
-	if err := a.saveTree(tree, node, f); err != nil {
-		return err
-	}
 	if changes != nil {
 		a.log.Printf("Since %s was saved: %s, and %s gone.\n", tree.Name, terminal.Count(changes.New, "new use"), terminal.Number(changes.Gone))
+	}
+	if err := a.saveTree(tree, node, f); err != nil {
+		return err
 	}
 	return a.printConcordance(tree, node, changes, f)
 }

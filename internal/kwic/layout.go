@@ -32,6 +32,7 @@ const Gutter = "  "
 
 const (
 	ellipsis      = "…"
+	lineEnd       = "↵"
 	widestKeyword = 48
 	narrowestText = 30
 	// Of a longer token than this, in bytes, only a part could ever be seen.
@@ -95,6 +96,12 @@ func newRow(id int, line *concordance.Line, view *concordance.View, spans []conc
 		Keyword: pieces(line, line.MatchStart, line.MatchEnd+1, spans),
 		Right:   pieces(line, line.MatchEnd+1, len(line.Tokens), spans),
 	}
+	if len(row.Left) > 0 && gapBefore(line, line.MatchStart) == newLine {
+		row.Left = append(row.Left, Piece{Text: " " + lineEnd})
+	}
+	if len(row.Right) > 0 && gapBefore(line, line.MatchEnd+1) == newLine {
+		row.Right = slices.Insert(row.Right, 0, Piece{Text: lineEnd + " "})
+	}
 	if path := attribute(line, "path"); path != "" {
 		row.Place = strings.TrimSuffix(path+":"+attribute(line, "line"), ":")
 	}
@@ -136,7 +143,7 @@ func separator(line *concordance.Line, token int) string {
 	case joined:
 		return ""
 	case newLine:
-		return " ↵ "
+		return " " + lineEnd + " "
 	}
 	return " "
 }

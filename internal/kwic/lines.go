@@ -1,12 +1,12 @@
 package kwic
 
 import (
-	"errors"
 	"strings"
 
 	"irisd/concordance"
 	"irisd/internal/lex"
 	"irisd/internal/record"
+	"irisd/stages/outline"
 	"irisd/store"
 )
 
@@ -18,33 +18,41 @@ const (
 	newLine = '/'
 )
 
-// A file is a source that has uses, and what the scan knows about it.
+// A file is a stored source.
 type file struct {
-	entry   *record.Entry
-	text    string
+	entry    *record.Entry
+	language *outline.Language
+	text     string
+
+	// The rest is filled in only for a file with uses.
+	uses    []use
 	tokens  []lex.Token
 	outline *record.Outline // nil if it is damaged
 	result  *record.Result  // likewise
 }
 
-// describe loads the file's outline and result.
-func (f *file) describe(db *store.DB) error {
-	results, err := db.Results([]record.FileKey{f.entry.ResultKey()})
+// describe loads the outlines and results of files.
+func describe(db *store.DB, files []*file) error {
+	var outlineKeys, resultKeys []record.FileKey
+	for _, f := range files {
+		outlineKeys, resultKeys = append(outlineKeys, f.entry.OutlineKey()), append(resultKeys, f.entry.ResultKey())
+	}
+	outlines, err := db.Outlines(outlineKeys)
 	if err != nil {
 		return err
 	}
-	f.result = results[0]
-	if f.outline, err = db.Outline(f.entry.OutlineKey()); !errors.Is(err, store.ErrNotFound) {
-		return err
+	results, err := db.Results(resultKeys)
+	for i, result := range results {
+		files[i].outline, files[i].result = outlines[i], result
 	}
-	return nil
+	return err
 }
 
 // lines returns a concordance line for each use.
-func (f *file) lines(uses []use, context int) []concordance.Line {
+func (f *file) lines(context int) []concordance.Line {
 	numbers := lex.SplitLines(f.text)
-	lines := make([]concordance.Line, len(uses))
-	for i, u := range uses {
+	lines := make([]concordance.Line, len(f.uses))
+	for i, u := range f.uses {
 		from, to := f.window(u, context, numbers)
 		number := numbers.At(u.at)
 		line := concordance.Line{

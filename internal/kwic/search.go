@@ -62,19 +62,19 @@ func search(ctx context.Context, db *store.DB, scan *record.Scan, path string, q
 	}
 	found := make([][]concordance.Line, len(entries))
 	var total atomic.Int64
-	err = eachSource(ctx, db, entries, func(i int, language *outline.Language, text string) error {
-		uses, tokens := q.find(language, text)
-		if len(uses) == 0 {
-			return nil
+	err = eachBatch(ctx, db, entries, func(start int, files []*file) error {
+		for _, f := range files {
+			if f.uses, f.tokens = q.find(f.language, f.text); total.Add(int64(len(f.uses))) > MaxLines {
+				return errTooManyLines
+			}
 		}
-		if total.Add(int64(len(uses))) > MaxLines {
-			return errTooManyLines
-		}
-		f := file{entry: &entries[i], text: text, tokens: tokens}
-		if err := f.describe(db); err != nil {
+		files = slices.DeleteFunc(files, func(f *file) bool { return len(f.uses) == 0 })
+		if err := describe(db, files); err != nil {
 			return err
 		}
-		found[i] = f.lines(uses, q.Context)
+		for _, f := range files {
+			found[start] = append(found[start], f.lines(q.Context)...)
+		}
 		return nil
 	})
 	return slices.Concat(found...), err
@@ -103,8 +103,9 @@ func withSource(entries []record.Entry) []record.Entry {
 	return slices.DeleteFunc(entries, func(e record.Entry) bool { return !e.HasResult() })
 }
 
-// eachSource calls visit for every entry, from several goroutines.
-func eachSource(ctx context.Context, db *store.DB, entries []record.Entry, visit func(i int, language *outline.Language, text string) error) error {
+// eachBatch calls visit, from several goroutines, with the files of all entries:
+// a few at a time, and with the index of the first.
+func eachBatch(ctx context.Context, db *store.DB, entries []record.Entry, visit func(start int, files []*file) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	workers := runtime.GOMAXPROCS(0)
 	group.SetLimit(workers)
@@ -114,28 +115,35 @@ func eachSource(ctx context.Context, db *store.DB, entries []record.Entry, visit
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			batch := entries[start:min(start+size, len(entries))]
-			hashes := make([]record.Hash, len(batch))
-			for i := range batch {
-				hashes[i] = batch[i].Hash
-			}
-			texts, err := db.Sources(hashes)
+			files, err := load(db, entries[start:min(start+size, len(entries))])
 			if err != nil {
 				return err
 			}
-			for i, e := range batch {
-				language := outline.Lookup(e.Outline, e.Language)
-				if language == nil || texts[i] == nil {
-					return fmt.Errorf("the stored source of %s is damaged, or in a language unknown to this version; scan again", e.Path)
-				}
-				if err := visit(start+i, language, *texts[i]); err != nil {
-					return err
-				}
-			}
-			return nil
+			return visit(start, files)
 		})
 	}
 	return group.Wait()
+}
+
+func load(db *store.DB, entries []record.Entry) ([]*file, error) {
+	hashes := make([]record.Hash, len(entries))
+	for i := range entries {
+		hashes[i] = entries[i].Hash
+	}
+	texts, err := db.Sources(hashes)
+	if err != nil {
+		return nil, err
+	}
+	files := make([]*file, len(entries))
+	for i := range entries {
+		e := &entries[i]
+		language := outline.Lookup(e.Outline, e.Language)
+		if language == nil || texts[i] == nil {
+			return nil, fmt.Errorf("the stored source of %s is damaged, or in a language unknown to this version; scan again", e.Path)
+		}
+		files[i] = &file{entry: e, language: language, text: *texts[i]}
+	}
+	return files, nil
 }
 
 // frequencies counts the tokens of all the files that a tree's query looked in.
@@ -146,17 +154,19 @@ func frequencies(ctx context.Context, db *store.DB, origin *record.Tree) (counts
 	}
 	counts = map[string]int{}
 	var mu sync.Mutex
-	err = eachSource(ctx, db, withSource(entries), func(_ int, language *outline.Language, text string) error {
-		tokens, inFile := language.Tokens(text), map[string]int{}
-		for _, token := range tokens {
-			inFile[token.Text(text)]++
+	err = eachBatch(ctx, db, withSource(entries), func(_ int, files []*file) error {
+		inBatch := map[string]int{}
+		for _, f := range files {
+			for _, token := range f.language.Tokens(f.text) {
+				inBatch[token.Text(f.text)]++
+			}
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		for word, n := range inFile {
+		for word, n := range inBatch {
 			counts[word] += n
+			total += n
 		}
-		total += len(tokens)
 		return nil
 	})
 	return counts, total, err
