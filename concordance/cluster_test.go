@@ -10,20 +10,23 @@ import (
 
 func TestClustersFindTopics(t *testing.T) {
 	topics := []string{"open file «x» close w%d", "lock mutex «x» unlock w%d", "dial host «x» timeout w%d"}
-	for _, lines := range []int{30, trainingPoints + 100} {
+	for args, lines := range map[string]int{
+		`"method":"kmeans"`:                             trainingPoints + 100,
+		`"method":"agglomerative"`:                      trainingPoints + 100,
+		`"method":"agglomerative","linkage":"complete"`: 30,
+		`"method":"agglomerative","linkage":"single"`:   30,
+	} {
 		var texts []string
 		for i := range lines {
 			texts = append(texts, fmt.Sprintf(topics[i%3], i))
 		}
-		for _, args := range []string{``, `,"method":"agglomerative"`, `,"method":"agglomerative","linkage":"complete"`} {
-			for i, g := range viewOf(t, build(texts...), grouped(flat, `"n_partitions":3`+args)).Grouping.Partitions {
-				equal(t, g.LineIDs, filter(sequence(lines), func(id int) bool { return id%3 == i }))
-				equal(t, g.Info["Size"], any(lines/3))
-				equal(t, len(filter(g.Prototypes, func(id int) bool { return id%3 == i })), prototypeCount)
-			}
-			if lines > trainingPoints && args != `` {
-				break // one linkage is enough for the slow case
-			}
+		groups := viewOf(t, build(texts...), grouped(flat, `"n_partitions":3,`+args)).Grouping.Partitions
+		equal(t, len(groups), 3)
+		for i, g := range groups {
+			onTopic := func(id int) bool { return id%3 == i }
+			equal(t, g.LineIDs, filter(sequence(lines), onTopic))
+			equal(t, g.Info["Size"], any(lines/3))
+			equal(t, len(filter(g.Prototypes, onTopic)), prototypeCount)
 		}
 	}
 }

@@ -165,7 +165,7 @@ func TestErrorsSayWhatIsValid(t *testing.T) {
 }
 
 // Every argument is given odd values of every type, on lines and on none.
-func TestNoCallPanics(t *testing.T) {
+func TestOddArgumentsGiveAnErrorOrAView(t *testing.T) {
 	usual := map[string]any{anInteger: 1, someValues: 1, lineName: "parity", tokenName: "length", stringList: []string{"["}, integerList: []int{1}}
 	odd := []any{0, -3, 1 << 50, 0.5, true, "", "cqp", "regex", "z_score", "agglomerative", []any{}, []any{nil}, []any{1, "a"},
 		map[string]any{}, map[string]any{"word": nil}, map[string]any{"word": []any{1}}}
@@ -186,7 +186,9 @@ func TestNoCallPanics(t *testing.T) {
 				}[d.Type]
 				for _, lines := range []*Concordance{small(), {}} {
 					if node, err := lines.Root().Apply(step); err == nil {
-						must(json.Marshal(node.View()))
+						if _, err := json.Marshal(node.View()); err != nil {
+							t.Errorf("%v: %v", c, err)
+						}
 					}
 				}
 			}

@@ -168,18 +168,11 @@ func (n *Node) addRanking(index int, name string, scores []float64) {
 
 // execute runs one of n's algorithms on the lines of n's parent.
 func (n *Node) execute(req *request, do func(*run)) error {
-	r, err := start(req, n.parent)
-	if err == nil {
-		do(r)
-		err = r.err
+	m, err := req.runOn(n.parent, do)
+	if len(m.spans) > 0 {
+		n.highlight = append(n.highlight, m)
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", req.algorithm.Name, err)
-	}
-	if len(r.marks.spans) > 0 {
-		n.highlight = append(n.highlight, r.marks)
-	}
-	return nil
+	return err
 }
 
 // set returns a table, indexed by line id, that is true for the ids that exist.

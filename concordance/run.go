@@ -20,6 +20,19 @@ type run struct {
 	err    error
 }
 
+// runOn has do carry out the request on a node's lines, and returns its spans.
+func (req *request) runOn(node *Node, do func(*run)) (marks, error) {
+	r, err := start(req, node)
+	if err == nil {
+		do(r)
+		err = r.err
+	}
+	if err != nil {
+		return marks{}, fmt.Errorf("%s: %w", req.algorithm.Name, err)
+	}
+	return r.marks, nil
+}
+
 // start checks the attributes that the request names.
 func start(req *request, node *Node) (*run, error) {
 	s, err := node.tree.schema()
@@ -131,7 +144,8 @@ func folder(ignoreCase bool) func(string) string {
 // attribute returns the token attribute that an argument names.
 func (r *run) attribute(argument string) attribute { return r.tokenAttribute(r.text(argument)) }
 
-// mark highlights tokens lo up to hi of a line, if there are any.
+// mark highlights tokens lo up to hi of a line, if there are any. Calls must
+// come in the order of lines and tokens.
 func (r *run) mark(a attribute, line, lo, hi int) {
 	if lo < hi {
 		r.marks.attribute = a

@@ -1,11 +1,9 @@
 package concordance
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // A View is all that a display needs to know of a node, besides the lines.
@@ -61,21 +59,9 @@ type LineInfo struct {
 type LineColumn struct {
 	Key         string `json:"key"`
 	Algorithm   string `json:"algorithm"`
-	Index       int    `json:"algorithm_index_withing_ordering"` // so spelled in the format
+	Index       int    `json:"algorithm_index_withing_ordering"` //nolint:misspell // so spelled in the format
 	Type        string `json:"type"`
 	Description string `json:"description"`
-}
-
-// A TokenSpan marks tokens that an algorithm used. Start and End index the
-// line's tokens, and are inclusive. Each algorithm has its own Category.
-type TokenSpan struct {
-	LineID          int      `json:"line_id"`
-	Start           int      `json:"start_id_in_line"`
-	End             int      `json:"end_id_in_line"`
-	Category        string   `json:"category"`
-	Weight          float64  `json:"weight"`
-	TokensAttribute string   `json:"tokens_attribute,omitempty"`
-	Values          []string `json:"values,omitempty"`
 }
 
 // View describes n. The caller may change the result.
@@ -97,7 +83,9 @@ func (n *Node) View() *View {
 			place[id] = at
 		}
 		v.Grouping = n.groups.rewrite(func(ids []int) []int {
-			return slices.SortedFunc(slices.Values(ids), func(a, b int) int { return place[a] - place[b] })
+			ids = slices.Clone(ids)
+			slices.SortFunc(ids, func(a, b int) int { return place[a] - place[b] })
+			return ids
 		}, selected)
 	}
 	if n.told != nil {
@@ -125,57 +113,6 @@ func (n *Node) lineInfo() *LineInfo {
 		info.Data[id] = row
 	}
 	return info
-}
-
-// marks are the spans of one algorithm. Their values are looked up only for a view.
-type marks struct {
-	attribute attribute // zero if the spans carry no values
-	spans     []span
-}
-
-// A span covers tokens lo up to, but not including, hi.
-type span struct {
-	line, lo, hi int
-	weight       float64
-}
-
-func (n *Node) tokenSpans(selected []bool) []TokenSpan {
-	type source struct {
-		attribute
-		category string
-	}
-	type sourced struct {
-		*span
-		source int
-	}
-	var sources []source
-	var found []sourced
-	for node := n; node != nil; node = node.parent {
-		for _, m := range node.highlight {
-			before := len(found)
-			for i := range m.spans {
-				if selected[m.spans[i].line] {
-					found = append(found, sourced{&m.spans[i], len(sources)})
-				}
-			}
-			if i := len(sources); len(found) > before {
-				sources = append(sources, source{m.attribute, strings.Repeat(string(rune('A'+i%26)), 1+i/26)})
-			}
-		}
-	}
-	if found == nil {
-		return nil
-	}
-	slices.SortFunc(found, func(a, b sourced) int { return cmp.Or(a.line-b.line, a.lo-b.lo, a.source-b.source) })
-	spans := make([]TokenSpan, len(found))
-	for i, s := range found {
-		from := sources[s.source]
-		spans[i] = TokenSpan{LineID: s.line, Start: s.lo, End: s.hi - 1, Category: from.category, Weight: s.weight}
-		if from.of != nil {
-			spans[i].TokensAttribute, spans[i].Values = from.name, from.values(s.line, s.lo, s.hi)
-		}
-	}
-	return spans
 }
 
 // rewrite copies g with each group's lines passed through change. It drops the
