@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"io"
 	"path/filepath"
@@ -8,43 +9,91 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"irisd/internal/codemap"
+	"irisd/internal/query"
 	"irisd/internal/report"
 )
 
+type reportFlags struct {
+	output    string
+	maxTokens int
+	options   report.Options
+}
+
 func (a *app) reportCommand() *cobra.Command {
-	var output string
-	var options report.Options
+	var f reportFlags
 	command := &cobra.Command{
 		Use:   "report [PATH] -o FILE",
-		Short: "Write the latest scan as one page that opens offline",
-		Args:  cobra.MaximumNArgs(1),
+		Short: "Write the latest scan as one offline page, or as a map in Markdown",
+		Long: `Report writes the latest scan to a file that only you can read. It reads only
+the database.
+
+FILE.html is one page that opens from disk and makes no request. It holds the
+source and the prompts, with secrets masked, unless you give --no-source.
+FILE.md is a map of the codebase, which can serve as a coding agent's context.`,
+		Example: `  irisd report -o report.html
+  irisd report src/cart -o map.md --max-tokens 4000`,
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if extension := strings.ToLower(filepath.Ext(output)); extension != ".html" && extension != ".htm" {
-				return usageError(errors.New("name the report with -o FILE.html"))
+			hasBudget := command.Flags().Changed("max-tokens")
+			if !hasBudget {
+				f.maxTokens = 0 // the setting of that name caps what a scan spends
+			}
+			markdown, err := f.isMarkdown(hasBudget)
+			if err != nil {
+				return usageError(err)
 			}
 			place, err := a.locate(args)
 			if err != nil {
 				return err
 			}
-			db, err := a.openExisting()
+			err = report.Save(f.output, func(w io.Writer) error {
+				if markdown {
+					return codemap.Write(w, place, f.maxTokens)
+				}
+				return a.writePage(command.Context(), w, place, f.options)
+			})
 			if err != nil {
-				return err
-			}
-			r, err := report.Open(db, place, options)
-			if err != nil {
-				return err
-			}
-			if err := report.Save(output, func(w io.Writer) error { return r.WriteHTML(command.Context(), w) }); err != nil {
 				return err
 			}
 			if a.json {
-				return a.out.JSON(map[string]string{"report": output, "scan": place.Scan.ID})
+				return a.out.JSON(map[string]string{"report": f.output, "scan": place.Scan.ID})
 			}
-			a.log.Printf("Wrote %s\n", output)
+			a.log.Printf("Wrote %s\n", f.output)
 			return nil
 		},
 	}
-	command.Flags().StringVarP(&output, "output", "o", "", "the `FILE` to write")
-	command.Flags().BoolVar(&options.NoSource, "no-source", false, "leave out source, prompts and concordances")
+	flags := command.Flags()
+	flags.StringVarP(&f.output, "output", "o", "", "the `FILE` to write, whose name ends in .html or .md")
+	flags.BoolVar(&f.options.NoSource, "no-source", false, "leave out source, prompts and concordances")
+	flags.IntVar(&f.maxTokens, "max-tokens", 0, "hold a Markdown map to `N` tokens")
 	return command
+}
+
+func (f *reportFlags) isMarkdown(hasBudget bool) (bool, error) {
+	switch strings.ToLower(filepath.Ext(f.output)) {
+	case ".md", ".markdown":
+		if hasBudget && f.maxTokens < 1 {
+			return false, errors.New("--max-tokens must be at least 1; leave it out for the whole map")
+		}
+		return true, nil
+	case ".html", ".htm":
+		if hasBudget {
+			return false, errors.New("--max-tokens goes with a map in Markdown; give -o FILE.md, or leave it out")
+		}
+		return false, nil
+	}
+	return false, errors.New("name the report with -o FILE.html, or -o FILE.md for a map in Markdown")
+}
+
+func (a *app) writePage(ctx context.Context, w io.Writer, place *query.Place, options report.Options) error {
+	db, err := a.openExisting()
+	if err != nil {
+		return err
+	}
+	r, err := report.Open(db, place, options)
+	if err != nil {
+		return err
+	}
+	return r.WriteHTML(ctx, w)
 }

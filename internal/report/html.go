@@ -67,7 +67,7 @@ func (r *Report) WriteHTML(ctx context.Context, w io.Writer) error {
 
 // keys lists every detail that the page can lead to.
 func (r *Report) keys(overview *Overview) ([]key, error) {
-	var files, prompts []key
+	var files, prompts, views []key
 	seen := map[string]bool{}
 	for _, f := range overview.Files {
 		files = append(files, key{FileKind, f.Path})
@@ -81,7 +81,10 @@ func (r *Report) keys(overview *Overview) ([]key, error) {
 			}
 		}
 	}
-	return slices.Concat(files, prompts), nil
+	for _, name := range overview.Views {
+		views = append(views, key{ViewKind, name})
+	}
+	return slices.Concat(files, prompts, views), nil
 }
 
 func (r *Report) packAll(ctx context.Context, groups [][]key) ([][]byte, error) {
@@ -91,7 +94,7 @@ func (r *Report) packAll(ctx context.Context, groups [][]key) ([][]byte, error) 
 	for i, keys := range groups {
 		workers.Go(func() (err error) {
 			if err = ctx.Err(); err == nil {
-				chunks[i], err = r.pack(keys)
+				chunks[i], err = r.pack(ctx, keys)
 			}
 			return err
 		})
@@ -101,10 +104,10 @@ func (r *Report) packAll(ctx context.Context, groups [][]key) ([][]byte, error) 
 
 // pack returns details as a gzipped JSON object. One that is missing from the
 // database is left out, and the page says so in its place.
-func (r *Report) pack(keys []key) ([]byte, error) {
+func (r *Report) pack(ctx context.Context, keys []key) ([]byte, error) {
 	details := map[string]any{}
 	for _, k := range keys {
-		detail, err := r.Detail(k.kind, k.id)
+		detail, err := r.Detail(ctx, k.kind, k.id)
 		if errors.Is(err, store.ErrNotFound) {
 			continue
 		} else if err != nil {

@@ -26,6 +26,9 @@ type Overview struct {
 	Summaries map[string]string `json:"summaries"`
 	Files     []listing         `json:"files"`
 	Omissions []omission        `json:"omissions"`
+	// Changes is nil after a first scan.
+	Changes []change `json:"changes,omitzero"`
+	Views   []string `json:"views,omitempty"`
 }
 
 type scan struct {
@@ -72,7 +75,7 @@ func (r *Report) Overview() (*Overview, error) {
 	if r.place.IsFile(r.entries) {
 		o.Top = record.FolderOf(o.Top)
 	}
-	for _, add := range []func(*Overview) error{r.addScans, r.addSummaries, r.addFiles} {
+	for _, add := range []func(*Overview) error{r.addScans, r.addSummaries, r.addFiles, r.addChanges, r.addViews} {
 		if err := add(o); err != nil {
 			return nil, err
 		}

@@ -8,6 +8,7 @@
 package report
 
 import (
+	"context"
 	"fmt"
 
 	"irisd/internal/query"
@@ -48,21 +49,24 @@ func Open(db *store.DB, place *query.Place, options Options) (*Report, error) {
 // A Kind is a kind of detail, as the page names it.
 type Kind string
 
-// The kinds of detail. A file goes by its path as the overview spells it, and a
-// prompt by its id.
+// The kinds of detail. A file goes by its path as the overview spells it, a
+// prompt by its id, and a saved concordance by its name.
 const (
 	FileKind   Kind = "file"
 	PromptKind Kind = "prompt"
+	ViewKind   Kind = "view"
 )
 
 // Detail returns a value to marshal for the page. If the report has no such
 // detail, the error wraps store.ErrNotFound.
-func (r *Report) Detail(kind Kind, id string) (any, error) {
+func (r *Report) Detail(ctx context.Context, kind Kind, id string) (any, error) {
 	switch {
 	case kind == FileKind:
 		return r.file(id)
 	case kind == PromptKind && !r.options.NoSource:
 		return r.prompt(id)
+	case kind == ViewKind:
+		return r.view(ctx, id)
 	}
 	return nil, notFound(kind, id)
 }

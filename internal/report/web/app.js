@@ -24,7 +24,7 @@ function sectionLinks({ changes, omissions, views = [] }) {
     link(address("changes"), "Changes", changes?.length),
     link(address("omitted"), "Skipped and failed", omissions.length),
     ...(views.length > 0 ? [el("h2", {}, "Concordances")] : []),
-    ...views.map(({ name }) => link(address("view", name), name)),
+    ...views.map((name) => link(address("view", name), name)),
   ];
 }
 

@@ -12,7 +12,7 @@ function concordanceLine({ files }, { path, line, left, match, right }) {
 function concordance(model, { groups }) {
   /** @param {ViewLine[]} lines @param {number} first */
   const list = (lines, first) => paged(lines, (line) => concordanceLine(model, line), first);
-  if (groups.every((group) => group.size === 0)) return quiet("No line matches in this scan.");
+  if (groups.every((group) => group.size === 0)) return quiet("No line matches.");
   if (groups.length === 1) return list(groups[0].lines, 200);
   return paged(groups, ({ label, depth, size, lines }) =>
     el("details.group", { open: "", "--level": depth },
@@ -22,8 +22,11 @@ function concordance(model, { groups }) {
 /** @type {Page} */
 async function viewPage(model, { id }) {
   const view = await model.source.detail("view", id);
+  const held = view.groups.reduce((sum, group) => sum + group.lines.length, 0);
+  const size = (held < view.total ? `the first ${number(held)} of ` : "") + count(view.total, "line");
   const body = el("article.wide", {},
-    el("header", {}, el("h1", {}, id), el("p.lead", {}, el("code", {}, view.query)), facts(count(view.total, "line"), ...view.steps)),
+    el("header", {}, el("h1", {}, id), el("p.lead", {}, el("code", {}, view.query)),
+      facts(size, view.saved && `as saved on ${when(view.saved)}`, ...view.steps)),
     concordance(model, view));
   return { title: id, body };
 }

@@ -23,7 +23,7 @@ interface Overview {
   omissions: Omission[];
   /** Missing after a first scan. */
   changes?: Change[];
-  views?: { name: string; query: string }[];
+  views?: string[];
 }
 
 interface Scan {
@@ -109,6 +109,7 @@ interface Span {
 
 interface ViewDetail {
   query: string;
+  saved?: string;
   steps: string[];
   total: number;
   groups: ViewGroup[];
