@@ -81,7 +81,11 @@ func (a *app) printHits(hits []index.Hit) {
 		a.out.Printf("%s\n", terminal.Bold(hit.Path))
 		a.out.Wrap(terminal.Dim("  "), hit.Intent)
 		for _, b := range hit.Blocks {
-			a.out.Printf("  %s  %s\n", terminal.Accent(b.Label), terminal.Dim(formatRanges(b.Ranges)))
+			where := formatRanges(b.Ranges)
+			if b.Line > 0 {
+				where += fmt.Sprint("; best at ", b.Line)
+			}
+			a.out.Wrap(terminal.Accent("  "+b.Label+"  "), where)
 		}
 	}
 }

@@ -20,7 +20,7 @@ func formsOf(word string) []term {
 }
 
 // endings pairs those that stemming leaves apart: configurat(ion) and
-// configur(e), resolut(ion) and resolv(e), normalis(e) and normaliz(e).
+// configur(e), resolut(ion) and resolv(e), analys(e) and analyz(e).
 var endings = [][2]string{
 	{"at", ""}, {"ment", ""}, {"ly", ""}, {"al", ""}, {"abl", ""}, {"ur", ""}, {"ity", ""}, {"iv", ""}, {"enc", "ent"},
 	{"ency", "ent"}, {"ency", ""}, {"ificat", "ify"}, {"ifi", "ify"}, {"olut", "olv"}, {"ript", "rib"}, {"lus", "lud"},
@@ -60,7 +60,7 @@ var kin = sync.OnceValue(func() map[string][]string {
 		specification/spec statement/stmt statistics/stats string/str synchronize/sync temporary/temp/tmp
 		transaction/tx/txn utility/util value/val variable/var
 		build/built child/children choose/chosen find/found freeze/frozen hide/hidden hold/held keep/kept
-		run/ran send/sent throw/thrown write/written/wrote catch/caught draw/drawn bind/bound break/broken`) {
+		run/ran grow/grown/growth know/known steal/stolen spend/spent lose/lost send/sent throw/thrown write/written/wrote catch/caught draw/drawn bind/bound break/broken`) {
 		members := strings.Split(family, "/")
 		for _, word := range members {
 			byStem[stemOf(word)] = append(byStem[stemOf(word)], members...)

@@ -99,12 +99,19 @@ func (r *reader) passage(lines []mention, ranges []record.Range) (score float64)
 }
 
 // closeness is the most weight that two neighbouring lines of some ranges hold.
-func (r *reader) closeness(lines []mention, ranges ...record.Range) (best float64) {
+// It also returns the weightier of the two, or 0 if no line mentions anything.
+func (r *reader) closeness(lines []mention, ranges ...record.Range) (best float64, line int) {
 	for _, span := range ranges {
 		var previous mention
 		for n := max(span[0], 1); n <= min(span[1], len(lines)); n++ {
-			best, previous = max(best, r.weigh(lines[n-1].with(previous))), lines[n-1]
+			current := lines[n-1]
+			if weight := r.weigh(current.with(previous)); weight > best {
+				if best, line = weight, n; r.weigh(previous) > r.weigh(current) {
+					line--
+				}
+			}
+			previous = current
 		}
 	}
-	return best
+	return best, line
 }

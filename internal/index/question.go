@@ -27,7 +27,7 @@ type question struct {
 // The weights of concepts other than plain words.
 const (
 	vagueWeight      = 0.3 // a word that frames a question
-	pairWeight       = 0.4 // two neighbouring words as one identifier
+	pairWeight       = 0.3 // two neighbouring words as one identifier
 	identifierWeight = 1.0 // a whole identifier, besides its words
 )
 

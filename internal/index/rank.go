@@ -12,7 +12,7 @@ import (
 // The parameters of the first ranking, a BM25 in which each field saturates by
 // itself, so that no amount of text makes up for a file's name.
 const (
-	textSaturation, textNorm = 1.5, 0.6
+	textSaturation, textNorm = 3.0, 0.5
 	gistSaturation, gistNorm = 4.0, 0.5
 
 	gistShare   = 0.5

@@ -28,6 +28,9 @@ type BlockHit struct {
 	Label  string         `json:"label"`
 	Ranges []record.Range `json:"ranges"`
 	Score  float64        `json:"score"`
+	// Line is where most of the query comes together. It is 0 in a block that
+	// matched only by what is said about it.
+	Line int `json:"line,omitempty"`
 }
 
 const (
@@ -36,7 +39,7 @@ const (
 	reread = 30
 
 	// What that adds to a file's score, or to a block's.
-	closenessShare = 0.35
+	closenessShare = 0.25
 	passageShare   = 0.2
 	intentShare    = 0.2
 	labelShare     = 0.3
@@ -99,8 +102,8 @@ func (r *reader) secondLook(lines []mention, result *record.Result) float64 {
 	for i := range result.Blocks {
 		passage = max(passage, r.passage(lines, result.Blocks[i].Ranges))
 	}
-	return closenessShare*r.closeness(lines, record.Range{1, len(lines)}) +
-		passageShare*passage + intentShare*r.weigh(r.mentionIn(result.Intent))
+	closeness, _ := r.closeness(lines, record.Range{1, len(lines)})
+	return closenessShare*closeness + passageShare*passage + intentShare*r.weigh(r.mentionIn(result.Intent))
 }
 
 func (r *reader) bestBlocks(lines []mention, blocks []record.Block) []BlockHit {
@@ -108,10 +111,11 @@ func (r *reader) bestBlocks(lines []mention, blocks []record.Block) []BlockHit {
 	for i := range blocks {
 		b := &blocks[i]
 		declared := slices.Concat(b.Elements.Functions, b.Elements.Types, b.Elements.State, b.Elements.Constants)
-		score := r.passage(lines, b.Ranges) + closenessShare*r.closeness(lines, b.Ranges...) +
+		closeness, line := r.closeness(lines, b.Ranges...)
+		score := r.passage(lines, b.Ranges) + closenessShare*closeness +
 			labelShare*r.weigh(r.mentionIn(b.Label+" "+b.Description)) + elementShare*r.weigh(r.mentionIn(strings.Join(declared, " ")))
 		if score > 0 {
-			hits, best = append(hits, BlockHit{b.ID, b.Label, b.Ranges, rounded(score)}), max(best, rounded(score))
+			hits, best = append(hits, BlockHit{b.ID, b.Label, b.Ranges, rounded(score), line}), max(best, rounded(score))
 		}
 	}
 	hits = slices.DeleteFunc(hits, func(h BlockHit) bool { return h.Score < worthwhileShare*best })

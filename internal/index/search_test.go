@@ -1,0 +1,74 @@
+package index
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"irisd/internal/record"
+)
+
+func TestBestFile(t *testing.T) {
+	r := newRig(t)
+	x := r.scan(tree{
+		"net/client.go":      "dial host\n\nwait retryDelay = base << attempt\nsleep\n\nclose socket",
+		"net/client_test.go": "check retryDelay\nwant retryDelay\ncheck retry delay",
+		"everything.go":      strings.Repeat("x retry\n"+strings.Repeat("filling up the file\n", 200)+"delay\n\n", 3),
+		"faq.go":             "where is the code that is the way it is",
+		"setup.go":           "load cfg from env",
+		"paths.go":           "func normalize resolve",
+		"ledger.go":          "sum",
+	})
+	for query, want := range map[string]string{
+		"where is the code that computes the retry delay?": "net/client.go",
+		"retry_delay":               "net/client.go",
+		"tests of the retry delay":  "net/client_test.go",
+		"environment configuration": "setup.go",
+		"normalisation":             "paths.go",
+		"resolution":                "paths.go",
+		"ledgers":                   "ledger.go",
+		"where is the":              "faq.go",
+	} {
+		if hits := r.search(x, query, "", 1); len(hits) != 1 || hits[0].Path != want {
+			t.Errorf("%q found %v, want %s", query, hits, want)
+		}
+	}
+	blocks := r.search(x, "retry delay", "", 1)[0].Blocks
+	if len(blocks) != 1 || blocks[0].Label != "wait" || blocks[0].Line != 3 || !reflect.DeepEqual(blocks[0].Ranges, []record.Range{{3, 4}}) {
+		t.Errorf("the blocks are %v", blocks)
+	}
+}
+
+func TestLimitsAndFolders(t *testing.T) {
+	r, files := newRig(t), tree{"lib/far.go": "order" + strings.Repeat(" filling", 50), "library.go": "order"}
+	for i := range 200 {
+		files[fmt.Sprintf("app/%d.go", i)] = "order" + strings.Repeat(" filling", i%9)
+	}
+	x := r.scan(files)
+	all := r.search(x, "order", "", 1000)
+	if len(all) != len(files) || !reflect.DeepEqual(all[:7], r.search(x, "order", "", 7)) {
+		t.Errorf("%d hits, or they begin differently from a shorter list", len(all))
+	}
+	for _, below := range []string{"lib", "lib/far.go"} {
+		if hits := r.search(x, "order", below, 5); len(hits) != 1 || hits[0].Path != "lib/far.go" {
+			t.Errorf("below %s: %v", below, hits)
+		}
+	}
+	long := fmt.Sprint(all) // far more concepts than a question holds
+	if hits := r.search(x, "order "+long, "", 3); len(hits) != 3 {
+		t.Errorf("a long query found %v", hits)
+	}
+}
+
+func TestRoles(t *testing.T) {
+	for path, want := range map[string]role{
+		"a/b_test.go": test, "test_b.py": test, "src/Shop.Tests/A.cs": test, "a.spec.ts": test, "jvmTest/A.kt": test,
+		"examples/a.rs": example, "benches/a.rs": benchmark,
+		"latest.go": product, "src/com/example/A.java": product, "__init__.py": product, ".x": product,
+	} {
+		if got := roleOf(path); got != want {
+			t.Errorf("%s has role %d, want %d", path, got, want)
+		}
+	}
+}
