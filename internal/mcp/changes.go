@@ -1,0 +1,104 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"irisd/internal/diff"
+	"irisd/internal/terminal"
+)
+
+const changesHelp = `Say what changed between an earlier scan and the latest: files, intents, blocks with their [id] and lines, and declarations that were added, removed, edited, renamed or moved. Use it to catch up on recent work. Edits made since the latest scan are not included.`
+
+type changesArguments struct {
+	Since string `json:"since,omitempty" jsonschema:"The earlier scan: an age such as 12h or 7d, or the start of a scanned commit or of a scan's id. By default the one before the latest."`
+	inScope
+	Limit  int `json:"limit,omitempty" jsonschema:"Most files: 20 by default, 200 at most."`
+	Offset int `json:"offset,omitempty" jsonschema:"Files to skip, to go on with an answer that was cut."`
+}
+
+func listChanges(_ context.Context, a *answer, in changesArguments) error {
+	limit, err := bounded("limit", in.Limit, 20, 200)
+	if err != nil {
+		return err
+	}
+	d, err := diff.At(a.db, a.place, in.Since, "", time.Now())
+	if err != nil {
+		return err
+	}
+	if err := checkOffset(in.Offset, len(d.Files)); err != nil {
+		return err
+	}
+	if err := a.overview(*d); err != nil {
+		return err
+	}
+	most := 8
+	if len(d.Files) == 1 {
+		most = 200
+	}
+	next, cut := in.Offset, false
+	for ; next < min(len(d.Files), in.Offset+limit) && !a.full(); next++ {
+		cut = a.changedFile(&d.Files[next], most) || cut
+	}
+	if cut {
+		a.linef("\nCut: lists of blocks or declarations. Give one file as path for longer ones; irisd diff --json has everything.")
+	}
+	a.more("file", next, len(d.Files))
+	return nil
+}
+
+// overview writes what the command says of a diff, apart from its files.
+func (a *answer) overview(d diff.Diff) error {
+	d.Files = nil
+	p := terminal.NewPrinter(&a.body, func(string) string { return "" })
+	p.Width = fullAt
+	d.Print(p)
+	return p.Flush()
+}
+
+// changedFile lists at most so many blocks, and declarations of each. It reports
+// whether there were more.
+func (a *answer) changedFile(f *diff.File, most int) (cut bool) {
+	if f.Change != diff.Removed {
+		a.mention(f.Path)
+	}
+	status := string(f.Change) + route(f.OldPath, "")
+	if f.Note != "" {
+		status += " (" + f.Note + ")"
+	}
+	a.linef("\n%s: %s", text(f.Path), text(status))
+	if f.OldIntent != "" {
+		a.linef("  intent was: %s", text(f.OldIntent))
+	}
+	if f.Intent != "" && (f.OldIntent != "" || f.Change != diff.Changed) {
+		a.linef("  intent: %s", text(f.Intent))
+	}
+	for i := range f.Blocks {
+		if i == most || a.full() {
+			a.linef("  and %s", terminal.Count(len(f.Blocks)-i, "more block"))
+			return true
+		}
+		b := &f.Blocks[i]
+		a.linef("  %s: %s%s", blockName(b.ID, b.Label, b.Ranges), b.Change, text(route(b.From, b.To)))
+		var touched []string
+		for _, d := range b.Declarations {
+			touched = append(touched, fmt.Sprintf("%s %s%s%s", d.Name, d.Change, route(d.OldName, ""), route(d.From, d.To)))
+		}
+		if len(touched) > 0 {
+			a.linef("    %s", few(touched, most))
+		}
+		cut = cut || len(touched) > most
+	}
+	return cut
+}
+
+func route(from, to string) string {
+	switch {
+	case from != "":
+		return " from " + from
+	case to != "":
+		return " to " + to
+	}
+	return ""
+}
