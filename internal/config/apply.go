@@ -23,7 +23,7 @@ func Apply(flags *pflag.FlagSet, keys []string, getenv func(string) string, file
 		if flag == nil || flag.Changed {
 			continue
 		}
-		_, isList := flag.Value.(pflag.SliceValue)
+		list, isList := flag.Value.(pflag.SliceValue)
 		values, where := file.Values[key], file.Name+": "+key
 		if text := getenv(variable(key)); text != "" {
 			if values, where = []string{text}, variable(key); isList {
@@ -32,6 +32,9 @@ func Apply(flags *pflag.FlagSet, keys []string, getenv func(string) string, file
 		}
 		if len(values) > 1 && !isList {
 			return fmt.Errorf("%s has %d values; give it one", where, len(values))
+		}
+		if isList && values != nil {
+			_ = list.Replace(nil) // so that an empty array takes back a default; it parses nothing
 		}
 		for _, value := range values {
 			if err := flag.Value.Set(strings.TrimSpace(value)); err != nil {
@@ -60,6 +63,7 @@ func describe(flagType string) string {
 // begin with IRISD_ too, such as those of a user's scripts, but a cap must
 // never be lost to a wrong name.
 func CheckEnvironment(environ, keys []string) error {
+	keys, _ = splitKeys(keys)
 	known := make([]string, len(keys))
 	for i, key := range keys {
 		known[i] = variable(key)

@@ -116,8 +116,8 @@ func withRules(name string, raw []byte, known []string, rules NameRules) ([]byte
 
 var comment = regexp.MustCompile(`#.*`)
 
-// appendItems adds to a key's array in valid TOML without tables, an item to a
-// line. It makes an array of a single value, and adds the key if need be.
+// appendItems adds to a top-level key's array in valid TOML, an item to a line.
+// It makes an array of a single value, and adds the key if need be.
 func appendItems(text, key string, items []string) string {
 	var added strings.Builder
 	for _, item := range items {
@@ -126,8 +126,17 @@ func appendItems(text, key string, items []string) string {
 	added.WriteString("\n]")
 
 	var parser unstable.Parser
+	settingsEnd := 0
 	for parser.Reset([]byte(text)); parser.NextExpression(); {
 		setting := parser.Expression()
+		if setting.Kind != unstable.KeyValue {
+			// The key goes above the first table, and above any comment on it.
+			if settingsEnd > 0 {
+				settingsEnd += strings.IndexByte(text[settingsEnd:], '\n') + 1
+			}
+			return text[:settingsEnd] + key + " = [" + added.String() + "\n" + text[settingsEnd:]
+		}
+		settingsEnd = endOf(setting)
 		if name := setting.Key(); !name.Next() || string(name.Node().Data) != key {
 			continue
 		}

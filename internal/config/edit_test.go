@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-var editKeys = []string{"model", "clear_names", "unclear_names"}
+var editKeys = []string{"model", "clear_names", "unclear_names", "r.clear_names"}
 
 func TestRulesJoinWhatIsThere(t *testing.T) {
 	const added = "\n  \"x\",\n]"
@@ -22,6 +22,8 @@ func TestRulesJoinWhatIsThere(t *testing.T) {
 		"clear_names = [\n  'a', # b\n]\n":   "clear_names = [\n  'a', # b" + added + "\n",
 		"clear_names = [ # none\n]":          "clear_names = [ # none" + added,
 		"model = '''\nclear_names = []'''\n": "model = '''\nclear_names = []'''\nclear_names = [" + added + "\n",
+		"[[r]]\nclear_names = ['a']":         "clear_names = [" + added + "\n[[r]]\nclear_names = ['a']",
+		"model = 'm' # a\n\n# b\n[[r]]":      "model = 'm' # a\nclear_names = [" + added + "\n\n# b\n[[r]]",
 		"# Windows\r\n":                      "# Windows\r\nclear_names = [\r\n  \"x\",\r\n]\r\n",
 		"\xff\xfe#\x00\xe9\x00":              "#é\nclear_names = [" + added + "\n",
 	} {

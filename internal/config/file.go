@@ -26,9 +26,12 @@ type File struct {
 	Name string
 	// Values holds each key's value as text: one item, or those of an array.
 	Values map[string][]string
+	// Tables holds the [[tables]] of each name. Their Names say which is which.
+	Tables map[string][]*File
 }
 
-// Parse reads a file in any encoding. Each key must be a known one.
+// Parse reads a file in any encoding. Each key must be a known one, and
+// "repository.path" allows the key path in each [[repository]].
 func Parse(name string, raw []byte, known []string) (*File, error) {
 	if len(raw) > MaxSize {
 		return nil, fmt.Errorf("%s is larger than %d MiB; is it the right file?", name, MaxSize>>20)
@@ -45,10 +48,22 @@ func Parse(name string, raw []byte, known []string) (*File, error) {
 		}
 		return nil, fmt.Errorf("%s: %w; write each setting as key = \"value\"", name, err)
 	}
-	f := &File{Name: name, Values: map[string][]string{}}
+	return fileOf(name, table, known)
+}
+
+func fileOf(name string, table map[string]any, known []string) (*File, error) {
+	f := &File{Name: name, Values: map[string][]string{}, Tables: map[string][]*File{}}
+	plain, inner := splitKeys(known)
 	for _, key := range slices.Sorted(maps.Keys(table)) {
-		if !slices.Contains(known, key) {
-			nearest, _ := suggest.Nearest(key, known)
+		if keys, ok := inner[key]; ok {
+			var err error
+			if f.Tables[key], err = tablesOf(name, key, table[key], keys); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		if !slices.Contains(plain, key) {
+			nearest, _ := suggest.Nearest(key, slices.Concat(plain, slices.Sorted(maps.Keys(inner))))
 			return nil, &UnknownError{name, key, nearest}
 		}
 		items, isArray := table[key].([]any)
