@@ -18,7 +18,7 @@ func (a *app) searchCommand() *cobra.Command {
 		Use:   "search WORDS...",
 		Short: "Find the files and blocks that some words or a question are about",
 		Long:  "Search ranks the files of the latest scan, each with its best blocks. It reads only the database.",
-		Example: `  irisd search retry delay
+		Example: `  irisd search parcel weight
   irisd search "where is the session cookie signed?" --repo ~/src/shop/web`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if strings.TrimSpace(strings.Join(args, "")) == "" {

@@ -16,13 +16,13 @@ import (
 
 func TestContaining(t *testing.T) {
 	r := newRig(t)
-	x := r.scan(tree{"a.go": "retryDelay(0x1F) _ ΟΔΟΣ", "b.go": "RETRYDELAY = x", "delay/x.go": "", "\xff.go": "x.y"})
-	r.wantContaining(x, "a.go b.go", "RetryDelay")
-	r.wantContaining(x, "b.go", "retrydelay", "X")
+	x := r.scan(tree{"a.go": "parcelWeight(0x1F) _ ΟΔΟΣ", "b.go": "PARCELWEIGHT = x", "weight/x.go": "", "\xff.go": "x.y"})
+	r.wantContaining(x, "a.go b.go", "ParcelWeight")
+	r.wantContaining(x, "b.go", "parcelweight", "X")
 	r.wantContaining(x, "a.go", "0X1f", "_", "οδος")
 	r.wantContaining(x, "\xff.go", "x.y")
-	r.wantContaining(x, "", "retryDelay", "y")
-	r.wantContaining(x, "a.go b.go delay/x.go \xff.go")
+	r.wantContaining(x, "", "parcelWeight", "y")
+	r.wantContaining(x, "a.go b.go weight/x.go \xff.go")
 	r.wantContaining(r.scan(tree{}), "", "x")
 }
 

@@ -12,29 +12,29 @@ import (
 func TestBestFile(t *testing.T) {
 	r := newRig(t)
 	x := r.scan(tree{
-		"net/client.go":      "dial host\n\nwait retryDelay = base << attempt\nsleep\n\nclose socket",
-		"net/client_test.go": "check retryDelay\nwant retryDelay\ncheck retry delay",
-		"everything.go":      strings.Repeat("x retry\n"+strings.Repeat("filling up the file\n", 200)+"delay\n\n", 3),
+		"net/client.go":      "dial host\n\nwait parcelWeight = base << attempt\nsleep\n\nclose socket",
+		"net/client_test.go": "check parcelWeight\nwant parcelWeight\ncheck parcel weight",
+		"everything.go":      strings.Repeat("x parcel\n"+strings.Repeat("filling up the file\n", 200)+"weight\n\n", 3),
 		"faq.go":             "where is the code that is the way it is",
 		"setup.go":           "load cfg from env",
 		"paths.go":           "func normalize resolve",
 		"ledger.go":          "sum",
 	})
 	for query, want := range map[string]string{
-		"where is the code that computes the retry delay?": "net/client.go",
-		"retry_delay":               "net/client.go",
-		"tests of the retry delay":  "net/client_test.go",
-		"environment configuration": "setup.go",
-		"normalisation":             "paths.go",
-		"resolution":                "paths.go",
-		"ledgers":                   "ledger.go",
-		"where is the":              "faq.go",
+		"where is the code that computes the parcel weight?": "net/client.go",
+		"parcel_weight":              "net/client.go",
+		"tests of the parcel weight": "net/client_test.go",
+		"environment configuration":  "setup.go",
+		"normalisation":              "paths.go",
+		"resolution":                 "paths.go",
+		"ledgers":                    "ledger.go",
+		"where is the":               "faq.go",
 	} {
 		if hits := r.search(x, query, "", 1); len(hits) != 1 || hits[0].Path != want {
 			t.Errorf("%q found %v, want %s", query, hits, want)
 		}
 	}
-	blocks := r.search(x, "retry delay", "", 1)[0].Blocks
+	blocks := r.search(x, "parcel weight", "", 1)[0].Blocks
 	if len(blocks) != 1 || blocks[0].Label != "wait" || blocks[0].Line != 3 || !reflect.DeepEqual(blocks[0].Ranges, []record.Range{{3, 4}}) {
 		t.Errorf("the blocks are %v", blocks)
 	}

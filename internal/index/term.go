@@ -19,7 +19,7 @@ const termBits = 36
 const unreadable term = 0
 
 // termOf returns the term of a word or a whole identifier. It ignores case,
-// underscores and the ending, so retry_delays and RetryDelay are one.
+// underscores and the ending, so parcel_weights and ParcelWeight are one.
 func termOf(word string) term { return hashStem(stemOf(word)) }
 
 func stemOf(word string) string {
