@@ -15,11 +15,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 const patience = time.Minute
@@ -57,6 +61,7 @@ func New(t testing.TB) *Page {
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-sync", true),
 		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-smooth-scrolling", true),
 	)
 	p := &Page{t: t}
 	// The test's own context would end before the browser could be closed in order.
@@ -76,6 +81,7 @@ func New(t testing.TB) *Page {
 	if _, err := chromedp.Call(ctx, network.Enable, network.EnableParams{}); err != nil {
 		t.Fatalf("starting the browser: %v", err)
 	}
+	call(p, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	p.Emulate(1440, 900, "light")
 	return p
 }
@@ -136,6 +142,15 @@ func run[T any](p *Page, doing string, action chromedp.Action[T]) T {
 	return value
 }
 
+func call[P, R any](p *Page, command cdp.Command[P, R], params P) {
+	p.t.Helper()
+	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	defer cancel()
+	if _, err := chromedp.Call(ctx, command, params); err != nil {
+		p.t.Fatalf("%s: %v", command.Method, err)
+	}
+}
+
 // Eval returns the value of a JavaScript expression.
 func Eval[T any](p *Page, expression string) T {
 	p.t.Helper()
@@ -147,9 +162,7 @@ func (p *Page) Emulate(width, height int64, scheme string) {
 	p.t.Helper()
 	run(p, "resizing", chromedp.EmulateViewport(width, height))
 	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}, {Name: "prefers-reduced-motion", Value: "reduce"}}
-	if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
-		p.t.Fatalf("preferring %s: %v", scheme, err)
-	}
+	call(p, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
 }
 
 // Open loads a URL afresh, even if it differs from the last only after the "#".
@@ -157,6 +170,13 @@ func (p *Page) Open(url string) {
 	p.t.Helper()
 	run(p, "leaving the page", chromedp.Navigate("about:blank"))
 	run(p, "opening "+url, chromedp.Navigate(url))
+}
+
+// Visit is like Open, but returns while the page may still be loading.
+func (p *Page) Visit(url string) {
+	p.t.Helper()
+	run(p, "leaving the page", chromedp.Navigate("about:blank"))
+	call(p, page.Navigate, page.NavigateParams{URL: url})
 }
 
 // Wait returns once a JavaScript expression is true.
@@ -211,7 +231,18 @@ func (p *Page) Hover(selector string) {
 // Press types keys, which may be those of chromedp's package kb.
 func (p *Page) Press(keys string) {
 	p.t.Helper()
-	run(p, "typing "+keys, chromedp.KeyEvent(keys))
+	for _, key := range keys {
+		events := kb.Encode(key)
+		// A character in an event of its own would be typed even if the page
+		// prevented that when the key went down.
+		if len(events) == 3 {
+			events[0].Text = events[1].Text
+			events = slices.Delete(events, 1, 2)
+		}
+		for _, event := range events {
+			call(p, input.DispatchKeyEvent, *event)
+		}
+	}
 }
 
 // Screenshot returns the window as a PNG.

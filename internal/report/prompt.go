@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"time"
 
 	"irisd/internal/promptview"
@@ -16,9 +17,17 @@ type prompt struct {
 	Sent   time.Time    `json:"sent"`
 	Usage  record.Usage `json:"usage"`
 	Answer string       `json:"answer"`
-	// Messages are the system prompt and the user message. The spans of each add
-	// up to its text.
-	Messages [][]span `json:"messages"`
+	System []span       `json:"system"`
+	// Questions add up to the user message, but for those that are Withheld: files
+	// share requests, and the report of one folder must not quote another.
+	Questions []question `json:"questions,omitempty"`
+	Withheld  int        `json:"withheld"`
+}
+
+// A question is the part of a user message that is about one file.
+type question struct {
+	Path  string `json:"path"`
+	Spans []span `json:"spans"`
 }
 
 // A span is a stretch of a prompt with one origin.
@@ -39,28 +48,37 @@ func (r *Report) prompt(id string) (*prompt, error) {
 	if err != nil {
 		return nil, err
 	}
-	detail := &prompt{Model: p.Model, Stage: p.Stage, Sent: p.Sent, Usage: p.Usage, Answer: p.Answer}
-	for chunk, text := range p.IR.Texts() {
-		detail.Messages = append(detail.Messages, r.spans([]rune(text), p.IR.ByChunk(chunk)))
+	detail := &prompt{Model: p.Model, Stage: p.Stage, Sent: p.Sent, Usage: p.Usage, Answer: p.Answer, System: r.pieces(p.IR, 0)[0]}
+	for i, spans := range r.pieces(p.IR, 1) {
+		if f := &p.Files[i]; r.covers(f.Path) || r.hashes[f.Hash] {
+			detail.Questions = append(detail.Questions, question{shown(f.Path), spans})
+		} else {
+			detail.Withheld++
+		}
 	}
 	return detail, nil
 }
 
-// spans gives the template whatever lies between elements, such as the
-// separators of a list.
-func (r *Report) spans(text []rune, elements []irindex.Span) []span {
-	spans, reach := []span{}, 0
+// pieces returns a message's spans, cut before the heading of each file. What
+// lies between elements, such as the separators of a list, is the template's.
+func (r *Report) pieces(ir *irindex.IR, message int) [][]span {
+	text, reach := []rune(ir.Texts()[message]), 0
+	var pieces [][]span
+	var spans []span
 	fill := func(upTo int) {
 		if reach < upTo {
 			spans = append(spans, span{Text: string(text[reach:upTo]), Origin: "template"})
 		}
 	}
-	for _, element := range elements {
+	for _, element := range ir.ByChunk(message) {
 		fill(element.Start)
+		if spans != nil && element.Key == 0 && slices.Contains(element.Path, "heading") {
+			pieces, spans = append(pieces, spans), nil
+		}
 		spans, reach = append(spans, r.span(element)), element.End
 	}
 	fill(len(text))
-	return spans
+	return append(pieces, spans)
 }
 
 func (r *Report) span(element irindex.Span) span {

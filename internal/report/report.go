@@ -10,6 +10,7 @@ package report
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"irisd/internal/query"
 	"irisd/internal/record"
@@ -31,6 +32,7 @@ type Report struct {
 
 	entries []record.Entry
 	byPath  map[string]*record.Entry // by the path as it is shown
+	hashes  map[record.Hash]bool
 }
 
 // Open prepares the report of a place, which it keeps.
@@ -39,11 +41,20 @@ func Open(db *store.DB, place *query.Place, options Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{db: db, place: place, options: options, entries: entries, byPath: map[string]*record.Entry{}}
+	r := &Report{
+		db: db, place: place, options: options,
+		entries: entries, byPath: map[string]*record.Entry{}, hashes: map[record.Hash]bool{},
+	}
 	for i := range entries {
 		r.byPath[shown(entries[i].Path)] = &entries[i]
+		r.hashes[entries[i].Hash] = entries[i].HasResult()
 	}
 	return r, nil
+}
+
+// covers reports whether a path in the root is the place, or lies below it.
+func (r *Report) covers(path string) bool {
+	return r.place.Path == "" || strings.HasPrefix(path+"/", r.place.Path+"/")
 }
 
 // A Kind is a kind of detail, as the page names it.

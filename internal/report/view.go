@@ -51,7 +51,7 @@ func (r *Report) viewNames() ([]string, error) {
 	trees, err := r.db.Trees()
 	var names []string
 	for _, tree := range trees {
-		if tree.Root == r.place.Scan.Root && (r.place.Path == "" || strings.HasPrefix(tree.Path+"/", r.place.Path+"/")) {
+		if tree.Root == r.place.Scan.Root && r.covers(tree.Path) {
 			names = append(names, tree.Name)
 		}
 	}

@@ -26,7 +26,9 @@ async function viewPage(model, { id }) {
   const size = (held < view.total ? `the first ${number(held)} of ` : "") + count(view.total, "line");
   const body = el("article.wide", {},
     el("header", {}, el("h1", {}, id), el("p.lead", {}, el("code", {}, view.query)),
-      facts(size, view.saved && `as saved on ${when(view.saved)}`, ...view.steps)),
+      facts(size, view.saved && `as saved on ${when(view.saved)}`),
+      view.steps.length > 0 && el("details.steps", {},
+        el("summary", {}, count(view.steps.length, "step")), el("ol", {}, view.steps.map((step) => el("li", {}, step))))),
     concordance(model, view));
   return { title: id, body };
 }

@@ -22,7 +22,8 @@ function evidence(path, { metadata: { tool_reads: reads }, prompts = [] }) {
       el("b", {}, i === prompts.length - 1 ? "Final prompt" : `Earlier prompt${prompts.length > 2 ? ` ${i + 1}` : ""}`), " ", el("code", {}, id.slice(0, 8))));
   return [
     prompts.length > 0 && el("div.evidence", {}, el("h2", {}, "Behind this result"), promptLinks),
-    reads.length > 0 && el("div.evidence", {}, el("h2.reads", {}, "Read by the model"), readLinks),
+    reads.length > 0 && el("div.evidence", {}, el("h2.reads", {}, "Read by the model"),
+      reads.length > 4 ? el("details", {}, el("summary", {}, count(reads.length, "passage")), readLinks) : readLinks),
   ];
 }
 

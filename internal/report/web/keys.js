@@ -82,5 +82,6 @@ function bindKeys(model, shown) {
   byId("keys").addEventListener("click", () => help.showModal());
   byId("theme").addEventListener("click", switchTheme);
   byId("menu").addEventListener("click", () => setDrawer(byId("menu").ariaExpanded !== "true"));
+  byId("main").addEventListener("click", () => setDrawer(false));
   byId("skip").addEventListener("click", () => byId("main").focus());
 }

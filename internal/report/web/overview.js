@@ -32,11 +32,18 @@ function folderPage(model, { id }) {
   return { title: item.name, body, item };
 }
 
-/** @type {Page} */
-const changesPage = (model) => ({ title: "Changes", body: el("article", {}, changesOf(model, 100)) });
+/** Makes a page of a section of the overview. @param {HTMLElement} part @returns {Shown} */
+function pageOf(part) {
+  const [heading] = all(part, "h2");
+  heading.replaceWith(el("h1", {}, heading.textContent));
+  return { title: heading.textContent, body: el("article", {}, part) };
+}
 
 /** @type {Page} */
-const omissionsPage = ({ overview }) => ({ title: "Skipped and failed", body: el("article", {}, omissionsOf(overview.omissions)) });
+const changesPage = (model) => pageOf(changesOf(model, 100));
+
+/** @type {Page} */
+const omissionsPage = ({ overview }) => pageOf(omissionsOf(overview.omissions));
 
 /** @param {string} analyst */
 const analystName = (analyst) => (analyst === "local" ? "local analyst" : analyst);

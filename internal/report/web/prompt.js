@@ -13,7 +13,7 @@ function originOf(span) {
   const { origin, name, file, lines, current } = span;
   const place = lines && `${file}:${lineRange(lines)}`;
   return [
-    el("b", {}, el(`span.from-${origin}`, {}, originNames[origin])),
+    el(`b.key.from-${origin}`, {}, originNames[origin]),
     el("dl", {},
       el("dt", {}, "Part"), el("dd", {}, name ?? "(between elements)"),
       place && [el("dt", {}, origin === "quote" ? "From" : "In irisd"), el("dd", {}, el("a", { href: quotedAddress(span) }, place))]),
@@ -24,17 +24,20 @@ function originOf(span) {
 /** @param {string} answer */
 function indented(answer) {
   try {
-    return JSON.stringify(JSON.parse(answer), null, 2);
+    return JSON.stringify(JSON.parse(answer), null, 2).replace(/\[\n[\d,\s]+\]/g, (ids) => `[${ids.match(/\d+/g)?.join(", ")}]`);
   } catch {
     return answer;
   }
 }
 
+/** @param {string} title @param {boolean} open @param {HTMLElement} content */
+const disclosure = (title, open, content) => el("details", { open: open ? "" : undefined }, el("summary", {}, title), content);
+
 /** @type {Page} */
 async function promptPage({ source, files }, { id, params }) {
   const prompt = await source.detail("prompt", id);
   const item = files.get(params.get("file") ?? "");
-  const origin = el("div", { "aria-live": "polite" }, el("p", {}, "Point at any text, or click it and use the arrow keys."));
+  const origin = el("div", { "aria-live": "polite" });
   /** @type {Map<EventTarget | null, Span>} */
   const spanOf = new Map();
 
@@ -49,7 +52,7 @@ async function promptPage({ source, files }, { id, params }) {
     const pieces = spans.map((span, i) => el(`span.from-${span.origin}`, { tabindex: i === 0 ? 0 : -1 }, span.text));
     pieces.forEach((piece, i) => spanOf.set(piece, spans[i]));
     const text = el("pre.message", {}, pieces);
-    for (const type of ["pointerover", "focusin"]) text.addEventListener(type, (event) => explain(event.target));
+    for (const type of ["pointermove", "focusin"]) text.addEventListener(type, (event) => explain(event.target));
     text.addEventListener("pointerleave", () => explain(document.activeElement));
     text.addEventListener("keydown", (event) => {
       const span = spanOf.get(event.target);
@@ -62,7 +65,10 @@ async function promptPage({ source, files }, { id, params }) {
     return text;
   }
 
-  const [system, user] = prompt.messages.map(message);
+  // A request may be about many files. Only the one that led here is open.
+  const { questions = [], withheld } = prompt;
+  const own = Math.max(0, questions.findIndex(({ path }) => path === item?.path));
+  const parts = questions.map(({ path, spans }, i) => disclosure(path, i === own, message(spans)));
   const title = stageNames[prompt.stage] ?? prompt.stage;
   const body = el("article.wide", {},
     el("header", {},
@@ -71,13 +77,16 @@ async function promptPage({ source, files }, { id, params }) {
       facts(prompt.model, when(prompt.sent), `${count(prompt.usage.input, "token")} in, ${number(prompt.usage.output)} out`, `prompt ${id.slice(0, 8)}`)),
     el("div.panes.prompt", {},
       el("div", {},
-        el("details", {}, el("summary", {}, "System prompt"), system),
-        el("details", { open: "" }, el("summary", {}, "User message"), user),
-        el("details", { open: "" }, el("summary", {}, "Answer"), el("pre.message.answer", {}, indented(prompt.answer)))),
+        section("System prompt", "", disclosure("Instructions", false, message(prompt.system))),
+        section("User message", `About ${count(questions.length + withheld, "file")}${withheld ? `, of which ${withheld} outside this report` : ""}.`, parts),
+        section("Answer", "", el("pre.message", {}, indented(prompt.answer)))),
       el("aside.origin", { "aria-label": "Origin" }, el("h2", {}, "Where it came from"), origin,
-        el("p.legend", {}, Object.entries(originNames).map(([kind, name]) => el(`span.from-${kind}`, {}, name))))));
+        el("p.legend", {}, "Point at any text, or step through it with ← and →. Enter goes to the lines that a quotation is from."))));
 
-  // A request may be about many files, so go to the one that led here.
-  const update = () => all(user, ".from-quote").find((piece) => spanOf.get(piece)?.file === item?.path)?.focus();
+  function update() {
+    const first = parts[own] && all(parts[own], ".from-quote")[0];
+    first?.focus();
+    explain(first);
+  }
   return { title, body, item, update };
 }

@@ -7,7 +7,8 @@ const scansInChart = 45;
 /** @param {string} title @param {Scan[]} scans @param {Series[]} series @param {(n: number) => string} word */
 function barChart(title, scans, series, word) {
   const totals = scans.map((scan) => series.reduce((sum, { value }) => sum + value(scan), 0));
-  const most = Math.max(...totals);
+  const unit = 2 * 10 ** Math.floor(Math.log10(Math.max(...totals) / 2));
+  const most = Math.ceil(Math.max(...totals) / unit) * unit; // so that the axis has round figures
   const bars = scans.map((scan, i) =>
     el("div.bar", { title: `${when(scan.finished)}: ${word(totals[i])}` },
       series.map(({ hue, value }) => el("i", { "--hue": hue, "--share": value(scan) / most }))));

@@ -40,7 +40,8 @@ function mountTree(tree, top) {
     const stop = drawn.find((element) => itemOf.get(element) === item);
     (stop ?? drawn[0])?.setAttribute("tabindex", "0");
     if (hadFocus) stop?.focus();
-    stop?.scrollIntoView({ block: "nearest" });
+    const y = stop?.offsetTop ?? 0;
+    if (y < tree.scrollTop || y + 44 > tree.scrollTop + tree.clientHeight) tree.scrollTop = y - tree.clientHeight / 2;
   }
 
   /** @param {Item} item */

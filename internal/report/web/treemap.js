@@ -67,7 +67,7 @@ function treemap(top) {
     element.ariaLabel = item.name;
     element.tabIndex = outer ? 0 : -1;
     if (w > 44 && h > 22) element.append(el("b", {}, item.name + (item.listing ? "" : "/")));
-    if (!holds && w > 130 && h > 84) element.append(el("small", { "--lines": Math.floor((h - 34) / 16) }, item.intent));
+    if (!holds && w > 104 && h > 84) element.append(el("small", { "--lines": Math.floor((h - 34) / 16) }, item.intent));
     for (const type of ["pointerenter", "focus"]) element.addEventListener(type, () => describe(item));
     const inside = holds ? squarify(item.children, { x: x + 3, y: y + 24, w: w - 8, h: h - 29 }) : [];
     return [element, ...inside.flatMap(([child, box]) => tile(child, box, colour, false))];

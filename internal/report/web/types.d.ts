@@ -95,7 +95,9 @@ interface PromptDetail {
   sent: string;
   usage: Usage;
   answer: string;
-  messages: Span[][];
+  system: Span[];
+  questions?: { path: string; spans: Span[] }[];
+  withheld: number;
 }
 
 interface Span {
