@@ -35,12 +35,15 @@ type budget struct {
 	price llm.Price // zero if unknown, and then there is no cap on dollars
 	// unseen is the tokens that the provider may add to a prompt.
 	unseen int
+	// account, if there is one, must agree to each reservation too.
+	account Account
 
 	mu    sync.Mutex
 	taken amount // spent or reserved
 	// margin is the most tokens that the model is thought to count for one of
 	// ours. It grows if the model comes near it.
-	margin float64
+	margin  float64
+	refusal error // the account's last
 }
 
 func newBudget(o *Options, price *llm.Price) *budget {
@@ -96,6 +99,12 @@ func (b *budget) reserve(r *request, total amount) bool {
 	if !taken.within(b.limit) {
 		return false
 	}
+	if more := total.minus(r.reserved); b.account != nil {
+		if err := b.account.Reserve(more.tokens, more.dollars); err != nil {
+			b.refusal = err
+			return false
+		}
+	}
 	b.taken, r.reserved = taken, total
 	return true
 }
@@ -106,9 +115,20 @@ func (b *budget) settle(r *request) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.taken = b.taken.minus(r.reserved).plus(spent)
+	if change := spent.minus(r.reserved); b.account != nil {
+		b.account.Settle(change.tokens, change.dollars)
+	}
 	if r.reply.Attempts == 1 && r.sent.InputTokens > 0 {
 		b.margin = max(b.margin, 1.25*float64(r.reply.Usage.Input)/float64(r.sent.InputTokens))
 	}
+}
+
+// widen raises the margin to at least the one given, and returns it.
+func (b *budget) widen(margin float64) float64 {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.margin = max(b.margin, margin)
+	return b.margin
 }
 
 // coversAPart reports whether the caps allow a request like r about a fair part

@@ -1,0 +1,115 @@
+package server
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"irisd/internal/index"
+	"irisd/internal/query"
+	"irisd/internal/record"
+)
+
+// maxHits is how far down a ranking the pages of a search go.
+const maxHits = 1000
+
+// entries returns the call's place, and the files at or below it.
+func (s *Server) entries(c *call) (*query.Place, []record.Entry, error) {
+	place, err := s.place(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	entries, err := place.Entries()
+	return place, entries, blame(http.StatusNotFound, err)
+}
+
+// entry returns the one file that a call names.
+func (s *Server) entry(c *call) (*query.Place, []record.Entry, error) {
+	if c.path() == "" {
+		return nil, nil, refuse(http.StatusBadRequest, "path is missing; choose one from /api/v1/files")
+	}
+	place, entries, err := s.entries(c)
+	if err == nil && !place.IsFile(entries) {
+		err = refuse(http.StatusNotFound, "%s is a folder; /api/v1/files lists what is in it", place.Path)
+	}
+	return place, entries, err
+}
+
+func (s *Server) folders(c *call) (any, error) {
+	place, entries, err := s.entries(c)
+	if err != nil {
+		return nil, err
+	}
+	if place.IsFile(entries) {
+		return nil, refuse(http.StatusNotFound, "%s is a file; /api/v1/file describes it", place.Path)
+	}
+	folder, err := place.Folder(nil)
+	if err != nil {
+		return nil, err
+	}
+	p := pageOf(c, slices.Insert(folder.Folders, 0, folder.Summary))
+	p.Scan = place.Scan.ID
+	return p, nil
+}
+
+func (s *Server) files(c *call) (any, error) {
+	place, entries, err := s.entries(c)
+	if err != nil {
+		return nil, err
+	}
+	p := pageOf(c, entries)
+	folder, err := place.Folder(p.Items)
+	if err != nil {
+		return nil, err
+	}
+	return page[query.Listing]{place.Scan.ID, folder.Files, p.paging}, nil
+}
+
+func (s *Server) file(c *call) (_ any, err error) {
+	place, entries, err := s.entry(c)
+	if err != nil {
+		return nil, err
+	}
+	var file *query.File
+	for file, err = range place.Files(entries) {
+		break
+	}
+	return file, err
+}
+
+// source gives a file's text as it was scanned, with its secrets masked.
+func (s *Server) source(c *call) (any, error) {
+	_, entries, err := s.entry(c)
+	if err != nil {
+		return nil, err
+	}
+	e := entries[0]
+	if !e.HasResult() {
+		return nil, refuse(http.StatusNotFound, "%s was not analysed, so its source was not kept; /api/v1/file says why", e.Path)
+	}
+	text, err := s.db.Source(e.Hash)
+	return map[string]any{"path": e.Path, "language": e.Language, "hash": e.Hash, "text": text}, err
+}
+
+func (s *Server) search(c *call) (any, error) {
+	if strings.TrimSpace(c.Get("q")) == "" {
+		return nil, refuse(http.StatusBadRequest, "q is missing; give some words or a question")
+	}
+	place, err := s.place(c)
+	if err != nil {
+		return nil, err
+	}
+	x, err := index.Open(s.db, place.Scan)
+	if err != nil {
+		return nil, err
+	}
+	// One hit beyond the page shows that there is another. Counting all would
+	// mean ranking their blocks, so a search has no total.
+	hits, err := x.Search(c.Get("q"), place.Path, min(c.offset+c.limit+1, maxHits))
+	if err == nil && len(hits) == 0 && place.Path != "" {
+		_, err = place.Entries()
+		err = blame(http.StatusNotFound, err)
+	}
+	p := pageOf(c, hits)
+	return map[string]any{"scan": place.Scan.ID, "items": p.Items, "next_offset": p.NextOffset}, err
+}

@@ -1,0 +1,62 @@
+package store
+
+import (
+	"encoding/json"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+const spending bucket = "spend"
+
+// A Spend is what models were paid, or are about to be.
+type Spend struct {
+	Tokens  int     `json:"tokens"`
+	Dollars float64 `json:"dollars"`
+}
+
+func dayKey(day time.Time) []byte { return day.UTC().AppendFormat(nil, time.DateOnly) }
+
+// Spent returns the total of the UTC day that a time lies in.
+func (db *DB) Spent(day time.Time) (Spend, error) {
+	found, err := load[Spend](db, spending, [][]byte{dayKey(day)})
+	if err != nil || found[0] == nil {
+		return Spend{}, err
+	}
+	return *found[0], nil
+}
+
+// AddSpend adds a change, which may be negative, to a UTC day's total, unless
+// that would pass a limit. A nil limit is none. It checks and adds in one step,
+// so that processes can share a limit.
+func (db *DB) AddSpend(day time.Time, change Spend, limit *Spend) (added bool, err error) {
+	key := dayKey(day)
+	err = db.transact(writing, func(tx *bolt.Tx) error {
+		b, err := writableBucket(tx, spending)
+		if err != nil {
+			return err
+		}
+		if err := pagesOf(tx).vet(b, key); err != nil {
+			return err
+		}
+		total := change
+		if v := value(b.Get(key)); v.sound(key) {
+			if old := decode[Spend](v); old != nil {
+				total = Spend{old.Tokens + change.Tokens, old.Dollars + change.Dollars}
+			}
+		}
+		if limit != nil && (total.Tokens > limit.Tokens || total.Dollars > limit.Dollars) {
+			return nil
+		}
+		content, err := json.Marshal(Spend{max(0, total.Tokens), max(0, total.Dollars)})
+		if err != nil {
+			return err
+		}
+		if err := b.Put(key, pack(0, content).seal(key)); err != nil {
+			return err
+		}
+		added = true
+		return tx.Commit()
+	})
+	return added && err == nil, err
+}
