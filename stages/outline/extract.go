@@ -17,7 +17,7 @@ var isolatedParse *isolate.Func[parseJob, *rawFile]
 
 func init() {
 	isolatedParse = isolate.Register("parser", func(job parseJob) *rawFile {
-		found := parseLeniently(languages[job.Language], job.Text)
+		found := parseLeniently(languages[job.Language], job.Text, job.Strict)
 		found.conform(len(job.Text))
 		return found
 	})
@@ -26,25 +26,42 @@ func init() {
 type parseJob struct {
 	Language int // a child is the same program, so it has the same list
 	Text     string
+	Strict   bool
 }
 
 // extract finds a file's declarations.
 func (f *File) extract() (*rawFile, error) {
+	if found := f.extractAbridged(); found != nil {
+		return found, nil
+	}
+	return f.extractWhole()
+}
+
+func (f *File) extractWhole() (*rawFile, error) {
 	l, text := f.language, f.Text
 	if l.prepare != nil {
 		e := &editor{text: text, tokens: f.Tokens}
 		l.prepare(e)
 		text = e.result()
 	}
-	found, err := isolatedParse.Call(parseJob{slices.Index(languages, l), text}, parserLimits(len(text)))
+	found, err := f.parse(parseJob{Text: text})
 	if err != nil {
-		return nil, fmt.Errorf("the %s parser %w on this file; exclude the file to stop it failing", l.name, err)
-	}
-	if found.Skip != "" {
-		return nil, record.Skip(found.Skip)
+		return nil, err
 	}
 	if found.Pieces != nil {
 		f.Tokens = tokensInPieces(l, f.Text, found.Pieces)
+	}
+	return found, nil
+}
+
+func (f *File) parse(job parseJob) (*rawFile, error) {
+	job.Language = slices.Index(languages, f.language)
+	found, err := isolatedParse.Call(job, parserLimits(len(job.Text)))
+	if err != nil {
+		return nil, fmt.Errorf("the %s parser %w on this file; exclude the file to stop it failing", f.language.name, err)
+	}
+	if found.Skip != "" {
+		return nil, record.Skip(found.Skip)
 	}
 	return found, nil
 }

@@ -15,6 +15,7 @@ var _ = register(&Language{
 	extensions:   []string{".go"},
 	grammar:      golang.GetLanguage,
 	prepare:      goPrepare,
+	cuts:         goCuts,
 	visit:        visitGo,
 	conventional: []string{"_", "New", "Is", "As", "Len", "Less", "Swap", "Name", "Value", "Test?*", "Benchmark?*", "Example*", "Fuzz?*"},
 	syntax: lex.Syntax{

@@ -15,6 +15,7 @@ var _ = register(&Language{
 	interpreters: []string{"python", "pypy"},
 	grammar:      python.GetLanguage,
 	prepare:      pythonPrepare,
+	cuts:         pythonCuts,
 	visit:        visitPython,
 	notSelector:  "->",
 	conventional: []string{"__*__", "test_?*", "setUp*", "tearDown*", "items", "values", "name"},

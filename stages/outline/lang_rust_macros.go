@@ -54,7 +54,7 @@ func rustItemsIn(w *walker, block node) {
 	inner := parseOnce(w.language, text[1:len(text)-1])
 	w.file.Skip = cmp.Or(w.file.Skip, inner.Skip)
 	for _, d := range inner.Decls {
-		d.shift(block.span().Start + 1)
+		d.move(func(offset int) int { return offset + block.span().Start + 1 })
 		if parent := w.parent(); parent != nil && d.Depth == 0 && d.Kind != record.Import {
 			d.Owner = parent.Name
 		}

@@ -30,6 +30,8 @@ type Language struct {
 	syntax  lex.Syntax
 	// prepare, if set, hides from the parser what its grammar cannot follow.
 	prepare func(*editor)
+	// cuts, if set, finds the bodies that the parser need not see.
+	cuts func(text string, tokens []lex.Token) (cuts []cut, sure bool)
 	// opening must precede a piece of a file for it to parse alone.
 	opening string
 	// visit records the declarations in n, a child of the file or of a body.
@@ -59,7 +61,9 @@ func (l *Language) Name() string { return l.name }
 
 // Key digests everything beside the source that an outline depends on. Scans
 // mask secrets before they parse.
-func (l *Language) Key() record.Key { return record.KeyOf("outline", version, secret.Version, l.name, l.dialect) }
+func (l *Language) Key() record.Key {
+	return record.KeyOf("outline", version, secret.Version, l.name, l.dialect)
+}
 
 // Tokens splits text by the language's rules.
 func (l *Language) Tokens(text string) []lex.Token {

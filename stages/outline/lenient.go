@@ -11,8 +11,8 @@ const longText = 32 << 10
 
 // parseLeniently gets what it can from text. One syntax error can make a parser
 // misread all that follows it, so a broken file is tried in other ways too, and
-// the reading with the most definitions wins.
-func parseLeniently(l *Language, text string) *rawFile {
+// the reading with the most definitions wins. A strict parse tries only one.
+func parseLeniently(l *Language, text string, strict bool) *rawFile {
 	if strings.Contains(text, "\x00") {
 		text = strings.ReplaceAll(text, "\x00", " ") // some scanners take it for the end
 	}
@@ -20,7 +20,7 @@ func parseLeniently(l *Language, text string) *rawFile {
 		text += "\n" // some grammars end a declaration only at a line end
 	}
 	best := parseOnce(l, text)
-	if !best.Broken {
+	if !best.Broken || strict {
 		return best
 	}
 	both, ours, conflictAt := resolveConflicts(text)
@@ -116,7 +116,7 @@ func parseInPieces(l *Language, text string, starts []int) *rawFile {
 			whole.Package = piece.Package
 		}
 		for _, d := range piece.Decls {
-			d.shift(shift)
+			d.move(func(offset int) int { return offset + shift })
 			whole.Decls = append(whole.Decls, d)
 		}
 	}

@@ -41,13 +41,18 @@ type rawDecl struct {
 	Joined bool
 }
 
-// shift moves a declaration that was found in a piece of the file.
-func (d *rawDecl) shift(by int) {
-	d.NameAt += by
+// move translates the offsets of a declaration that was found in another text,
+// such as a piece of the file.
+func (d *rawDecl) move(to func(offset int) int) {
+	d.NameAt = to(d.NameAt)
 	for _, s := range []*span{&d.Whole, &d.Head, &d.Docstring, &d.Group} {
-		if *s != (span{}) {
-			s.Start, s.End = s.Start+by, s.End+by
-		}
+		s.move(to)
+	}
+}
+
+func (s *span) move(to func(offset int) int) {
+	if *s != (span{}) {
+		s.Start, s.End = to(s.Start), to(s.End)
 	}
 }
 
