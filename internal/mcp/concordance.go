@@ -40,7 +40,10 @@ func listUses(ctx context.Context, a *answer, in concordanceArguments) error {
 		return err
 	}
 	if len(lines) == 0 {
-		a.linef("No uses. A query matches whole tokens; regex=true looks inside names, comments and strings too.")
+		a.linef("No uses in the analysed files.")
+		if !in.Regex {
+			a.linef("A query matches whole tokens; regex=true looks inside names, comments and strings too.")
+		}
 		return nil
 	}
 	const examples = 3
