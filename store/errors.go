@@ -28,10 +28,12 @@ func explain(path string, err error) error {
 		err = fmt.Errorf("%w; wait for that to finish, or choose another file", err)
 	case errors.Is(err, errForeign):
 		err = fmt.Errorf("%w; choose another file", err)
-	case errors.Is(err, berrors.ErrInvalid), errors.Is(err, berrors.ErrVersionMismatch):
-		err = fmt.Errorf("%w, or its first pages are damaged; choose another file", errForeign)
+	case errors.Is(err, berrors.ErrInvalid), errors.Is(err, berrors.ErrVersionMismatch), strings.Contains(err.Error(), "file size too small"):
+		err = fmt.Errorf("%w, or its first pages are damaged; choose another file, or run irisd db repair", errForeign)
 	case errors.Is(err, errDamaged), errors.Is(err, berrors.ErrChecksum):
-		err = fmt.Errorf("%w; move it aside, since it may hold answers that were paid for, then restore a backup or scan again", err)
+		err = fmt.Errorf("%w; run irisd db repair, which keeps all that is sound", err)
+	case errors.Is(err, ErrNotFound):
+		err = fmt.Errorf("%w; if it was there before, run irisd db repair and scan again", err)
 	case outOfSpace(err):
 		err = fmt.Errorf("there is no room to write (%w); earlier work is safe, so free some space and run the command again", err)
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):

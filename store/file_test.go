@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io/fs"
 	"math/rand/v2"
@@ -191,12 +192,13 @@ func TestPagesThatWouldCrashBboltAreRefused(t *testing.T) {
 		root = uint64(tx.Bucket([]byte(results)).Root())
 		return nil
 	}))
-	sound := must(os.ReadFile(db.path))
-	for _, damage := range []func(p page){
-		func(p page) { native.PutUint64(p[pageHeaderSize+8:], root) },  // its own child
-		func(p page) { native.PutUint32(p[12:], 1) },                   // overflows its neighbour
-		func(p page) { native.PutUint32(p[12:], 1<<31) },               // overflows the file
-		func(p page) { native.PutUint32(p[pageHeaderSize+4:], 1<<30) }, // has a huge key
+	const pageHeaderSize = 16
+	sound, native := must(os.ReadFile(db.path)), binary.NativeEndian
+	for _, damage := range []func(p []byte){
+		func(p []byte) { native.PutUint64(p[pageHeaderSize+8:], root) },  // its own child
+		func(p []byte) { native.PutUint32(p[12:], 1) },                   // overflows its neighbour
+		func(p []byte) { native.PutUint32(p[12:], 1<<31) },               // overflows the file
+		func(p []byte) { native.PutUint32(p[pageHeaderSize+4:], 1<<30) }, // has a huge key
 	} {
 		version := bytes.Clone(sound)
 		damage(version[root*pageSize:])

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
 
 	bolt "go.etcd.io/bbolt"
@@ -115,8 +114,14 @@ func (db *DB) LatestScan(root string) (*record.Scan, error) {
 	digest := record.KeyOf(root)
 	var latest value
 	err := db.viewScans(func(c *bolt.Cursor) {
-		if key, v := seekLatest(c, digest); bytes.HasPrefix(key, digest[:]) && v.sound(key) {
-			latest = slices.Clone(v)
+		var lastKey, last []byte
+		for key, v := c.First(); key != nil; key, v = c.Next() {
+			if isOfRoot(key, v, digest) {
+				lastKey, last = key, v
+			}
+		}
+		if value(last).sound(lastKey) {
+			latest = slices.Clone(last)
 		}
 	})
 	if err != nil {
@@ -129,12 +134,9 @@ func (db *DB) LatestScan(root string) (*record.Scan, error) {
 	return scan, nil
 }
 
-// seekLatest moves c to the last scan of root, or before where it would be.
-func seekLatest(c *bolt.Cursor, root record.Key) ([]byte, value) {
-	if key, _ := c.Seek(scanKey(root, math.MaxUint64)); key == nil {
-		return c.Last()
-	}
-	return c.Prev()
+// isOfRoot reports whether a scan is root's, even if its key no longer says so.
+func isOfRoot(key []byte, v value, root record.Key) bool {
+	return bytes.HasPrefix(key, root[:]) || len(key) > len(root) && !v.sound(key) && v.sound(slices.Concat(root[:], key[len(root):]))
 }
 
 // viewScans calls read with a cursor on the scans, if there are any.

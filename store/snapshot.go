@@ -146,7 +146,7 @@ func (db *DB) Contents(snapshot record.Key, path string) ([]record.Entry, map[st
 		var next []branch
 		for i, parent := range level {
 			if loaded[i] == nil {
-				return nil, nil, explain(db.path, fmt.Errorf("the record of folder %q is missing or damaged; scan again to restore it", "./"+parent.prefix))
+				return nil, nil, explain(db.path, fmt.Errorf("the record of folder %q is missing or damaged; run irisd db repair and scan again", "./"+parent.prefix))
 			}
 			for _, c := range *loaded[i] {
 				if c.Summary != nil {

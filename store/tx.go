@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"strconv"
 
 	bolt "go.etcd.io/bbolt"
 
@@ -28,6 +29,12 @@ const (
 	blobs    bucket = "blobs"
 	subjects bucket = "subjects"
 	jobs     bucket = "jobs"
+)
+
+// Package migrations keeps the format number here.
+const (
+	header    bucket = "irisd"
+	formatKey        = "format"
 )
 
 // hold locks and opens the file for the length of one call to use. Damaged
@@ -81,11 +88,28 @@ func (db *DB) transact(mode access, use func(*bolt.Tx) error) error {
 			return err
 		}
 		defer func() { _ = tx.Rollback() }()
-		if err := migrations.Check(tx); err != nil {
+		if err := checkFormat(tx); err != nil {
 			return err
 		}
 		return use(tx)
 	})
+}
+
+// checkFormat tells a lost format number from a file that never had one. Other
+// programs leave bbolt its usual page size.
+func checkFormat(tx *bolt.Tx) error {
+	err := migrations.Check(tx)
+	if err != nil && tx.DB().Info().PageSize == pageSize {
+		if b := tx.Bucket([]byte(header)); b == nil || !isFormat(b.Get([]byte(formatKey))) {
+			return fmt.Errorf("%w (format number)", errDamaged)
+		}
+	}
+	return err
+}
+
+func isFormat(text []byte) bool {
+	number, err := strconv.Atoi(string(text))
+	return err == nil && number > 0
 }
 
 func (db *DB) view(read func(*bolt.Tx) error) error { return db.transact(reading, read) }

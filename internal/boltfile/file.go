@@ -1,0 +1,188 @@
+package boltfile
+
+import (
+	"bytes"
+	"fmt"
+	"iter"
+)
+
+// A File is all that can be reached from the newest sound meta page. Its keys
+// and values are slices of the bytes that were read.
+type File struct {
+	// Top holds the buckets.
+	Top Bucket
+	// Tx numbers the commit. It is zero if neither meta page is sound.
+	Tx uint64
+	// Faults says what is wrong with the pages, if anything is.
+	Faults []string
+
+	pages         Pages
+	end           uint64 // of the commit's pages, which a truncated file lacks some of
+	reached, free []bool // by page
+}
+
+// A Bucket has its pairs and its buckets in the order of their keys.
+type Bucket struct {
+	Name     string
+	Sequence uint64
+	Pairs    []Pair
+	Buckets  []Bucket
+
+	last []byte // the key that was read last
+}
+
+// A Pair is a key and its value.
+type Pair struct{ Key, Value []byte }
+
+// Read reads a whole file, and goes on past whatever is damaged.
+func Read(pages Pages) *File {
+	f := &File{pages: pages, end: pages.count(), reached: make([]bool, pages.count()), free: make([]bool, pages.count())}
+	var newest Meta
+	for id := range uint64(2) {
+		if meta, sound := pages.Meta(id); !sound {
+			f.fault("meta page %d is damaged", id)
+		} else if meta.Tx >= newest.Tx {
+			newest = meta
+		}
+	}
+	if newest.Root == 0 {
+		return f
+	}
+	if f.Tx, f.end = newest.Tx, newest.Pages; f.end > pages.count() {
+		f.fault("the file is cut short at %d of %d bytes", len(pages.Data), f.end*pages.Size)
+	}
+	f.descend(&f.Top, newest.Root, nil, 0)
+	f.account(newest.Freelist)
+	return f
+}
+
+func (f *File) fault(format string, args ...any) {
+	f.Faults = append(f.Faults, fmt.Sprintf(format, args...))
+}
+
+// descend adds to b what is below a page, which must begin with first if that
+// is given. A page that does not is likely to be another bucket's.
+func (f *File) descend(b *Bucket, id uint64, first []byte, depth int) {
+	page := f.pages.At(id)
+	if page == nil || depth >= MaxDepth || !f.pages.WellFormed(page) ||
+		first != nil && (page.Count() == 0 || !bytes.Equal(page.Key(0), first)) || !f.claim(page) {
+		f.fault("page %d%s is damaged or missing", id, b.where())
+		return
+	}
+	if page.IsLeaf() {
+		f.readLeaf(b, page, depth)
+		return
+	}
+	for i := range page.Count() {
+		f.descend(b, page.Child(i), page.Key(i), depth+1)
+	}
+}
+
+// claim marks a page and its overflow as reached, unless any is so already.
+func (f *File) claim(page Page) bool {
+	from, to := page.id(), page.id()+uint64(len(page))/f.pages.Size
+	for id := from; id < to; id++ {
+		if f.reached[id] || id >= f.end {
+			return false
+		}
+	}
+	for id := from; id < to; id++ {
+		f.reached[id] = true
+	}
+	return true
+}
+
+func (f *File) readLeaf(b *Bucket, page Page, depth int) {
+	const isBucket = 1 // the only flag
+	for i := range page.Count() {
+		start, middle, end := page.span(i, true)
+		key, value, flags := page[start:middle], page[middle:end], page.field(i, 0)
+		if bytes.Compare(b.last, key) >= 0 {
+			f.fault("the keys in page %d%s are out of order", page.id(), b.where())
+		}
+		if b.last = key; flags == isBucket {
+			b.Buckets = append(b.Buckets, f.readBucket(string(key), value, depth+1))
+			continue
+		}
+		if flags != 0 {
+			f.fault("a key in page %d%s has unknown flags", page.id(), b.where())
+		}
+		b.Pairs = append(b.Pairs, Pair{key, value})
+	}
+}
+
+// readBucket reads a bucket from its root and sequence. A tiny one has no root,
+// and its leaf follows.
+func (f *File) readBucket(name string, value []byte, depth int) Bucket {
+	const rootAndSequence = 16
+	b := Bucket{Name: name}
+	switch {
+	case len(value) == rootAndSequence:
+		f.descend(&b, native.Uint64(value), nil, depth)
+	case len(value) >= rootAndSequence+headerSize && native.Uint64(value) == 0 && depth < MaxDepth && isInline(value[rootAndSequence:]):
+		f.readLeaf(&b, value[rootAndSequence:], depth)
+	default:
+		f.fault("bucket %q is damaged", name)
+		return b
+	}
+	b.Sequence = native.Uint64(value[8:])
+	return b
+}
+
+func isInline(page Page) bool {
+	used, ok := page.used()
+	return ok && page.IsLeaf() && used == uint64(len(page))
+}
+
+func (b *Bucket) where() string {
+	if b.Name == "" {
+		return ""
+	}
+	return fmt.Sprintf(" of bucket %q", b.Name)
+}
+
+// account checks that each page is either in use or free.
+func (f *File) account(freelist uint64) {
+	free, ok := f.pages.Free(freelist)
+	if !ok || !f.claim(f.pages.At(freelist)) {
+		f.fault("the list of free pages is damaged or missing")
+		return
+	}
+	for _, id := range free {
+		if f.free[id] = true; f.reached[id] || id >= f.end {
+			f.fault("page %d is wrongly listed as free", id)
+		}
+	}
+	if len(f.Faults) > 0 {
+		return // What lies below a damaged page is no news.
+	}
+	for id := uint64(2); id < f.end; id++ {
+		if !f.reached[id] && !f.free[id] {
+			f.fault("page %d is neither in use nor free", id)
+		}
+	}
+}
+
+// Strays yields whatever looks like a pair in the pages that Read did not reach,
+// and whether its page is known to be out of use. It heeds no page header, so
+// much of it is nonsense: the caller needs a checksum of its own.
+func (f *File) Strays(maxKey int) iter.Seq2[Pair, bool] {
+	return func(yield func(Pair, bool) bool) {
+		for id := uint64(2); id < f.pages.count(); id++ {
+			if f.reached[id] {
+				continue
+			}
+			page := Page(f.pages.Data[id*f.pages.Size:])
+			// bbolt splits a leaf long before its table outgrows one page.
+			for i := range int(f.pages.Size-headerSize) / elementSize {
+				key, value, end := page.span(i, true)
+				if key == value || value-key > uint64(maxKey) || end > uint64(len(page)) {
+					continue
+				}
+				if !yield(Pair{page[key:value], page[value:end]}, f.free[id] || id >= f.end) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,169 @@
+// Package boltfile reads the bytes of a bbolt file without trusting them.
+//
+// bbolt does trust its pages. A flipped bit in a link can make it recurse
+// without end, and one in a length can make it free pages in use or exhaust
+// memory. Nothing here panics, whatever the bytes. Pages have no checksums, so
+// only their shape is checked: a changed value is for its owner to notice.
+//
+// It knows file format 2, in this machine's byte order.
+package boltfile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/fnv"
+	"sort"
+)
+
+// A page header is an id (8 bytes), a kind (2), a count of elements (2) and of
+// overflow pages (4).
+const (
+	headerSize  = 16
+	elementSize = 16
+
+	branchKind   = 0x01
+	leafKind     = 0x02
+	metaKind     = 0x04
+	freelistKind = 0x10
+
+	// MaxDepth is beyond any real tree, so reaching it means a cycle.
+	MaxDepth = 40
+)
+
+var native = binary.NativeEndian
+
+// Pages is the bytes of a file, and the size of each page in it.
+type Pages struct {
+	Data []byte
+	Size uint64
+}
+
+// A Meta is one of the two pages that commits write in turn.
+type Meta struct {
+	// Tx numbers the commit, and Pages counts the pages that it may use.
+	Tx, Pages      uint64
+	Root, Freelist uint64
+}
+
+// Meta returns meta page 0 or 1, and whether it is sound.
+func (p Pages) Meta(id uint64) (Meta, bool) {
+	// After the header: a mark and a version, the page size and flags, the top
+	// bucket's root and sequence, the free list, pages, commit and checksum.
+	const mark, version, summed = 0xED0CDAED, 2, 56
+	if uint64(len(p.Data)) < (id+1)*p.Size {
+		return Meta{}, false
+	}
+	page := Page(p.Data[id*p.Size:])
+	body := page[headerSize:]
+	sum := fnv.New64a()
+	sum.Write(body[:summed])
+	word := func(n int) uint64 { return native.Uint64(body[8*n:]) }
+	sound := page.id() == id && page.kind() == metaKind && word(7) == sum.Sum64() &&
+		native.Uint32(body) == mark && native.Uint32(body[4:]) == version && uint64(native.Uint32(body[8:])) == p.Size
+	return Meta{Root: word(2), Freelist: word(4), Pages: word(5), Tx: word(6)}, sound
+}
+
+// Free returns the ids in the free list at a page, and whether they could be right.
+func (p Pages) Free(id uint64) ([]uint64, bool) {
+	page := p.At(id)
+	if page == nil || page.kind() != freelistKind {
+		return nil, false
+	}
+	count, rest := uint64(page.Count()), page[headerSize:]
+	if count == 0xffff { // too many for the header
+		count, rest = native.Uint64(rest), rest[8:]
+	}
+	if count > uint64(len(rest)/8) {
+		return nil, false
+	}
+	ids, last := make([]uint64, count), uint64(1)
+	for i := range ids {
+		if ids[i] = native.Uint64(rest[8*i:]); ids[i] <= last {
+			return nil, false
+		}
+		last = ids[i]
+	}
+	return ids, last < p.count()
+}
+
+func (p Pages) count() uint64 { return uint64(len(p.Data)) / p.Size }
+
+// At returns a page with its overflow, or nil if its header cannot be right.
+func (p Pages) At(id uint64) Page {
+	if id < 2 || id >= p.count() {
+		return nil
+	}
+	page := Page(p.Data[id*p.Size:])
+	length := 1 + uint64(native.Uint32(page[12:]))
+	if page.id() != id || id+length > p.count() {
+		return nil
+	}
+	return page[:length*p.Size]
+}
+
+// WellFormed reports whether a page is a branch or a leaf whose contents lie
+// end to end, and need just as many overflow pages as it has.
+func (p Pages) WellFormed(page Page) bool {
+	used, ok := page.used()
+	return ok && uint64(len(page))-p.Size < used
+}
+
+// A Page is a header, a table of elements, and their contents. Its methods are
+// for one that is well formed.
+type Page []byte
+
+func (p Page) id() uint64 { return native.Uint64(p) }
+
+func (p Page) kind() uint16 { return native.Uint16(p[8:]) }
+
+// IsLeaf reports whether the page holds values, and not links.
+func (p Page) IsLeaf() bool { return p.kind() == leafKind }
+
+// Count returns the number of elements.
+func (p Page) Count() int { return int(native.Uint16(p[10:])) }
+
+// Child returns the id of a branch's child.
+func (p Page) Child(i int) uint64 { return native.Uint64(p[headerSize+i*elementSize+8:]) }
+
+// ChildFor returns the child of a branch in which a key belongs.
+func (p Page) ChildFor(key []byte) int {
+	return max(0, sort.Search(p.Count(), func(i int) bool { return bytes.Compare(p.Key(i), key) > 0 })-1)
+}
+
+// Key returns a leaf's key, or the first key below a branch's child.
+func (p Page) Key(i int) []byte {
+	key, value, _ := p.span(i, p.IsLeaf())
+	return p[key:value]
+}
+
+// used returns how many bytes the page fills, if its contents lie end to end.
+func (p Page) used() (uint64, bool) {
+	used, leaf := uint64(headerSize+p.Count()*elementSize), p.IsLeaf()
+	if known := leaf || p.kind() == branchKind && p.Count() > 0; !known || used > uint64(len(p)) {
+		return 0, false
+	}
+	for i := range p.Count() {
+		start, _, end := p.span(i, leaf)
+		if start != used {
+			return 0, false
+		}
+		used = end
+	}
+	return used, used <= uint64(len(p))
+}
+
+// span locates an element's key and value, and the end of both. A leaf's fields
+// are flags, an offset and the two lengths. A branch's are an offset, the key's
+// length and the child.
+func (p Page) span(i int, leaf bool) (key, value, end uint64) {
+	at := uint64(headerSize + i*elementSize)
+	if !leaf {
+		key = at + p.field(i, 0)
+		return key, key + p.field(i, 1), key + p.field(i, 1)
+	}
+	key = at + p.field(i, 1)
+	value = key + p.field(i, 2)
+	return key, value, value + p.field(i, 3)
+}
+
+func (p Page) field(i, n int) uint64 { return uint64(native.Uint32(p[headerSize+i*elementSize+4*n:])) }
