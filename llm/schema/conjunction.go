@@ -13,6 +13,12 @@ type term struct {
 	keyword string
 }
 
+// impossible reports whether t is false, or its other spelling {"not":{}}.
+func (t term) impossible() bool {
+	negated, ok := t.get("not").(*node)
+	return t.never || ok && len(conjoin(negated).constraining()) == 0
+}
+
 // A conjunction is all that is demanded of one value. No dialect has allOf, or
 // constraints beside a reference or a union, so these are merged term by term.
 type conjunction []term

@@ -152,7 +152,7 @@ func (t *translator) shape(written conjunction, at string) *shape {
 
 // body translates the constraints of an expanded conjunction.
 func (t *translator) body(c conjunction, at string) *shape {
-	if slices.ContainsFunc(c, func(t term) bool { return t.never }) {
+	if slices.ContainsFunc(c, term.impossible) {
 		return nil
 	}
 	if i := slices.IndexFunc(c, func(t term) bool { return t.keyword != "" }); i >= 0 {

@@ -31,6 +31,8 @@ var translations = []struct {
 		`"anyOf":[`, []string{""}, `{"value":{"k":2,"v":null}}`, `{"k":2,"v":null}`},
 	{"nullable branches", schema.OpenAI, `{"anyOf":[{"type":["string","null"]},{"type":["integer","null"]}]}`,
 		`{"anyOf":[{"type":["string","null"]},{"type":["integer","null"]}]}`, []string{""}, `{"value":null}`, `null`},
+	{"impossible branch", schema.OpenAI, `{"type":"object","properties":{"o":{"anyOf":[{"not":{}},{"type":"string"}]}}}`,
+		`{"o":{"type":["string","null"]}}`, nil, `{"o":"123"}`, `{"o":"123"}`},
 	{"overlap", schema.Gemini, `{"oneOf":[{"type":"integer"},{"type":"number"}]}`, `{"anyOf":[`, []string{"/oneOf"}, `1.5`, `1.5`},
 	{"map", schema.GeminiOpenAPI, `{"type":"object","additionalProperties":{"type":["integer","null"]}}`,
 		`"value":{"type":"INTEGER","nullable":true}},"required":["key","value"],"propertyOrdering":["key","value"]`,
