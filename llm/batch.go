@@ -24,7 +24,8 @@ type BatchItem struct {
 }
 
 // A BatchResult is what [Client.Complete] would have returned for an item,
-// except that Reply.System is empty and a cut prompt is not noticed.
+// except that a cut prompt is not noticed, and that a job does not give back
+// Reply.System: ask [Client.Describe] for it before submitting.
 type BatchResult struct {
 	Reply Reply
 	Err   error
@@ -139,6 +140,8 @@ type jobState struct {
 	// rest is the outcome of the items not listed, if the job accounts for them.
 	rest    *outcome
 	damaged bool // some results could not be read
+	// upload is the path of the file that holds the job's prompts, if one does.
+	upload string
 }
 
 // An outcome is the body of an item's success, or else its failure.
@@ -171,9 +174,9 @@ func isGone(err error) bool {
 // each item's ID, which is nil for an answer in free text.
 //
 // An item that expired, was cancelled, is missing or failed in a way that may
-// pass has [ErrResubmit], as have all items of a job that the provider no longer
-// knows. Its Reply.Lost is 1 if it may have been billed. An error from Collect
-// itself says nothing about the job, which should be asked for again.
+// pass has [ErrResubmit]. Its Reply.Lost is 1 if it may have been billed. After
+// an error from Collect itself, even [ErrNoJob], the job may be alive and should
+// be asked for again. The file that was uploaded for a done job is deleted.
 func (c *Client) Collect(ctx context.Context, job string, schemas map[string]*Schema) (results map[string]BatchResult, done bool, err error) {
 	id, formName, _ := strings.Cut(job, "#")
 	forms, err := c.vendor.formsFrom(formName)
@@ -187,6 +190,7 @@ func (c *Client) Collect(ctx context.Context, job string, schemas map[string]*Sc
 	if !state.done {
 		return nil, false, nil
 	}
+	c.deleteUpload(ctx, state.upload)
 	missing := cmp.Or(state.rest, &outcome{err: &transient{cause: "the provider has no result for it"}})
 	results = map[string]BatchResult{}
 	for id, s := range schemas {
@@ -203,7 +207,7 @@ func (c *Client) poll(ctx context.Context, id string) (state jobState, err error
 	for range maxDownloads {
 		err = c.persist(ctx, func(ctx context.Context) (err error) {
 			if state, err = c.protocol.poll(ctx, id); isGone(err) {
-				state, err = jobState{done: true}, nil
+				return fmt.Errorf("%w (%s)", ErrNoJob, err.Error())
 			}
 			return err
 		})
@@ -212,6 +216,20 @@ func (c *Client) poll(ctx context.Context, id string) (state jobState, err error
 		}
 	}
 	return state, err
+}
+
+// deleteUpload makes one attempt, since the answers do not depend on it.
+func (c *Client) deleteUpload(ctx context.Context, path string) {
+	if path == "" {
+		return
+	}
+	err := c.timed(ctx, func(ctx context.Context) error {
+		_, err := c.server.do(ctx, call{method: http.MethodDelete, path: path, limit: maxBodyBytes})
+		return err
+	})
+	if err != nil && !isGone(err) {
+		c.warn(fmt.Sprintf("the prompts of a finished batch are still at %s (%v); delete that file in the provider's console", c.server.quote(path), err))
+	}
 }
 
 func (c *Client) result(o outcome, s *Schema, first form) BatchResult {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"irisd/internal/fakellm"
@@ -72,9 +73,8 @@ func TestBatch(t *testing.T) {
 			t.Errorf("submitted %d jobs and %d items", jobs, count)
 		}
 		server.Forget()
-		for _, r := range collect(t, later, job, schemas) {
-			wantError(t, r.Err, ErrResubmit, "no result")
-		}
+		_, _, err := later.Collect(t.Context(), job, schemas)
+		wantError(t, err, ErrNoJob, "HTTP 404")
 	})
 }
 
@@ -171,6 +171,55 @@ func TestBrokenResultsAreFetchedAgain(t *testing.T) {
 		c, _ := client(t, Config{Model: "anthropic:m", BaseURL: server.URL})
 		if results := collect(t, c, "job", map[string]*Schema{"a": nil, "b": nil}); results["a"].Err != nil || !errors.Is(results["b"].Err, want) {
 			t.Errorf("got %+v, want %v", results, want)
+		}
+	}
+}
+
+func TestTheUploadIsDeletedOnceItsResultsAreRead(t *testing.T) {
+	var deleted atomic.Int32
+	var readable atomic.Bool
+	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch route := r.Method + " " + r.URL.Path; {
+		case route == "GET /v1/batches/job":
+			fmt.Fprint(w, `{"status":"completed","input_file_id":"in","output_file_id":"out"}`)
+		case route == "DELETE /v1/files/in":
+			deleted.Add(1)
+		case !readable.Load():
+			http.Error(w, `{"error":{"message":"No such file."}}`, http.StatusNotFound)
+		}
+	})
+	c, _ := client(t, Config{Model: "openai:m", BaseURL: server.URL + "/v1"})
+	_, _, err := c.Collect(t.Context(), "job", nil)
+	wantError(t, err, ErrNoJob, "HTTP 404")
+	readable.Store(true)
+	if collect(t, c, "job", nil); deleted.Load() != 1 {
+		t.Errorf("the upload was deleted %d times", deleted.Load())
+	}
+}
+
+func TestDescribeForetellsWhatIsSent(t *testing.T) {
+	eachTarget(t, func(t *testing.T, tg target) {
+		server := fakellm.New(t, echo)
+		c := tg.client(t, server)
+		items, _ := batchOf("one")
+		described, err := c.Describe(items[0].Request, true)
+		if submit(t, c, items); err != nil || described.Form != tg.form || described.System != lastCall(server).System {
+			t.Errorf("got %+v, %v", described, err)
+		}
+	})
+}
+
+func TestServerIsTheSameForEverySpelling(t *testing.T) {
+	for _, c := range [][3]string{
+		{"openai", "http://me:secret@127.0.0.1:1/v1/?key=secret", "http://127.0.0.1:1/v1"},
+		{"openai", "http://127.0.0.1:1", "http://127.0.0.1:1/v1"},
+		{"openai", "http://127.0.0.1:1/proxy", "http://127.0.0.1:1/proxy/v1"},
+		{"openai", "http://127.0.0.1:1/proxy/v1", "http://127.0.0.1:1/proxy/v1"},
+		{"anthropic", "http://127.0.0.1:1/v1/messages", "http://127.0.0.1:1/v1"},
+		{"gemini", "http://127.0.0.1:1/v1", "http://127.0.0.1:1/v1beta"},
+	} {
+		if got, _ := client(t, Config{Model: c[0] + ":m", BaseURL: c[1]}); got.Server() != c[2] {
+			t.Errorf("%s is %q, want %q", c[1], got.Server(), c[2])
 		}
 	}
 }

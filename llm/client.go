@@ -135,6 +135,16 @@ func New(cfg Config) (*Client, error) {
 	return c, nil
 }
 
+// Server names the server, or is empty for the provider's own. It holds no
+// credentials, and is the same for a base URL with and without the API's version.
+func (c *Client) Server() string {
+	roots := c.server.roots
+	if roots[0] == c.vendor.baseURL {
+		return ""
+	}
+	return roots[max(0, slices.IndexFunc(roots, versionSegment.MatchString))]
+}
+
 func (c *Client) warn(message string) {
 	c.warnMu.Lock()
 	defer c.warnMu.Unlock()

@@ -32,6 +32,9 @@ var (
 	// ErrResubmit means that an item of a batch has no answer, but may get one
 	// if it is submitted again.
 	ErrResubmit = errors.New("the batch gave no answer")
+	// ErrNoJob means that the provider denies having a job or its results. It
+	// may have dropped them, not show them yet, or keep them for another account.
+	ErrNoJob = errors.New("the provider does not know the job")
 )
 
 // A Config says which model to ask, and where.

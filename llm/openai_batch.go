@@ -53,6 +53,7 @@ func (o *openAI) Do(req *http.Request) (*http.Response, error) {
 func (o *openAI) poll(ctx context.Context, id string) (jobState, error) {
 	var job struct {
 		Status     string
+		InputFile  string `json:"input_file_id"`
 		OutputFile string `json:"output_file_id"`
 		ErrorFile  string `json:"error_file_id"`
 		Errors     struct{ Data []json.RawMessage }
@@ -61,6 +62,9 @@ func (o *openAI) poll(ctx context.Context, id string) (jobState, error) {
 		return jobState{}, err
 	}
 	state := jobState{done: true, outcomes: map[string]outcome{}}
+	if job.InputFile != "" {
+		state.upload = "/files/" + url.PathEscape(job.InputFile)
+	}
 	switch job.Status {
 	case "":
 		return jobState{}, o.garbled("the job has no status")
@@ -80,10 +84,6 @@ func (o *openAI) poll(ctx context.Context, id string) (jobState, error) {
 			continue
 		}
 		lines, err := o.do(ctx, get("/files/"+url.PathEscape(file)+"/content"))
-		if isGone(err) {
-			state.rest = nil
-			continue
-		}
 		if err != nil {
 			return jobState{}, err
 		}

@@ -146,6 +146,25 @@ func (p *plan) bytes() int {
 	return size
 }
 
+// Describe returns the Form, Schema, System and Warnings that a request would
+// have if it were sent now, alone or in a batch. It sends nothing. Alone, it may
+// yet go in another form, if the server rejects this one.
+func (c *Client) Describe(req Request, batched bool) (Reply, error) {
+	forms, known := c.forms, c.known()
+	if batched {
+		forms = batchForms(c.firstForm(known))
+	}
+	p, err := c.planSchema(req.Schema, forms)
+	if err != nil {
+		return Reply{}, err
+	}
+	p.Request = req
+	p.adapt(known)
+	var reply Reply
+	p.describe(&reply)
+	return reply, nil
+}
+
 // describe records in reply what is sent.
 func (p *plan) describe(reply *Reply) {
 	reply.Form, reply.System, reply.Warnings = p.form.name, p.system(), p.skipped

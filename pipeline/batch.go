@@ -2,9 +2,11 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
+	"irisd/internal/provenance"
 	"irisd/internal/record"
 	"irisd/internal/wire"
 	"irisd/llm"
@@ -19,7 +21,12 @@ const (
 
 	firstPoll = 200 * time.Millisecond
 	lastPoll  = time.Minute
+	// resultsKept is how long after a job a provider may be expected to know it.
+	resultsKept = 30 * 24 * time.Hour
 )
+
+// patience is how long a provider may deny a younger job before the scan stops.
+var patience = 30 * time.Second
 
 // A job is a batch at the provider, with the requests that are in it.
 type job struct {
@@ -27,9 +34,8 @@ type job struct {
 	requests []*request
 }
 
-// jobOwner keeps a scan from waiting for jobs that cannot answer its questions.
 func (d *dispatcher) jobOwner() record.Key {
-	return record.KeyOf(d.scan.Root, d.options.Model.Model, d.options.Model.BaseURL)
+	return provenance.JobOwner(d.scan.Root, d.options.Model.Model, d.client.Server())
 }
 
 // sendBatch sends one round of requests as jobs, and waits for them.
@@ -75,15 +81,18 @@ func (d *dispatcher) abandon(requests []*request, cause error) {
 
 // submit starts a job with as many of the requests as it may hold.
 func (d *dispatcher) submit(ctx context.Context, requests []*request) (job, error) {
-	if err := ctx.Err(); err != nil {
-		return job{}, err
-	}
 	items := make([]llm.BatchItem, len(requests))
 	for i, r := range requests {
-		items[i] = llm.BatchItem{ID: r.id, Request: d.compose(r)}
+		items[i] = llm.BatchItem{ID: r.id, Request: r.sent}
 	}
-	// A job that was made but never heard of would be paid for twice.
-	id, taken, err := d.client.Submit(context.WithoutCancel(ctx), items)
+	id, taken := "", 0
+	err := provenance.Watch(ctx, func(ctx context.Context) (err error) {
+		if err = ctx.Err(); err == nil {
+			// A job that was made but never heard of would be paid for twice.
+			id, taken, err = d.client.Submit(context.WithoutCancel(ctx), items)
+		}
+		return err
+	})
 	if err != nil {
 		return job{}, err
 	}
@@ -107,25 +116,14 @@ func (d *dispatcher) submit(ctx context.Context, requests []*request) (job, erro
 // collect polls a job, once or until it is done. It then stores the answers
 // and forgets the job.
 func (d *dispatcher) collect(ctx context.Context, j job, wait bool) (done bool, err error) {
-	schemas := map[string]*llm.Schema{}
-	for _, r := range j.requests {
-		schemas[r.id] = d.schema(r)
-	}
-	results, done, err := d.client.Collect(ctx, j.ID, schemas)
-	for pause := firstPoll; wait && !done && err == nil; pause = min(pause*3/2, lastPoll) {
-		select {
-		case <-time.After(pause):
-			results, done, err = d.client.Collect(ctx, j.ID, schemas)
-		case <-ctx.Done():
-			err = ctx.Err()
-		}
-	}
+	results, done, err := d.poll(ctx, j, wait)
 	if err != nil || !done {
 		return false, err
 	}
 	for _, r := range j.requests {
 		r.reply, r.err = results[r.id].Reply, results[r.id].Err
 		r.reply.Attempts, r.started = 1, j.Submitted
+		r.reply.Form, r.reply.Schema, r.reply.System = r.described.Form, r.described.Schema, r.described.System
 		if d.conclude(r); r.fatal != nil {
 			return false, r.fatal
 		}
@@ -135,8 +133,52 @@ func (d *dispatcher) collect(ctx context.Context, j job, wait bool) (done bool, 
 	return true, d.db.Commit(&batch)
 }
 
+// poll asks for a job's results, once or until there are any. A young job that
+// the provider denies is probably alive, so its questions are not asked again.
+func (d *dispatcher) poll(ctx context.Context, j job, wait bool) (results map[string]llm.BatchResult, done bool, err error) {
+	schemas := map[string]*llm.Schema{}
+	for _, r := range j.requests {
+		schemas[r.id] = d.schema(r)
+	}
+	var deniedAt time.Time
+	for pause := firstPoll; ; pause = min(pause*3/2, lastPoll) {
+		results, done, err = d.client.Collect(ctx, j.ID, schemas)
+		switch {
+		case !errors.Is(err, llm.ErrNoJob):
+			if deniedAt = (time.Time{}); err != nil || done || !wait {
+				return results, done, err
+			}
+		case time.Since(j.Submitted) > resultsKept:
+			return j.lost(), true, nil
+		case deniedAt.IsZero():
+			deniedAt, pause = time.Now(), firstPoll
+		case time.Since(deniedAt) > patience:
+			return nil, false, fmt.Errorf("%w; check that the API key is of the account that submitted it, and scan again; if it is really gone, %s", err, j.wayOut())
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return nil, false, ctx.Err()
+		}
+	}
+}
+
+// lost returns the results of a job that is gone, and may have been billed.
+func (j job) lost() map[string]llm.BatchResult {
+	results := map[string]llm.BatchResult{}
+	for _, r := range j.requests {
+		results[r.id] = llm.BatchResult{Reply: llm.Reply{Lost: 1}, Err: fmt.Errorf("%w (the provider no longer keeps it)", llm.ErrResubmit)}
+	}
+	return results
+}
+
+func (j job) wayOut() string {
+	return fmt.Sprintf("run 'irisd prompt abandon %.13s' to have its questions asked again", j.Items[0].ID)
+}
+
 // resumeJobs takes the answers of the jobs that earlier scans left, so that no
-// question is paid for twice. It waits for them only in a scan with batches.
+// question is paid for twice. Only a scan with batches waits for them; another
+// stops if one is still running.
 func (r *run) resumeJobs(ctx context.Context) error {
 	if r.model == nil || r.options.DryRun {
 		return nil
@@ -146,10 +188,11 @@ func (r *run) resumeJobs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var running error
 	for _, old := range stored {
 		j := job{old, requestsOf(old)}
-		if err := d.recall(j.requests); err != nil {
-			return err
+		for _, request := range j.requests {
+			d.recall(request)
 		}
 		r.options.note(fmt.Sprintf("Picking up batch %s of %d requests.", j.ID, len(j.requests)))
 		done, err := d.collect(ctx, j, r.options.Batch)
@@ -157,7 +200,7 @@ func (r *run) resumeJobs(ctx context.Context) error {
 			return err
 		}
 		if !done {
-			r.warn(fmt.Sprintf("batch %s is still running, so its questions were asked again; scan with --batch to wait for a batch instead", j.ID))
+			running = fmt.Errorf("batch %s is still running; scan again later, scan with --batch to wait for it, or %s", j.ID, j.wayOut())
 			continue
 		}
 		for _, request := range j.requests {
@@ -168,14 +211,14 @@ func (r *run) resumeJobs(ctx context.Context) error {
 			}
 		}
 	}
-	return nil
+	return running
 }
 
 // requestsOf restores as much of a job's requests as their answers need.
 func requestsOf(stored *record.Job) []*request {
 	requests := make([]*request, len(stored.Items))
 	for i, item := range stored.Items {
-		requests[i] = &request{id: item.ID, batched: true}
+		requests[i] = &request{id: item.ID, batched: true, reasoningRoom: firstReasoningRoom}
 		for _, q := range item.Questions {
 			question := &wire.Question{Stage: wire.Stage(item.Stage), Key: q.Key, Units: q.Units}
 			requests[i].pack = append(requests[i].pack, &query{Question: question})

@@ -6,20 +6,25 @@ import (
 
 	"irisd/internal/provenance"
 	"irisd/internal/record"
+	"irisd/internal/tokens"
 	"irisd/internal/wire"
+	"irisd/llm"
 	"irisd/store"
 )
 
-// announce records requests that are about to be sent, so that they are known
-// to have left even if the scan is killed. On an error none may be sent.
+// announce composes and records requests, so that they are known to have
+// left even if the scan is killed. On an error none may be sent.
 func (d *dispatcher) announce(requests ...*request) error {
 	var batch store.Batch
 	for i, r := range requests {
 		r.record = &record.Request{
 			ID: r.id, Scan: d.scan.ID, Root: d.scan.Root, SingleFile: d.scan.SingleFile, Sent: time.Now().UTC(),
-			Model: d.options.Model.Model, Server: provenance.Server(d.options.Model.BaseURL), Batch: r.batched,
+			Model: d.options.Model.Model, Server: d.client.Server(), Batch: r.batched,
 		}
-		err := provenance.Announce(&batch, r.record, questionsOf(r.pack), d.schema(r).JSON)
+		err := d.compose(r)
+		if err == nil {
+			err = provenance.Announce(&batch, r.record, questionsOf(r.pack), r.described)
+		}
 		if err == nil && (batch.Size() >= commitBytes || i+1 == len(requests)) {
 			err, batch = d.db.Commit(&batch), store.Batch{}
 		}
@@ -50,24 +55,30 @@ func (d *dispatcher) commit(r *request) error {
 	return d.db.Commit(&batch)
 }
 
-// recall finds the records of requests that an earlier scan sent. The answers
-// of one whose record is damaged are still worth taking.
-func (d *dispatcher) recall(requests []*request) error {
-	for _, r := range requests {
-		found, err := d.db.Requests(r.id)
-		if err != nil {
-			return err
+// recall restores what an earlier scan sent in a request, and the most that it
+// could cost. The answers of one whose record is damaged are still worth taking.
+func (d *dispatcher) recall(r *request) {
+	if p, err := provenance.Load(d.db, r.id); err == nil {
+		r.record, r.sent.Messages = &p.Request, p.Call().Messages
+		r.described = llm.Reply{Form: p.Form, Schema: p.Schema, System: p.IR.Texts()[0]}
+		// Only the pack's sums matter, so its first question stands for them all.
+		message := p.IR.Texts()[1]
+		r.pack[0].Tokens = tokens.Count(message)
+		for i := range len(message) {
+			r.pack[0].WideBytes += int(message[i] >> 7)
 		}
-		if len(found) == 1 {
-			r.record = &found[0]
-		}
+	} else {
+		r.pack[0].Tokens = d.options.RequestTokens
 	}
-	return nil
+	r.worst = d.budget.worst(r)
 }
 
 // preview shows a request of a dry run to whoever asked to see them.
 func (d *dispatcher) preview(r *request) {
-	if d.options.DryRun && d.options.Preview != nil {
-		d.options.Preview(r.pack[0].Stage.System(), wire.Pack(questionsOf(r.pack)))
+	if !d.options.DryRun || d.options.Preview == nil {
+		return
+	}
+	if r.fatal = d.compose(r); r.fatal == nil {
+		d.options.Preview(provenance.System(r.pack[0].Stage.System(), r.described), wire.Pack(questionsOf(r.pack)))
 	}
 }

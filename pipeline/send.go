@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"irisd/internal/provenance"
 	"irisd/internal/record"
 	"irisd/internal/tokens"
 	"irisd/internal/wire"
@@ -22,9 +23,12 @@ type request struct {
 	// worst is the most that one attempt can cost.
 	worst, reserved amount
 
-	sent    llm.Request // zero for a request that an earlier scan sent
-	started time.Time
-	record  *record.Request
+	// sent is what the client is given, and described what it makes of that. For
+	// an earlier scan's request they hold what the database knows.
+	sent      llm.Request
+	described llm.Reply
+	started   time.Time
+	record    *record.Request
 
 	reply    llm.Reply
 	outcomes []wire.Outcome // one for each question, unless err is set
@@ -56,11 +60,15 @@ func (d *dispatcher) send(ctx context.Context, r *request) {
 		r.err = r.fatal
 		return
 	}
-	r.reply, r.err = d.client.Complete(ctx, d.compose(r))
+	r.err = provenance.Watch(ctx, func(ctx context.Context) (err error) {
+		r.reply, err = d.client.Complete(ctx, r.sent)
+		return err
+	})
 	d.conclude(r)
 }
 
-func (d *dispatcher) compose(r *request) llm.Request {
+// compose words a request, and learns how the client will send it.
+func (d *dispatcher) compose(r *request) (err error) {
 	r.started = time.Now()
 	r.sent = llm.Request{
 		System:      r.pack[0].Stage.System().String(),
@@ -75,7 +83,8 @@ func (d *dispatcher) compose(r *request) llm.Request {
 			return nil
 		},
 	}
-	return r.sent
+	r.described, err = d.client.Describe(r.sent, r.batched)
+	return err
 }
 
 func (d *dispatcher) schema(r *request) *llm.Schema {
@@ -105,7 +114,7 @@ func (d *dispatcher) trace(r *request) {
 	provider, model, _ := strings.Cut(d.options.Model.Model, ":")
 	call := trace.Call{
 		Provider: provider, Model: model, Name: r.pack[0].Stage.Name(), TraceID: strings.ReplaceAll(d.scan.ID, "-", ""),
-		System: r.reply.System, Messages: r.sent.Messages, MaxOutput: r.sent.MaxOutput,
+		SpanID: provenance.SpanID(r.id), System: r.reply.System, Messages: r.sent.Messages, MaxOutput: r.sent.MaxOutput,
 		Schema: r.reply.Schema, SchemaName: r.pack[0].Stage.Name(), Form: r.reply.Form,
 		Output: r.reply.Raw, Usage: r.reply.Usage, Start: r.started, End: time.Now(),
 	}

@@ -32,7 +32,7 @@ func (a *app) promptCommand() *cobra.Command {
 	}
 	command.AddCommand(
 		a.promptListCommand(), a.promptShowCommand(), a.promptAtCommand(), a.promptKeyCommand(), a.promptElementCommand(),
-		a.promptTokensCommand(), a.promptCheckCommand(), a.promptDiffCommand(), a.promptSentCommand(),
+		a.promptTokensCommand(), a.promptCheckCommand(), a.promptDiffCommand(), a.promptSentCommand(), a.promptAbandonCommand(),
 	)
 	return command
 }

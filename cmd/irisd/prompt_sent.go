@@ -16,10 +16,11 @@ import (
 func (a *app) promptSentCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "sent FILE:LINE",
-		Short: "Say which requests contained a line, or that it never left this machine",
+		Short: "Say which requests contained a line, if any did",
 		Long: `Sent looks for a line, as the file was last scanned, in every request that the
 database records: also those about copies, former names and earlier versions of
-the file, and those that failed.`,
+the file, and those that failed once connected. It cannot know what was sent
+with another database, or by another program.`,
 		Example: "  irisd prompt sent cart/total.go:42",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -54,7 +55,7 @@ func (a *app) printSentLine(line *provenance.Line) {
 		a.out.Printf("%s\n", terminal.Warning("The file is no longer on disk; this is the line as it was scanned."))
 	}
 	if !line.Sent {
-		a.out.Printf("This line never left this machine.\n")
+		a.out.Printf("This line never left in a request that this database records for the file,\nits exact copies or its known former names.\n")
 		return
 	}
 	a.out.Printf("Sent in %s:\n", terminal.Count(len(line.Requests), "request"))

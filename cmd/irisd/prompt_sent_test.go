@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -57,7 +58,7 @@ func TestAStoredPromptIsReplayedOnTheRecord(t *testing.T) {
 func TestADryRunPrintsItsPrompts(t *testing.T) {
 	u := newUser(t, map[string]string{"a.py": "def ring():\n    return '\u202ebell'\n", "b.py": "def knock():\n    return 2\n"})
 	server := fakellm.New(t, fakellm.Analyst)
-	dry := scanWith(server.URL, "--request-files", "1", "--dry-run", "--print-prompts")
+	dry := scanWith(server.URL, "--request-files", "1", "--schema-form", "json", "--dry-run", "--print-prompts")
 	text := u.ok(dry...)
 	wantText(t, text, "Request 2, with system prompt 1", "  # file 1: a.py (python)")
 	if strings.Count(text, "Explain source files") != 1 || strings.Contains(text, "\u202e") {
@@ -68,7 +69,7 @@ func TestADryRunPrintsItsPrompts(t *testing.T) {
 	if len(lines) != 4 || len(server.Calls()) > 0 {
 		t.Fatalf("got %d lines and %d calls", len(lines), len(server.Calls()))
 	}
-	u.ok(scanWith(server.URL, "--request-files", "1", "--jobs", "1")...)
+	u.ok(scanWith(server.URL, "--request-files", "1", "--schema-form", "json", "--jobs", "1")...)
 	for i, line := range lines[:2] {
 		ir, err := irindex.Parse([]byte(line))
 		if call := server.Calls()[i]; err != nil || ir.Texts()[0] != call.System || ir.Texts()[1] != call.User {
@@ -76,4 +77,23 @@ func TestADryRunPrintsItsPrompts(t *testing.T) {
 		}
 	}
 	u.run(exitUsage, "scan", "--print-prompts")
+}
+
+func TestAReplayedTraceIsOnTheRecord(t *testing.T) {
+	u, server := newUser(t, shop), fakellm.New(t, fakellm.Analyst)
+	u.ok(scanWith(server.URL, "--trace", "own.jsonl", "--jobs", "1")...)
+	replay := []string{"replay", "own.jsonl", "--model", "openai:other", "--base-url", server.URL}
+	u.ok(replay...)
+	wantFields(t, u.ok("prompt", "sent", "mail/send.py:2", "--json"),
+		map[string]string{"requests.model": `"openai:other"`, "requests.stage": `"iris_analysis"`})
+
+	// To another database the trace is a stranger's.
+	other := []string{"--db", filepath.Join(t.TempDir(), "other.db")}
+	u.ok(append(replay, other...)...)
+	u.ok(append(other, "scan")...)
+	wantText(t, u.ok(append(other, "prompt", "sent", "mail/send.py:2")...), "Sent in 1 request", "openai:other", "replay")
+	wantText(t, u.ok(append(other, "prompt", "list")...), "own.jsonl")
+	if got := u.ok(append(other, "prompt", "show", u.ok(append(other, "prompt", "list")...)[:8])...); got != server.Calls()[0].System+server.Calls()[0].User {
+		t.Errorf("the record is %q", got)
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -38,7 +39,8 @@ with its validation errors.
 It also takes a stored prompt: by its id, or by the path of a scanned file for
 the last request behind that file's result.
 
-Nothing is sent unless --model names a model, and secrets are masked.`,
+Nothing is sent unless --model names a model, and secrets are masked. Every
+request is recorded in the database.`,
 		Example: `  irisd replay trace.jsonl --model anthropic:claude-haiku-5-5
   irisd replay trace.jsonl --call 3 --model openai:gpt-6-luna --schema edited.json
   irisd replay trace.jsonl --model openai:gpt-6-luna --no-schema --compare
@@ -73,19 +75,27 @@ func (a *app) replay(command *cobra.Command, source string, options replayOption
 	if err != nil {
 		return err
 	}
+	replayer := &provenance.Replayer{Prompt: stored, Trace: source, Client: client, Model: options.model.Model}
+	if source != "-" {
+		if replayer.Trace, err = filepath.Abs(source); err != nil {
+			return err
+		}
+	}
+	if replayer.DB, _, err = a.openForScan(false); err != nil {
+		return err
+	}
+	if stored == nil {
+		if replayer.Prompt, err = provenance.Traced(replayer.DB, call); err != nil {
+			return err
+		}
+	}
 	for _, warning := range call.Warnings {
 		a.log.Wrap(terminal.Warning("warning: "), warning)
 	}
 	a.log.Printf("Sending call %d to %s in %s.\n", options.call, options.model.Model, terminal.Count(len(variants), "request"))
 	_ = a.log.Flush() // a log that cannot be written is no reason to stop
 
-	var answers []replay.Answer
-	if stored == nil {
-		answers, err = replay.Run(command.Context(), client, call, variants, a.secrets()...)
-	} else {
-		stored.Client, stored.Config = client, options.model
-		answers, err = replay.Run(command.Context(), stored, call, variants, a.secrets()...)
-	}
+	answers, err := replay.Run(command.Context(), replayer, call, variants, a.secrets()...)
 	if err != nil {
 		return err
 	}
@@ -106,15 +116,15 @@ type replayReport struct {
 }
 
 // loadCall returns the call that the command line names and, if that is a stored
-// prompt, a replayer that lacks only its client.
-func (a *app) loadCall(source string, number int, stdin io.Reader) (call trace.Call, stored *provenance.Replayer, err error) {
+// prompt, the prompt.
+func (a *app) loadCall(source string, number int, stdin io.Reader) (call trace.Call, stored *provenance.Prompt, err error) {
 	calls, err := readTrace(source, stdin)
 	if (err != nil || len(calls) == 0) && source != "-" {
 		switch found, lookErr := a.storedPrompt(source); {
 		case lookErr != nil:
 			return call, nil, lookErr
 		case found != nil:
-			calls, stored, err = []trace.Call{found.Prompt.Call()}, found, nil
+			calls, stored, err = []trace.Call{found.Call()}, found, nil
 		case errors.Is(err, fs.ErrNotExist):
 			err = fmt.Errorf("%w, or the id of the stored prompt", err)
 		}
@@ -132,7 +142,7 @@ func (a *app) loadCall(source string, number int, stdin io.Reader) (call trace.C
 }
 
 // storedPrompt returns nil if there is no database, or source names nothing in it.
-func (a *app) storedPrompt(source string) (*provenance.Replayer, error) {
+func (a *app) storedPrompt(source string) (*provenance.Prompt, error) {
 	db, _ := a.openExisting()
 	if db == nil {
 		return nil, nil
@@ -141,7 +151,7 @@ func (a *app) storedPrompt(source string) (*provenance.Replayer, error) {
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	}
-	return &provenance.Replayer{DB: db, Prompt: prompt}, err
+	return prompt, err
 }
 
 // replayClient takes nothing from the call but a hint for its error.

@@ -18,7 +18,7 @@ import (
 // Again says why a file was analysed again. It compares the file's own part of
 // the Stage 2 requests of the last two scans that got an answer about it.
 func Again(db *store.DB, path string) (*Diff, error) {
-	scan, entry, err := scanned(db, path)
+	scan, entry, err := provenance.Scanned(db, path)
 	if err != nil {
 		return nil, err
 	}

@@ -14,8 +14,6 @@ import (
 
 	"irisd/internal/decode"
 	"irisd/internal/provenance"
-	"irisd/internal/query"
-	"irisd/internal/record"
 	"irisd/irindex"
 	"irisd/store"
 )
@@ -45,7 +43,7 @@ func Open(name string, open func() (*store.DB, error)) (*Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored, err := find(db, name)
+	stored, err := provenance.Find(db, name)
 	if err != nil {
 		return nil, err
 	}
@@ -101,48 +99,6 @@ func isIRFile(name string) bool {
 	head, _ := read(name, 1024) // what cannot be read may still have been scanned
 	text, _, _ := decode.Text(head)
 	return strings.HasPrefix(strings.Join(strings.Fields(text), ""), `{"`)
-}
-
-func find(db *store.DB, name string) (*provenance.Prompt, error) {
-	if _, err := os.Stat(name); err != nil && name != "" && strings.Trim(name, "0123456789abcdefABCDEF-") == "" {
-		return provenance.Load(db, strings.ToLower(name))
-	}
-	_, entry, err := scanned(db, name)
-	if err != nil {
-		return nil, err
-	}
-	switch {
-	case entry.Skipped != "":
-		return nil, fmt.Errorf("%s has no prompt, since it was skipped: %s", name, entry.Skipped)
-	case !entry.HasResult():
-		return nil, fmt.Errorf("%s has no result (%s); irisd prompt list shows any requests about it", name, entry.Failed)
-	case !entry.Paid:
-		return nil, fmt.Errorf("the local analyst made the result for %s, with no model and no prompt; scan with --model to use one", name)
-	}
-	ids, err := provenance.Behind(db, entry)
-	if err != nil {
-		return nil, err
-	}
-	if len(ids) == 0 {
-		return nil, fmt.Errorf("no stored request is behind the result for %s; irisd prompt list shows any requests about it", name)
-	}
-	return provenance.Load(db, ids[len(ids)-1])
-}
-
-// scanned finds a file in the latest scan that covers it.
-func scanned(db *store.DB, path string) (scan *record.Scan, entry record.Entry, err error) {
-	place, err := query.Locate(db, path)
-	if err != nil {
-		return nil, entry, err
-	}
-	entries, err := place.Entries()
-	if err != nil {
-		return nil, entry, err
-	}
-	if !place.IsFile(entries) {
-		return nil, entry, fmt.Errorf("%s is a folder; name a file, or an id from irisd prompt list", path)
-	}
-	return place.Scan, entries[0], nil
 }
 
 // At returns the span at a position counted through the text chunks in order.

@@ -31,8 +31,9 @@ type Line struct {
 	Requests []Sighting `json:"requests"`
 }
 
-// FindLine is SentLine for a path on this machine or in a root. The file need
-// not be in the latest scan: it may be deleted, ignored, or from a killed scan.
+// FindLine returns the requests that held a line of a file as it was last
+// scanned, newest first. The target is a path on this machine or in a root. It
+// need not be in the latest scan: it may be deleted, ignored, or from a killed scan.
 func FindLine(db *store.DB, target string, line int) (*Line, error) {
 	root, entry, absent, err := locate(db, target)
 	if err != nil {
@@ -100,29 +101,4 @@ func hashOnDisk(path string) (record.Hash, error) {
 	digest := sha256.New()
 	_, err = io.Copy(digest, file)
 	return record.Hash(digest.Sum(nil)), err
-}
-
-// Find returns the prompt with an id, or else the final Stage 2 behind the
-// result of the scanned file at a path. If there is neither an id nor a file,
-// the error wraps store.ErrNotFound.
-func Find(db *store.DB, target string) (*Prompt, error) {
-	if _, err := os.Stat(target); err != nil {
-		if p, err := Load(db, target); !errors.Is(err, store.ErrNotFound) {
-			return p, err
-		}
-	}
-	_, entry, absent, err := locate(db, target)
-	if err != nil {
-		return nil, err
-	} else if absent != nil || entry.Skipped != "" {
-		return nil, fmt.Errorf("a prompt or an analysed file %q: %w", target, store.ErrNotFound)
-	}
-	ids, err := Behind(db, entry)
-	if err != nil {
-		return nil, err
-	}
-	if len(ids) == 0 {
-		return nil, fmt.Errorf("no model was asked for the result of %s; scan it with --model", target)
-	}
-	return Load(db, ids[len(ids)-1])
 }

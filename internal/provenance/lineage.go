@@ -1,7 +1,6 @@
 package provenance
 
 import (
-	"errors"
 	"slices"
 	"time"
 
@@ -19,7 +18,8 @@ func (q question) file() *record.RequestFile { return &q.request.Files[q.index] 
 
 // A lineage is all that was asked about one file. A path leads to the contents
 // that were seen there, a content to the paths that it was sent from, and a
-// result to the questions that it reused.
+// result to the questions that it reused. A path that a scan found new leads to
+// those that it may have been renamed from.
 type lineage struct {
 	db         *store.DB
 	root, path string // the path is a full one
@@ -34,6 +34,8 @@ type lineage struct {
 	todo     []record.Key
 	followed map[record.Key]bool
 	known    map[record.Asked]bool
+	// traced holds the paths whose entries in scans have been read.
+	traced map[string]bool
 }
 
 func lineageOf(db *store.DB, root string, entry record.Entry) (*lineage, error) {
@@ -41,10 +43,9 @@ func lineageOf(db *store.DB, root string, entry record.Entry) (*lineage, error) 
 	if err != nil {
 		return nil, err
 	}
-	l := &lineage{db: db, root: root, followed: map[record.Key]bool{}, known: map[record.Asked]bool{}}
+	l := &lineage{db: db, root: root, followed: map[record.Key]bool{}, known: map[record.Asked]bool{}, traced: map[string]bool{}}
 	l.singleFile = len(scans) > 0 && scans[len(scans)-1].SingleFile
 	l.path = record.FullPath(root, l.singleFile, entry.Path)
-	l.follow(record.PathSubject(l.path))
 
 	versions, err := l.versionsIn(scans, entry.Path)
 	if err != nil {
@@ -63,29 +64,6 @@ func lineageOf(db *store.DB, root string, entry record.Entry) (*lineage, error) 
 		l.current = entry.Hash
 	}
 	return l, nil
-}
-
-// versionsIn returns the entries that scans had for a path. A copy, or a file
-// whose answers were reused, is in no request under its own name.
-func (l *lineage) versionsIn(scans []record.Scan, path string) ([]record.Entry, error) {
-	var versions []record.Entry
-	read := map[record.Key]bool{}
-	for _, scan := range slices.Backward(scans) {
-		if read[scan.Snapshot] {
-			continue
-		}
-		read[scan.Snapshot] = true
-		entries, err := l.db.Entries(scan.Snapshot, path)
-		if err != nil && !errors.Is(err, store.ErrNotFound) {
-			return nil, err
-		}
-		if len(entries) == 1 && entries[0].Path == path && entries[0].HasResult() {
-			if versions = append(versions, entries[0]); entries[0].Failed == "" {
-				l.see(entries[0].Hash, scan.Finished)
-			}
-		}
-	}
-	return slices.Compact(versions), nil
 }
 
 func (l *lineage) see(hash record.Hash, at time.Time) {

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"irisd/internal/fakellm"
-	"irisd/internal/provenance"
 )
 
 // In these files each § becomes a word that no other line has, and each §§ the
@@ -298,8 +297,7 @@ func TestALineIsSentIfAndOnlyIfItsWordArrived(t *testing.T) {
 							arrived++
 						}
 					}
-					sightings, err := provenance.SentLine(f.db, f.dir, entry, i+1)
-					f.check(err)
+					sightings := f.line(entry.Path, i+1).Requests
 					if len(sightings) != arrived {
 						t.Errorf("%s:%d %q arrived %d times, but was found in %+v", entry.Path, i+1, text, arrived, sightings)
 					}

@@ -31,16 +31,11 @@ type Prompt struct {
 // Load returns the prompt with an id, or with the only id that begins so. If
 // there is none, the error wraps store.ErrNotFound.
 func Load(db *store.DB, id string) (*Prompt, error) {
-	found, err := db.Requests(id)
-	switch {
-	case err != nil:
+	request, err := requestWith(db, id)
+	if err != nil {
 		return nil, err
-	case len(found) == 0 || id == "":
-		return nil, fmt.Errorf("prompt %q: %w; irisd prompt list shows the ids", id, store.ErrNotFound)
-	case len(found) > 1:
-		return nil, fmt.Errorf("the ids of %d prompts begin with %s; give more of the id", len(found), id)
 	}
-	p := &Prompt{Request: found[0]}
+	p := &Prompt{Request: *request}
 	keys := []record.Key{p.SchemaKey, p.SystemKey}
 	var headings [][]byte
 	for _, f := range p.Files {
@@ -57,6 +52,19 @@ func Load(db *store.DB, id string) (*Prompt, error) {
 	system, views := parts[0], parts[1:len(p.Files)+1]
 	p.IR, p.Schema = irindex.Render(p.ID, system, wire.Message(parts[len(p.Files)+1:], views)), blobs[0]
 	return p, nil
+}
+
+func requestWith(db *store.DB, id string) (*record.Request, error) {
+	found, err := db.Requests(id)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found) == 0 || id == "":
+		return nil, fmt.Errorf("prompt %q: %w; irisd prompt list shows the ids", id, store.ErrNotFound)
+	case len(found) > 1:
+		return nil, fmt.Errorf("the ids of %d prompts begin with %s; give more of the id", len(found), id)
+	}
+	return &found[0], nil
 }
 
 // damaged does not wrap ErrNotFound, which would say that nothing was sent.

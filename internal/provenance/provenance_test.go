@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http/httptest"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"irisd/internal/fakellm"
 	"irisd/internal/provenance"
+	"irisd/pipeline"
 	"irisd/store"
 )
 
@@ -24,12 +26,11 @@ var shop = "def do(x):\n    y = x * 41 + len('größe 🛒')\n    return y\n\n" 
 }()
 
 func TestStoredPromptsAreWhatArrived(t *testing.T) {
-	for _, mode := range []string{"native", "json", "batch"} {
+	for _, mode := range []string{"native", "json", "batch", "batch json"} {
 		t.Run(mode, func(t *testing.T) {
 			f := newFixture(t, map[string]string{"a.py": shop, "données/é.py": "def greet():\n    return 'é'\n"})
-			if f.options.Batch = mode == "batch"; !f.options.Batch {
-				f.options.Model.Form = mode
-			}
+			form, batched := strings.CutPrefix(mode, "batch")
+			f.options.Batch, f.options.Model.Form = batched, strings.TrimSpace(form)
 			f.options.Model.BaseURL += "?token=not-for-the-record"
 			report := f.scan()
 			requests, err := provenance.List(f.db, provenance.Filter{Scan: report.ID[:8]})
@@ -156,5 +157,42 @@ func TestARequestIsKnownBeforeItIsAnsweredAndIfItFails(t *testing.T) {
 	}
 	if s := f.want("a.py", 2, 1, 1).Requests[0]; s.Error == "" || s.Unfinished {
 		t.Errorf("got %+v", s)
+	}
+}
+
+func TestALineIsFollowedThroughRenamesWithEdits(t *testing.T) {
+	const conf = "def open_till():\n    return 'drawer'\n"
+	f := newFixture(t, map[string]string{"conf.py": conf, "other.py": "X = 1\nW = 2\nV = 3\nU = 4\n"})
+	f.scan()
+	f.options.Model.Model = "local"
+	f.remove("conf.py")
+	f.remove("other.py")
+	f.write("settings.py", conf+"X = 1\n")
+	f.scan()
+	f.want("settings.py", 2, 1, 1)
+	f.want("settings.py", 3, 0, 0)
+
+	f.remove("settings.py")
+	f.write("app/config.py", "Y = 2\n"+conf)
+	f.scan()
+	if line := f.want("app/config.py", 3, 1, 1); line.Sent && filepath.Base(line.Requests[0].Path) != "conf.py" {
+		t.Errorf("got %+v", line)
+	}
+}
+
+func TestARefusedConnectionSendsNothing(t *testing.T) {
+	for _, batched := range []bool{false, true} {
+		f := newFixture(t, map[string]string{"a.py": "def open_till():\n    return 'drawer'\n"})
+		closed := httptest.NewServer(nil)
+		closed.Close()
+		f.options.Batch, f.options.Model.BaseURL = batched, closed.URL
+		scanner, err := pipeline.New(f.options)
+		f.check(err)
+		if _, err := scanner.Scan(t.Context(), f.db, f.dir); err == nil {
+			t.Fatal("the scan did not stop")
+		}
+		if line := f.want("a.py", 2, 0, 0); line.Text == "" {
+			t.Errorf("the request is not on record: %+v", line)
+		}
 	}
 }

@@ -1,8 +1,6 @@
 package provenance
 
 import (
-	"encoding/json"
-	"net/url"
 	"strings"
 
 	"irisd/internal/record"
@@ -12,21 +10,13 @@ import (
 	"irisd/store"
 )
 
-// Server returns a base URL without its credentials and query.
-func Server(baseURL string) string {
-	u, err := url.Parse(baseURL)
-	if err != nil || u.Host == "" {
-		return ""
-	}
-	return u.Scheme + "://" + u.Host + strings.TrimRight(u.EscapedPath(), "/")
-}
-
 // Announce fills in what a request asks, and adds it to a batch with its parts
-// and the sources that it quotes. Commit that before the request is sent.
-func Announce(batch *store.Batch, r *record.Request, questions []*wire.Question, schema json.RawMessage) (err error) {
+// and the sources that it quotes. The client has described it. Commit the batch
+// before the request is sent.
+func Announce(batch *store.Batch, r *record.Request, questions []*wire.Question, described llm.Reply) (err error) {
 	stage := questions[0].Stage
-	r.Stage, r.SchemaKey = stage.Name(), batch.PutBlob(schema)
-	if r.SystemKey, err = putPrompt(batch, stage.System()); err != nil {
+	r.Stage = stage.Name()
+	if err = frame(batch, r, stage.System(), described); err != nil {
 		return err
 	}
 	var intents []record.Key
@@ -53,6 +43,9 @@ func Announce(batch *store.Batch, r *record.Request, questions []*wire.Question,
 
 func subjectsOf(r *record.Request) []record.Key {
 	var subjects []record.Key
+	if r.Stage == traceStage {
+		subjects = append(subjects, traceSubject)
+	}
 	for i := range r.Files {
 		f := &r.Files[i]
 		if subjects = append(subjects, record.PathSubject(r.FullPath(f))); f.Hash != (record.Hash{}) {
@@ -62,24 +55,39 @@ func subjectsOf(r *record.Request) []record.Key {
 	return subjects
 }
 
-// Conclude fills in a request's outcome, and adds it to a batch. The reply says
-// what the client made of the schema, and of the system prompt that it was given.
-func Conclude(batch *store.Batch, r *record.Request, system *irindex.Prompt, reply llm.Reply, failure error) (err error) {
-	r.Answer, r.Attempts, r.Form = reply.Raw, reply.Attempts, reply.Form
+// Conclude fills in a request's outcome, and adds it to a batch. The system
+// prompt is the one that the client was given.
+func Conclude(batch *store.Batch, r *record.Request, system *irindex.Prompt, reply llm.Reply, failure error) error {
+	r.Answer, r.Attempts = reply.Raw, reply.Attempts
 	r.Usage = record.Usage{Input: reply.Usage.Input, CachedInput: reply.Usage.CachedInput, Output: reply.Usage.Output}
 	if failure != nil {
 		r.Error = failure.Error()
 	}
-	if reply.Schema != nil {
-		r.SchemaKey = batch.PutBlob(reply.Schema)
-	}
-	if added, ok := strings.CutPrefix(reply.System, system.String()); ok && added != "" {
-		if r.SystemKey, err = putPrompt(batch, irindex.New().Nest("instructions", system).Value(schemaKey, added)); err != nil {
+	if reply.Form != "" && reply.Form != r.Form { // the server rejected the announced one
+		if err := frame(batch, r, system, reply); err != nil {
 			return err
 		}
 	}
 	batch.PutRequest(r)
 	return nil
+}
+
+// frame records what a client makes of a schema and a system prompt.
+func frame(batch *store.Batch, r *record.Request, system *irindex.Prompt, described llm.Reply) (err error) {
+	if described.Schema == nil {
+		described.Schema = []byte("null")
+	}
+	r.Form, r.SchemaKey = described.Form, batch.PutBlob(described.Schema)
+	r.SystemKey, err = putPrompt(batch, System(system, described))
+	return err
+}
+
+// System returns a system prompt with any schema that a client adds to it.
+func System(given *irindex.Prompt, described llm.Reply) *irindex.Prompt {
+	if added, ok := strings.CutPrefix(described.System, given.String()); ok && added != "" {
+		return irindex.New().Nest("instructions", given).Value(schemaKey, added)
+	}
+	return given
 }
 
 // schemaKey names the text that a client added to a system prompt.

@@ -3,7 +3,10 @@ package provenance
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,39 +41,93 @@ func (p *Prompt) instructions() string {
 	return text.String()
 }
 
-// A Replayer sends a stored prompt again. Its lines then leave the machine once
-// more, so each time is recorded as a request that belongs to no scan.
-type Replayer struct {
-	DB     *store.DB
-	Prompt *Prompt
-	Client *llm.Client
-	Config llm.Config // of the client
+// traceStage is the stage of a replayed call that no scan made, and traceSubject
+// finds them all.
+const traceStage = "replay"
+
+var traceSubject = record.KeyOf(traceStage)
+
+// SpanID returns the id for a request's span, by which Traced finds it again.
+func SpanID(request string) string { return strings.ReplaceAll(request, "-", "")[:16] }
+
+// Traced returns the stored prompt that a call is the span of, or nil if there
+// is none with the same message.
+func Traced(db *store.DB, call trace.Call) (*Prompt, error) {
+	id := call.SpanID
+	if len(id) != 16 {
+		return nil, nil
+	}
+	p, err := Load(db, id[:8]+"-"+id[8:12]+"-"+id[12:])
+	if errors.Is(err, store.ErrNotFound) || err == nil && !slices.Equal(p.Call().Messages, call.Messages) {
+		return nil, nil
+	}
+	return p, err
 }
 
-// Complete is like the client's, for a request made from the prompt's Call.
-func (p *Replayer) Complete(ctx context.Context, request llm.Request) (llm.Reply, error) {
-	old, system := p.Prompt, irindex.New().Value("instructions", request.System)
-	r := &record.Request{
-		ID: uuid.NewString(), Root: old.Root, SingleFile: old.SingleFile, Sent: time.Now().UTC(),
-		Model: p.Config.Model, Server: Server(p.Config.BaseURL), Stage: old.Stage, SystemKey: old.SystemKey, Files: old.Files,
-	}
-	var before, after store.Batch
-	var err error
-	if r.SchemaKey = before.PutBlob([]byte("null")); request.Schema != nil {
-		r.SchemaKey = before.PutBlob(request.Schema.JSON)
-	}
-	if request.System != old.IR.Texts()[0] {
-		r.SystemKey, err = putPrompt(&before, system)
-	}
-	if before.PutRequest(r, subjectsOf(r)...); err == nil {
-		err = p.DB.Commit(&before)
-	}
+// A Replayer sends a call again. Its text then leaves the machine once more, so
+// each time is recorded as a request that belongs to no scan.
+type Replayer struct {
+	DB *store.DB
+	// Prompt is the call as it is stored. If it is not, Trace names its file.
+	Prompt *Prompt
+	Trace  string
+	Client *llm.Client
+	Model  string // of the client
+}
+
+// Complete is like the client's, for a request made from the call.
+func (p *Replayer) Complete(ctx context.Context, request llm.Request) (reply llm.Reply, err error) {
+	system := irindex.New().Value("instructions", request.System)
+	r, err := p.announce(request, system)
 	if err != nil {
-		return llm.Reply{}, fmt.Errorf("the request was not sent, since it could not be recorded: %w", err)
+		return reply, fmt.Errorf("the request was not sent, since it could not be recorded: %w", err)
 	}
-	reply, failure := p.Client.Complete(ctx, request)
-	if err = Conclude(&after, r, system, reply, failure); err == nil {
-		err = p.DB.Commit(&after)
+	failure := Watch(ctx, func(ctx context.Context) (err error) {
+		reply, err = p.Client.Complete(ctx, request)
+		return err
+	})
+	var batch store.Batch
+	if err = Conclude(&batch, r, system, reply, failure); err == nil {
+		err = p.DB.Commit(&batch)
 	}
 	return reply, cmp.Or(failure, err)
+}
+
+func (p *Replayer) announce(request llm.Request, system *irindex.Prompt) (*record.Request, error) {
+	described, err := p.Client.Describe(request, false)
+	if err != nil {
+		return nil, err
+	}
+	var batch store.Batch
+	r := &record.Request{ID: uuid.NewString(), Sent: time.Now().UTC(), Model: p.Model, Server: p.Client.Server()}
+	if err := frame(&batch, r, system, described); err != nil {
+		return nil, err
+	}
+	if old := p.Prompt; old != nil {
+		r.Root, r.SingleFile, r.Stage, r.Files = old.Root, old.SingleFile, old.Stage, old.Files
+		if described.System == old.IR.Texts()[0] {
+			r.SystemKey = old.SystemKey // which knows its templates
+		}
+	} else if err := p.putMessages(&batch, r, request.Messages); err != nil {
+		return nil, err
+	}
+	batch.PutRequest(r, subjectsOf(r)...)
+	return r, p.DB.Commit(&batch)
+}
+
+// putMessages stores each message as a question about the trace's file.
+func (p *Replayer) putMessages(batch *store.Batch, r *record.Request, messages []llm.Message) error {
+	r.Root, r.SingleFile, r.Stage = p.Trace, true, traceStage
+	heading, err := irindex.New().MarshalBinary()
+	if err != nil {
+		return err
+	}
+	for _, m := range messages {
+		view, err := putPrompt(batch, irindex.New().Value(m.Role, m.Text))
+		if err != nil {
+			return err
+		}
+		r.Files = append(r.Files, record.RequestFile{Path: filepath.Base(p.Trace), Heading: heading, View: view})
+	}
+	return nil
 }

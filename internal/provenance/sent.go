@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"irisd/internal/record"
+	"irisd/internal/wire"
 	"irisd/irindex"
-	"irisd/store"
 )
 
 // A Sighting is a request that held a line, or some of it.
@@ -37,17 +37,6 @@ type Sighting struct {
 	Text  string `json:"text"`
 }
 
-// SentLine returns the requests that held a line of a file as it was last
-// scanned, newest first. With none, the line never left the machine.
-func SentLine(db *store.DB, root string, entry record.Entry, line int) ([]Sighting, error) {
-	l, err := lineageOf(db, root, entry)
-	if err != nil {
-		return nil, err
-	}
-	_, sightings, err := l.sightings(line)
-	return sightings, err
-}
-
 // sightings also returns the line's text, which is unknown for a file that was
 // never read.
 func (l *lineage) sightings(line int) (text string, found []Sighting, err error) {
@@ -66,7 +55,7 @@ func (l *lineage) sightings(line int) (text string, found []Sighting, err error)
 	text = now.lines[line-1]
 	for _, q := range l.questions {
 		f := q.file()
-		if f.Hash == (record.Hash{}) {
+		if f.Hash == (record.Hash{}) || !mayHaveLeft(q.request) {
 			continue
 		}
 		then, err := l.version(f.Hash, f.Path, versions)
@@ -89,7 +78,11 @@ func (l *lineage) sightings(line int) (text string, found []Sighting, err error)
 		}
 	}
 	inSummaries, err := l.inSummaries(line, text)
-	found = append(found, inSummaries...)
+	if err != nil {
+		return "", nil, err
+	}
+	inTraces, err := l.inTraces(line, text)
+	found = append(append(found, inSummaries...), inTraces...)
 	slices.SortStableFunc(found, func(a, b Sighting) int { return cmp.Or(b.Sent.Compare(a.Sent), cmp.Compare(a.Request, b.Request)) })
 	return text, found, err
 }
@@ -148,7 +141,7 @@ func (l *lineage) inSummaries(line int, text string) ([]Sighting, error) {
 		}
 		for i := range requests {
 			r := &requests[i]
-			for n := 0; n < len(r.Files) && !seen[r.ID]; n++ {
+			for n := 0; n < len(r.Files) && !seen[r.ID] && mayHaveLeft(r); n++ {
 				q, above := question{r, n}, folders[r.FullPath(&r.Files[n])]
 				if !above && len(l.localIntents) == 0 {
 					continue
@@ -164,6 +157,29 @@ func (l *lineage) inSummaries(line int, text string) ([]Sighting, error) {
 					seen[r.ID], found = true, append(found, q.sighting(l.path, l.current, line, spans[at].Text))
 				}
 			}
+		}
+	}
+	return found, nil
+}
+
+// inTraces finds a line in the replayed calls that no scan made. Nothing says
+// where their text is from, so it goes by the whole of a line of several words.
+func (l *lineage) inTraces(line int, text string) (found []Sighting, err error) {
+	if len(wire.Words(text)) < 2 {
+		return nil, nil
+	}
+	requests, err := l.db.RequestsAbout(traceSubject)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range requests {
+		p, err := Load(l.db, r.ID)
+		if err != nil {
+			return nil, err
+		}
+		if mayHaveLeft(&r) && strings.Contains(squeeze(strings.Join(p.IR.Texts(), "")), squeeze(text)) {
+			s := question{request: &r}.sighting(l.path, l.current, line, strings.TrimSpace(text))
+			s.Whole, found = true, append(found, s)
 		}
 	}
 	return found, nil

@@ -1,0 +1,124 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"irisd/internal/fakellm"
+	"irisd/internal/provenance"
+	"irisd/internal/record"
+	"irisd/llm"
+	"irisd/llm/trace"
+	"irisd/store"
+)
+
+// leaveJob interrupts a scan whose first job is running, and returns that job.
+func (f *fixture) leaveJob(server *fakellm.Server) *record.Job {
+	f.Helper()
+	server.Hold()
+	ctx, cancel := context.WithCancel(f.Context())
+	f.options.Batch, f.options.Note = true, func(string) { cancel() }
+	report, err := f.try(ctx)
+	if f.options.Note = nil; !errors.Is(err, context.Canceled) {
+		f.Fatal(err)
+	}
+	jobs, err := f.db.Jobs(provenance.JobOwner(report.Root, report.Analyst, server.URL))
+	if err != nil || len(jobs) != 1 {
+		f.Fatalf("got %v, %v", jobs, err)
+	}
+	return jobs[0]
+}
+
+func TestAYoungJobThatIsDeniedStopsScansUntilItIsAbandoned(t *testing.T) {
+	defer func(old time.Duration) { patience = old }(patience)
+	patience = 0
+	f := newFixture(t, 4)
+	server := f.serve(fakellm.Analyst)
+	f.leaveJob(server)
+	server.Forget()
+	server.Release()
+
+	report, err := f.try(t.Context())
+	if jobs, _ := server.Submitted(); !errors.Is(err, llm.ErrNoJob) || jobs != 1 || report.Files.Pending != 4 {
+		t.Fatalf("got %+v after %d jobs: %v", report.Files, jobs, err)
+	}
+	id := regexp.MustCompile(`irisd prompt abandon ([\w-]+)`).FindStringSubmatch(err.Error())[1]
+	if _, err := provenance.Abandon(f.db, id); err != nil {
+		t.Fatal(err)
+	}
+	f.scan(record.FileCounts{Analyzed: 4})
+	if _, err := provenance.Abandon(f.db, id); err == nil {
+		t.Error("a batch was abandoned twice")
+	}
+}
+
+func TestAnOldJobIsForgottenAndCountsAgainstTheCap(t *testing.T) {
+	f := newFixture(t, 1)
+	server := f.serve(fakellm.Analyst)
+	f.options.MaxTokens = new(2500) // enough for one request at its worst, and not for two
+	job := f.leaveJob(server)
+	job.Submitted = job.Submitted.Add(-resultsKept - time.Hour)
+	var batch store.Batch
+	batch.PutJob(job)
+	if err := f.db.Commit(&batch); err != nil {
+		t.Fatal(err)
+	}
+	server.Forget()
+	server.Release()
+	if _, err := f.try(t.Context()); !errors.Is(err, errBudget) || len(server.Calls()) > 0 {
+		t.Fatalf("got %v after %d calls", err, len(server.Calls()))
+	}
+	f.scan(record.FileCounts{Analyzed: 1})
+}
+
+func TestARunningJobIsNotPaidForTwice(t *testing.T) {
+	f := newFixture(t, 4)
+	server := f.serve(fakellm.Analyst)
+	f.leaveJob(server)
+	f.options.Batch, f.options.Model.BaseURL = false, strings.TrimSuffix(server.URL, "/v1")
+	report, err := f.try(t.Context())
+	if err == nil || report.Files.Pending != 4 || len(server.Calls()) > 0 {
+		t.Fatalf("got %+v after %d calls: %v", report.Files, len(server.Calls()), err)
+	}
+	wantText(t, report.Stopped, "still running", "--batch")
+	server.Release()
+	if f.scan(record.FileCounts{Analyzed: 4}); len(aboutFiles(server.Calls())) != 1 {
+		t.Error("the job's questions were asked again")
+	}
+}
+
+func TestABatchIsRecordedAndTracedAsItWasSent(t *testing.T) {
+	f := newFixture(t, 2)
+	server := f.serve(fakellm.Analyst)
+	f.options.Model.Form, f.options.Trace = "json", filepath.Join(t.TempDir(), "spans.jsonl")
+	id := f.leaveJob(server).Items[0].ID
+	server.Release()
+	wantRecord := func() {
+		t.Helper()
+		p, err := provenance.Load(f.db, id)
+		if sent := server.Calls()[0]; err != nil || p.Form != "json" || p.IR.Texts()[0] != sent.System || p.IR.Texts()[1] != sent.User {
+			t.Errorf("the record is %+v, %v", p, err)
+		}
+	}
+	wantRecord()
+	f.options.Model.Form = ""
+	f.scan(record.FileCounts{Analyzed: 2})
+	wantRecord()
+
+	spans, _ := os.ReadFile(f.options.Trace)
+	calls, err := trace.Read(spans)
+	if err != nil || len(calls) != len(server.Calls()) {
+		t.Fatalf("got %d spans, %v", len(calls), err)
+	}
+	for i, sent := range server.Calls() {
+		if c := calls[i]; c.System != sent.System || len(c.Messages) != 1 || c.Messages[0].Text != sent.User {
+			t.Errorf("span %d is %+v", i, c)
+		}
+	}
+}
