@@ -123,6 +123,7 @@ Start with "irisd scan" in a repository, and then "irisd show".`,
 	root.AddCommand(a.kwicCommand())
 	root.AddCommand(a.reportCommand())
 	root.AddCommand(a.searchCommand())
+	root.AddCommand(a.serveCommand())
 	root.AddCommand(a.mcpCommand())
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {

@@ -17,14 +17,24 @@ import (
 
 	"irisd/internal/config"
 	"irisd/internal/suggest"
-	"irisd/pipeline"
 )
 
 // settingKeys lists the flags that the environment and the configuration file
-// can set too: the database, and how to scan.
+// can set too, and then the keys of the file's tables.
 func settingKeys() []string {
-	keys, flags := []string{"db"}, pflag.NewFlagSet("", pflag.ContinueOnError)
-	addScanSettings(flags, &pipeline.Options{})
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	new(serveSettings).addFlags(flags)
+	keys := append(keysOf(flags), "db")
+	for _, key := range keysOf(new(repositorySettings).tableFlags()) {
+		keys = append(keys, "repository."+key)
+	}
+	for _, key := range playgroundKeys {
+		keys = append(keys, "playground."+key)
+	}
+	return keys
+}
+
+func keysOf(flags *pflag.FlagSet) (keys []string) {
 	flags.VisitAll(func(f *pflag.Flag) { keys = append(keys, config.Key(f.Name)) })
 	return keys
 }
@@ -35,25 +45,43 @@ func (a *app) applySettings(command *cobra.Command) error {
 	if err := config.CheckEnvironment(a.environ, append(keys, "config")); err != nil {
 		return err
 	}
-	path, named := a.configPath()
-	raw, err := readAtMost(path, config.MaxSize+1)
 	mayCreate, _ := command.Flags().GetBool("save-rules") // most commands have no such flag
-	if err != nil && (named && !mayCreate || !errors.Is(err, fs.ErrNotExist)) {
-		return fmt.Errorf("%w; check the path of the configuration file", err)
-	}
-	file, err := config.Parse(path, raw, keys)
+	file, err := a.readConfig(mayCreate)
 	if err != nil {
 		return err
 	}
-	// In the file, no shell expands a tilde, and the current folder means nothing.
-	for i, db := range file.Values["db"] {
-		if rest, inHome := strings.CutPrefix(db, "~/"); inHome {
-			file.Values["db"][i] = filepath.Join(a.getenv("HOME"), rest)
-		} else if !filepath.IsAbs(db) {
-			file.Values["db"][i] = filepath.Join(filepath.Dir(path), db)
-		}
-	}
 	return config.Apply(command.Flags(), keys, a.getenv, file)
+}
+
+// readConfig reads the user's file. One that they named must exist, unless it
+// is about to be created.
+func (a *app) readConfig(mayCreate bool) (*config.File, error) {
+	path, named := a.configPath()
+	raw, err := readAtMost(path, config.MaxSize+1)
+	if err != nil && (named && !mayCreate || !errors.Is(err, fs.ErrNotExist)) {
+		return nil, fmt.Errorf("%w; check the path of the configuration file", err)
+	}
+	file, err := config.Parse(path, raw, settingKeys())
+	if err != nil {
+		return nil, err
+	}
+	for i, db := range file.Values["db"] {
+		file.Values["db"][i] = a.configuredPath(db)
+	}
+	return file, nil
+}
+
+// configuredPath resolves a path in the user's file, where no shell expands a
+// tilde and the current folder means nothing.
+func (a *app) configuredPath(path string) string {
+	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
+		return filepath.Join(a.getenv("HOME"), rest)
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	file, _ := a.configPath()
+	return filepath.Join(filepath.Dir(file), path)
 }
 
 // configPath returns the user's configuration file, and whether they named it.

@@ -41,8 +41,8 @@ type Repository struct {
 
 // Status is what a repository's loop is doing.
 type Status struct {
-	Name, Root        string
-	Running, Watching bool
+	Name, Root, Schedule string
+	Running, Watching    bool
 	// Last is when the last run of this process began, and Err how it failed.
 	// Next is zero if there is no schedule.
 	Last, Next time.Time
@@ -57,7 +57,7 @@ func New(db *store.DB, repositories []Repository, log *slog.Logger) *Scheduler {
 	s := &Scheduler{}
 	for _, r := range repositories {
 		l := &loop{Repository: r, db: db, log: log.With("repository", r.Name), now: wallClock, changed: make(chan struct{}, 1)}
-		l.scan, l.status = l.scanWithinBudget, Status{Name: r.Name, Root: r.Root, Watching: r.Watch}
+		l.scan, l.status = l.scanWithinBudget, Status{Name: r.Name, Root: r.Root, Schedule: r.Schedule.String(), Watching: r.Watch}
 		s.loops = append(s.loops, l)
 	}
 	return s
@@ -117,10 +117,9 @@ func (l *loop) withStatus(use func(*Status)) {
 func (l *loop) serve(ctx context.Context) {
 	start, due := l.Schedule.period(l.now())
 	reason := l.owed(start)
-	if l.Schedule.never {
-		l.log.Info("serving", "root", l.Root, "watch", l.Watch)
-	} else {
-		l.log.Info("serving", "root", l.Root, "watch", l.Watch, "next", due)
+	l.log.Info("serving", "root", l.Root, "model", l.Options.Model.Model, "schedule", l.Schedule.String(), "watch", l.Watch)
+	if o := &l.Options; l.Watch && o.Model.Model != "local" && o.MaxCost == nil && o.MaxTokens == nil {
+		l.log.Warn("every change may be paid for, with no limit; set max_cost or max_tokens")
 	}
 	for ctx.Err() == nil {
 		// However many runs have come due, one makes up for them all.

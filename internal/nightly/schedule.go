@@ -12,21 +12,24 @@ import (
 // A Schedule divides time into periods. Each begins with a run, unless the
 // schedule is "never", and has one budget.
 type Schedule struct {
+	text  string
 	times cron.Schedule
 	never bool
 }
+
+func (s Schedule) String() string { return s.text }
 
 // ParseSchedule reads five cron fields, perhaps after "TZ=Area/City", or a
 // word such as "@daily" or "@every 6h". The periods of "never" are days in UTC.
 func ParseSchedule(text string) (Schedule, error) {
 	if text == "never" {
-		return Schedule{every(24 * time.Hour), true}, nil
+		return Schedule{text, every(24 * time.Hour), true}, nil
 	}
 	times, err := parseCron(strings.Join(strings.Fields(text), " "))
 	if err != nil {
 		return Schedule{}, fmt.Errorf(`schedule cannot be %q (%w); give one such as "0 4 * * *", "TZ=Europe/Oslo 0 4 * * 1-5", "@every 6h" or "never"`, text, err)
 	}
-	return Schedule{times: times}, nil
+	return Schedule{text: text, times: times}, nil
 }
 
 func parseCron(text string) (cron.Schedule, error) {
