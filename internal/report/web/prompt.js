@@ -69,6 +69,7 @@ async function promptPage({ source, files }, { id, params }) {
   const { questions = [], withheld } = prompt;
   const own = Math.max(0, questions.findIndex(({ path }) => path === item?.path));
   const parts = questions.map(({ path, spans }, i) => disclosure(path, i === own, message(spans)));
+  const outside = withheld > 0 ? `, ${number(withheld)} of them outside this report` : "";
   const title = stageNames[prompt.stage] ?? prompt.stage;
   const body = el("article.wide", {},
     el("header", {},
@@ -78,7 +79,7 @@ async function promptPage({ source, files }, { id, params }) {
     el("div.panes.prompt", {},
       el("div", {},
         section("System prompt", "", disclosure("Instructions", false, message(prompt.system))),
-        section("User message", `About ${count(questions.length + withheld, "file")}${withheld ? `, of which ${withheld} outside this report` : ""}.`, parts),
+        section("User message", `Asks about ${count(questions.length + withheld, "file")}${outside}.`, parts),
         section("Answer", "", el("pre.message", {}, indented(prompt.answer)))),
       el("aside.origin", { "aria-label": "Origin" }, el("h2", {}, "Where it came from"), origin,
         el("p.legend", {}, "Point at any text, or step through it with ← and →. Enter goes to the lines that a quotation is from."))));

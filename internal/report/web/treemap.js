@@ -66,7 +66,8 @@ function treemap(top) {
     element.classList.toggle("holds", holds);
     element.ariaLabel = item.name;
     element.tabIndex = outer ? 0 : -1;
-    if (w > 44 && h > 22) element.append(el("b", {}, item.name + (item.listing ? "" : "/")));
+    const nameFits = w > (outer ? 44 : Math.min(96, item.name.length * 6.5 + 18));
+    if (nameFits && h > 22) element.append(el("b", {}, item.name + (item.listing ? "" : "/")));
     if (!holds && w > 104 && h > 84) element.append(el("small", { "--lines": Math.floor((h - 34) / 16) }, item.intent));
     for (const type of ["pointerenter", "focus"]) element.addEventListener(type, () => describe(item));
     const inside = holds ? squarify(item.children, { x: x + 3, y: y + 24, w: w - 8, h: h - 29 }) : [];
