@@ -178,7 +178,7 @@ func (j job) wayOut() string {
 
 // resumeJobs takes the answers of the jobs that earlier scans left, so that no
 // question is paid for twice. Only a scan with batches waits for them; another
-// stops if one is still running.
+// leaves their questions pending.
 func (r *run) resumeJobs(ctx context.Context) error {
 	if r.model == nil || r.options.DryRun {
 		return nil
@@ -188,7 +188,7 @@ func (r *run) resumeJobs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var running error
+	r.held = map[record.Key]error{}
 	for _, old := range stored {
 		j := job{old, requestsOf(old)}
 		for _, request := range j.requests {
@@ -200,7 +200,12 @@ func (r *run) resumeJobs(ctx context.Context) error {
 			return err
 		}
 		if !done {
-			running = fmt.Errorf("batch %s is still running; scan again later, scan with --batch to wait for it, or %s", j.ID, j.wayOut())
+			running := fmt.Errorf("batch %s is still running; scan again later, scan with --batch to wait for it, or %s", j.ID, j.wayOut())
+			for _, item := range j.Items {
+				for _, q := range item.Questions {
+					r.held[q.Key] = running
+				}
+			}
 			continue
 		}
 		for _, request := range j.requests {
@@ -211,7 +216,7 @@ func (r *run) resumeJobs(ctx context.Context) error {
 			}
 		}
 	}
-	return running
+	return nil
 }
 
 // requestsOf restores as much of a job's requests as their answers need.

@@ -82,13 +82,14 @@ func TestARunningJobIsNotPaidForTwice(t *testing.T) {
 	server := f.serve(fakellm.Analyst)
 	f.leaveJob(server)
 	f.options.Batch, f.options.Model.BaseURL = false, strings.TrimSuffix(server.URL, "/v1")
+	f.write("new.py", functions("parcel", 1))
 	report, err := f.try(t.Context())
-	if err == nil || report.Files.Pending != 4 || len(server.Calls()) > 0 {
+	if err == nil || report.Files.Pending != 4 || asked(server.Calls()) != "new.py" {
 		t.Fatalf("got %+v after %d calls: %v", report.Files, len(server.Calls()), err)
 	}
 	wantText(t, report.Stopped, "still running", "--batch")
 	server.Release()
-	if f.scan(record.FileCounts{Analyzed: 4}); len(aboutFiles(server.Calls())) != 1 {
+	if f.scan(record.FileCounts{Analyzed: 4, Cached: 1}); len(aboutFiles(server.Calls())) != 2 {
 		t.Error("the job's questions were asked again")
 	}
 }

@@ -32,6 +32,7 @@ type dispatcher struct {
 	scan     *record.Scan   // receives the requests and tokens
 	finished func(done int) // is told after each task
 	resumed  map[record.Key]bool
+	held     map[record.Key]error
 	spans    *trace.Writer
 	offline  bool // answer from the cache or not at all
 
@@ -44,6 +45,7 @@ type dispatcher struct {
 	fresh            []*query              // those not yet looked up
 	packer           packer
 	overBudget       error // set once a question is dropped for what it might cost
+	heldUp           error // set once a question is left to a running job
 	inFlight         [wire.Stages]int
 	failures         int // files that were given up since the last answer
 	reasoningRoom    int
@@ -82,7 +84,7 @@ type waiter struct {
 
 func newDispatcher(r *run) *dispatcher {
 	return &dispatcher{
-		Scanner: r.Scanner, db: r.db, scan: &r.report.Scan, finished: func(int) {}, offline: r.model == nil, resumed: r.resumed, spans: r.spans,
+		Scanner: r.Scanner, db: r.db, scan: &r.report.Scan, finished: func(int) {}, offline: r.model == nil, resumed: r.resumed, held: r.held, spans: r.spans,
 		asks: make(chan *task), exits: make(chan struct{}), replies: make(chan *request),
 		open: map[record.Key]*query{}, packer: packer{limit: r.options.RequestTokens, files: r.options.RequestFiles},
 	}
@@ -122,7 +124,7 @@ func (d *dispatcher) run(ctx context.Context, n int, work func(ctx context.Conte
 			}(&task{order: started, asks: d.asks, wake: make(chan struct{}, 1)})
 		}
 		if d.alive == 0 {
-			return cmp.Or(d.stopped, d.overBudget)
+			return cmp.Or(d.stopped, d.overBudget, d.heldUp)
 		}
 		if d.computing == 0 {
 			d.lookUp()
@@ -186,6 +188,9 @@ func (d *dispatcher) lookUp() {
 		case d.rehearsed[q.Key] != nil:
 			d.answer(q, wire.Outcome{Answer: d.rehearsed[q.Key]})
 		case d.stopped != nil || d.offline:
+			d.answer(q, wire.Outcome{Err: errStopped})
+		case d.held[q.Key] != nil:
+			d.heldUp = d.held[q.Key]
 			d.answer(q, wire.Outcome{Err: errStopped})
 		default:
 			d.packer.add(q)

@@ -31,6 +31,8 @@ type run struct {
 	spans  *trace.Writer // nil unless asked for
 	// resumed holds the questions that an earlier scan's jobs answered in this one.
 	resumed map[record.Key]bool
+	// held says which running job has a question, which is then left pending.
+	held map[record.Key]error
 
 	// last is the root's last scan, if any, and these its snapshot by path.
 	last         *record.Scan
