@@ -123,7 +123,8 @@ func (w *watcher) await(ctx context.Context, limit time.Duration) {
 			return
 		case <-timer.C:
 			return
-		case <-failures: // events were lost
+		case err := <-failures:
+			w.log.Info("some file events were lost, so looking at the whole tree", "error", err)
 		case event := <-events:
 			if !w.mayMatter(event) {
 				continue
