@@ -38,7 +38,7 @@ func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stop
 		hash := first.Hash
 		loaded := r.load(first)
 		if loaded == nil || loaded.Hash != hash {
-			moved[i] = true
+			moved[i], first.stamp = true, ""
 			return
 		}
 		parsed, result, err := r.examine(ctx, first, loaded.Text, t)

@@ -38,6 +38,7 @@ type run struct {
 	last         *record.Scan
 	previous     map[string]*record.Entry
 	oldSummaries map[string]record.Summary
+	witnesses    []uint64 // sorted
 	// former lists the models whose results a local scan keeps in view.
 	former []*stages.Model
 	// models lists those whose answers are looked for, in order: the scan's
@@ -61,6 +62,8 @@ const (
 type file struct {
 	record.Entry
 	size     int64
+	stamp    string
+	witness  uint64
 	language *outline.Language
 	outcome  outcome
 	partial  bool
@@ -92,7 +95,7 @@ func newRun(s *Scanner, db *store.DB, tree *walk.Tree) *run {
 		r.report.Cost = new(float64)
 	}
 	for _, walked := range tree.Files {
-		r.files = append(r.files, &file{Entry: record.Entry{Path: walked.Path, Skipped: walked.Skipped}, size: walked.Size})
+		r.files = append(r.files, &file{Entry: record.Entry{Path: walked.Path, Skipped: walked.Skipped}, size: walked.Size, stamp: walked.Stamp})
 	}
 	return r
 }
@@ -117,7 +120,8 @@ func (r *run) loadPrevious() error {
 	for i := range entries {
 		r.previous[entries[i].Path] = &entries[i]
 	}
-	return nil
+	r.witnesses, err = r.db.Witnesses(r.tree.Root)
+	return err
 }
 
 // finish summarises the folders and records the scan. It returns why the scan
@@ -137,6 +141,9 @@ func (r *run) finish(ctx context.Context, stopped error) (_, err error) {
 			r.warn("the budget does not cover this scan, so it would stop early")
 		}
 		return stopped, nil
+	}
+	if err := r.saveWitnesses(); err != nil {
+		return nil, err
 	}
 	if err := r.db.SaveScan(&report.Scan, report.Entries, summaries...); err != nil {
 		return nil, err

@@ -48,15 +48,25 @@ func (r *run) identify(f *file) {
 		f.skip(f.Skipped)
 		return
 	}
+	if r.recognise(f) {
+		return
+	}
 	if loaded := r.load(f); loaded != nil {
 		f.Hash, f.language, f.Language = loaded.Hash, loaded.Language, loaded.Language.Name()
 		f.Outline = f.language.Key()
 	}
+	f.witness = r.witnessOf(f, &f.Entry)
 }
 
 // load reads a file. If it cannot, it settles the file and returns nil.
 func (r *run) load(f *file) *source.File {
-	read := func(limit int) ([]byte, error) { return r.tree.Read(f.Path, limit) }
+	read := func(limit int) ([]byte, error) {
+		data, err := r.tree.Read(f.Path, limit)
+		if err != nil {
+			f.stamp = "" // the next attempt may fare better
+		}
+		return data, err
+	}
 	loaded, err := source.Load(f.Path, f.size, read, r.options.Generated)
 	if err != nil {
 		f.reject(err)

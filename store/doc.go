@@ -24,9 +24,16 @@
 //	requests  id                        record.Request as JSON, then its headings
 //	blobs     digest of the content     a prompt in irindex's binary form, or a schema
 //	subjects  subject ‖ id              nothing
+//	spend     a UTC date as 2006-01-02  Spend as JSON
 //	indices   digest of root ‖ "m"      the manifest of its index
 //	          … ‖ "s" ‖ segment         nothing; marks a segment as stored
 //	          … ‖ "p" ‖ segment ‖ n     the segment's part n
+//	witnesses digest of root ‖ n        shard n of the root's witnesses
+//
+// A witness is 8 bytes that vouch for one file's entry in the root's latest
+// snapshot while the file's metadata stays the same; package pipeline makes
+// them. They are sorted, and sharded by their leading bits. They point to
+// nothing, and losing them only has the next scan read the files.
 //
 // A segment is 16 random bytes, and n is 4 bytes, big-endian. Package
 // internal/index says what an index holds; it can always be made again.

@@ -31,7 +31,7 @@ type Key [16]byte
 // KeyOf digests parts in order. Each is prefixed with its length, so text
 // cannot move from one part to the next unnoticed.
 func KeyOf(parts ...string) Key {
-	var framed []byte
+	framed := make([]byte, 0, 512) // mostly enough, and then on the stack
 	for _, part := range parts {
 		framed = append(binary.AppendUvarint(framed, uint64(len(part))), part...)
 	}

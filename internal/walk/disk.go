@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 var (
@@ -54,7 +55,7 @@ func readRegular(file *os.File, limit int) ([]byte, error) {
 }
 
 // describe lists as path what is at abs, which is not a folder.
-func describe(abs, path string, info fs.FileInfo) File {
+func describe(abs, path string, info fs.FileInfo, now time.Time) File {
 	switch mode := info.Mode(); {
 	case mode&fs.ModeSymlink != 0:
 		return File{Path: path, Skipped: skippedLink}
@@ -72,7 +73,7 @@ func describe(abs, path string, info fs.FileInfo) File {
 		}
 		defer file.Close()
 	}
-	return File{Path: path, Size: info.Size()}
+	return File{Path: path, Size: info.Size(), Stamp: stamp(info, now)}
 }
 
 func unreadableFile(path string, err error) File {

@@ -100,7 +100,7 @@ func openCommit(ctx context.Context, repository git.Repository, rev, root, name 
 	for _, object := range objects {
 		file := File{Path: object.Path, Skipped: whySkipped(object)}
 		if file.Skipped == "" {
-			file.Size, content.ids[file.Path] = object.Size, object.ID
+			file.Size, file.Stamp, content.ids[file.Path] = object.Size, object.ID, object.ID
 		}
 		tree.Files = append(tree.Files, file)
 	}

@@ -71,6 +71,9 @@ func TestRevisionMatchesDisk(t *testing.T) {
 		disk, err := Open(t.Context(), target)
 		must(t, err)
 		must(t, disk.Close())
+		for i := range tree.Files {
+			tree.Files[i].Stamp, disk.Files[i].Stamp = "", "" // each has its own kind
+		}
 		if tree.Root != disk.Root || tree.SingleFile != disk.SingleFile || tree.Commit != commit || !slices.Equal(tree.Files, disk.Files) {
 			t.Errorf("revision %+v\ndisk %+v", tree, disk)
 		}

@@ -36,6 +36,9 @@ type File struct {
 	// Path is relative to the root, with forward slashes. It need not be UTF-8.
 	Path string
 	Size int64
+	// Stamp differs whenever the content does. It is empty if only reading tells,
+	// as for a file that changed in the two seconds before the walk.
+	Stamp string
 	// Skipped says why there is nothing to read, if there is not.
 	Skipped string
 }
@@ -85,7 +88,7 @@ func Open(ctx context.Context, target string) (*Tree, error) {
 	if info.IsDir() {
 		w.walk(ctx, start)
 	} else {
-		w.files = []File{describe(root, filepath.Base(root), info)}
+		w.files = []File{describe(root, filepath.Base(root), info, w.began)}
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, errors.Join(err, tree.Close())

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -27,6 +28,7 @@ const (
 // unreadable folders without listing them.
 type walker struct {
 	group errgroup.Group
+	began time.Time
 
 	mu       sync.Mutex
 	files    []File
@@ -34,7 +36,7 @@ type walker struct {
 }
 
 func newWalker() *walker {
-	w := new(walker)
+	w := &walker{began: time.Now()}
 	w.group.SetLimit(runtime.GOMAXPROCS(0))
 	return w
 }
@@ -126,7 +128,7 @@ func (w *walker) descend(ctx context.Context, f folder) {
 func (w *walker) list(f folder, entry fs.DirEntry) {
 	path := join(f.path, entry.Name())
 	if info, err := entry.Info(); err == nil {
-		w.add(describe(f.abs+string(filepath.Separator)+entry.Name(), path, info))
+		w.add(describe(f.abs+string(filepath.Separator)+entry.Name(), path, info, w.began))
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		w.add(unreadableFile(path, err))
 	}
