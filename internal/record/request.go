@@ -9,7 +9,7 @@ import (
 // is stored before it is sent, and again with its outcome.
 type Request struct {
 	ID string `json:"id"`
-	// Scan is empty for a replay.
+	// Scan is empty for a replay, and for a text that was analysed alone.
 	Scan string `json:"scan"`
 	// Root and SingleFile are those of the scan.
 	Root       string    `json:"root"`
