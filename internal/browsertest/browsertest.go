@@ -21,6 +21,7 @@ import (
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -82,6 +83,7 @@ func New(t testing.TB) *Page {
 		t.Fatalf("starting the browser: %v", err)
 	}
 	call(p, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	call(p, performance.Enable, performance.EnableParams{})
 	p.Emulate(1440, 900, "light")
 	return p
 }
@@ -142,13 +144,15 @@ func run[T any](p *Page, doing string, action chromedp.Action[T]) T {
 	return value
 }
 
-func call[P, R any](p *Page, command cdp.Command[P, R], params P) {
+func call[P, R any](p *Page, command cdp.Command[P, R], params P) R {
 	p.t.Helper()
 	ctx, cancel := context.WithTimeout(p.ctx, patience)
 	defer cancel()
-	if _, err := chromedp.Call(ctx, command, params); err != nil {
+	result, err := chromedp.Call(ctx, command, params)
+	if err != nil {
 		p.t.Fatalf("%s: %v", command.Method, err)
 	}
+	return result
 }
 
 // Eval returns the value of a JavaScript expression.
@@ -243,6 +247,18 @@ func (p *Page) Press(keys string) {
 			call(p, input.DispatchKeyEvent, *event)
 		}
 	}
+}
+
+// Busy returns the processor time that the page's main thread has used. Unlike
+// its clock, that hardly depends on what else the machine is doing.
+func (p *Page) Busy() time.Duration {
+	p.t.Helper()
+	metrics := call(p, performance.GetMetrics, cdp.Empty{}).Metrics
+	at := slices.IndexFunc(metrics, func(m *performance.Metric) bool { return m.Name == "ThreadTime" })
+	if at < 0 {
+		p.t.Fatal("the browser does not report its thread's time")
+	}
+	return time.Duration(metrics[at].Value * float64(time.Second))
 }
 
 // Screenshot returns the window as a PNG.

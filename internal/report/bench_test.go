@@ -10,9 +10,9 @@ import (
 )
 
 // BenchmarkOpenGoTree opens the report of Go's own source. Its figures are from
-// the start of the navigation, by the page's clock: until the tree and the map
-// are drawn, until a search has then been typed and answered, and until the
-// source of the last file in the report is on show.
+// the start of the navigation, by the page's clock and in processor time:
+// until the tree and the map are drawn, until a search has then been typed and
+// answered, and until the source of the last file in the report is on show.
 func BenchmarkOpenGoTree(b *testing.B) {
 	p := browsertest.New(b)
 	s := emptyShop(b)
@@ -25,6 +25,7 @@ func BenchmarkOpenGoTree(b *testing.B) {
 	reach := func(unit, condition string) {
 		p.Wait(condition)
 		totals[unit] += browsertest.Eval[float64](p, "performance.now()")
+		totals["cpu-"+unit] += p.Busy().Seconds() * 1000
 	}
 	for b.Loop() {
 		p.Visit(url)
