@@ -7,7 +7,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-const spending bucket = "spend"
+const spend bucket = "spend"
 
 // A Spend is what models were paid, or are about to be.
 type Spend struct {
@@ -19,7 +19,7 @@ func dayKey(day time.Time) []byte { return day.UTC().AppendFormat(nil, time.Date
 
 // Spent returns the total of the UTC day that a time lies in.
 func (db *DB) Spent(day time.Time) (Spend, error) {
-	found, err := load[Spend](db, spending, [][]byte{dayKey(day)})
+	found, err := load[Spend](db, spend, [][]byte{dayKey(day)})
 	if err != nil || found[0] == nil {
 		return Spend{}, err
 	}
@@ -32,7 +32,7 @@ func (db *DB) Spent(day time.Time) (Spend, error) {
 func (db *DB) AddSpend(day time.Time, change Spend, limit *Spend) (added bool, err error) {
 	key := dayKey(day)
 	err = db.transact(writing, func(tx *bolt.Tx) error {
-		b, err := writableBucket(tx, spending)
+		b, err := writableBucket(tx, spend)
 		if err != nil {
 			return err
 		}
