@@ -119,7 +119,7 @@ func TestServeGivesEachRepositoryItsOwnSettings(t *testing.T) {
 	s := u.serve()
 	s.await("run failed", "gone")
 	s.await("run finished", "cart")
-	wantFields(t, s.await("run finished", "remote"), map[string]string{"requests": "0", "files.analyzed": "2"})
+	wantFields(t, s.await("run finished", "remote"), map[string]string{"requests": "0", "files.skipped": "1", "files.failed": "0"})
 	wantFields(t, u.ok("show", "cart/total.go", "--json"), map[string]string{"metadata.analyst": `"openai:fake"`})
 	page, _ := os.ReadFile(filepath.Join(u.env["HOME"], ".config/irisd/cart.md"))
 	wantText(t, string(page), "total.go")
