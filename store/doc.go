@@ -16,7 +16,7 @@
 //	outlines  hash ‖ recipe             record.Outline as JSON
 //	results   hash ‖ recipe             record.Result as JSON
 //	answers   question                  record.Answer as JSON
-//	folders   digest of the content     a JSON array of children
+//	folders   digest of the content     "dir", then its children
 //	scans     digest of root ‖ serial   record.Scan as JSON
 //	jobs      owner ‖ digest of its id  record.Job as JSON
 //	trees     digest of its name        record.Tree as JSON
@@ -50,15 +50,19 @@
 // its length in an unsigned varint and then its bytes. Requests and blobs are
 // compressed with the raw dictionary in primer.go.
 //
-// A snapshot is a Merkle tree, named by the digest of its top folder. A child
-// is either a record.Entry whose "path" is only the file's name, or a subfolder
-// as {"path": name, "folder": digest}. Children are sorted bytewise by name,
-// with a slash after a subfolder's, which is the order of the full paths.
-// Before them all may come {"path": "", "summary": record.Summary}.
+// A snapshot is a Merkle tree, named by the digest of its top folder. Children
+// are sorted bytewise by name, with a slash after a subfolder's, which is the
+// order of the full paths. Before them all may come the folder's summary. Each
+// begins with a byte of flags, and a text is a varint length and then its bytes:
 //
-// JSON cannot hold arbitrary bytes, so a child's "path", "skipped" and "failed"
-// and a scan's "root" and "stopped", and a request's "root" and "path", are
-// escaped as the inside of an ASCII Go string literal first.
+//	summary    1, +16 if stale, +32 if failed  texts: text, analyst; then inputs
+//	subfolder  2                               text: name; then its digest
+//	file       +4 with keys, +8 if paid        texts: name, language, skipped,
+//	                                           failed; keys: hash, outline, result
+//
+// JSON cannot hold arbitrary bytes, so a scan's "root" and "stopped", and a
+// request's "root" and "path", are escaped as the inside of an ASCII Go string
+// literal first.
 //
 // Whatever is pointed to is written no later than what points to it: contents,
 // then folders from the bottom up, then the scan.

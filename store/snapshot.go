@@ -1,34 +1,12 @@
 package store
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"irisd/internal/record"
 )
-
-// A child is a file or a subfolder in a folder record. Its rawString fields
-// hide those of the entry from JSON.
-type child struct {
-	Name    rawString  `json:"path"`
-	Folder  record.Key `json:"folder,omitzero"`
-	Skipped rawString  `json:"skipped,omitempty"`
-	Failed  rawString  `json:"failed,omitempty"`
-	// Summary is set in the one child without a name, and is the folder's own.
-	Summary *record.Summary `json:"summary,omitempty"`
-	record.Entry
-}
-
-func (c *child) isFolder() bool { return !c.Folder.IsZero() }
-
-// entry returns the file that c describes, in the folder with this prefix.
-func (c *child) entry(prefix string) record.Entry {
-	e := c.Entry
-	e.Path, e.Skipped, e.Failed = prefix+string(c.Name), string(c.Skipped), string(c.Failed)
-	return e
-}
 
 // A tree is the encoded folders of a snapshot, each after its subfolders.
 type tree struct {
@@ -40,28 +18,25 @@ type tree struct {
 // add encodes the folder that holds entries and returns its digest. The entries
 // are sorted, and share the first skip bytes of their paths.
 func (t *tree) add(entries []record.Entry, skip int) record.Key {
-	children := []child{}
+	content := []byte(folderMark)
 	if len(entries) > 0 {
 		if summary := t.summaries[record.FolderOf(entries[0].Path[:skip])]; summary != nil {
-			children = append(children, child{Summary: summary})
+			content = appendChild(content, &child{Summary: summary})
 		}
 	}
 	for len(entries) > 0 {
 		e := entries[0]
 		name, _, nested := strings.Cut(e.Path[skip:], "/")
-		c, count := child{Name: rawString(name)}, 1
-		if nested {
+		c, count := child{Entry: e}, 1
+		if c.Path = name; nested {
 			prefix := e.Path[:skip+len(name)+1]
 			for count < len(entries) && strings.HasPrefix(entries[count].Path, prefix) {
 				count++
 			}
 			c.Folder = t.add(entries[:count], len(prefix))
-		} else {
-			c.Entry, c.Skipped, c.Failed = e, rawString(e.Skipped), rawString(e.Failed)
 		}
-		children, entries = append(children, c), entries[count:]
+		content, entries = appendChild(content, &c), entries[count:]
 	}
-	content := must(json.Marshal(children))
 	key := record.KeyOf(string(content))
 	t.keys, t.contents = append(t.keys, key[:]), append(t.contents, content)
 	return key
@@ -69,8 +44,9 @@ func (t *tree) add(entries []record.Entry, skip int) record.Key {
 
 // saveSnapshot stores whichever folders of entries are absent or damaged.
 func (db *DB) saveSnapshot(entries []record.Entry, summaries []record.Summary) (record.Key, error) {
-	entries = slices.Clone(entries)
-	slices.SortFunc(entries, byPath)
+	if !slices.IsSortedFunc(entries, byPath) {
+		entries = slices.SortedFunc(slices.Values(entries), byPath)
+	}
 	if err := checkPaths(entries); err != nil {
 		return record.Key{}, err
 	}
@@ -139,28 +115,30 @@ func (db *DB) Contents(snapshot record.Key, path string) ([]record.Entry, map[st
 	}
 	// Going level by level takes one lock for each depth, not for each folder.
 	for level := []branch{{key: snapshot}}; len(level) > 0; {
-		loaded, err := load[[]child](db, folders, encodeKeys(level, func(b branch) []byte { return b.key[:] }))
+		loaded, err := db.contents(folders, encodeKeys(level, func(b branch) []byte { return b.key[:] }))
 		if err != nil {
 			return nil, nil, err
 		}
 		var next []branch
 		for i, parent := range level {
-			if loaded[i] == nil {
+			children, ok := parseFolder(loaded[i])
+			if !ok {
 				return nil, nil, explain(db.path, fmt.Errorf("the record of folder %q is missing or damaged; run irisd db repair and scan again", "./"+parent.prefix))
 			}
-			for _, c := range *loaded[i] {
+			for _, c := range children {
 				if c.Summary != nil {
 					if c.Summary.Path = record.FolderOf(parent.prefix); strings.HasPrefix(parent.prefix, wanted) {
 						summaries[c.Summary.Path] = *c.Summary
 					}
 					continue
 				}
-				prefix := parent.prefix + string(c.Name) + "/"
+				prefix := parent.prefix + c.Path + "/"
 				inside := strings.HasPrefix(prefix, wanted)
 				if c.isFolder() && (inside || strings.HasPrefix(wanted, prefix)) {
 					next = append(next, branch{c.Folder, prefix})
 				} else if inside {
-					entries = append(entries, c.entry(parent.prefix))
+					c.Path = prefix[:len(prefix)-1]
+					entries = append(entries, c.Entry)
 				}
 			}
 		}
