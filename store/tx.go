@@ -37,9 +37,8 @@ const (
 	formatKey        = "format"
 )
 
-// hold locks and opens the file for the length of one call to use. Damaged
-// pages make bbolt panic or fault; hold turns both into errors.
-func (db *DB) hold(mode access, use func(*bolt.DB) error) (err error) {
+// lock locks the file for the length of one call to use.
+func (db *DB) lock(mode access, use func(file *os.File, size int64) error) (err error) {
 	defer func() { err = explain(db.path, err) }()
 	db.turns.take(mode)
 	defer db.turns.release(mode)
@@ -48,7 +47,17 @@ func (db *DB) hold(mode access, use func(*bolt.DB) error) (err error) {
 		return err
 	}
 	defer unlock(locked)
+	return use(locked, size)
+}
 
+// hold locks and opens the file for the length of one call to use.
+func (db *DB) hold(mode access, use func(*bolt.DB) error) error {
+	return db.lock(mode, func(locked *os.File, size int64) error { return db.open(locked, size, mode, use) })
+}
+
+// open hands a locked file to bbolt. Damaged pages make that panic or fault;
+// open turns both into errors.
+func (db *DB) open(locked *os.File, size int64, mode access, use func(*bolt.DB) error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {

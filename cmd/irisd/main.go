@@ -125,6 +125,7 @@ Start with "irisd scan" in a repository, and then "irisd show".`,
 	root.AddCommand(a.searchCommand())
 	root.AddCommand(a.serveCommand())
 	root.AddCommand(a.mcpCommand())
+	root.AddCommand(a.dbCommand())
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {
 		if !command.Runnable() { // so that an unknown subcommand is an error
