@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// batchWindow is larger than window, since every round may take hours.
+	// batchWindow is the largest window, since every round may take hours.
 	batchWindow = 8192
 	// maxResubmits is how often a request goes into a new job.
 	maxResubmits = 8

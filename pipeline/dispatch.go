@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sort"
 
 	"irisd/internal/record"
 	"irisd/internal/wire"
@@ -12,9 +13,15 @@ import (
 	"irisd/store"
 )
 
-// window is the number of files that may wait for a model at once. It bounds
-// memory, and is enough to fill every request that can be in flight.
-const window = 1024
+// window returns the number of files that may wait for a model at once. It
+// bounds memory, and is enough to fill every request in flight and the next.
+func (o *Options) window() int {
+	const smallest = 1024
+	if o.Batch {
+		return batchWindow
+	}
+	return min(max(smallest, 2*o.Jobs*o.RequestFiles), batchWindow)
+}
 
 // errStopped answers the questions that a scan will no longer ask.
 var errStopped = errors.New("the scan has stopped")
@@ -23,12 +30,14 @@ var errStopped = errors.New("the scan has stopped")
 // or by packing them into requests.
 //
 // Each task is a goroutine that blocks while it asks, so an analysis reads as
-// straight-line code. The dispatcher packs only when no task is computing: it
-// then knows every question that could share a request. Its state belongs to
-// the goroutine that calls run.
+// straight-line code. A full request leaves as soon as there is a slot. One with
+// room to spare waits until no task is computing, since only then are all the
+// questions known that could share it. The dispatcher's state belongs to the
+// goroutine that calls run.
 type dispatcher struct {
 	*Scanner
 	db       *store.DB
+	commits  *committer
 	scan     *record.Scan   // receives the requests and tokens
 	finished func(done int) // is told after each task
 	resumed  map[record.Key]bool
@@ -37,20 +46,21 @@ type dispatcher struct {
 	offline  bool // answer from the cache or not at all
 
 	asks    chan *task
-	exits   chan struct{}
+	exits   chan *task
 	replies chan *request
 
-	alive, computing int
-	open             map[record.Key]*query // every unanswered question
-	fresh            []*query              // those not yet looked up
-	packer           packer
-	overBudget       error // set once a question is dropped for what it might cost
-	heldUp           error // set once a question is left to a running job
-	inFlight         [wire.Stages]int
-	failures         int // files that were given up since the last answer
-	reasoningRoom    int
-	stopped          error
-	cancel           context.CancelFunc // ends the requests in flight
+	alive         int
+	computing     map[int]bool          // the tasks that are not waiting, by their order
+	open          map[record.Key]*query // every unanswered question
+	fresh         []*query              // those not yet looked up
+	packer        packer
+	overBudget    error // set once a question is dropped for what it might cost
+	heldUp        error // set once a question is left to a running job
+	inFlight      [wire.Stages]int
+	failures      int // files that were given up since the last answer
+	reasoningRoom int
+	stopped       error
+	cancel        context.CancelFunc // ends the requests in flight
 }
 
 // A task is the dispatcher's side of one goroutine.
@@ -77,6 +87,8 @@ type query struct {
 	resubmits int // the batches that it led and that lost it
 }
 
+func (q *query) order() int { return q.waiters[0].task.order }
+
 type waiter struct {
 	task *task
 	slot int
@@ -84,9 +96,9 @@ type waiter struct {
 
 func newDispatcher(r *run) *dispatcher {
 	return &dispatcher{
-		Scanner: r.Scanner, db: r.db, scan: &r.report.Scan, finished: func(int) {}, offline: r.model == nil, resumed: r.resumed, held: r.held, spans: r.spans,
-		asks: make(chan *task), exits: make(chan struct{}), replies: make(chan *request),
-		open: map[record.Key]*query{}, packer: packer{limit: r.options.RequestTokens, files: r.options.RequestFiles},
+		Scanner: r.Scanner, db: r.db, commits: &committer{db: r.db}, scan: &r.report.Scan, finished: func(int) {}, offline: r.model == nil, resumed: r.resumed, held: r.held, spans: r.spans,
+		asks: make(chan *task), exits: make(chan *task), replies: make(chan *request),
+		computing: map[int]bool{}, open: map[record.Key]*query{}, packer: packer{limit: r.options.RequestTokens, files: r.options.RequestFiles},
 	}
 }
 
@@ -111,33 +123,30 @@ func (d *dispatcher) run(ctx context.Context, n int, work func(ctx context.Conte
 		d.finished(0)
 	}
 
-	most := window
-	if d.options.Batch {
-		most = batchWindow
-	}
 	for started := 0; ; {
-		for ; started < n && d.stopped == nil && d.alive < most && d.computing < d.options.workers(); started++ {
-			d.alive, d.computing = d.alive+1, d.computing+1
+		for ; started < n && d.stopped == nil && d.alive < d.options.window() && len(d.computing) < d.options.workers(); started++ {
+			d.alive, d.computing[started] = d.alive+1, true
 			go func(t *task) {
 				work(ctx, t.order, t)
-				d.exits <- struct{}{}
+				d.exits <- t
 			}(&task{order: started, asks: d.asks, wake: make(chan struct{}, 1)})
 		}
 		if d.alive == 0 {
 			return cmp.Or(d.stopped, d.overBudget, d.heldUp)
 		}
-		if d.computing == 0 {
+		if d.mayPack() {
 			d.lookUp()
 		}
-		if d.computing == 0 {
+		if d.mayPack() {
 			d.launch(requests, started == n)
 		}
 		select {
 		case t := <-d.asks:
-			d.computing--
+			delete(d.computing, t.order)
 			d.enlist(t)
-		case <-d.exits:
-			d.alive, d.computing = d.alive-1, d.computing-1
+		case t := <-d.exits:
+			d.alive--
+			delete(d.computing, t.order)
 			if d.stopped == nil && d.overBudget == nil {
 				d.finished(started - d.alive)
 			}
@@ -148,6 +157,13 @@ func (d *dispatcher) run(ctx context.Context, n int, work func(ctx context.Conte
 			d.stop(ctx.Err())
 		}
 	}
+}
+
+// mayPack reports whether it is time to look questions up and send them. Only
+// an idle model is a reason not to wait for the tasks that are computing.
+func (d *dispatcher) mayPack() bool {
+	live := !d.offline && !d.options.DryRun && !d.options.Batch
+	return len(d.computing) == 0 || live && sum(d.inFlight[:]) < d.options.Jobs
 }
 
 // enlist adds a task's questions. One that is already open is not asked twice.
@@ -163,13 +179,18 @@ func (d *dispatcher) enlist(t *task) {
 }
 
 // lookUp answers the new questions that the second cache knows, and queues the
-// others in the order of their files.
+// others in the order of their files. Those that come after a file that is still
+// computing wait for it, so that packs do not depend on which worker is faster.
 func (d *dispatcher) lookUp() {
-	fresh := d.fresh
-	if d.fresh = nil; len(fresh) == 0 {
+	slices.SortStableFunc(d.fresh, func(a, b *query) int { return cmp.Compare(a.order(), b.order()) })
+	ready := len(d.fresh)
+	for order := range d.computing {
+		ready = sort.Search(ready, func(i int) bool { return d.fresh[i].order() > order })
+	}
+	fresh := d.fresh[:ready]
+	if d.fresh = d.fresh[ready:]; ready == 0 {
 		return
 	}
-	slices.SortStableFunc(fresh, func(a, b *query) int { return cmp.Compare(a.waiters[0].task.order, b.waiters[0].task.order) })
 	keys := make([]record.Key, len(fresh))
 	for i, q := range fresh {
 		keys[i] = q.Key
@@ -204,7 +225,7 @@ func (d *dispatcher) answer(q *query, outcome wire.Outcome) {
 	for _, w := range q.waiters {
 		w.task.outcomes[w.slot] = outcome
 		if w.task.missing--; w.task.missing == 0 {
-			d.computing++
+			d.computing[w.task.order] = true
 			w.task.wake <- struct{}{}
 		}
 	}

@@ -26,7 +26,7 @@ func (d *dispatcher) announce(requests ...*request) error {
 			err = provenance.Announce(&batch, r.record, questionsOf(r.pack), r.described)
 		}
 		if err == nil && (batch.Size() >= commitBytes || i+1 == len(requests)) {
-			err, batch = d.db.Commit(&batch), store.Batch{}
+			err, batch = d.commits.commit(&batch), store.Batch{}
 		}
 		if err != nil {
 			return fmt.Errorf("a request was not sent, since it could not be recorded: %w", err)
@@ -52,7 +52,7 @@ func (d *dispatcher) commit(r *request) error {
 			return err
 		}
 	}
-	return d.db.Commit(&batch)
+	return d.commits.commit(&batch)
 }
 
 // recall restores what an earlier scan sent in a request, and the most that it

@@ -31,7 +31,7 @@ const (
 func (d *dispatcher) launch(ctx context.Context, last bool) {
 	slots := d.options.Jobs
 	complete := func(stage wire.Stage) bool {
-		return sum(d.inFlight[:]) == 0 || last && sum(d.inFlight[:stage]) == 0
+		return len(d.computing) == 0 && (sum(d.inFlight[:]) == 0 || last && sum(d.inFlight[:stage]) == 0)
 	}
 	var round []*request
 	if d.options.Batch {

@@ -123,7 +123,7 @@ func TestScanStopsWhenNothingCanSucceed(t *testing.T) {
 
 // With more files than may wait at once, the window has to drain and refill.
 func TestMoreFilesThanTheWindow(t *testing.T) {
-	const n = window + 50
+	n := (&Options{}).window() + 50
 	f := newFixture(t, n)
 	server := f.serve(fakellm.Analyst)
 	f.scan(record.FileCounts{Analyzed: n})

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -55,8 +56,14 @@ type Presence struct {
 // Results.
 func (db *DB) Probe(keys []record.FileKey) ([]Presence, error) {
 	presences := make([]Presence, len(keys))
-	err := db.visit(results, encodeKeys(keys, fileKey), func(i int, v value) {
-		presences[i] = Presence{Found: true, Partial: v.partial()}
+	// In order, neighbouring keys share their pages, which are then vetted once.
+	order := make([]int, len(keys))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int { return bytes.Compare(keys[i].Hash[:], keys[j].Hash[:]) })
+	err := db.visit(results, encodeKeys(order, func(i int) []byte { return fileKey(keys[i]) }), func(n int, v value) {
+		presences[order[n]] = Presence{Found: true, Partial: v.partial()}
 	})
 	if err != nil {
 		return nil, err

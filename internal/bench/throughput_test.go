@@ -1,0 +1,58 @@
+//go:build linux
+
+package bench
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"irisd/internal/fakellm"
+	"irisd/llm"
+)
+
+// BenchmarkThroughput scans with a model that takes a second to answer. It
+// reports the requests made as a share of those that the limit allows in the
+// time of the whole scan, and the time before the first and after the limit was
+// last reached.
+func BenchmarkThroughput(b *testing.B) {
+	const latency = time.Second
+	for _, c := range []struct{ jobs, files, filesPerRequest int }{{8, 250, 1}, {32, 1000, 1}, {8, 5000, 40}, {32, 20_000, 40}} {
+		b.Run(fmt.Sprintf("jobs=%d/request-files=%d", c.jobs, c.filesPerRequest), func(b *testing.B) {
+			var mu sync.Mutex
+			var arrivals []time.Time
+			server := fakellm.New(b, func(call fakellm.Call) fakellm.Response {
+				arrived := time.Now()
+				mu.Lock()
+				arrivals = append(arrivals, arrived)
+				mu.Unlock()
+				response := fakellm.Analyst(call)
+				time.Sleep(latency - time.Since(arrived))
+				return response
+			})
+			r, root := newRig(b, "adaptive"), synthetic(c.files).write(b)
+			r.options.Model = llm.Config{Model: "openai:fake", BaseURL: server.URL, APIKey: fakellm.Key}
+			r.options.Jobs, r.options.RequestFiles = c.jobs, c.filesPerRequest
+
+			start, cpu := time.Now(), cpuTime(b)
+			requests := r.scan(root).Requests
+			end := time.Now()
+			slices.SortFunc(arrivals, time.Time.Compare)
+			lastFull := start
+			for i := c.jobs - 1; i < len(arrivals); i++ {
+				if ends := arrivals[i+1-c.jobs].Add(latency); arrivals[i].Before(ends) {
+					lastFull = ends
+				}
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(requests), "requests")
+			b.ReportMetric(end.Sub(start).Seconds(), "wall-s")
+			b.ReportMetric((cpuTime(b) - cpu).Seconds(), "cpu-s")
+			b.ReportMetric(arrivals[0].Sub(start).Seconds(), "head-s")
+			b.ReportMetric(end.Sub(lastFull).Seconds(), "tail-s")
+			b.ReportMetric(100*float64(requests)*latency.Seconds()/float64(c.jobs)/end.Sub(start).Seconds(), "of-limit-%")
+		})
+	}
+}
