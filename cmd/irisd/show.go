@@ -1,12 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"path"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -17,38 +13,35 @@ import (
 
 func (a *app) showCommand() *cobra.Command {
 	var all bool
+	var depth int
 	command := &cobra.Command{
 		Use:   "show [PATH]",
 		Short: "Print a file's intent and blocks, or the intents of a folder's files",
 		Long:  "Show prints what the latest scan found. It reads only the database.",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
+			if depth < 0 {
+				return usageError(fmt.Errorf("--depth is %d; give 1 or more", depth))
+			}
 			place, err := a.locate(args)
 			if err != nil {
 				return err
 			}
-			return a.show(place, all)
+			return a.show(place, all, depth)
 		},
 	}
-	command.Flags().BoolVar(&all, "all", false, "list skipped files too, and every element of a block")
+	command.Flags().BoolVar(&all, "all", false, "list every level of a folder, skipped files too, and every element of a block")
+	command.Flags().IntVar(&depth, "depth", 0, "list `N` levels of a folder (default: as many as stay readable, and all in JSON)")
 	return command
 }
 
-func (a *app) show(place *query.Place, all bool) error {
+func (a *app) show(place *query.Place, all bool, depth int) error {
 	entries, err := place.Entries()
 	if err != nil {
 		return err
 	}
 	if !place.IsFile(entries) {
-		folder, err := place.Folder(entries)
-		if err != nil {
-			return err
-		}
-		if a.json {
-			return a.out.JSON(folder)
-		}
-		a.printFolder(place.Scan, folder, all)
-		return nil
+		return a.showFolder(place, entries, all, depth)
 	}
 	for file, err := range place.Files(entries) {
 		if err != nil {
@@ -125,49 +118,4 @@ func formatRanges(ranges []record.Range) string {
 		return "line " + parts[0]
 	}
 	return "lines " + strings.Join(parts, ", ")
-}
-
-func (a *app) printFolder(scan *record.Scan, folder *query.Folder, all bool) {
-	const widestName = 32
-	a.out.Printf("%s  %s\n", terminal.Bold(strings.TrimSuffix(scan.Root+"/"+folder.Path, "/")),
-		terminal.Dim("scanned "+scan.Finished.Local().Format("2006-01-02 15:04")+" by "+analystName(scan.Analyst)))
-	if scan.Stopped != "" {
-		a.out.Wrap(terminal.Warning("That scan stopped early: "), scan.Stopped)
-	}
-	if folder.Text != "" {
-		a.out.Wrap(terminal.Dim(""), folder.Text+mark(folder.Stale, "stale"))
-	}
-	summaries := map[string]string{}
-	for _, sub := range folder.Folders {
-		summaries[sub.Path] = sub.Text + mark(sub.Stale, "stale")
-	}
-	files := slices.DeleteFunc(slices.Clone(folder.Files), func(f query.Listing) bool { return f.Skipped != "" && !all })
-	slices.SortStableFunc(files, func(x, y query.Listing) int { return cmp.Compare(record.FolderOf(x.Path), record.FolderOf(y.Path)) })
-	for start, end := 0, 0; start < len(files); start = end {
-		dir, width := record.FolderOf(files[start].Path), 0
-		for end = start; end < len(files) && record.FolderOf(files[end].Path) == dir; end++ {
-			width = max(width, min(widestName, utf8.RuneCountInString(path.Base(files[end].Path))))
-		}
-		if a.out.Printf("\n"); dir != folder.Path {
-			a.out.Wrap(terminal.Accent(dir+"/  "), summaries[dir])
-		}
-		for _, f := range files[start:end] {
-			name := terminal.Bold(fmt.Sprintf("  %-*s  ", width, path.Base(f.Path)))
-			if f.Intent == "" {
-				a.out.Printf("%s%s\n", name, withoutResult(f.Skipped, f.Failed))
-			} else {
-				a.out.Wrap(name, f.Intent+mark(f.Stale, "stale")+mark(f.Partial, "partial"))
-			}
-		}
-	}
-	if hidden := len(folder.Files) - len(files); hidden > 0 {
-		a.out.Printf("\n%s\n", terminal.Dim(terminal.Count(hidden, "file")+" skipped; --all lists them with the reasons"))
-	}
-}
-
-func mark(applies bool, word string) string {
-	if !applies {
-		return ""
-	}
-	return " [" + word + "]"
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -48,5 +49,26 @@ func TestEmptyFolder(t *testing.T) {
 	wantFields(t, u.ok("show", "--json"), map[string]string{"files": "[]"})
 	if got := u.ok("export"); got != "" {
 		t.Errorf("the export is %q", got)
+	}
+}
+
+func TestBigFolderShowsItsTopLevels(t *testing.T) {
+	files := map[string]string{"main.py": "x = 1\n", "lib/near.py": "x = 1\n", "lib/notes.txt": ""}
+	for i := range readableLines {
+		files[fmt.Sprintf("lib/deep/f%03d.py", i)] = "x = 1\n"
+	}
+	u := newUser(t, files)
+	u.ok("scan")
+	shown := u.ok("show")
+	wantText(t, shown, "main.py", "near.py", "lib/deep/", "500 files not listed", "--depth 3", "1 file skipped")
+	if lines := strings.Count(shown, "\n"); lines > 20 {
+		t.Errorf("it takes %d lines:\n%s", lines, shown)
+	}
+	wantText(t, u.ok("show", "--depth", "1"), "main.py", "501 files not listed")
+	for _, more := range []string{"--depth=3", "--all", "--json", "lib/deep"} {
+		wantText(t, u.ok("show", more), "f000.py", "f499.py")
+	}
+	if got := u.ok("show", "--json", "--depth", "1"); strings.Contains(got, "lib/") {
+		t.Errorf("one level is %s", got)
 	}
 }
