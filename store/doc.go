@@ -18,6 +18,7 @@
 //	answers   question                  record.Answer as JSON
 //	folders   digest of the content     "dir", then its children
 //	scans     digest of root ‖ serial   record.Scan as JSON
+//	receipts  the key it had as a scan  a deleted record.Scan, without its snapshot
 //	jobs      owner ‖ digest of its id  record.Job as JSON
 //	trees     digest of its name        record.Tree as JSON
 //	views     digest of a tree's name   that record.Tree with its lines and views

@@ -73,6 +73,11 @@ func statsOf(places []*Place) (*Stats, error) {
 		if err != nil {
 			return nil, err
 		}
+		receipts, err := p.db.Receipts(p.Scan.Root)
+		if err != nil {
+			return nil, err
+		}
+		scans = append(receipts, scans...)
 		for i := range scans {
 			stats.Scans = append(stats.Scans, ScanStats{scans[i], savingsOf(&scans[i])})
 		}
