@@ -26,6 +26,7 @@
 //	blobs     digest of the content     a prompt in irindex's binary form, or a schema
 //	subjects  subject ‖ id              nothing
 //	spend     a UTC date as 2006-01-02  Spend as JSON
+//	absences  digest of bucket and key  nothing; that record is known to be gone
 //	indices   digest of root ‖ "m"      the manifest of its index
 //	          … ‖ "s" ‖ segment         nothing; marks a segment as stored
 //	          … ‖ "p" ‖ segment ‖ n     the segment's part n
@@ -39,7 +40,7 @@
 // A segment is 16 random bytes, and n is 4 bytes, big-endian. Package
 // internal/index says what an index holds; it can always be made again.
 //
-// A digest is record.KeyOf with one part. A serial is 8 bytes, big-endian, from
+// A digest is record.KeyOf of the parts. A serial is 8 bytes, big-endian, from
 // the bucket's sequence. Outside the irisd bucket, every value is
 //
 //	checksum  4 bytes  CRC-32C of the key and the rest of the value, big-endian

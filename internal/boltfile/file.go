@@ -19,6 +19,7 @@ type File struct {
 	pages         Pages
 	end           uint64 // of the commit's pages, which a truncated file lacks some of
 	reached, free []bool // by page
+	brokenInline  []Page
 }
 
 // A Bucket has its pairs and its buckets in the order of their keys.
@@ -111,25 +112,35 @@ func (f *File) readLeaf(b *Bucket, page Page, depth int) {
 	}
 }
 
-// readBucket reads a bucket from its root and sequence. A tiny one has no root,
-// and its leaf follows.
+// A bucket's value is its root and its sequence. A tiny one has no root, and its
+// leaf follows inline.
+const bucketSize = 16
+
 func (f *File) readBucket(name string, value []byte, depth int) Bucket {
-	const rootAndSequence = 16
 	b := Bucket{Name: name}
-	switch {
-	case len(value) == rootAndSequence:
+	switch leaf, inline := inlineLeaf(value); {
+	case len(value) == bucketSize:
 		f.descend(&b, native.Uint64(value), nil, depth)
-	case len(value) >= rootAndSequence+headerSize && native.Uint64(value) == 0 && depth < MaxDepth && isInline(value[rootAndSequence:]):
-		f.readLeaf(&b, value[rootAndSequence:], depth)
+	case inline && depth < MaxDepth && isExactLeaf(leaf):
+		f.readLeaf(&b, leaf, depth)
 	default:
 		f.fault("bucket %q is damaged", name)
+		f.brokenInline = append(f.brokenInline, leaf)
 		return b
 	}
 	b.Sequence = native.Uint64(value[8:])
 	return b
 }
 
-func isInline(page Page) bool {
+// inlineLeaf returns what follows a bucket, and whether that is meant as its leaf.
+func inlineLeaf(value []byte) (Page, bool) {
+	if len(value) < bucketSize+headerSize {
+		return nil, false
+	}
+	return value[bucketSize:], native.Uint64(value) == 0
+}
+
+func isExactLeaf(page Page) bool {
 	used, ok := page.used()
 	return ok && page.IsLeaf() && used == uint64(len(page))
 }
@@ -168,21 +179,40 @@ func (f *File) account(freelist uint64) {
 // much of it is nonsense: the caller needs a checksum of its own.
 func (f *File) Strays(maxKey int) iter.Seq2[Pair, bool] {
 	return func(yield func(Pair, bool) bool) {
-		for id := uint64(2); id < f.pages.count(); id++ {
-			if f.reached[id] {
-				continue
+		search := func(page Page, stale bool) bool {
+			for _, pair := range f.guessPairs(page, maxKey) {
+				found := []Pair{pair}
+				if leaf, ok := inlineLeaf(pair.Value); ok {
+					found = append(found, f.guessPairs(leaf, maxKey)...)
+				}
+				for _, pair := range found {
+					if !yield(pair, stale) {
+						return false
+					}
+				}
 			}
-			page := Page(f.pages.Data[id*f.pages.Size:])
-			// bbolt splits a leaf long before its table outgrows one page.
-			for i := range int(f.pages.Size-headerSize) / elementSize {
-				key, value, end := page.span(i, true)
-				if key == value || value-key > uint64(maxKey) || end > uint64(len(page)) {
-					continue
-				}
-				if !yield(Pair{page[key:value], page[value:end]}, f.free[id] || id >= f.end) {
-					return
-				}
+			return true
+		}
+		for _, leaf := range f.brokenInline {
+			if !search(leaf, false) {
+				return
+			}
+		}
+		for id := uint64(2); id < f.pages.count(); id++ {
+			if !f.reached[id] && !search(f.pages.Data[id*f.pages.Size:], f.free[id] || id >= f.end) {
+				return
 			}
 		}
 	}
+}
+
+// guessPairs reads as a leaf whatever begins with a page. bbolt splits a leaf
+// long before its table outgrows one.
+func (f *File) guessPairs(page Page, maxKey int) (pairs []Pair) {
+	for i := range (min(len(page), int(f.pages.Size)) - headerSize) / elementSize {
+		if key, value, end := page.span(i, true); key < value && value-key <= uint64(maxKey) && end <= uint64(len(page)) {
+			pairs = append(pairs, Pair{page[key:value], page[value:end]})
+		}
+	}
+	return pairs
 }

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"irisd/internal/fakellm"
+	"irisd/internal/git/gittest"
+	"irisd/internal/provenance"
+	"irisd/internal/record"
+	"irisd/store"
+)
+
+var update = flag.Bool("update", false, "rebuild testdata/format1; never once format 1 is released")
+
+var spendDay = time.Date(2026, 1, 2, 0, 0, 0, 0, time.UTC)
+
+// buildFormat1 makes a database with every kind of record. Its root is a URL on
+// loopback, so that it holds no path of this machine.
+func buildFormat1(u *user, dir string) {
+	path, model := u.newDatabase(), fakellm.New(u, fakellm.Analyst)
+	root, commit := u.publish(shop)
+	// Purging the root that paid for a shared file leaves absences.
+	gittest.Write(u, u.dir, map[string]string{"send.py": shop["mail/send.py"]})
+	u.ok(scanWith(model.URL)...)
+	u.ok(scanWith(model.URL, root)...)
+	u.ok("db", "gc", "--purge", ".")
+	for _, n := range []int{2, 3} {
+		commit(modules("order", n))
+		u.ok(scanWith(model.URL, root, "--strategy", "two-stage")...)
+	}
+	u.ok("kwic", "return", "--repo", root, "--sort", "right", "--save", "returns")
+
+	commit(modules("order", 4))
+	model.Hold()
+	ctx, interrupt := context.WithCancel(u.Context())
+	go func() {
+		for jobs := 0; jobs == 0 && ctx.Err() == nil; time.Sleep(time.Millisecond) {
+			jobs, _ = model.Submitted()
+		}
+		interrupt()
+	}()
+	run(ctx, scanWith(model.URL, root, "--strategy", "two-stage", "--batch"), u.environ(), io.Discard, io.Discard)
+	interrupt()
+	u.ok("scan", root)
+	u.ok("db", "gc", "--keep", "3")
+	db, err := store.Open(path)
+	succeed(u.T, err)
+	_, err = db.AddSpend(spendDay, store.Spend{Tokens: 1200, Dollars: 0.25}, nil)
+	succeed(u.T, err)
+
+	succeed(u.T, os.MkdirAll(dir, 0o755))
+	u.ok("db", "backup", "--force", filepath.Join(dir, "irisd.db"))
+	succeed(u.T, os.WriteFile(filepath.Join(dir, "export.jsonl"), []byte(u.ok("export", root)), 0o644))
+}
+
+func TestFormat1OpensWhole(t *testing.T) {
+	dir, err := filepath.Abs("../../testdata/format1")
+	succeed(t, err)
+	u := newUser(t, nil)
+	if *update {
+		buildFormat1(u, dir)
+	}
+	path, stored := u.newDatabase(), bytesOf(t, filepath.Join(dir, "irisd.db"))
+	succeed(t, os.WriteFile(path, stored, 0o600))
+	records := u.records()
+	wantSame(t, "kinds of record", strings.Join(slices.Sorted(maps.Keys(records)), " "),
+		"absences answers blobs folders indices jobs outlines receipts requests results scans sources spend subjects trees views witnesses")
+
+	db, err := store.OpenExisting(path)
+	succeed(t, err)
+	roots, err := db.Roots()
+	succeed(t, err)
+	root := roots[0]
+	wantSame(t, "export", u.ok("export", root), string(bytesOf(t, filepath.Join(dir, "export.jsonl"))))
+	wantText(t, u.ok("show", root), "cart", "mail")
+	wantText(t, u.ok("search", "receipt", "--repo", root), "mail/send.py")
+	wantText(t, u.ok("diff", root), "order3.py")
+	wantText(t, u.ok("stats", root), "openai:fake")
+	wantText(t, u.ok("kwic", "Items", "--repo", root), "cart/total.go")
+	wantText(t, u.ok("kwic", "--trees"), "returns")
+	wantText(t, u.ok("kwic", "--show", "returns"), "order2.py")
+	wantText(t, u.ok("kwic", "--rerun", "returns"), "order3.py")
+	wantText(t, u.ok("prompt", "sent", root+"/part0/order0.py:1"), "openai:fake")
+	u.ok("report", root, "-o", "report.html")
+	wantText(t, string(bytesOf(t, "report.html")), "<html")
+	readEveryRecord(u, db, root, records)
+
+	// With no meta page, each record is known by its own bytes or not at all.
+	clear(stored[:2*databasePage])
+	succeed(t, os.WriteFile(path, stored, 0o600))
+	u.ok("db", "repair")
+	delete(records, "indices")
+	wantSame(t, "records after a repair", fmt.Sprint(u.records()), fmt.Sprint(records))
+}
+
+// readEveryRecord reads what the commands do not show.
+func readEveryRecord(u *user, db *store.DB, root string, records store.Counts) {
+	t := u.T
+	scans, err := db.Scans(root)
+	succeed(t, err)
+	wantSame(t, "scans", len(scans), records["scans"])
+	for _, scan := range scans {
+		entries, err := db.Entries(scan.Snapshot, "")
+		succeed(t, err)
+		analyses, err := db.Analyses(slices.DeleteFunc(entries, func(e record.Entry) bool { return !e.HasResult() }))
+		succeed(t, err)
+		for _, a := range analyses {
+			wantSame(t, "an analysis is whole", a.Text != nil && a.Outline != nil && len(a.Outline.Decls) > 0 && a.Result != nil, true)
+		}
+	}
+	receipts, err := db.Receipts(root)
+	succeed(t, err)
+	wantSame(t, "receipts", len(receipts), records["receipts"])
+	spent, err := db.Spent(spendDay)
+	succeed(t, err)
+	wantSame(t, "spend", spent, store.Spend{Tokens: 1200, Dollars: 0.25})
+	witnesses, err := db.Witnesses(root)
+	succeed(t, err)
+	wantSame(t, "there are witnesses", len(witnesses) > 0, true)
+
+	requests, err := db.Requests("")
+	succeed(t, err)
+	wantSame(t, "requests", len(requests), records["requests"])
+	for _, r := range requests {
+		wantSame(t, "a request's root", r.Root, root)
+		wantSame(t, "a prompt is JSON", json.Valid([]byte(u.ok("prompt", "show", "--json", r.ID))), true)
+	}
+	jobs, err := db.Jobs(provenance.JobOwner(root, requests[0].Model, requests[0].Server))
+	succeed(t, err)
+	wantSame(t, "jobs", len(jobs), records["jobs"])
+}

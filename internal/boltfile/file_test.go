@@ -1,0 +1,91 @@
+package boltfile
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"testing"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+const pageSize = 1024
+
+// churned returns a file after many puts and deletes, and what it holds.
+func churned(t *testing.T) ([]byte, map[string]string) {
+	path, random, want := filepath.Join(t.TempDir(), "db"), rand.New(rand.NewPCG(1, 2)), map[string]string{}
+	db, err := bolt.Open(path, 0o600, &bolt.Options{PageSize: pageSize, NoSync: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	for round := range 60 {
+		err := db.Update(func(tx *bolt.Tx) error {
+			b, err := tx.CreateBucketIfNotExists([]byte("pairs"))
+			for i := 0; i < 40 && err == nil; i++ {
+				key, value := fmt.Sprint(random.IntN(200)), bytes.Repeat([]byte{byte(round)}, 1+random.IntN(1<<random.IntN(12)))
+				if random.IntN(4) <= round%3 {
+					delete(want, key)
+					err = b.Delete([]byte(key))
+				} else {
+					want[key], err = string(value), b.Put([]byte(key), value)
+				}
+			}
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		data, err := os.ReadFile(path)
+		if f := Read(Pages{data, pageSize}); err != nil || len(f.Faults) > 0 {
+			t.Fatalf("round %d: %v, %q", round, err, f.Faults)
+		}
+	}
+	data, _ := os.ReadFile(path)
+	return data, want
+}
+
+func TestReadAgreesWithBbolt(t *testing.T) {
+	data, want := churned(t)
+	got := map[string]string{}
+	for _, p := range Read(Pages{data, pageSize}).Top.Buckets[0].Pairs {
+		got[string(p.Key)] = string(p.Value)
+	}
+	if fmt.Sprint(got) != fmt.Sprint(want) {
+		t.Errorf("read %d pairs that differ from the %d that were put", len(got), len(want))
+	}
+}
+
+func TestEveryFlipInTheFreeListIsAFault(t *testing.T) {
+	data, _ := churned(t)
+	pages := Pages{data, pageSize}
+	meta, _ := pages.Meta(Read(pages).Tx % 2)
+	free, _ := pages.Free(meta.Freelist)
+	list := pages.At(meta.Freelist)[:headerSize+8*len(free)]
+	for bit := range 8 * len(list) {
+		list[bit/8] ^= 1 << (bit % 8)
+		if len(Read(pages).Faults) == 0 {
+			t.Errorf("bit %d went unnoticed", bit)
+		}
+		list[bit/8] ^= 1 << (bit % 8)
+	}
+}
+
+func TestNoDamageMakesItPanic(t *testing.T) {
+	sound, _ := churned(t)
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 1000 {
+		data := bytes.Clone(sound)
+		for range 40 {
+			data[random.IntN(len(data)/pageSize)*pageSize+random.IntN(96)] ^= 1 << random.IntN(8)
+		}
+		end := len(data) - random.IntN(2)*random.IntN(len(data))
+		for pair := range Read(Pages{data[:end:end], pageSize}).Strays(8) {
+			if len(pair.Key) > 8 {
+				t.Fatalf("a stray has the key %q", pair.Key)
+			}
+		}
+	}
+}
