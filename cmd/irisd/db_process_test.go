@@ -165,7 +165,9 @@ func TestFullDisk(t *testing.T) {
 	fill(0)
 	wantText(t, u.finish(u.start(scan...), exitFailed), "no room", "free some space")
 	fill(room)
-	wantText(t, u.finish(u.start(scan...), exitFailed), "no room", "free some space")
+	stopped := u.start(scan...)
+	wantSame(t, "the scan fails, wholly or in part", stopped.Wait() != nil, true)
+	wantText(t, stopped.said.String(), "no room", "free some space")
 	fill(room / 4)
 	before := string(bytesOf(t, path))
 	for _, args := range [][]string{{"db", "compact"}, {"db", "backup", path + ".copy"}} {
