@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,11 @@ func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stop
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
+	// Keys begin with the hash, so in its order a commit rewrites a few pages and
+	// not one for each value. A model does better with a folder's files together.
+	if r.model == nil {
+		slices.SortStableFunc(files, func(a, b *file) int { return bytes.Compare(a.Hash[:], b.Hash[:]) })
+	}
 	// Files that failed last time go last, so that they never hold up the rest.
 	groups := groupIdentical(slices.Concat(
 		slices.DeleteFunc(slices.Clone(files), r.failedBefore),

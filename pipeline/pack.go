@@ -25,13 +25,17 @@ func (p *packer) retryHalves(pack []*query) {
 }
 
 // next takes a pack, or returns nil. It takes one with room to spare only for
-// a stage that expects no more questions soon.
-func (p *packer) next(complete func(wire.Stage) bool) []*query {
+// a stage that expects no more questions soon. In a hurry the first stage goes
+// first, since its files have the furthest to go.
+func (p *packer) next(complete func(wire.Stage) bool, hurry bool) []*query {
 	if len(p.again) > 0 {
 		// Newest first, so that a hopeless model shows after few requests.
 		pack := p.again[len(p.again)-1]
 		p.again = p.again[:len(p.again)-1]
 		return pack
+	}
+	if n := p.fit(0); hurry && n > 0 && (n < len(p.queues[0]) || complete(0)) {
+		return p.take(0, n)
 	}
 	// Of full packs, a later stage's finishes files before the budget runs out.
 	for stage := wire.Stages - 1; stage >= 0; stage-- {

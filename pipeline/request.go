@@ -41,7 +41,7 @@ func (d *dispatcher) launch(ctx context.Context, last bool) {
 		slots, complete = math.MaxInt, func(wire.Stage) bool { return true }
 	}
 	for sum(d.inFlight[:]) < slots {
-		pack := d.packer.next(complete)
+		pack := d.packer.next(complete, last && d.options.MaxTokens == nil && d.options.MaxCost == nil)
 		if pack == nil {
 			break
 		}

@@ -15,8 +15,8 @@ import (
 
 // BenchmarkThroughput scans with a model that takes a second to answer. It
 // reports the requests made as a share of those that the limit allows in the
-// time of the whole scan, and the time before the first and after the limit was
-// last reached.
+// time of the whole scan. The head is the time before the first request, and the
+// tail that after the limit was last reached.
 func BenchmarkThroughput(b *testing.B) {
 	const latency = time.Second
 	for _, c := range []struct{ jobs, files, filesPerRequest int }{{8, 250, 1}, {32, 1000, 1}, {8, 5000, 40}, {32, 20_000, 40}} {
@@ -46,7 +46,12 @@ func BenchmarkThroughput(b *testing.B) {
 					lastFull = ends
 				}
 			}
+			var busy time.Duration
+			for _, arrived := range arrivals {
+				busy += max(0, min(latency, lastFull.Sub(arrived)))
+			}
 			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(100*busy.Seconds()/float64(c.jobs)/lastFull.Sub(start).Seconds(), "before-tail-%")
 			b.ReportMetric(float64(requests), "requests")
 			b.ReportMetric(end.Sub(start).Seconds(), "wall-s")
 			b.ReportMetric((cpuTime(b) - cpu).Seconds(), "cpu-s")
