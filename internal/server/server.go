@@ -1,5 +1,5 @@
 // Package server answers over HTTP: the IRIS analysis API, a JSON API for stored
-// scans, and metrics.
+// scans, the report's pages with a playground, and metrics.
 //
 // It reads the database and nothing else, and asks only the models that it was
 // configured with. Every request passes the checks in guard.go and the limits
@@ -120,7 +120,7 @@ func newServer(config Config, limits limits) (*Server, error) {
 		options.Secrets = append(options.Secrets, m.Config.APIKey)
 	}
 	s.analyst = newAnalyst(s, options)
-	for _, route := range s.routes() {
+	for _, route := range slices.Concat(s.routes(), s.pageRoutes(options.Secrets)) {
 		s.mux.Handle(route.pattern, route.handler)
 	}
 	return s, nil

@@ -1,0 +1,92 @@
+// The JSON of the routes in pages.go, and the part of the API that the scripts use.
+
+interface Repository {
+  root: string;
+  latest_scan: { scan: string } | null;
+  status?: { name: string };
+}
+
+/** Names a scan in a query string. It is empty while there is none. */
+type Scope = Record<string, string>;
+
+interface StoredRequest {
+  id: string;
+  scan: string;
+  sent: string;
+  model: string;
+  files: { path: string }[] | null;
+  stage: string;
+}
+
+interface PlaygroundModel {
+  name: string;
+  model: string;
+  unusable?: string;
+}
+
+interface Message {
+  role: string;
+  text: string;
+}
+
+interface Draft {
+  system: string;
+  messages: Message[];
+  schema: string;
+  schema_name: string;
+  temperature: number | null;
+  max_output: number;
+  span_id: string;
+}
+
+interface OpenedCall {
+  draft: Draft;
+  name: string;
+  provider: string;
+  model: string;
+  form: string;
+  warnings: string[];
+  recorded: Answer;
+}
+
+/** A warning about a schema, or a problem in an answer. */
+interface Remark {
+  pointer: string;
+  message: string;
+}
+
+interface Translation {
+  error?: string;
+  form?: string;
+  schema?: string;
+  warnings?: Remark[];
+}
+
+interface Answer {
+  variant: string;
+  form: string;
+  text: string;
+  error?: string;
+  valid: boolean | null;
+  problems: Remark[];
+  warnings: Remark[];
+  usage: Usage;
+  seconds: number;
+  /** Missing for a recorded answer, and null for a model without a price. */
+  cost_usd?: number | null;
+}
+
+/** All that the playground holds. It lasts while other pages are visited. */
+interface Bench {
+  /** The id in the address that it was opened at. */
+  id: string;
+  /** The calls of a trace, or one stored prompt, or none. */
+  calls: OpenedCall[];
+  call?: OpenedCall;
+  draft: Draft;
+  /** A query string that names a model or a dialect. */
+  target: string;
+  useSchema: boolean;
+  compare: boolean;
+  result?: { model: string; answers: Answer[] };
+}
