@@ -6,12 +6,13 @@ import (
 	"irisd/internal/record"
 )
 
-// reach counts the lines of a member, of its parts and of all that they use.
-func (s *source) reach(m *member) int {
+// reach counts the lines of members, of their parts and of all that they use.
+func (s *source) reach(from ...*member) int {
 	seen := make([]bool, len(s.members))
 	lines := 0
-	for queue := []*member{m}; len(queue) > 0; {
-		m, queue = queue[len(queue)-1], queue[:len(queue)-1]
+	for queue := slices.Clone(from); len(queue) > 0; {
+		m := queue[len(queue)-1]
+		queue = queue[:len(queue)-1]
 		if seen[m.index] || m.Kind == record.Import {
 			continue
 		}
@@ -69,8 +70,8 @@ func (s *source) centre() *member {
 			share, score = share+0.15, score+0.3 // it outranks its constructor
 		}
 		stands := (public <= 4 || c.size >= lines) && (public == 0 || s.isPublic(c.member))
-		if c.Kind == record.Function && public == 0 && c.size*5 < lines {
-			continue // it only happens to stand on top of the calls
+		if c.Kind == record.Function && c.lines*2 < lines && (share < 0.85 || public == 0 && c.size*5 < lines) {
+			continue // it is one of several, or only happens to stand on top of the calls
 		}
 		isFile := c.Kind == record.Type && (c.End-c.Start)*10 >= s.Lines*8
 		if share >= 0.65 && (stands || isFile) && score > highest {

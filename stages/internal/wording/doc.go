@@ -15,6 +15,12 @@ func (s *source) ownDescription() string {
 			break // C in a comment
 		}
 		text := withoutFileName(tidy(firstSentence(paragraph)))
+		// A package's comment keeps its subject, which is not this file. Folder goes by that.
+		if s.Package != "" && strings.HasPrefix(strings.ToLower(text), strings.ToLower("package "+s.Package+" ")) {
+			if said := capitalise(within(text, maxLength)); aboutPackage(said) != "" {
+				return said
+			}
+		}
 		rest, announced := withoutSelf(text)
 		switch {
 		case announced:
@@ -101,6 +107,31 @@ func withoutSelf(text string) (rest string, ok bool) {
 		return rest, true
 	default:
 		return "", true
+	}
+}
+
+// aboutPackage returns what a sentence such as "Package net provides sockets."
+// says, without its subject. It returns "" for any other.
+func aboutPackage(text string) string {
+	parts := strings.SplitN(text, " ", 3)
+	if len(parts) < 3 || parts[0] != "Package" {
+		return ""
+	}
+	return withoutSubject(parts[2])
+}
+
+// withoutSubject makes a sentence of what follows a subject, as "is a pipe." or
+// "reads, writes and seeks." It returns "" if that begins with no such verb.
+func withoutSubject(rest string) string {
+	verb, object, _ := strings.Cut(rest, " ")
+	next, _, _ := strings.Cut(object, " ")
+	switch {
+	case verb == "is":
+		return either(countWords(object) > 1, capitalise(object), "")
+	case verb == "has", isPlural(strings.TrimSuffix(verb, ",")), strings.HasSuffix(verb, "ly") && isPlural(next):
+		return capitalise(rest)
+	default:
+		return ""
 	}
 }
 

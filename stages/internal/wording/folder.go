@@ -10,7 +10,7 @@ import (
 	"irisd/internal/words"
 )
 
-const maxFolderWords = 25
+const maxFolderWords = 35
 
 // Names, in lower case and without extensions, that tell what a child is for.
 const (
@@ -52,7 +52,7 @@ func Folder(name string, children []record.Child) string {
 		return cmp.Or(cmp.Compare(a.purpose, b.purpose), b.Files-a.Files, strings.Compare(a.Name, b.Name))
 	})
 	main := slices.DeleteFunc(slices.Clone(all), func(c child) bool { return c.purpose != all[0].purpose })
-	front := frontIntent(main)
+	front := cmp.Or(packageComment(main), frontIntent(main))
 	own := readChild(record.Child{Name: name + "/"})
 	// Helpers stand beside tests, but a library of such helpers has few tests.
 	tests := filesOf(slices.DeleteFunc(slices.Clone(all), func(c child) bool { return c.purpose != check }))
@@ -60,7 +60,7 @@ func Folder(name string, children []record.Child) string {
 	case len(all) == 1 && all[0].Intent == emptyIntent:
 		return "Holds only an empty file."
 	case len(all) == 1 && fitsFolder(all[0].Intent):
-		return all[0].Intent
+		return cmp.Or(front, all[0].Intent)
 	case front != "" && (own.purpose != check || countWords(front) > 3 && strings.Contains(strings.ToLower(front), "test")):
 		return front
 	case all[0].purpose == check, own.purpose == check && (tests > 0 || name != "testing"):
@@ -147,8 +147,11 @@ func leadingIntent(name string, children []child) string {
 			return c.Intent
 		}
 	}
-	if intent := packageComment(key, children); intent != "" {
-		return intent
+	// A program's comment opens with its name, however deep it lies.
+	for _, c := range children {
+		if subject, rest, _ := strings.Cut(c.Intent, " "); c.isFolder && nameKey(subject) == key && withoutSubject(rest) != "" && describesWhole(c.Intent) {
+			return c.Intent
+		}
 	}
 	if fitsFolder(largest.Intent) && (len(children) == 1 || largest.isFolder && largest.Files*10 >= total*8) {
 		return largest.Intent
@@ -162,37 +165,16 @@ func leadingIntent(name string, children []child) string {
 	return ""
 }
 
-// packageComment looks for a Go package's comment, which may head any of its
-// files. It is the one intent that opens as such comments do or names the
-// package; among many files it must do both.
-func packageComment(key string, children []child) string {
-	const few = 20
-	var opening, naming, both []string
+// packageComment returns what a package's comment says, or "". It may head any
+// file; of several, that of doc.go counts, or else the first.
+func packageComment(children []child) string {
+	var found string
 	for _, c := range children {
-		if !strings.HasSuffix(c.Name, ".go") || !describesWhole(c.Intent) {
-			continue
-		}
-		opens := hasPrefix(c.Intent, "Implements ", "Provides ", "Contains ", "Declares ")
-		if opens {
-			opening = append(opening, c.Intent)
-		}
-		sentence := strings.Fields(c.Intent)
-		if isPlural(sentence[0]) && slices.ContainsFunc(sentence, func(word string) bool { return strings.HasPrefix(nameKey(word), key) }) {
-			if naming = append(naming, c.Intent); opens {
-				both = append(both, c.Intent)
-			}
+		if text := aboutPackage(c.Intent); text != "" && !c.isFolder && (found == "" || c.stem == "doc") {
+			found = text
 		}
 	}
-	switch {
-	case len(both) == 1 && len(children) <= 3*few:
-		return both[0]
-	case len(opening) == 1 && len(children) <= few:
-		return opening[0]
-	case len(naming) == 1 && len(children) <= few/4:
-		return naming[0]
-	default:
-		return ""
-	}
+	return found
 }
 
 // nameKey makes names equal that differ by case, separators or a plural.
@@ -207,7 +189,7 @@ func fitsFolder(intent string) bool { return intent != "" && countWords(intent) 
 func describesWhole(intent string) bool {
 	text := strings.TrimSuffix(intent, ".")
 	opening := strings.SplitN(text, " ", 4)
-	if !fitsFolder(intent) || len(opening) < 2 || !startsUpper(text) || strings.HasSuffix(text, " more") || hasPrefix(text, composedOpenings...) {
+	if !fitsFolder(intent) || len(opening) < 2 || !startsUpper(text) || hasSuffix(text, " more", " among other things") || hasPrefix(text, composedOpenings...) {
 		return false
 	}
 	last := text[strings.LastIndexByte(text, ' ')+1:]

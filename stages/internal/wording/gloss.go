@@ -44,7 +44,7 @@ func (s *source) gloss(m *member) gloss {
 		if m.Kind == record.Function && isPlural(verb) && verb != "does" {
 			return gloss{text: rest, does: true}
 		}
-		if isPlural(verb) || listed("is has can will", verb) {
+		if isPlural(verb) || listed("is has can will", verb) || s.Language == "go" && m.Kind == record.Type && isPlural(m.Name) && !words.IsFiller(verb) {
 			return gloss{text: text, full: true}
 		}
 	}

@@ -12,10 +12,6 @@ const emptyIntent = "Empty file."
 
 // intent says why the file exists, from the best evidence that it has.
 func (s *source) intent() string {
-	return shorten(s.fullIntent())
-}
-
-func (s *source) fullIntent() string {
 	own := s.ownDescription()
 	if s.hasTests && !strings.Contains(strings.ToLower(own), "test") {
 		return s.testIntent()
@@ -137,12 +133,16 @@ func (s *source) programIntent() string {
 func (s *source) intentOf(m *member) string {
 	g := s.gloss(m)
 	switch {
-	case g.does && m.Kind == record.Function && !hasPrefix(g.text, "returns ", "reports "):
-		return capitalise(g.text)
 	case g.text != "" && !g.does && !g.full:
 		return g.text
-	case g.text != "":
+	case g.does && (m.Kind == record.Function || !startsUpper(m.Name)):
+		return capitalise(g.text)
+	case g.text != "" && startsUpper(g.naming(m)):
 		return g.naming(m)
+	case g.text != "":
+		if text := withoutSubject(strings.TrimPrefix(g.text, m.Name+" ")); text != "" {
+			return text
+		}
 	}
 	if isExtension(m.Decl) {
 		return s.extends(m, m.parts)
@@ -197,6 +197,9 @@ func (s *source) composedIntent() string {
 	}
 	hasCode := slices.ContainsFunc(s.Decls, func(d record.Decl) bool { return d.Kind == record.Function })
 	if !hasCode && len(named) > 0 {
+		if text := s.quotedIntent(named); text != "" {
+			return text
+		}
 		kind := strings.ToLower(kindNoun(named))
 		if len(named) == 1 {
 			return "Defines the " + named[0].Name + " " + strings.ToLower(s.what(named[0])) + "."
@@ -217,10 +220,15 @@ func (s *source) composedIntent() string {
 	if text := s.deeds(all, 0.8); text != "" {
 		return text
 	}
+	topics := s.mainTopics()
+	if len(named) <= 3 || len(topics) < 2 || slices.ContainsFunc(topics[:min(len(topics), 3)], saysLittle) {
+		if text := s.quotedIntent(named); text != "" {
+			return text
+		}
+	}
 	if len(named) == 1 && !named[0].borrowed {
 		return s.inventory(named[0].group)
 	}
-	topics := s.mainTopics()
 	hasTheme := slices.ContainsFunc(topics, func(t string) bool { return !hasPrefix(t, "the ") })
 	if len(named) > 0 && (!hasTheme && len(topics) != 1 || len(named) <= 3 && !named[0].borrowed) {
 		return "Defines " + listNames(named, unseen) + "."

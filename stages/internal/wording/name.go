@@ -75,6 +75,17 @@ func (n name) meaningless() bool { return n.verb == nil && len(n.object) == 0 }
 type vocabulary struct {
 	words map[string]*word
 	stems map[string]int32
+	// compounds are names of types, as "openGL", that are one word though they
+	// look like a verb and its object.
+	compounds []string
+}
+
+// noteType keeps a type's name whole, if it is a verb and an acronym.
+func (v *vocabulary) noteType(name string) {
+	i := strings.IndexFunc(name, unicode.IsUpper)
+	if i > 0 && i+1 < len(name) && !strings.ContainsFunc(name[i:], unicode.IsLower) && dictionary()[name[:i]].verb != nil && !slices.Contains(v.compounds, name) {
+		v.compounds = append(v.compounds, name)
+	}
 }
 
 func (v *vocabulary) word(piece string) *word {
@@ -150,6 +161,9 @@ func (v *vocabulary) split(text string) phrase {
 	for piece := range words.All(text) {
 		if len(p) > 0 && (previous == "Git" || previous == "Web" || piece == "Script") && dictionary()[strings.ToLower(previous+piece)].spelling != "" {
 			p, piece = p[:len(p)-1], previous+piece
+		}
+		if len(p) > 0 && len(v.compounds) > 0 && slices.Contains(v.compounds, strings.ToLower(previous)+piece) {
+			p, piece = p[:len(p)-1], capitalise(previous)+piece
 		}
 		previous = piece
 		if p = append(p, v.word(piece)); len(p) == maxNameWords {

@@ -16,9 +16,6 @@ const (
 	maxLength  = 170
 )
 
-// An intent is cut down to between so many words.
-const minIntentWords, maxIntentWords = 5, 16
-
 // firstSentence returns a paragraph up to its first full stop.
 func firstSentence(text string) string {
 	for i := 1; i+1 < len(text); i++ {
@@ -34,17 +31,21 @@ func firstSentence(text string) string {
 
 // whole returns a sentence, shortened if it is long and can be, with a full
 // stop. It returns "" for one that is cut off or is no prose.
-func whole(text string) string {
+func whole(text string) string { return within(text, goodLength) }
+
+// within is whole for a sentence that is long only from length bytes on.
+func within(text string, length int) string {
 	text = withoutRunOn(text)
 	cut := strings.HasSuffix(text, "…")
-	if cut || len(text) > goodLength {
+	if cut || len(text) > length {
 		if end := clauseEnd(text); end > 0 {
 			text, cut = text[:end], false
 		}
 	}
+	ended := hasSuffix(text, " from.", " for.", " in.", " on.", " to.", " with.", " of.", " by.", " is.", " are.", " used.")
 	text = strings.TrimRight(text, " .,;")
 	last := text[strings.LastIndexByte(text, ' ')+1:]
-	if cut || len(text) > maxLength || !isProse(text) || hasSuffix(text, ":", "?") || listed(danglingWords, last) {
+	if cut || len(text) > maxLength || !isProse(text) || hasSuffix(text, ":", "?") || !ended && listed(danglingWords, last) {
 		return ""
 	}
 	return text + either(hasSuffix(text, "!", "。"), "", ".")
@@ -128,25 +129,6 @@ func tidy(text string) string {
 	if strings.ContainsAny(text, "[*{") {
 		text = namedLink.ReplaceAllString(text, "$1$2")
 		text = docLink.ReplaceAllString(text, "$1$2$3$4")
-	}
-	return text
-}
-
-// shorten ends a sentence of more than maxIntentWords before a clause or a
-// phrase that only narrows it down, if it has one.
-func shorten(text string) string {
-	if countWords(text) <= maxIntentWords {
-		return text
-	}
-	parts := strings.Split(text, " ")
-	for _, openers := range [...]string{"that which where when as using", "for from in by with within on at"} {
-		for n := maxIntentWords; n >= minIntentWords; n-- {
-			head, last := strings.TrimRight(strings.Join(parts[:n], " "), ",;:"), parts[n-1]
-			if listed(openers, parts[n]) && !words.IsFiller(last) && !hasSuffix(last, "ed", "ing", "ly", "able") && dictionary()[last].role != modifier &&
-				(dictionary()[last].verb == nil || listed(nounVerbs, last)) && strings.Count(head, "(") == strings.Count(head, ")") {
-				return head + "."
-			}
-		}
 	}
 	return text
 }

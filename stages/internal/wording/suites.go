@@ -294,7 +294,7 @@ func (s *source) testIntent() string {
 		if m := &s.members[i]; isCase(m) && m.parent == nil {
 			text := spoken(m)
 			titles, length = append(titles, text), length+len(text)
-			if len(titles) > 4 || length > goodLength-20 || text == "" || countWords(text) > 4 || hasPrefix(m.Signature, "it") {
+			if len(titles) > 4 || length > goodLength-20 || text == "" || countWords(text) > 4 || hasPrefix(m.Signature, "it") || claim(m) != "" {
 				titles = nil
 				break
 			}
@@ -303,7 +303,12 @@ func (s *source) testIntent() string {
 	if len(titles) > 0 {
 		return testVerb(cases) + " " + series(distinct(titles)) + "."
 	}
-	if sub := s.subject(cases); sub.solid() && sub.weight >= 0.75*weightOf(cases, everyone) {
+	sub := s.subject(cases)
+	shared := sub.solid() && sub.weight >= 0.75*weightOf(cases, everyone)
+	if text := claimsIntent(cases); text != "" && (!shared || len(cases) <= 3) {
+		return text
+	}
+	if shared {
 		subjects = []string{uncapitalise(sub.phrase.String())}
 	}
 	if len(subjects) == 0 {

@@ -57,7 +57,7 @@ type group struct {
 func survey(f *outline.File, groups [][]int) *source {
 	s := &source{File: f, members: make([]member, len(f.Decls)), spread: map[int32]float64{}}
 	size := min(2*len(f.Decls), 256)
-	s.vocabulary = vocabulary{make(map[string]*word, size), make(map[string]int32, size/2)}
+	s.vocabulary = vocabulary{words: make(map[string]*word, size), stems: make(map[string]int32, size/2)}
 	s.link()
 	s.findTests()
 
@@ -104,6 +104,7 @@ func (s *source) link() {
 		if d.Kind == record.Type && d.Owner == "" && !isExtension(d) {
 			types[d.Name] = &s.members[i]
 		}
+		s.noteType(either(d.Kind == record.Type, d.Name, d.Owner))
 		s.exportsByKeyword = s.exportsByKeyword || hasPrefix(d.Signature, "export ", "pub ")
 	}
 	for i, parent := range s.Parents() {

@@ -225,7 +225,7 @@ const (
 // clauseOpeners begin what a sentence can do without.
 var clauseOpeners = []string{
 	"; ", ": ", " - ", " -- ", " — ", ", which ", ", where ", ", but ", ", so ", ", such as ", ", e.g.", ", i.e.", ", as ",
-	", with ", ", for example", ", or ", ", and returns ", ", if ", ", unless ", ", based on ", " so that ", " because ",
+	", with ", ", for example", ", or ", ", and returns ", ", based on ", " so that ", " because ",
 	" as defined ", " as specified ", " as described ", " such as ", " in order to ", " and returns ",
 }
 

@@ -36,7 +36,7 @@ func oneGroup(f *outline.File) [][]int {
 func TestIntent(t *testing.T) {
 	const pipe = "\n// Pipe creates a synchronous connection.\nfunc Pipe() {\n}\n"
 	for _, c := range []struct{ name, text, want string }{
-		{"package.go", "// Package jar stores cookies. It is safe.\npackage jar\n", "Stores cookies."},
+		{"package.go", "// Package jar stores cookies. It is safe.\npackage jar\n", "Package jar stores cookies."},
 		{"self.py", `"""This module parses dates."""`, "Parses dates."},
 		{"command.py", `"""dates.py - Read and write dates."""`, "Reads and writes dates."},
 		{"noun.py", `"""Support code for old servers."""`, "Support code for old servers."},
@@ -63,7 +63,16 @@ func TestIntent(t *testing.T) {
 		{"comments.js", "// TODO\n", "Holds only comments or documentation."},
 		{"init.go", "package p\nfunc init() { registerDriver() }\n", "Initialises the package by calling registerDriver."},
 		{"link.go", "package p\n\n// Pipe joins a [Reader]'s end to an [*io.Writer] at a[i].\nfunc Pipe() {}\n", "Joins a Reader's end to an *io.Writer at a[i]."},
-		{"narrow.py", `"""A table of all the open files of one process as seen by the kernel at the last tick."""`, "A table of all the open files of one process."},
+		{"narrow.go", "package p\n\n// A plan is a request as it is to be sent, given what the server does not take.\ntype plan struct{}\n",
+			"A plan is a request as it is to be sent, given what the server does not take."},
+		{"preposition.py", `"""This module records where text came from."""`, "Records where text came from."},
+		{"plural.go", "package p\n\n// Options configure a scanner.\ntype Options struct{}\n", "Options configure a scanner."},
+		{"lower.go", "package p\n\n// price returns the cost of a book.\nfunc price() {}\n", "Returns the cost of a book."},
+		{"lower_type.go", "package p\n\n// pages is a view of the file.\ntype pages struct{}\n", "A view of the file."},
+		{"comments.go", "package p\n\n// blames finds the culprit.\nfunc (r *x) blames() {}\n\n// lesson learns from a refusal.\nfunc (p *y) lesson() {}\n",
+			"Finds the culprit; learns from a refusal."},
+		{"claims.go", "package p\nimport \"testing\"\nfunc TestCost(t *testing.T) {}\nfunc TestAJarIsEmptyAtFirst(t *testing.T) {}\n",
+			"Tests that a jar is empty at first, among other things."},
 		{"namesake.go", "package p\n\n// A Ticket admits one person.\ntype Ticket struct{}\nfunc (t Ticket) Valid() {}\n\n// ParseTicket parses a barcode.\nfunc ParseTicket() Ticket {\n" + strings.Repeat("f()\n", 40) + "}\n",
 			"A Ticket admits one person."},
 		{"empty.py", "", "Empty file."},
@@ -90,6 +99,7 @@ func TestGroup(t *testing.T) {
 		{"abbreviated.py", "class BsdShelf:\n    'Shelf on a Berkeley database.'\n", "BsdShelf Class", "Shelf on a Berkeley database."},
 		{"joint.js", "function findNodesForArgs () {}\n", "Node Lookup", "Finds nodes for arguments."},
 		{"unrelated.py", "def parse_date():\n    a()\n    b()\ndef send_mail(): pass\ndef draw_line(): pass\n", "Date Parsing", "Parses the date, sends the mail and draws the line."},
+		{"compound.go", "package p\nfunc (o *openGL) draw() {}\n", "OpenGL Drawing", "Defines the openGL.draw method."},
 		{"sums.js", "function _0x1a(a) { return a * 2 }\n", "Numeric Calculations", "Defines the _0x1a function."},
 	} {
 		f := parse(t, c.name, c.text)
