@@ -34,7 +34,7 @@ const (
 // Package migrations keeps the format number here.
 const (
 	header    bucket = "irisd"
-	formatKey        = "format"
+	formatKey string = "format"
 )
 
 // lock locks the file for the length of one call to use.

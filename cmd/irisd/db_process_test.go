@@ -99,19 +99,25 @@ func TestKilledScansResume(t *testing.T) {
 	length, clean, questions := time.Since(began), u.ok("export"), len(model.Calls())
 
 	random, moments := rand.New(rand.NewPCG(1, 2)), map[string]int{}
-	for kill := range kills {
+	for kill := 0; kill < kills; {
 		path, earlier, pack := u.newDatabase(), len(model.Calls()), 1+kill%2
 		victim := u.start(scan(pack)...)
-		time.Sleep(time.Duration(random.Float64() * float64(length) / float64(pack)))
+		// Counting requests spreads the moments over the scan, however busy the machine.
+		after := min(max(0, random.IntN(questions+8)-4), questions) / pack
+		for deadline := time.Now().Add(10 * length); len(model.Calls())-earlier < after && time.Now().Before(deadline); {
+			time.Sleep(200 * time.Microsecond)
+		}
+		time.Sleep(time.Duration(random.Float64() * float64(length) / 10))
 		_ = victim.Process.Kill() // It may have ended already.
-		killed := victim.Wait() != nil
+		if victim.Wait() == nil {
+			continue
+		}
+		kill++
 		stored := 0
 		if _, err := os.Stat(path); err == nil {
 			stored = u.records()["answers"]
 		}
 		switch {
-		case !killed:
-			moments["too late"]++
 		case stored == 0:
 			moments["before any answer"]++
 		case stored < questions:
@@ -149,7 +155,7 @@ func TestFullDisk(t *testing.T) {
 	fill := func(room int) { u.env["TEST_FILE_LIMIT"] = strconv.Itoa(room) }
 	free := func() { delete(u.env, "TEST_FILE_LIMIT") }
 	if disk := os.Getenv("TEST_SMALL_DISK"); disk != "" {
-		dir, err := os.MkdirTemp(disk, "")
+		dir, err := os.MkdirTemp(disk, "") //nolint:usetesting // it must be on that disk
 		succeed(t, err)
 		defer os.RemoveAll(dir)
 		filler := filepath.Join(dir, "filler")
