@@ -39,7 +39,7 @@ const (
 	Reanalysed Change = "reanalysed" // the same source with another intent
 )
 
-// A Diff is what changed at or below a path. None of its lists is nil.
+// A Diff is what changed at or below a path. No list but Imports is nil.
 type Diff struct {
 	Root string `json:"root"`
 	Path string `json:"path"`
@@ -73,6 +73,8 @@ type File struct {
 	// Intent is the latest known. OldIntent is set only if it was another.
 	Intent    string `json:"file_intent,omitempty"`
 	OldIntent string `json:"old_file_intent,omitempty"`
+	// Imports holds those that differ, by name, in a file that both scans have.
+	Imports []Import `json:"imports,omitempty"`
 	// Blocks holds those that were touched, with the ones that are gone last.
 	Blocks []Block `json:"responsibilities"`
 }

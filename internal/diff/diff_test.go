@@ -21,7 +21,17 @@ func TestBetween(t *testing.T) {
 		"relabelled and regrouped": {
 			tree{"a.py": pay + mail}, tree{"a.py": "== One\n" + defs("charge") + "== Two\n" + defs("refund send bounce")}, "",
 		},
-		"shifted and reordered": {tree{"a.py": pay + mail}, tree{"a.py": "import os\n\n" + mail + pay}, "a.py" + untouched},
+		"shifted and reordered": {tree{"a.py": pay + mail}, tree{"a.py": "import os\n\n" + mail + pay}, "a.py" + untouched + " | Imports added: os"},
+		"imports beside a declaration": {
+			tree{"a.py": "import os, re\nfrom a import b\nfrom c import d, e\n" + pay},
+			tree{"a.py": "import re, sys\nfrom a import b, x\nfrom c import (\n    e,  # first\n    d,\n)\n" + pay + defs("void")},
+			"a.py changed | Imports added: sys | Imports removed: os | Imports changed: a | Pay: grown | added: void",
+		},
+		"imports grouped and aliased": {
+			tree{"a.go": "package a\nimport \"os\"\nimport \"io\"\n"},
+			tree{"a.go": "package a\nimport (\n\t\"math/big\"\n\t\"os\"\n\tstream \"io\"\n)\n"},
+			"a.go" + untouched + " | Imports added: math/big | Imports changed: io",
+		},
 		"regrouped around an addition": {
 			tree{"a.py": pay + mail}, tree{"a.py": "== One\n" + defs("charge") + "== Two\n" + defs("refund send") + "== Three\n" + defs("bounce retry")},
 			"a.py changed | Three: grown | added: retry",
@@ -156,5 +166,14 @@ func TestMarkdownKeepsMarkupAsTextAndFitsAComment(t *testing.T) {
 		if len(text) >= 60_000 || strings.Contains(shown, "Cut to fit") != (count == 500) {
 			t.Errorf("%d files: %d bytes, ending in %s", count, len(text), text[len(text)-200:])
 		}
+	}
+}
+
+func TestMarkdownMasksSecretsInPaths(t *testing.T) {
+	const token = "ghp_" + "Zq8vLm2Xw9Rt4Yp7Kd3Hs6Bn1Cf5Gj0TaUeW"
+	pay := "== Pay\n" + defs("charge")
+	text := between(t, tree{token + ".py": pay}, tree{token + "/a.py": pay, token + ".txt": "skipped"}, "").Markdown()
+	if strings.Contains(text, token) || !strings.Contains(text, "`REDACTED/a.py` renamed from `REDACTED.py`") {
+		t.Errorf("got\n%s", text)
 	}
 }

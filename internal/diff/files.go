@@ -205,7 +205,7 @@ func (p *pair) describe() File {
 		f.Change = ""
 	}
 	if p.isEdit() && !p.isDamaged() {
-		f.Blocks = p.blocks()
+		f.Blocks, f.Imports = p.blocks(), p.imports()
 	}
 	switch f.Note = cmp.Or(p.latest().Skipped, p.latest().Failed); {
 	case f.Note != "":

@@ -106,7 +106,7 @@ func story(d *Diff) string {
 	same := func(text string) string { return text }
 	var told []string
 	for i := range d.Files {
-		for _, l := range (voice{same, same, 99}).file(&d.Files[i]) {
+		for _, l := range (voice{same, same, 99, false}).file(&d.Files[i]) {
 			if l.lead != "Intent:" {
 				told = append(told, l.lead+" "+l.text)
 			}

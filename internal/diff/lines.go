@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"irisd/internal/markdown"
+	"irisd/internal/secret"
 	"irisd/internal/terminal"
 )
 
@@ -14,6 +15,8 @@ type voice struct {
 	code, prose func(string) string
 	// names is how many are listed for one kind of change.
 	names int
+	// public says that the text is for sharing, so secrets in paths are masked.
+	public bool
 }
 
 // A line is one statement about a file, at a depth from 0.
@@ -25,8 +28,16 @@ type line struct {
 // maxText is the most characters that one path, name or answer takes.
 const maxText = 400
 
-func (v voice) name(text string) string { return v.code(markdown.Clip(text, maxText)) }
-func (v voice) say(text string) string  { return v.prose(markdown.Clip(text, maxText)) }
+func (v voice) name(text string) string { return v.code(v.fit(text)) }
+func (v voice) say(text string) string  { return v.prose(v.fit(text)) }
+
+// fit masks before it clips, since part of a secret is not recognised.
+func (v voice) fit(text string) string {
+	if v.public {
+		text = secret.Mask(text)
+	}
+	return markdown.Clip(text, maxText)
+}
 
 func (v voice) file(f *File) []line {
 	status := string(f.Change)
@@ -42,10 +53,29 @@ func (v voice) file(f *File) []line {
 	} else if f.Intent != "" && (f.Change == Added || f.Change == Removed || f.Change == Analysed) {
 		lines = append(lines, line{1, "Intent:", v.say(f.Intent)})
 	}
+	lines = append(lines, v.imports(f.Imports)...)
 	for i := range f.Blocks {
 		b := &f.Blocks[i]
 		lines = append(lines, line{1, v.say(b.Label) + ":", string(b.Change) + v.route(b.From, b.To)})
 		lines = append(lines, v.declarations(b.Declarations)...)
+	}
+	return lines
+}
+
+func (v voice) imports(imports []Import) (lines []line) {
+	if v.names == 0 {
+		return nil
+	}
+	for _, change := range order {
+		var names []string
+		for _, i := range imports {
+			if i.Change == change {
+				names = append(names, v.name(i.Name))
+			}
+		}
+		if names != nil {
+			lines = append(lines, line{1, "Imports " + string(change) + ":", v.few(names)})
+		}
 	}
 	return lines
 }

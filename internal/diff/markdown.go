@@ -24,9 +24,9 @@ func (d *Diff) Markdown() string {
 	for _, detail := range []struct {
 		names int
 		note  string
-	}{{16, ""}, {3, "Lists of declarations are shortened. "}, {0, "Declarations are left out. "}} {
+	}{{16, ""}, {3, "Lists of declarations are shortened. "}, {0, "Declarations and imports are left out. "}} {
 		note = detail.note
-		if text, left = d.comment(voice{markdown.Code, markdown.Text, detail.names}); left == 0 {
+		if text, left = d.comment(voice{markdown.Code, markdown.Text, detail.names, true}); left == 0 {
 			break
 		}
 	}
@@ -43,7 +43,7 @@ func (d *Diff) Markdown() string {
 func (d *Diff) comment(v voice) (text string, left int) {
 	var b strings.Builder
 	b.WriteString("**" + d.Summary + "**\n")
-	for _, sentence := range append(v.context(d), voice{v.code, v.prose, 5}.others(d)...) {
+	for _, sentence := range append(v.context(d), voice{v.code, v.prose, 5, v.public}.others(d)...) {
 		b.WriteString("\n" + sentence + "\n")
 	}
 	sections, lines := map[Change][][]line{}, 0

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -14,9 +13,6 @@ import (
 	"irisd/internal/record"
 	"irisd/store"
 )
-
-// ErrNoEarlier is wrapped by the error for a scan with none before it.
-var ErrNoEarlier = errors.New("no earlier scan to compare with")
 
 // At compares two scans of a place, each named as for Pick. An empty to is the
 // latest scan, and an empty from is the one before to.
@@ -32,9 +28,9 @@ func At(db *store.DB, place *query.Place, from, to string, now time.Time) (*Diff
 	if from == "" {
 		switch i := slices.IndexFunc(scans, func(s record.Scan) bool { return s.ID == later.ID }); {
 		case len(scans) == 1:
-			return nil, fmt.Errorf("%s has only one scan, so there is %w; scan again after a change, or scan an older commit with --rev", later.Root, ErrNoEarlier)
+			return nil, fmt.Errorf("%s has only one scan, so there is no earlier scan to compare with; scan again after a change, or scan an older commit with --rev", later.Root)
 		case i == 0:
-			return nil, fmt.Errorf("%s is the first scan of %s, so there is %w; name another with --from", later.ID, later.Root, ErrNoEarlier)
+			return nil, fmt.Errorf("%s is the first scan of %s, so there is no earlier scan to compare with; name another with --from", later.ID, later.Root)
 		default:
 			return Between(db, &scans[i-1], later, place.Path)
 		}

@@ -17,6 +17,7 @@ type version struct {
 	*record.Entry
 	result  *record.Result
 	decls   []*decl
+	imports map[string][]string // by module, as importsOf returns them
 	damaged bool
 }
 
@@ -67,7 +68,9 @@ func (v *version) loadDecls(db *store.DB) error {
 	} else if err != nil {
 		return err
 	}
-	v.readDecls(outline, strings.Split(source, "\n"))
+	lines := strings.Split(source, "\n")
+	v.readDecls(outline, lines)
+	v.imports = importsOf(outline, lines)
 	return nil
 }
 
