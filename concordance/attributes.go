@@ -12,15 +12,19 @@ import (
 // A schema says what a concordance's lines have to offer.
 type schema struct {
 	lineNames, tokenNames []string
-	first, last           int // the range of offsets
+	first, last           int  // the range of offsets
+	open                  bool // there are neither lines nor declared attributes
 }
 
-func survey(lines []Line) (*schema, error) {
+func survey(lines []Line, declared []string) (*schema, error) {
 	if err := checkMatches(lines); err != nil {
 		return nil, err
 	}
-	var s schema
+	s := schema{open: len(lines)+len(declared) == 0}
 	ofLines := map[string]any{"line_id": nil}
+	for _, name := range declared {
+		ofLines[name] = nil
+	}
 	ofTokens := map[string]any{"word": nil, "kind": nil, "offset": nil, "id_in_line": nil, "line_id": nil}
 	for _, l := range lines {
 		maps.Copy(ofLines, l.Meta)

@@ -19,6 +19,10 @@ import (
 type Concordance struct {
 	Lines []Line `json:"lines"`
 
+	// Attributes names line attributes that are valid even if no line has them.
+	// With neither these nor lines, a step may name any attribute.
+	Attributes []string `json:"-"`
+
 	// Frequencies counts the words of the reference corpus. A tree calls it at
 	// most once, and only when needed. Nil means the lines themselves.
 	Frequencies func() (counts map[string]int, total int, err error) `json:"-"`

@@ -42,8 +42,8 @@ type scoreColumn struct {
 
 // Root starts a new tree, at the node that holds every line.
 func (c *Concordance) Root() *Node {
-	lines, frequencies := c.Lines, c.Frequencies
-	t := &tree{lines: lines, named: c.named, schema: sync.OnceValues(func() (*schema, error) { return survey(lines) })}
+	lines, attributes, frequencies := c.Lines, slices.Clone(c.Attributes), c.Frequencies
+	t := &tree{lines: lines, named: c.named, schema: sync.OnceValues(func() (*schema, error) { return survey(lines, attributes) })}
 	if frequencies != nil {
 		t.corpus = sync.OnceValues(func() (frequencyList, error) {
 			counts, total, err := frequencies()
@@ -168,7 +168,7 @@ func (n *Node) addRanking(index int, name string, scores []float64) {
 
 // execute runs one of n's algorithms on the lines of n's parent.
 func (n *Node) execute(req *request, do func(*run)) error {
-	m, err := req.runOn(n.parent, do)
+	m, err := req.runOn(n.parent, n.plan.lenient, do)
 	if len(m.spans) > 0 {
 		n.highlight = append(n.highlight, m)
 	}

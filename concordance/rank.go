@@ -127,7 +127,7 @@ func rankByCollocates(r *run) []float64 {
 	if r.has("top_n") {
 		scores = highest(scores, r.count("top_n"))
 	}
-	if len(scores) == 0 && len(r.node.selected) > 0 {
+	if len(scores) == 0 && len(r.node.selected) > 0 && !r.lenient {
 		r.failf("no word near the match is commoner there than in the corpus; try another window or score_column")
 	}
 	wanted, unwanted := r.tests("positive_filter", fold), r.tests("negative_filter", fold)

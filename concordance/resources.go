@@ -80,7 +80,7 @@ func (r *run) annotate(argument, algorithm string, others []string, compute func
 	}
 	req, err := resolve(call, annotation)
 	if err == nil {
-		_, err = req.runOn(node, compute)
+		_, err = req.runOn(node, r.lenient, compute)
 	}
 	if err != nil {
 		r.failf("%s: %w", argument, err)

@@ -14,16 +14,18 @@ import (
 type run struct {
 	*request
 	*tree
-	node   *Node
-	schema *schema
-	marks  marks
-	err    error
+	node    *Node
+	schema  *schema
+	lenient bool // as in Step
+	marks   marks
+	err     error
 }
 
 // runOn has do carry out the request on a node's lines, and returns its spans.
-func (req *request) runOn(node *Node, do func(*run)) (marks, error) {
+func (req *request) runOn(node *Node, lenient bool, do func(*run)) (marks, error) {
 	r, err := start(req, node)
 	if err == nil {
+		r.lenient = lenient
 		do(r)
 		err = r.err
 	}
@@ -64,9 +66,9 @@ func (r *run) fail(err error) {
 
 func (r *run) failf(format string, args ...any) { r.fail(fmt.Errorf(format, args...)) }
 
-// checkName lets anything pass when there are no lines to learn names from.
+// checkName lets anything pass when there is nothing to learn names from.
 func (r *run) checkName(what, name string, valid []string) {
-	if len(r.lines) > 0 && !slices.Contains(valid, name) {
+	if !r.schema.open && !slices.Contains(valid, name) {
 		r.fail(unknown(what, name, valid))
 	}
 }
@@ -126,7 +128,7 @@ func (r *run) offset(name string) int {
 }
 
 func (r *run) checkReach(name string, offset int) {
-	if s := r.schema; r.has(name) && len(r.lines) > 0 && (offset < s.first || offset > s.last) {
+	if s := r.schema; !r.lenient && r.has(name) && len(r.lines) > 0 && (offset < s.first || offset > s.last) {
 		r.failf("no line reaches %s %d; offsets run from %d to %d", name, offset, s.first, s.last)
 	}
 }

@@ -14,10 +14,14 @@ type Call struct {
 	Args      map[string]any `json:"args,omitempty"`
 }
 
-// A Step makes one node of a tree. Exactly one of its fields is set.
+// A Step makes one node of a tree. Exactly one of Subset and Arrangement is set.
 type Step struct {
 	Subset      *Call        `json:"subset,omitempty"`
 	Arrangement *Arrangement `json:"arrangement,omitempty"`
+	// Lenient is for a step that was not written with these lines in mind. An
+	// offset that no line reaches is then empty, and without collocates every
+	// line scores 0. Otherwise both are errors.
+	Lenient bool `json:"lenient,omitempty"`
 }
 
 // An Arrangement orders and groups lines. Labelling needs Grouping.
@@ -60,12 +64,14 @@ func decodeStrictly(data []byte, into any) error {
 type plan struct {
 	subset, grouping, labelling *request
 	ordering                    []*request
+	lenient                     bool
 }
 
 func (s Step) plan() (p plan, err error) {
 	if (s.Subset == nil) == (s.Arrangement == nil) {
 		return p, errors.New(stepForms)
 	}
+	p.lenient = s.Lenient
 	if s.Subset != nil {
 		p.subset, err = resolve(*s.Subset, selecting)
 		return p, err
@@ -94,11 +100,11 @@ func (s Step) plan() (p plan, err error) {
 // step spells the plan out in a Step that shares nothing with its caller's.
 func (p plan) step() Step {
 	if p.subset != nil {
-		return Step{Subset: p.subset.call()}
+		return Step{Subset: p.subset.call(), Lenient: p.lenient}
 	}
 	a := &Arrangement{Grouping: p.grouping.call(), Labelling: p.labelling.call()}
 	for _, r := range p.ordering {
 		a.Ordering = append(a.Ordering, *r.call())
 	}
-	return Step{Arrangement: a}
+	return Step{Arrangement: a, Lenient: p.lenient}
 }

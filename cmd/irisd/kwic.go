@@ -129,6 +129,8 @@ func (f *kwicFlags) check(command *cobra.Command, args []string) error {
 		return errors.New("the output is either CSV or JSON; ask for one")
 	case min(f.limit, f.each, f.width, f.node, f.shortcuts.Sample) < 0:
 		return errors.New("--limit, --each, --width, --node and --sample cannot be negative")
+	case given("sample") != nil && f.shortcuts.Sample == 0:
+		return errors.New("--sample 0 would keep no line; give 1 or more, or leave it out to keep all")
 	}
 	if len(args) > 0 {
 		f.query.Text = args[0]

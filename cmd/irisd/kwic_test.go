@@ -89,7 +89,7 @@ func TestKwicFindsAndArranges(t *testing.T) {
 		u.ok(append([]string{"kwic", "absent"}, flags...)...)
 	}
 	wantText(t, u.ok("kwic", "err", "--cluster", "2"), "quality", "* ")
-	wantText(t, u.ok("kwic", "--algorithms"), "Partition by Ngrams", "positions")
+	wantText(t, u.ok("kwic", "--algorithms"), "Partition by Ngrams", "positions", "concordance_frequency_list  name")
 }
 
 func TestKwicAligns(t *testing.T) {
@@ -183,6 +183,8 @@ func TestKwicErrors(t *testing.T) {
 		{exitUsage, "c --filter x", "write it like"},
 		{exitUsage, "c --csv --json", "either"},
 		{exitFailed, "c --group blok", `"block"`},
+		{exitFailed, "nosuch --group blok", `"block"`},
+		{exitUsage, "c --sample 0", "1 or more"},
 		{exitFailed, "c --repo nowhere", "has no nowhere"},
 		{exitFailed, "c --steps steps.json", `"Random Sample"`},
 		{exitFailed, "--lines c.py", "c.py: "},

@@ -123,6 +123,12 @@ func (a *app) listAlgorithms() error {
 	if a.json {
 		return a.out.JSON(algorithms)
 	}
+	widest := 0
+	for _, algorithm := range algorithms {
+		for _, argument := range algorithm.Arguments {
+			widest = max(widest, len(argument.Name))
+		}
+	}
 	for _, algorithm := range algorithms {
 		a.out.Printf("%s  %s\n", terminal.Accent(algorithm.Name), terminal.Dim(algorithm.Type))
 		a.out.Wrap(terminal.Dim("  "), algorithm.Help)
@@ -133,7 +139,7 @@ func (a *app) listAlgorithms() error {
 			} else if fallback, err := json.Marshal(argument.Default); err == nil && argument.Default != nil {
 				detail += "; default " + string(fallback)
 			}
-			a.out.Wrap(terminal.Bold(fmt.Sprintf("  %-26s", argument.Name)), detail)
+			a.out.Wrap(terminal.Bold(fmt.Sprintf("  %-*s  ", widest, argument.Name)), detail)
 		}
 		a.out.Printf("\n")
 	}

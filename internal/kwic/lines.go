@@ -18,6 +18,9 @@ const (
 	newLine = '/'
 )
 
+// scanAttributes are those that every line from a scan has for its reader.
+var scanAttributes = []string{"path", "line", "language", "declaration", "block", "intent"}
+
 // A file is a stored source.
 type file struct {
 	entry    *record.Entry

@@ -49,15 +49,28 @@ func (t *Tree) Rerun(ctx context.Context, db *store.DB) (*Tree, Changes, error) 
 	again := plant(ctx, db, origin, found)
 	for i, node := range t.Nodes[1:] {
 		step := adapt(stepOf(node), again.Nodes[node.Parent].Lines, successors)
-		encoded, err := json.Marshal(step)
-		if err == nil {
-			_, err = again.grow(node.Parent, step, encoded)
-		}
-		if err != nil {
+		if err := again.repeat(t, node.Parent, step, successors); err != nil {
 			return nil, Changes{}, fmt.Errorf("node %d of %q does not suit the latest scan: %w", i+1, t.Name, err)
 		}
 	}
 	return again, Changes{New: len(found) - len(successors), Gone: len(t.Lines) - len(successors)}, nil
+}
+
+// repeat adds a step of an earlier tree below the same node of t.
+func (t *Tree) repeat(earlier *Tree, parent int, step concordance.Step, successors map[int]int) (err error) {
+	step.Lenient = true
+	if step.Subset != nil {
+		if picked, ok := step.Subset.Args["groups"].([]any); ok {
+			if step.Subset.Args["groups"], err = carryGroups(earlier, t, parent, picked, successors); err != nil {
+				return err
+			}
+		}
+	}
+	encoded, err := json.Marshal(step)
+	if err == nil {
+		_, err = t.grow(parent, step, encoded)
+	}
+	return err
 }
 
 // A likeness is what two lines must share beside their content: attributes, and

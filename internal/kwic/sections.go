@@ -98,8 +98,8 @@ func number(score float64) string {
 	return strconv.FormatFloat(math.Round(score*100)/100, 'f', -1, 64)
 }
 
-// ScoreNames returns the keys of a view's scores.
-func ScoreNames(view *concordance.View) (names []string) {
+// scoreNames returns the keys of a view's scores.
+func scoreNames(view *concordance.View) (names []string) {
 	if view.LineInfo != nil {
 		for _, column := range view.LineInfo.ColumnInfo {
 			names = append(names, column.Key)
@@ -109,7 +109,7 @@ func ScoreNames(view *concordance.View) (names []string) {
 }
 
 func scoresOf(view *concordance.View, id int) (scores []float64) {
-	for _, name := range ScoreNames(view) {
+	for _, name := range scoreNames(view) {
 		scores = append(scores, view.LineInfo.Data[id][name])
 	}
 	return scores

@@ -12,7 +12,8 @@ import (
 )
 
 // Shortcuts are everyday steps in a few words. A token is "match", "next",
-// "previous" or an offset; an attribute is one of a line's, or "file".
+// "previous" or an offset; an attribute is one of a line's, or "file". Their steps
+// are lenient, so whether they work does not depend on what was found.
 type Shortcuts struct {
 	// A filter is a token or an attribute, one of =, !=, ~ and !~, and a value.
 	Filters []string
@@ -55,7 +56,7 @@ func (s *Shortcuts) Apply(t *Tree, at int) (int, error) {
 		at, err = t.Apply(at, subset("Random Sample", args{"sample_size": min(s.Sample, t.Nodes[at].Lines), "seed": s.Seed}))
 	}
 	if err == nil && (arrangement.Ordering != nil || arrangement.Grouping != nil) {
-		at, err = t.Apply(at, concordance.Step{Arrangement: &arrangement})
+		at, err = t.Apply(at, concordance.Step{Arrangement: &arrangement, Lenient: true})
 	}
 	return at, err
 }
@@ -66,6 +67,7 @@ func (s *Shortcuts) compile() (filters []concordance.Step, arrangement concordan
 		if err != nil {
 			return nil, arrangement, err
 		}
+		step.Lenient = true
 		filters = append(filters, step)
 	}
 	for i, key := range slices.Concat(s.Ranks, s.Sorts) {
@@ -166,7 +168,7 @@ func (s *Shortcuts) cluster() (*concordance.Call, error) {
 		return &concordance.Call{Algorithm: "Context Tree Clustering", Args: args{"direction": s.Cluster, "max_depth": 5, "case_sensitive": !s.IgnoreCase}}, nil
 	}
 	if n, err := strconv.Atoi(s.Cluster); err == nil && n > 0 {
-		return &concordance.Call{Algorithm: "Flat Clustering by Embeddings", Args: args{"n_partitions": n}}, nil
+		return &concordance.Call{Algorithm: flatClustering, Args: args{"n_partitions": n}}, nil
 	}
 	return nil, fmt.Errorf("cannot cluster by %q; give left, right or a number of clusters", s.Cluster)
 }

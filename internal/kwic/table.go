@@ -15,7 +15,7 @@ func Table(lines []concordance.Line, view *concordance.View, sections []Section)
 	return func(yield func([]any) bool) {
 		attributes := attributeNames(lines)
 		var headings []any
-		for _, name := range slices.Concat([]string{"id"}, attributes, []string{"group", "left", "match", "right"}, ScoreNames(view)) {
+		for _, name := range slices.Concat([]string{"id"}, attributes, []string{"group", "left", "match", "right"}, scoreNames(view)) {
 			headings = append(headings, name)
 		}
 		if !yield(headings) {
@@ -49,7 +49,7 @@ func attributeNames(lines []concordance.Line) (names []string) {
 	}
 	delete(all, "spacing")
 	delete(all, "match_at")
-	for _, name := range []string{"path", "line", "language", "declaration", "block", "intent"} {
+	for _, name := range scanAttributes {
 		if _, ok := all[name]; ok {
 			names = append(names, name)
 			delete(all, name)

@@ -34,6 +34,10 @@ func plant(ctx context.Context, db *store.DB, origin record.Tree, lines []concor
 	c := &concordance.Concordance{Lines: lines}
 	if origin.Root != "" {
 		c.Frequencies = func() (map[string]int, int, error) { return frequencies(ctx, db, &origin) }
+		c.Attributes = append(slices.Clone(scanAttributes), "spacing", "match_at")
+		if len(lines) == 0 {
+			c.Attributes = append(c.Attributes, "status") // no line can tell whether this was a rerun
+		}
 	}
 	origin.Nodes = []record.TreeNode{{Lines: len(lines)}}
 	return &Tree{Tree: origin, Lines: lines, live: map[int]*concordance.Node{0: c.Root()}}
