@@ -109,3 +109,13 @@ func TestMarkupStaysText(t *testing.T) {
 		t.Errorf("%v in:\n%s", kinds, shown)
 	}
 }
+
+func TestSecretsInPathsAreMasked(t *testing.T) {
+	const token = "ghp_" + "Zq8vLm2Xw9Rt4Yp7Kd3Hs6Bn1Cf5Gj0TaUeW"
+	for _, path := range []string{"", token} {
+		got := written(t, scanned(t, map[string]int{token + "/" + token + ".go": 9}, "Sells", path), 0)
+		if strings.Contains(got, token) || !strings.Contains(got, "`REDACTED.go`") {
+			t.Errorf("got\n%s", got)
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"irisd/internal/markdown"
 	"irisd/internal/query"
 	"irisd/internal/record"
+	"irisd/internal/secret"
 	"irisd/internal/terminal"
 )
 
@@ -60,15 +61,19 @@ func heading(place *query.Place) string {
 	if !place.Scan.SingleFile {
 		name = path.Join(name, place.Path)
 	}
-	text := "# Map of " + markdown.Code(name)
+	text := "# Map of " + code(name)
 	if commit := place.Scan.Commit; commit != "" {
 		text += " at " + markdown.Code(commit[:min(len(commit), 10)])
 	}
 	return text
 }
 
+// code writes a path. Source was masked before it was stored, but paths were
+// not, nor what an analyst repeats of them.
+func code(name string) string { return markdown.Code(secret.Mask(name)) }
+
 func prose(text string, stale bool) string {
-	if text = markdown.Text(markdown.Clip(text, maxProse)); stale {
+	if text = markdown.Text(markdown.Clip(secret.Mask(text), maxProse)); stale {
 		text += " (may be out of date)"
 	}
 	return text
@@ -82,11 +87,11 @@ func paragraph(s query.Summary) string {
 }
 
 func folderText(dir string, s query.Summary) string {
-	return "\n\n## " + markdown.Code(dir+"/") + paragraph(s)
+	return "\n\n## " + code(dir+"/") + paragraph(s)
 }
 
 func fileText(f *query.File) string {
-	return "\n- " + markdown.Code(path.Base(f.Path)) + ": " + prose(f.Intent, f.Stale)
+	return "\n- " + code(path.Base(f.Path)) + ": " + prose(f.Intent, f.Stale)
 }
 
 func blockText(b *record.Block) string {

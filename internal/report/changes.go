@@ -36,6 +36,7 @@ func (r *Report) addChanges(o *Overview) error {
 }
 
 func (r *Report) notes(f *diff.File) []string {
+	mask(&f.Note, &f.Intent, &f.OldIntent)
 	var notes []string
 	if f.OldPath != "" {
 		notes = append(notes, "Was "+shown(f.OldPath))
@@ -50,6 +51,17 @@ func (r *Report) notes(f *diff.File) []string {
 	if whole && f.Intent != "" {
 		notes = append(notes, f.Intent)
 	}
+	for _, kind := range []diff.Change{diff.Added, diff.Removed, diff.Changed} {
+		var names []string
+		for _, i := range f.Imports {
+			if i.Change == kind {
+				names = append(names, i.Name)
+			}
+		}
+		if names != nil {
+			notes = append(notes, fmt.Sprintf("Imports %s: %s", kind, strings.Join(names, ", ")))
+		}
+	}
 	for _, b := range f.Blocks {
 		if !whole || b.Change != f.Change {
 			notes = append(notes, r.blockNote(&b))
@@ -59,6 +71,7 @@ func (r *Report) notes(f *diff.File) []string {
 }
 
 func (r *Report) blockNote(b *diff.Block) string {
+	mask(&b.Label)
 	note := fmt.Sprintf("%s, %s", b.Label, b.Change)
 	if b.From != "" {
 		note += " from " + shown(b.From)

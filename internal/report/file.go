@@ -35,6 +35,10 @@ func (r *Report) file(path string) (*file, error) {
 		return nil, notFound(FileKind, path)
 	}
 	f := &file{Blocks: results[0].Blocks, Metadata: results[0].Metadata, Stale: entry.Failed}
+	mask(&f.Stale, &f.Metadata.Notes)
+	for i := range f.Blocks {
+		mask(&f.Blocks[i].Label, &f.Blocks[i].Description)
+	}
 	if r.options.NoSource {
 		return f, nil
 	}

@@ -11,6 +11,7 @@ import (
 	"irisd/internal/lex"
 	"irisd/internal/query"
 	"irisd/internal/record"
+	"irisd/internal/secret"
 	"irisd/store"
 )
 
@@ -96,7 +97,7 @@ func (r *Report) history() ([]record.Scan, error) {
 func (r *Report) addScans(o *Overview) error {
 	scans, err := r.history()
 	for _, s := range scans {
-		o.Scans = append(o.Scans, scan{s.ID, s.Commit, s.Analyst, s.Finished, s.Stopped, s.Files, s.Requests, s.Tokens, s.Cost})
+		o.Scans = append(o.Scans, scan{s.ID, s.Commit, s.Analyst, s.Finished, secret.Mask(s.Stopped), s.Files, s.Requests, s.Tokens, s.Cost})
 	}
 	return err
 }
@@ -107,7 +108,7 @@ func (r *Report) addSummaries(o *Overview) error {
 		return err
 	}
 	for _, summary := range append(folder.Folders, folder.Summary) {
-		o.Summaries[shown(summary.Path)] = summary.Text
+		o.Summaries[shown(summary.Path)] = secret.Mask(summary.Text)
 	}
 	return nil
 }
@@ -118,7 +119,7 @@ func (r *Report) addFiles(o *Overview) error {
 			return err
 		}
 		if reason := cmp.Or(f.Failed, f.StaleReason, f.Skipped); reason != "" {
-			o.Omissions = append(o.Omissions, omission{shown(f.Path), reason, f.Skipped == ""})
+			o.Omissions = append(o.Omissions, omission{shown(f.Path), secret.Mask(reason), f.Skipped == ""})
 		}
 		if f.Result == nil {
 			continue
@@ -127,7 +128,7 @@ func (r *Report) addFiles(o *Overview) error {
 		if err != nil {
 			return err
 		}
-		o.Files = append(o.Files, listing{shown(f.Path), f.Language, f.Intent, lex.SplitLines(text).Count(), labels(f)})
+		o.Files = append(o.Files, listing{shown(f.Path), f.Language, secret.Mask(f.Intent), lex.SplitLines(text).Count(), labels(f)})
 	}
 	return nil
 }
@@ -145,7 +146,7 @@ func labels(f *query.File) []label {
 	all := make([]label, len(f.Blocks))
 	for i, b := range f.Blocks {
 		names := slices.Concat(b.Elements.Types, b.Elements.Functions, b.Elements.State, b.Elements.Constants)
-		all[i] = label{b.ID, b.Label, strings.Join(names, " ")}
+		all[i] = label{b.ID, secret.Mask(b.Label), strings.Join(names, " ")}
 	}
 	return all
 }

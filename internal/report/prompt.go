@@ -49,6 +49,7 @@ func (r *Report) prompt(id string) (*prompt, error) {
 		return nil, err
 	}
 	detail := &prompt{Model: p.Model, Stage: p.Stage, Sent: p.Sent, Usage: p.Usage, Answer: p.Answer, System: r.pieces(p.IR, 0)[0]}
+	mask(&detail.Answer)
 	for i, spans := range r.pieces(p.IR, 1) {
 		if f := &p.Files[i]; r.covers(f.Path) || r.hashes[f.Hash] {
 			detail.Questions = append(detail.Questions, question{shown(f.Path), spans})
@@ -94,6 +95,9 @@ func (r *Report) span(element irindex.Span) span {
 		s.Origin, s.File, s.Lines = "quote", shown(at.Filepath), record.Range{at.Line, at.EndLine}
 		entry := r.byPath[s.File]
 		s.Current = entry != nil && entry.Hash.String() == at.Hash
+	}
+	if s.Origin == "value" {
+		mask(&s.Text)
 	}
 	return s
 }

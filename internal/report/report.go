@@ -14,7 +14,6 @@ import (
 
 	"irisd/internal/query"
 	"irisd/internal/record"
-	"irisd/internal/terminal"
 	"irisd/store"
 )
 
@@ -85,7 +84,3 @@ func (r *Report) Detail(ctx context.Context, kind Kind, id string) (any, error) 
 func notFound(kind Kind, id string) error {
 	return fmt.Errorf("%s %q: %w in this report", kind, id, store.ErrNotFound)
 }
-
-// shown spells out the bytes of a path that JSON cannot hold, and the characters
-// that would hide or reorder its text.
-func shown(path string) string { return terminal.Safe(path) }

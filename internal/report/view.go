@@ -9,6 +9,7 @@ import (
 
 	"irisd/concordance"
 	"irisd/internal/kwic"
+	"irisd/internal/secret"
 )
 
 // The limits of a view: its lines, and the characters of one.
@@ -86,12 +87,12 @@ func NewView(tree *kwic.Tree, node int) (*View, error) {
 	}
 	view := &View{Query: tree.Query.Text, Saved: tree.Saved, Steps: []string{}, Total: len(arranged.SelectedLines), Groups: []viewGroup{}}
 	for at := node; at > 0; at = tree.Nodes[at].Parent {
-		view.Steps = slices.Insert(view.Steps, 0, kwic.Describe(tree.Nodes[at]))
+		view.Steps = slices.Insert(view.Steps, 0, secret.Mask(kwic.Describe(tree.Nodes[at])))
 	}
 	sections := kwic.Sections(arranged, 0, viewLines)
 	rows := kwic.Layout(tree.Lines, arranged, sections, viewWidth, false)
 	for _, section := range sections {
-		group := viewGroup{section.Label, section.Depth, section.Size, []viewLine{}}
+		group := viewGroup{secret.Mask(section.Label), section.Depth, section.Size, []viewLine{}}
 		for _, id := range section.Lines {
 			group.Lines = append(group.Lines, newViewLine(&tree.Lines[id], rows[id]))
 		}

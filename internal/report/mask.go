@@ -1,0 +1,31 @@
+package report
+
+import (
+	"strings"
+
+	"irisd/internal/record"
+	"irisd/internal/secret"
+	"irisd/internal/terminal"
+)
+
+// shown returns a path as the page knows it. It spells out the bytes that JSON
+// cannot hold and the characters that would hide or reorder its text, and masks
+// secrets. A masked name gains a short digest, so that it still names one file
+// or folder, and the same one in every report.
+func shown(path string) string {
+	names := strings.Split(path, "/")
+	for i, name := range names {
+		if masked := secret.Mask(name); masked != name {
+			names[i] = strings.Replace(masked, "REDACTED", "REDACTED-"+record.KeyOf(name).String()[:6], 1)
+		}
+	}
+	return terminal.Safe(strings.Join(names, "/"))
+}
+
+// mask masks texts in place. Source was masked before it was stored, but paths
+// were not, so this is for whatever may repeat one.
+func mask(texts ...*string) {
+	for _, text := range texts {
+		*text = secret.Mask(*text)
+	}
+}
