@@ -90,7 +90,7 @@ func (s *source) testFunctionKind(m *member, framework bool) testKind {
 	case !hasPrefix(m.Name, "test") || s.Language == "go":
 		return notTest
 	case m.Owner != "" && (strings.Contains(m.Owner, "Test") || m.parent != nil && strings.Contains(m.parent.Signature, "Test")),
-		m.Name != "test" && (framework && m.Owner == "" || strings.Contains(s.Index.Text(m.Start, m.End), "assert")):
+		m.Name != "test" && m.Owner == "" && (framework || strings.Contains(s.Index.Text(m.Start, m.End), "assert")):
 		return testCase
 	default:
 		return notTest

@@ -51,7 +51,7 @@ func TestIntent(t *testing.T) {
 		{"own_tests.rs", "/// A jar of cookies.\npub struct Jar;\n\nimpl Jar {\n    pub fn get(&self) {}\n}\n\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn gets() {\n        Jar.get();\n    }\n}\n", "A jar of cookies."},
 		{"extension.swift", "//  URL+Trimming.swift\n\nimport Foundation\n\nextension URL {\n    func trimmed() -> URL { self }\n}\n", "Extends URL with trimmed."},
 		{"Summary.cs", "/// <summary>\n/// A jar of cookies.\n/// </summary>\npublic class Jar {\n    public void Get() {}\n}\n", "A jar of cookies."},
-		{"client.py", "class App:\n    def test_client(self):\n        return 1\n", "Defines the App class, with test_client."},
+		{"client.py", "class App:\n    def test_client(self):\n        assert self.ready\n", "Defines the App class, with test_client."},
 		{"tests.js", "describe('cookie jar', () => { it('expires', f) })\n", "Tests cookie jar."},
 		{"static.js", "class Ping extends Command {\n  static description = 'Ping the registry'\n  exec () {}\n}\n", "Pings the registry."},
 		{"card.tsx", "import React from 'react'\nexport const Card = () => <Frame/>\n", "Defines the Card React component, built from Frame."},
