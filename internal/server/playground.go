@@ -91,8 +91,9 @@ func (p *playground) openPrompt(c *call) (any, error) {
 	}
 	call := prompt.Call()
 	call.SpanID = provenance.SpanID(prompt.ID)
-	// It is stored in the dialect that it was sent in.
-	if parsed, err := schema.Parse(call.Schema); err == nil {
+	// A schema is stored in the dialect that it was sent in, and none as null.
+	call.Schema = nil
+	if parsed, err := schema.Parse(prompt.Schema); err == nil {
 		call.Schema = parsed.JSON()
 	}
 	return openCall(call), nil

@@ -37,7 +37,7 @@ type order struct {
 	Without bool   `json:"without_schema"`
 }
 
-// A pricedAnswer has no cost if its model has no price.
+// A pricedAnswer has no cost without both a price and the usage.
 type pricedAnswer struct {
 	replay.Answer
 	Cost *float64 `json:"cost_usd"`
@@ -135,7 +135,7 @@ func (p *playground) run(r *http.Request) (any, error) {
 	}
 	priced := make([]pricedAnswer, n)
 	for i, answer := range answers {
-		if priced[i].Answer = answer; model.price != nil {
+		if priced[i].Answer = answer; model.price != nil && answer.Usage != (replay.Usage{}) {
 			priced[i].Cost = new(m.costs[answer.Variant])
 		}
 		p.server.metrics.observeSpend("playground", record.Tokens{Input: answer.Usage.Input, Output: answer.Usage.Output}, priced[i].Cost)

@@ -10,7 +10,7 @@ function verdict({ error, valid, problems }) {
 /** @param {Answer} answer @param {string} model */
 function answerCard(answer, model) {
   const { variant, text, error, problems, warnings, usage, seconds, cost_usd: cost } = answer;
-  const price = cost && cost < 0.0001 ? "under $0.0001" : cost !== undefined && (cost === null ? "no price" : dollars(cost));
+  const price = cost && cost < 0.0001 ? "under $0.0001" : cost !== undefined && (cost === null ? "cost unknown" : dollars(cost));
   return el("div.answer", {},
     el("div.controls.spread", {}, el("h3", {}, variant), verdict(answer)),
     facts(model, `${count(usage.input, "token")} in, ${number(usage.output)} out`, price, seconds > 0 && `${seconds.toFixed(2)} s`),

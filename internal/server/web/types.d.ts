@@ -72,7 +72,7 @@ interface Answer {
   warnings: Remark[];
   usage: Usage;
   seconds: number;
-  /** Missing for a recorded answer, and null for a model without a price. */
+  /** Missing for a recorded answer, and null without a price or usage. */
   cost_usd?: number | null;
 }
 
