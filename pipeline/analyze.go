@@ -40,6 +40,7 @@ func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stop
 		}
 	}
 	stopped = d.run(ctx, len(groups), func(ctx context.Context, i int, t *task) {
+		defer failOnPanic(groups[i]...)
 		first := groups[i][0]
 		hash := first.Hash
 		loaded := r.load(first)
@@ -77,6 +78,16 @@ func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stop
 	return changed, stopped
 }
 
+// failOnPanic, when deferred, has a bug that some files bring out fail those
+// files, and not the scan or the server that runs it.
+func failOnPanic(files ...*file) {
+	if cause := recover(); cause != nil {
+		for _, f := range files {
+			f.fail(fmt.Errorf("irisd has a bug that this file brings out (%v); please report it, and exclude the file meanwhile", cause))
+		}
+	}
+}
+
 func (r *run) failedBefore(f *file) bool {
 	old := r.previous[f.Path]
 	return old != nil && old.Failed != "" && !old.IsPending()
@@ -98,14 +109,8 @@ func groupIdentical(files []*file) [][]*file {
 }
 
 // examine parses and analyses one file. Its secrets are masked first, so that
-// neither a model nor the database sees them. A bug that this file brings out fails
-// the file and not the scan.
+// neither a model nor the database sees them.
 func (r *run) examine(ctx context.Context, f *file, text string, t *task) (parsed *outline.File, result *record.Result, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("irisd has a bug that this file brings out (%v); please report it, and exclude the file meanwhile", cause)
-		}
-	}()
 	if parsed, err = f.language.Parse(secret.Mask(text, r.options.Secrets...)); err != nil {
 		return nil, nil, err
 	}

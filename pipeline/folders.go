@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"irisd/internal/record"
+	"irisd/internal/secret"
 )
 
 // A folder is one that holds a result, at any depth.
@@ -57,10 +58,10 @@ func foldersByHeight(files []*file) [][]*folder {
 func (f *folder) children() []record.Child {
 	var children []record.Child
 	for _, child := range f.files {
-		children = append(children, record.Child{Name: path.Base(child.Path), Intent: child.intent, Files: 1})
+		children = append(children, record.Child{Name: secret.Mask(path.Base(child.Path)), Intent: child.intent, Files: 1})
 	}
 	for _, sub := range f.subfolders {
-		children = append(children, record.Child{Name: path.Base(sub.Path) + "/", Intent: sub.Text, Files: sub.size})
+		children = append(children, record.Child{Name: secret.Mask(path.Base(sub.Path)) + "/", Intent: sub.Text, Files: sub.size})
 	}
 	return children
 }

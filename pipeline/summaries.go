@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"irisd/internal/record"
+	"irisd/internal/secret"
 	"irisd/stages"
 )
 
@@ -120,7 +121,7 @@ func (r *run) makeDo(f *folder) {
 }
 
 func (r *run) folderName(f *folder) string {
-	return strings.TrimSuffix(path.Base(path.Join(r.tree.Root, f.Path)), ".git")
+	return secret.Mask(strings.TrimSuffix(path.Base(path.Join(r.tree.Root, f.Path)), ".git"))
 }
 
 // onlyMoved reports whether the last scan finished with the very same results,

@@ -41,6 +41,7 @@ func (r *run) survey(ctx context.Context, files []*file) ([]*file, error) {
 
 // identify finds a file's language and hash, or the reason to leave it.
 func (r *run) identify(f *file) {
+	defer failOnPanic(f)
 	if f.Skipped == "" {
 		f.Skipped = r.excludes(f.Path)
 	}

@@ -74,6 +74,13 @@ func (a *answer) changedFile(f *diff.File, most int) (cut bool) {
 	if f.Intent != "" && (f.OldIntent != "" || f.Change != diff.Changed) {
 		a.linef("  intent: %s", text(f.Intent))
 	}
+	var imports []string
+	for _, imported := range f.Imports {
+		imports = append(imports, fmt.Sprintf("%s %s", imported.Name, imported.Change))
+	}
+	if len(imports) > 0 {
+		a.linef("  imports: %s", few(imports, most))
+	}
 	for i := range f.Blocks {
 		if i == most || a.full() {
 			a.linef("  and %s", terminal.Count(len(f.Blocks)-i, "more block"))
