@@ -94,6 +94,14 @@ func (s *Scanner) Scan(ctx context.Context, db *store.DB, target string) (*Repor
 		return nil, err
 	}
 
+	if !s.options.DryRun {
+		release, err := db.Pin(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+	}
+
 	r := newRun(s, db, tree)
 	r.report.Started = started.UTC()
 	if err := r.loadPrevious(); err != nil {

@@ -37,7 +37,7 @@ func TestDamageIsToldAndRepaired(t *testing.T) {
 	path := u.newDatabase()
 	u.ok(scan...)
 	questions := u.records()["answers"]
-	queries := [][]string{{"export"}, {"show", "part1/order1.py"}, {"kwic", "--json", "key"}}
+	queries := [][]string{{"export"}, {"show", "part1/order1.py"}, {"kwic", "--json", "key"}, {"search", "--json", "order"}}
 	var right []string
 	for _, query := range queries {
 		right = append(right, u.ok(query...))
@@ -82,7 +82,7 @@ func TestDamageIsToldAndRepaired(t *testing.T) {
 			checked, _, advice := u.try("db", "check")
 			for i, query := range queries {
 				status, out, log := u.try(query...)
-				told := strings.Contains(out+log, "damaged") || strings.Contains(log, "irisd db repair") || strings.Contains(log, "no scan covers")
+				told := strings.Contains(out+log, "irisd db repair") || strings.Contains(log, "no scan covers")
 				if (status != exitDone || out != right[i]) && (!told || checked == exitDone) {
 					t.Errorf("check ended with %d, and %q with %d:\n%s%s", checked, query, status, out, log)
 				}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -8,8 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"irisd/internal/git"
 	"irisd/internal/retention"
 	"irisd/internal/terminal"
+	"irisd/internal/walk"
 	"irisd/store"
 )
 
@@ -44,7 +47,7 @@ and compacts the file so that its text is gone. That cannot be undone.`,
 				if command.Flags().Changed("keep") || purge == "" {
 					return usageError(errors.New("--purge takes a repository's path or URL, and no --keep"))
 				}
-				return a.purge(rootOf(purge), dryRun)
+				return a.purge(command.Context(), rootOf(purge), dryRun)
 			}
 			ruleFor, err := a.retentionRules(keep)
 			if err != nil {
@@ -128,7 +131,7 @@ func (a *app) collect(ruleFor func(root string) retention.Rule, dryRun bool) err
 	return a.printCollection(c)
 }
 
-func (a *app) purge(root string, dryRun bool) error {
+func (a *app) purge(ctx context.Context, root string, dryRun bool) error {
 	db, err := a.openExisting()
 	if err != nil {
 		return err
@@ -139,6 +142,11 @@ func (a *app) purge(root string, dryRun bool) error {
 	}
 	if c.Removed, err = act(root); err != nil {
 		return err
+	}
+	if walk.IsRemote(root) && !dryRun {
+		if err := git.RemoveMirror(ctx, root, a.userFolder("XDG_CACHE_HOME", ".cache", "Library/Caches")); err != nil {
+			return err
+		}
 	}
 	if c.Removed == nil {
 		return fmt.Errorf("the database has no scan of %s itself; give the very path or URL that was scanned", root)

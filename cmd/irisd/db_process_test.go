@@ -45,6 +45,9 @@ func TestOthersWorkDuringAScan(t *testing.T) {
 	wantText(t, u.ok("kwic", "load_order_1_1"), "order1.py")
 	wantText(t, u.ok("prompt", "list"), "openai:fake")
 
+	u.run(exitPartial, "db", "gc")
+	u.run(exitFailed, "db", "gc", "--purge", ".")
+
 	// From here on the scan is writing, while its file is copied and replaced.
 	release()
 	backup := filepath.Join(t.TempDir(), "backup.db")
@@ -52,6 +55,7 @@ func TestOthersWorkDuringAScan(t *testing.T) {
 		u.ok("db", "compact")
 		u.ok("db", "backup", "--force", backup)
 		u.ok("db", "check", "--db", backup)
+		u.try("db", "gc")
 		u.ok("show")
 	}
 	u.finish(scan, exitDone)

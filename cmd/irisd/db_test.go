@@ -140,3 +140,18 @@ func TestCopiesKeepUnknownBucketsAndLinks(t *testing.T) {
 		wantText(t, log, reason)
 	}
 }
+
+func TestPurgeRemovesTheMirror(t *testing.T) {
+	u := newUser(t, nil)
+	u.env["XDG_CACHE_HOME"] = t.TempDir()
+	url, _ := u.publish(shop)
+	mirrors := func() int {
+		found, _ := filepath.Glob(filepath.Join(u.env["XDG_CACHE_HOME"], "irisd", "mirrors", "*.git"))
+		return len(found)
+	}
+	u.ok("scan", url)
+	u.ok("db", "gc", "--purge", url, "--dry-run")
+	wantSame(t, "mirrors after a dry run", mirrors(), 1)
+	u.ok("db", "gc", "--purge", url)
+	wantSame(t, "mirrors", mirrors(), 0)
+}

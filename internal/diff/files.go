@@ -210,7 +210,7 @@ func (p *pair) describe() File {
 	switch f.Note = cmp.Or(p.latest().Skipped, p.latest().Failed); {
 	case f.Note != "":
 	case p.isDamaged():
-		f.Note = "its stored analysis is damaged, so its declarations were not compared"
+		f.Note = "its stored analysis is damaged, so its declarations were not compared; run irisd db repair and scan again"
 	case p.isEdit() && p.before != nil && p.after != nil && len(f.Blocks) == 0:
 		f.Note = "only outside its declarations, or in their order"
 	}

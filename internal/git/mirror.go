@@ -57,6 +57,27 @@ func (m *Mirror) Unlock() {
 	_ = m.lock.Unlock() // at worst it lasts as long as the process
 }
 
+// RemoveMirror deletes the mirror of a URL, if there is one, once others have
+// stopped fetching into it.
+func RemoveMirror(ctx context.Context, url, cacheDir string) error {
+	r, refusal := ParseRemote(url)
+	if refusal != nil || cacheDir == "" {
+		return nil //nolint:nilerr // no mirror can have been made
+	}
+	dir, err := mirrorPath(r, cacheDir)
+	if err != nil {
+		return err
+	}
+	lock := flock.New(dir + ".lock")
+	if _, err = lock.TryLockContext(ctx, lockPoll); err == nil {
+		err = errors.Join(os.RemoveAll(dir+".new"), os.RemoveAll(dir), lock.Unlock())
+	}
+	if err != nil {
+		return fmt.Errorf("cannot remove the mirror %s: %w; delete it yourself", dir, err)
+	}
+	return nil
+}
+
 // mirrorPath makes the private folder that holds all mirrors, and names r's.
 func mirrorPath(r Remote, cacheDir string) (string, error) {
 	if cacheDir == "" {

@@ -81,18 +81,22 @@ func (x *Index) Search(query, below string, limit int) ([]Hit, error) {
 	return hits[:max(0, min(limit, len(hits)))], nil
 }
 
-// stored returns a file's text and result. What is damaged is empty, since the
-// file is worth naming all the same.
+// stored returns a file's text and result. If either is damaged, the intent says
+// so, since the file is worth naming all the same.
 func (x *Index) stored(e *record.Entry) (string, *record.Result, error) {
 	text, err := x.db.Source(e.Hash)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
+	lost := errors.Is(err, store.ErrNotFound)
+	if err != nil && !lost {
 		return "", nil, err
 	}
 	results, err := x.db.Results([]record.FileKey{e.ResultKey()})
 	if err != nil {
 		return "", nil, err
 	}
-	return text, cmp.Or(results[0], &record.Result{}), nil
+	if lost || results[0] == nil {
+		return text, &record.Result{Intent: "Its stored analysis is damaged; run irisd db repair and scan again"}, nil
+	}
+	return text, results[0], nil
 }
 
 // secondLook scores what the index cannot see: whether the concepts come

@@ -139,7 +139,7 @@ func load(db *store.DB, entries []record.Entry) ([]*file, error) {
 		e := &entries[i]
 		language := outline.Lookup(e.Outline, e.Language)
 		if language == nil || texts[i] == nil {
-			return nil, fmt.Errorf("the stored source of %s is damaged, or in a language unknown to this version; scan again", e.Path)
+			return nil, fmt.Errorf("the stored source of %s is damaged, or in a language unknown to this version; run irisd db repair and scan again", e.Path)
 		}
 		files[i] = &file{entry: e, language: language, text: *texts[i]}
 	}

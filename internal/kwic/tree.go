@@ -151,7 +151,7 @@ func Load(ctx context.Context, db *store.DB, name string) (*Tree, error) {
 		if err := checkSaved(db, name); err != nil {
 			return nil, err
 		}
-		return nil, fmt.Errorf("the tree %q is damaged; delete it, and save it again", name)
+		return nil, fmt.Errorf("the tree %q is damaged; run irisd db repair, or delete it and save it again", name)
 	} else if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"irisd/internal/record"
 	"irisd/internal/report"
 	"irisd/pipeline"
+	"irisd/store"
 )
 
 // run scans, and then reports and prunes if the scan was recorded.
@@ -102,14 +103,18 @@ func deduct(options *pipeline.Options, scan *record.Scan) {
 	}
 }
 
-// tidy drops the records of old scans. Their contents stay: a sweep of what no
-// scan points to any longer belongs here, after a Prune that dropped any.
+// tidy drops old scans, and sweeps what only they needed. If another scan is
+// under way, that is left to the next run that drops any.
 func (l *loop) tidy() error {
 	dropped, err := l.Keep.Prune(l.db, l.Root, l.now())
-	if err == nil && dropped > 0 {
-		l.log.Info("old scans dropped", "count", dropped)
+	if err != nil || dropped == 0 {
+		return err
 	}
-	return err
+	l.log.Info("old scans dropped", "count", dropped)
+	if _, err := l.db.Sweep(); !errors.Is(err, store.ErrBusy) {
+		return err
+	}
+	return nil
 }
 
 func (l *loop) writeReport(ctx context.Context) error {

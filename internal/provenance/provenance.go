@@ -69,7 +69,7 @@ func requestWith(db *store.DB, id string) (*record.Request, error) {
 
 // damaged does not wrap ErrNotFound, which would say that nothing was sent.
 func damaged(id string, cause error) error {
-	return fmt.Errorf("prompt %s was sent, but cannot be read back (%s); restore the database from a backup", id, cause.Error())
+	return fmt.Errorf("prompt %s was sent, but cannot be read back (%s); unless its repository was purged, run irisd db repair, or restore a backup", id, cause.Error())
 }
 
 func decode(blobs [][]byte) ([]*irindex.Prompt, error) {
@@ -129,7 +129,7 @@ func Behind(db *store.DB, entry record.Entry) ([]string, error) {
 		return nil, err
 	}
 	if results[0] == nil {
-		return nil, errors.New("the stored result of " + entry.Path + " is damaged; scan again")
+		return nil, errors.New("the stored result of " + entry.Path + " is damaged; run irisd db repair and scan again")
 	}
 	var ids []string
 	for _, asked := range results[0].Trail.Requests {

@@ -71,7 +71,7 @@ func newFile(e *record.Entry, result *record.Result) *File {
 		result.Trail = record.Trail{}
 		return &File{Path: e.Path, Language: e.Language, Hash: e.Hash, Result: result, Stale: e.Failed != "", StaleReason: e.Failed}
 	case e.HasResult():
-		return &File{Path: e.Path, Failed: "its stored result is damaged; scan again"}
+		return &File{Path: e.Path, Failed: "its stored result is damaged; run irisd db repair and scan again"}
 	default:
 		return &File{Path: e.Path, Skipped: e.Skipped, Failed: e.Failed}
 	}

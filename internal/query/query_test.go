@@ -80,7 +80,7 @@ func TestFolder(t *testing.T) {
 	want := []Listing{
 		{Path: "a.go", Intent: "Prices orders", Analyst: "local"},
 		{Path: "stale.go", Intent: "Prices orders", Analyst: "local", Stale: true},
-		{Path: "lost.go", Failed: "its stored result is damaged; scan again"},
+		{Path: "lost.go", Failed: "its stored result is damaged; run irisd db repair and scan again"},
 		{Path: "b.txt", Skipped: "not source"},
 	}
 	if err != nil || !slices.Equal(folder.Files, want) {
