@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"irisd/internal/config"
+	"irisd/internal/price"
 	"irisd/irindex"
 	"irisd/llm"
 	"irisd/stages"
@@ -104,7 +105,7 @@ func (o Options) resolve() (Options, error) {
 		return o, fmt.Errorf("the number of jobs is %d; give 1 or more", o.Jobs)
 	case o.RequestFiles < 0:
 		return o, fmt.Errorf("the number of files in a request is %d; give 1 or more", o.RequestFiles)
-	case o.MaxTokens != nil && *o.MaxTokens < 0, o.MaxCost != nil && !isAmount(*o.MaxCost):
+	case o.MaxTokens != nil && *o.MaxTokens < 0, o.MaxCost != nil && !price.IsAmount(*o.MaxCost):
 		return o, errors.New("a cap on tokens or cost cannot be negative or endless; give 0 or more, or leave it out")
 	case o.RequestTokens < minRequestTokens:
 		return o, fmt.Errorf("a request of %d tokens has no room for a file; allow %d or more", o.RequestTokens, minRequestTokens)

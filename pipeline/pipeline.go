@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"irisd/internal/config"
+	"irisd/internal/price"
 	"irisd/internal/record"
 	"irisd/internal/walk"
 	"irisd/llm"
@@ -42,7 +43,7 @@ func New(options Options) (*Scanner, error) {
 		return nil, err
 	}
 	s := &Scanner{warnings: &warnings{}, options: options, rehearsed: map[record.Key]*record.Answer{}}
-	if s.price, err = options.price(); err != nil {
+	if s.price, err = price.Of(options.Model.Model, options.Prices); err != nil {
 		return nil, err
 	}
 	if options.Model.Model == localAnalyst {

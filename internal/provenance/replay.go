@@ -22,8 +22,12 @@ import (
 // Call returns the prompt as a call that can be replayed.
 func (p *Prompt) Call() trace.Call {
 	provider, model, _ := strings.Cut(p.Model, ":")
+	schema := p.Schema
+	if string(schema) == "null" { // how a request without one is stored
+		schema = nil
+	}
 	return trace.Call{
-		Provider: provider, Model: model, Name: p.Stage, Schema: p.Schema, SchemaName: p.Stage, Form: p.Form,
+		Provider: provider, Model: model, Name: p.Stage, Schema: schema, SchemaName: p.Stage, Form: p.Form,
 		System: p.instructions(), Messages: []llm.Message{{Role: "user", Text: p.IR.Texts()[1]}},
 		Output: p.Answer, Error: p.Error, Start: p.Sent, End: p.Sent,
 		Usage: llm.Usage{Input: p.Usage.Input, CachedInput: p.Usage.CachedInput, Output: p.Usage.Output},

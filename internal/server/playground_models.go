@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
+	"irisd/internal/price"
 	"irisd/llm"
-	"irisd/pipeline"
 )
 
 // A playgroundModel is a configured model. The page sees no address or key of it.
@@ -34,36 +33,13 @@ func (p *playground) addModel(m Model) {
 		added.Name = fmt.Sprintf("%s (%d)", name, n)
 	}
 	p.models = append(p.models, added)
-	_, err := pipeline.New(pipeline.Options{Model: m.Config, Prices: m.Prices}) // which checks the prices
-	if err == nil {
+	var err error
+	if added.price, err = price.Of(name, m.Prices); err == nil {
 		added.client, err = llm.New(m.Config)
-		added.price = m.price()
 	}
 	if err != nil {
 		added.Unusable = err.Error()
 	}
-}
-
-// price returns the last of the prices that applies, or else the provider's, or
-// else nil. They must have been checked.
-func (m Model) price() *llm.Price {
-	for _, text := range slices.Backward(m.Prices) {
-		figures := strings.TrimPrefix(text, m.Config.Model+"=")
-		if strings.Contains(figures, "=") {
-			continue
-		}
-		var dollars []float64
-		for figure := range strings.SplitSeq(figures, "/") {
-			n, _ := strconv.ParseFloat(strings.TrimSpace(figure), 64)
-			dollars = append(dollars, n)
-		}
-		dollars = append(dollars, dollars[0]) // cached input costs the same, unless given
-		return &llm.Price{Input: dollars[0], Output: dollars[1], CachedInput: dollars[2], CacheWrite: 1.25 * dollars[0]}
-	}
-	if listed, known := llm.ListPrice(m.Config.Model); known {
-		return &listed
-	}
-	return nil
 }
 
 func (m *playgroundModel) priceOrFree() llm.Price { return *cmp.Or(m.price, &llm.Price{}) }

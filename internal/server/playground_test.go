@@ -12,7 +12,6 @@ import (
 
 	"irisd/internal/fakellm"
 	"irisd/internal/provenance"
-	"irisd/llm"
 )
 
 const (
@@ -168,12 +167,5 @@ func TestRunsAreLimitedAndAnAbandonedOneCounts(t *testing.T) {
 	<-done
 	if tokens, _ := f.spent(); reserved < 1500 || tokens != reserved {
 		t.Errorf("%d tokens were reserved, and %d charged", reserved, tokens)
-	}
-}
-
-func TestModelPrices(t *testing.T) {
-	m := Model{llm.Config{Model: "openai:a=b"}, []string{"9/9", "openai:a=b=1 / 2/.5", "openai:other=7/7"}}
-	if got, want := m.price(), (llm.Price{Input: 1, Output: 2, CachedInput: 0.5, CacheWrite: 1.25}); got == nil || *got != want {
-		t.Errorf("the price is %+v, want %+v", got, want)
 	}
 }

@@ -1,4 +1,4 @@
-package pipeline
+package price
 
 import (
 	"testing"
@@ -22,13 +22,12 @@ func TestPrices(t *testing.T) {
 		{"openai:a/b=c", []string{"openai:a/b=c=1/2/0", "openai:other=9/9"}, &llm.Price{Input: 1, Output: 2, CacheWrite: 1.25}},
 		{"openai:fake", []string{"openai:other=9/9"}, nil},
 	} {
-		o := Options{Model: llm.Config{Model: c.model}, Prices: c.prices}
-		if got, err := o.price(); err != nil || (got == nil) != (c.want == nil) || got != nil && *got != *c.want {
+		if got, err := Of(c.model, c.prices); err != nil || (got == nil) != (c.want == nil) || got != nil && *got != *c.want {
 			t.Errorf("%s with %q costs %+v, %v; want %+v", c.model, c.prices, got, err, c.want)
 		}
 	}
 	for _, text := range []string{"", "1", "1/", "1/2/3/4", "-1/2", "NaN/1", "1/Inf", "$1/$2", "openai:other=cheap"} {
-		if _, err := New(Options{Prices: []string{text}}); err == nil {
+		if _, err := Of("openai:fake", []string{text}); err == nil {
 			t.Errorf("the price %q was accepted", text)
 		}
 	}

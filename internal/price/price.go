@@ -1,4 +1,5 @@
-package pipeline
+// Package price reads the prices that users give.
+package price
 
 import (
 	"fmt"
@@ -9,34 +10,34 @@ import (
 	"irisd/llm"
 )
 
-// price returns the price of the model: the last of the user's that applies,
+// Of returns the price of a model: the last of the user's that applies,
 // or else the provider's. It returns nil if there is none.
-func (o *Options) price() (*llm.Price, error) {
+func Of(name string, texts []string) (*llm.Price, error) {
 	var price *llm.Price
-	if listed, known := llm.ListPrice(o.Model.Model); known {
+	if listed, known := llm.ListPrice(name); known {
 		price = &listed
 	}
-	for _, text := range o.Prices {
-		model, figures := o.Model.Model, text
+	for _, text := range texts {
+		model, figures := name, text
 		if i := strings.LastIndex(text, "="); i >= 0 {
 			model, figures = text[:i], text[i+1:]
 		}
-		given, ok := parsePrice(figures)
-		if !ok || model != o.Model.Model && !strings.Contains(model, ":") {
+		given, ok := parse(figures)
+		if !ok || model != name && !strings.Contains(model, ":") {
 			return nil, fmt.Errorf("cannot read the price %q; write dollars per million tokens as INPUT/OUTPUT or INPUT/OUTPUT/CACHED, such as 0.10/0.50 or openai:NAME=0.10/0.50", text)
 		}
-		if model == o.Model.Model {
+		if model == name {
 			price = &given
 		}
 	}
 	return price, nil
 }
 
-func parsePrice(text string) (llm.Price, bool) {
+func parse(text string) (llm.Price, bool) {
 	var dollars []float64
 	for figure := range strings.SplitSeq(text, "/") {
 		n, err := strconv.ParseFloat(strings.TrimSpace(figure), 64)
-		if err != nil || !isAmount(n) {
+		if err != nil || !IsAmount(n) {
 			return llm.Price{}, false
 		}
 		dollars = append(dollars, n)
@@ -51,4 +52,5 @@ func parsePrice(text string) (llm.Price, bool) {
 	return llm.Price{Input: dollars[0], Output: dollars[1], CachedInput: dollars[2], CacheWrite: 1.25 * dollars[0]}, true
 }
 
-func isAmount(n float64) bool { return n >= 0 && !math.IsInf(n, 0) }
+// IsAmount reports whether n can be a sum of money.
+func IsAmount(n float64) bool { return n >= 0 && !math.IsInf(n, 0) }
