@@ -25,10 +25,16 @@ const (
 	exitPartial = 3
 )
 
+// gcPercent trades some memory for a scan's speed; nearly all it allocates is brief.
+const gcPercent = 200
+
 // version is set when a release is built.
 var version string
 
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal ends the work in good order, and a second at once.
 	context.AfterFunc(ctx, restore)

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"hash/maphash"
 	"path"
 	"strings"
 	"sync"
@@ -66,7 +67,7 @@ type tally struct{ text, gist, folder, name int32 }
 // A counter counts the terms of one file after another. It remembers the runs
 // that it has met, since splitting and stemming cost far more than a look-up.
 type counter struct {
-	runs    map[string]span // into slotsOf
+	runs    [1 << 16]knownRun // by hash; a newcomer takes the place
 	slotsOf []int32
 	slots   map[term]int32 // into terms and tallies
 	terms   []term
@@ -74,19 +75,27 @@ type counter struct {
 	touched []int32 // the slots whose tallies are not zero
 }
 
-type span struct{ start, end int32 }
+// A knownRun is a run's hash, and its slots in slotsOf.
+type knownRun struct {
+	hash       uint64
+	start, end int32
+}
 
-// maxRuns keeps a counter's memory small enough for a processor's cache.
-const maxRuns = 1 << 15
+// maxSlots keeps a counter's memory small enough for a processor's cache.
+const maxSlots = 1 << 18
 
-var counters = sync.Pool{New: func() any { return &counter{runs: map[string]span{}, slots: map[term]int32{}} }}
+var (
+	counters = sync.Pool{New: func() any { return &counter{slots: map[term]int32{}} }}
+	runSeed  = maphash.MakeSeed()
+)
 
 // add adds each to the tally of every term in text, as often as it occurs.
 func (c *counter) add(text string, each tally) {
 	for run := range runs(text) {
-		known, ok := c.runs[run]
-		if !ok {
-			known = c.learn(run)
+		hash := maphash.String(runSeed, run)
+		known := &c.runs[uint16(hash)]
+		if known.hash != hash {
+			*known = c.learn(run, hash)
 		}
 		for _, slot := range c.slotsOf[known.start:known.end] {
 			t := &c.tallies[slot]
@@ -98,7 +107,7 @@ func (c *counter) add(text string, each tally) {
 	}
 }
 
-func (c *counter) learn(run string) span {
+func (c *counter) learn(run string, hash uint64) knownRun {
 	start := len(c.slotsOf)
 	for _, t := range appendTerms(make([]term, 0, maxWords+1), run) {
 		slot, ok := c.slots[t]
@@ -108,9 +117,7 @@ func (c *counter) learn(run string) span {
 		}
 		c.slotsOf = append(c.slotsOf, slot)
 	}
-	learnt := span{int32(start), int32(len(c.slotsOf))}
-	c.runs[strings.Clone(run)] = learnt
-	return learnt
+	return knownRun{hash, int32(start), int32(len(c.slotsOf))}
 }
 
 // take returns what has been counted, and makes ready for the next file.
@@ -123,8 +130,8 @@ func (c *counter) take() ([]posting, measures) {
 		m.text, m.gist = m.text+int(t.text), m.gist+int(t.gist)
 	}
 	c.touched = c.touched[:0]
-	if len(c.runs) > maxRuns {
-		clear(c.runs)
+	if len(c.slotsOf) > maxSlots {
+		clear(c.runs[:])
 		clear(c.slots)
 		c.slotsOf, c.terms, c.tallies = c.slotsOf[:0], c.terms[:0], c.tallies[:0]
 	}

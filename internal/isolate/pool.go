@@ -95,7 +95,7 @@ func start(name string) (*child, error) {
 	}
 	process := exec.Command(path)
 	process.Args = []string{os.Args[0], name}
-	process.Env = append(loaderVariables(), childVariable+"="+name, "GOMAXPROCS=1", "GOTRACEBACK=none")
+	process.Env = slices.Concat(loaderVariables(), tuning, []string{childVariable + "=" + name})
 	// In a group of its own, a child does not see the terminal's Ctrl-C.
 	process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	stdin, err := process.StdinPipe()
@@ -110,6 +110,13 @@ func start(name string) (*child, error) {
 		return nil, err
 	}
 	return &child{name: name, process: process, stdin: stdin, encoder: gob.NewEncoder(stdin), decoder: gob.NewDecoder(bufio.NewReader(stdout))}, nil
+}
+
+// tuning suits a process that makes many small C calls and allocations, and
+// frees them all after each call.
+var tuning = []string{
+	"GOMAXPROCS=1", "GOTRACEBACK=none", "GOGC=400", "GODEBUG=cgocheck=0",
+	"GLIBC_TUNABLES=glibc.malloc.tcache_count=8192:glibc.malloc.mxfast=0:glibc.malloc.trim_threshold=33554432:glibc.malloc.top_pad=4194304",
 }
 
 // loaderVariables is all of the environment that a child needs. Keys stay out.

@@ -86,7 +86,7 @@ func parseOnce(l *Language, text string) *rawFile {
 	cursor := sitter.NewTreeCursor(parsed.RootNode())
 	defer cursor.Close()
 
-	root := node{parsed.RootNode(), &tree{text, cursor}}
+	root := node{parsed.RootNode(), &tree{text, cursor, map[sitter.Symbol]string{}}}
 	w := &walker{language: l, root: root}
 	w.each(root)
 	if !w.withinLimits() {

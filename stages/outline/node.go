@@ -20,6 +20,7 @@ type node struct {
 type tree struct {
 	text   string
 	cursor *sitter.TreeCursor
+	kinds  map[sitter.Symbol]string
 }
 
 func (n node) exists() bool { return n.ts != nil }
@@ -28,7 +29,14 @@ func (n node) kind() string {
 	if n.ts == nil {
 		return ""
 	}
-	return n.ts.Type()
+	// The binding would copy the name out of C at each call.
+	symbol := n.ts.Symbol()
+	kind, known := n.tree.kinds[symbol]
+	if !known {
+		kind = n.ts.Type()
+		n.tree.kinds[symbol] = kind
+	}
+	return kind
 }
 
 func (n node) is(kinds ...string) bool { return slices.Contains(kinds, n.kind()) }
@@ -61,10 +69,20 @@ func (n node) field(name string) node {
 
 // children returns the named children, comments aside.
 func (n node) children() []node {
-	return n.collect(func(c *sitter.TreeCursor) bool {
-		child := c.CurrentNode()
-		return child.IsNamed() && !strings.HasSuffix(child.Type(), "comment")
-	})
+	const few = 8 // up to here, an index is cheaper than a cursor
+	if n.ts == nil {
+		return nil
+	}
+	var named []node
+	if count := int(n.ts.NamedChildCount()); count <= few {
+		named = make([]node, count)
+		for i := range named {
+			named[i] = node{n.ts.NamedChild(i), n.tree}
+		}
+	} else {
+		named = n.collect(func(c *sitter.TreeCursor) bool { return c.CurrentNode().IsNamed() })
+	}
+	return slices.DeleteFunc(named, func(child node) bool { return strings.HasSuffix(child.kind(), "comment") })
 }
 
 // fields returns the named children in a field that can repeat.
