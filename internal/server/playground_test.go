@@ -12,6 +12,7 @@ import (
 
 	"irisd/internal/fakellm"
 	"irisd/internal/provenance"
+	"irisd/llm"
 )
 
 const (
