@@ -59,8 +59,8 @@ func (f *File) extractAbridged() *rawFile {
 		return nil
 	}
 	a := abridge(f.Text, cuts)
-	found, err := f.parse(parseJob{Text: a.text, Strict: true})
-	if err != nil || found.Broken {
+	found := f.parseSound(a.text)
+	if found == nil {
 		return nil
 	}
 	found.Docstring.move(a.whole)
@@ -68,6 +68,17 @@ func (f *File) extractAbridged() *rawFile {
 		found.Decls[i].move(a.whole)
 	}
 	return found
+}
+
+// parseSound returns nil for a text with any error.
+func (f *File) parseSound(text string) *rawFile {
+	if f.language.quick != nil {
+		return f.language.quick(text)
+	}
+	if found, err := f.parse(parseJob{Text: text, Strict: true}); err == nil && !found.Broken {
+		return found
+	}
+	return nil
 }
 
 // A sanity check follows a file's operators and brackets, for signs of errors.

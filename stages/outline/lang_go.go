@@ -16,6 +16,7 @@ var _ = register(&Language{
 	grammar:      golang.GetLanguage,
 	prepare:      goPrepare,
 	cuts:         goCuts,
+	quick:        goQuick,
 	visit:        visitGo,
 	conventional: []string{"_", "New", "Is", "As", "Len", "Less", "Swap", "Name", "Value", "Test?*", "Benchmark?*", "Example*", "Fuzz?*"},
 	syntax: lex.Syntax{
@@ -77,7 +78,7 @@ func visitGo(w *walker, n node) {
 // group.
 func goSpecs(w *walker, n node, kind record.Kind, keyword string) {
 	specs := n.find("const_spec", "var_spec", "type_spec", "type_alias")
-	grouped := len(specs) > 0 && strings.HasPrefix(strings.TrimSpace(strings.TrimPrefix(n.text(), keyword[:len(keyword)-1])), "(")
+	grouped := len(specs) > 0 && strings.Contains(w.root.tree.text[specs[len(specs)-1].span().End:n.span().End], ")")
 	for _, spec := range specs {
 		for _, name := range spec.fields("name") {
 			d := w.add(kind, spec, name, w.none())

@@ -32,6 +32,8 @@ type Language struct {
 	prepare func(*editor)
 	// cuts, if set, finds the bodies that the parser need not see.
 	cuts func(text string, tokens []lex.Token) (cuts []cut, sure bool)
+	// quick, if set, stands in for the grammar and visit on what cuts leaves.
+	quick func(text string) *rawFile
 	// opening must precede a piece of a file for it to parse alone.
 	opening string
 	// visit records the declarations in n, a child of the file or of a body.
@@ -51,7 +53,7 @@ var languages []*Language
 
 // register adds a language. Each language's file calls it once, for a
 // package variable, so that the list is whole before any init function runs.
-func register(l *Language) struct{} {
+func register(l *Language) struct{} { //nolint:unparam // the result is what lets a variable's declaration call it
 	languages = append(languages, l)
 	return struct{}{}
 }

@@ -44,6 +44,12 @@ func TestAwkwardSource(t *testing.T) {
 	}
 }
 
+func TestACommentMayStandBeforeAGroup(t *testing.T) {
+	if taken, _ := compareWays(t, "a.go", "package a\n\nconst /* kinds */ (\n\tA = iota\n\tB\n)\n"); !taken {
+		t.Error("the short way was not taken")
+	}
+}
+
 func TestDetect(t *testing.T) {
 	for _, c := range []struct{ name, head, want string }{
 		{"src/MAIN.PY", "", "python"},
