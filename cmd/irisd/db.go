@@ -57,7 +57,8 @@ lost. A sound database is left alone.`,
 			case health.SetAside == "":
 				a.out.Printf("%s is sound, and was left alone.\n", path)
 			default:
-				a.out.Printf("Repaired %s. Scan each repository again to restore what was lost.\n", path)
+				a.out.Printf("Repaired %s. Scan each repository again to restore any results that were lost.\n", path)
+				a.out.Printf("Only a backup can restore lost history, saved concordances or records of requests.\n")
 				a.out.Printf("The damaged file is %s; delete it once all is well.\n", health.SetAside)
 			}
 			return err

@@ -180,6 +180,9 @@ func (a *app) printCollection(c collection) error {
 	for _, path := range c.Copies {
 		a.out.Printf("%s %s may still hold its text; delete that too\n", terminal.Warning("warning:"), path)
 	}
+	if c.Purged != "" && !c.DryRun {
+		a.out.Printf("Its reports and traces, and backups, hold its text too, and were not touched.\n")
+	}
 	if c.Purged == "" && !c.DryRun && c.Removed.Bytes > 0 {
 		a.out.Printf("Later scans will use the room. To shrink the file, run irisd db compact.\n")
 	}

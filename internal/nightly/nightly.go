@@ -11,11 +11,13 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"time"
 
 	"irisd/internal/record"
 	"irisd/internal/retention"
+	"irisd/llm"
 	"irisd/pipeline"
 	"irisd/store"
 )
@@ -103,6 +105,7 @@ type loop struct {
 	// scanner holds the budget of the period that ends at renewal.
 	scanner *pipeline.Scanner
 	renewal time.Time
+	swept   time.Time
 
 	mu     sync.Mutex
 	status Status
@@ -166,6 +169,8 @@ func (l *loop) owed(start time.Time) string {
 		return "first scan"
 	case last.Stopped == "interrupted":
 		return "interrupted"
+	case strings.HasPrefix(last.Stopped, llm.ErrUnavailable.Error()):
+		return "unfinished" // a restart often follows a mended key
 	case last.Started.Before(start) && !l.Schedule.never:
 		return "missed"
 	}

@@ -40,7 +40,7 @@ func (l *loop) run(ctx context.Context, reason string) {
 			log = log.With("cost_usd", *scanned.Cost)
 		}
 		if ctx.Err() == nil {
-			err = errors.Join(err, contain(l.log, func() error { return errors.Join(l.writeReport(ctx), l.tidy()) }))
+			err = errors.Join(err, contain(l.log, func() error { return errors.Join(l.writeReport(ctx), l.tidy(reason)) }))
 		}
 	}
 	l.withStatus(func(s *Status) { s.Running, s.Err = false, err })
@@ -103,14 +103,19 @@ func deduct(options *pipeline.Options, scan *record.Scan) {
 	}
 }
 
-// tidy drops old scans, and sweeps what only they needed. If another scan is
-// under way, that is left to the next run that drops any.
-func (l *loop) tidy() error {
+// tidy drops old scans, and sweeps what only they needed. A sweep reads the
+// whole database, so edits bring about one a day at most. Beside another scan,
+// it is left to the next run that drops any.
+func (l *loop) tidy(reason string) error {
 	dropped, err := l.Keep.Prune(l.db, l.Root, l.now())
 	if err != nil || dropped == 0 {
 		return err
 	}
 	l.log.Info("old scans dropped", "count", dropped)
+	if reason == "change" && time.Since(l.swept) < 24*time.Hour {
+		return nil
+	}
+	l.swept = time.Now()
 	if _, err := l.db.Sweep(); !errors.Is(err, store.ErrBusy) {
 		return err
 	}
