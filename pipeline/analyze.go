@@ -26,12 +26,14 @@ func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stop
 	// not one for each value. A model does better with a folder's files together.
 	if r.model == nil {
 		slices.SortStableFunc(files, func(a, b *file) int { return bytes.Compare(a.Hash[:], b.Hash[:]) })
+	} else {
+		slices.SortStableFunc(files, deepestFirst)
 	}
 	// Files that failed last time go last, so that they never hold up the rest.
 	groups := groupIdentical(slices.Concat(
 		slices.DeleteFunc(slices.Clone(files), r.failedBefore),
 		slices.DeleteFunc(files, func(f *file) bool { return !r.failedBefore(f) })))
-	moved := make([]bool, len(groups))
+	moved, folders := make([]bool, len(groups)), r.earlyFolders()
 	var source atomic.Int64
 	d := newDispatcher(r)
 	d.finished = func(done int) {
@@ -64,6 +66,10 @@ func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stop
 		result.Metadata.Encoding = loaded.Encoding
 		if r.keep(groups[i], parsed, result, t) != nil {
 			stop() // the writer's last flush reports why
+			return
+		}
+		for _, f := range groups[i] {
+			r.summarizeEarly(ctx, folders, f, t)
 		}
 	})
 	r.report.Tokens.Source += int(source.Load())

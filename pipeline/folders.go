@@ -3,6 +3,7 @@ package pipeline
 import (
 	"path"
 	"slices"
+	"sync/atomic"
 
 	"irisd/internal/record"
 	"irisd/internal/secret"
@@ -11,15 +12,17 @@ import (
 // A folder is one that holds a result, at any depth.
 type folder struct {
 	record.Summary
+	parent     *folder
 	files      []*file
 	subfolders []*folder
-	height     int // 0 for one without subfolders
-	size       int // the files below it
+	height     int          // 0 for one without subfolders
+	size       int          // the files below it
+	awaited    atomic.Int32 // the children that an early summary still waits for
 }
 
-// foldersByHeight returns the folders of files in levels, each folder in a
-// later level than its subfolders.
-func foldersByHeight(files []*file) [][]*folder {
+// foldersByHeight returns the folders of the files that count in levels, each
+// folder in a later level than its subfolders.
+func foldersByHeight(files []*file, counts func(*file) bool) [][]*folder {
 	byPath := map[string]*folder{}
 	var parentsFirst []*folder
 	var folderAt func(dir string) *folder
@@ -27,15 +30,15 @@ func foldersByHeight(files []*file) [][]*folder {
 		if byPath[dir] == nil {
 			f := &folder{Summary: record.Summary{Path: dir}}
 			if dir != "" {
-				parent := folderAt(record.FolderOf(dir))
-				parent.subfolders = append(parent.subfolders, f)
+				f.parent = folderAt(record.FolderOf(dir))
+				f.parent.subfolders = append(f.parent.subfolders, f)
 			}
 			byPath[dir], parentsFirst = f, append(parentsFirst, f)
 		}
 		return byPath[dir]
 	}
 	for _, f := range files {
-		if f.HasResult() {
+		if counts(f) {
 			parent := folderAt(record.FolderOf(f.Path))
 			parent.files = append(parent.files, f)
 		}

@@ -23,7 +23,7 @@ func (r *run) summarize(ctx context.Context, mayAsk bool) (summaries []record.Su
 		return nil, nil, nil
 	}
 	mayAsk = mayAsk && r.model != nil && !r.onlyMoved()
-	for _, level := range foldersByHeight(r.files) {
+	for _, level := range foldersByHeight(r.files, (*file).HasResult) {
 		todo := slices.DeleteFunc(slices.Clone(level), r.keepSummary)
 		if err := r.loadIntents(todo); err != nil {
 			return nil, nil, err

@@ -24,7 +24,7 @@ func BenchmarkCtags(b *testing.B) {
 	}
 	irisd := buildIrisd(b)
 	b.Run("go", func(b *testing.B) {
-		besideCtags(b, irisd, filepath.Join(output(b, "go", "env", "GOROOT"), "src"), ".go", "func addedLater%d() {}")
+		besideCtags(b, irisd, goSource(b), ".go", "func addedLater%d() {}")
 	})
 	b.Run("python", func(b *testing.B) {
 		besideCtags(b, irisd, pythonLibrary(b), ".py", "def added_later_%d(): pass")

@@ -47,9 +47,9 @@ func load(b *testing.B, root, extension string, folders ...string) corpus {
 	return files
 }
 
-func goNet(b *testing.B) corpus {
-	return load(b, filepath.Join(output(b, "go", "env", "GOROOT"), "src"), ".go", "net")
-}
+func goSource(b *testing.B) string { return filepath.Join(output(b, "go", "env", "GOROOT"), "src") }
+
+func goNet(b *testing.B) corpus { return load(b, goSource(b), ".go", "net") }
 
 func pythonLibrary(b *testing.B) string {
 	return output(b, "python3", "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))")

@@ -25,7 +25,7 @@ func BenchmarkIndex(b *testing.B) {
 	check(b, err)
 	scanner, err := pipeline.New(pipeline.Options{})
 	check(b, err)
-	report, err := scanner.Scan(b.Context(), db, filepath.Join(output(b, "go", "env", "GOROOT"), "src"))
+	report, err := scanner.Scan(b.Context(), db, goSource(b))
 	check(b, err)
 	entries := slices.DeleteFunc(report.Entries, func(e record.Entry) bool { return !e.HasResult() })
 	analyses, err := db.Analyses(entries)

@@ -21,7 +21,7 @@ import (
 // to find what lexing the files on disk finds, and for a rare name to take less
 // time than ripgrep.
 func BenchmarkKwic(b *testing.B) {
-	root, err := filepath.EvalSymlinks(filepath.Join(output(b, "go", "env", "GOROOT"), "src"))
+	root, err := filepath.EvalSymlinks(goSource(b))
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -65,7 +65,7 @@ func BenchmarkProvenanceRoom(b *testing.B) {
 
 // libraries are Go's and Python's own, without test data: much of it is broken.
 func libraries(b *testing.B) corpus {
-	files := load(b, filepath.Join(output(b, "go", "env", "GOROOT"), "src"), ".go", ".")
+	files := load(b, goSource(b), ".go", ".")
 	maps.Copy(files, load(b, pythonLibrary(b), ".py", "."))
 	maps.DeleteFunc(files, func(path, _ string) bool {
 		return strings.Contains(path, "testdata") || strings.HasPrefix(path, "test/") || strings.HasPrefix(path, "site-packages/")

@@ -19,8 +19,21 @@ import (
 // tail that after the limit was last reached.
 func BenchmarkThroughput(b *testing.B) {
 	const latency = time.Second
-	for _, c := range []struct{ jobs, files, filesPerRequest int }{{8, 250, 1}, {32, 1000, 1}, {8, 5000, 40}, {32, 20_000, 40}} {
-		b.Run(fmt.Sprintf("jobs=%d/request-files=%d", c.jobs, c.filesPerRequest), func(b *testing.B) {
+	generated := func(files int) func(*testing.B) string {
+		return func(b *testing.B) string { return synthetic(files).write(b) }
+	}
+	for _, c := range []struct {
+		name                  string
+		root                  func(*testing.B) string
+		jobs, filesPerRequest int
+	}{
+		{"go", goSource, 8, 40},
+		{"5000", generated(5000), 8, 40},
+		{"20000", generated(20_000), 32, 40},
+		{"250", generated(250), 8, 1},
+		{"1000", generated(1000), 32, 1},
+	} {
+		b.Run(fmt.Sprintf("%s/jobs=%d/request-files=%d", c.name, c.jobs, c.filesPerRequest), func(b *testing.B) {
 			var mu sync.Mutex
 			var arrivals []time.Time
 			server := fakellm.New(b, func(call fakellm.Call) fakellm.Response {
@@ -32,7 +45,7 @@ func BenchmarkThroughput(b *testing.B) {
 				time.Sleep(latency - time.Since(arrived))
 				return response
 			})
-			r, root := newRig(b, "adaptive"), synthetic(c.files).write(b)
+			r, root := newRig(b, "adaptive"), c.root(b)
 			r.options.Model = llm.Config{Model: "openai:fake", BaseURL: server.URL, APIKey: fakellm.Key}
 			r.options.Jobs, r.options.RequestFiles = c.jobs, c.filesPerRequest
 
