@@ -35,6 +35,19 @@ type transient struct {
 
 func (t *transient) Error() string { return t.cause + "; " + t.advice }
 
+// An exhausted is a transient that has been met too often to try again.
+type exhausted struct {
+	last     transient
+	attempts int
+}
+
+func (e *exhausted) Error() string {
+	return fmt.Sprintf("%s, after %d attempts; %s", e.last.cause, e.attempts, e.last.advice)
+}
+
+// Timeout lets callers recognise a model's timeout as they would a network's.
+func (e *exhausted) Timeout() bool { return e.last.timedOut }
+
 // retry calls try until it succeeds, fails for good or has failed too often.
 // An error from beforeRetry, which may be nil, ends it too.
 func (c *Client) retry(ctx context.Context, try, beforeRetry func() error) error {
@@ -98,7 +111,7 @@ func (c *Client) giveUp(last *transient, attempts, timeouts int) error {
 	if attempts < limit && timeouts < maxTimeouts {
 		return nil
 	}
-	err := fmt.Errorf("%s, after %d attempts; %s", last.cause, attempts, last.advice)
+	err := &exhausted{last: *last, attempts: attempts}
 	if last.unreachable {
 		return fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}

@@ -66,6 +66,7 @@ type file struct {
 	witness  uint64
 	language *outline.Language
 	outcome  outcome
+	cause    error // why it failed
 	partial  bool
 	intent   string // once this scan has seen the result
 }
@@ -75,7 +76,7 @@ func (f *file) skip(reason string) {
 }
 
 func (f *file) fail(err error) {
-	f.Entry, f.outcome = record.Entry{Path: f.Path, Language: f.Language, Failed: err.Error()}, failed
+	f.Entry, f.outcome, f.cause = record.Entry{Path: f.Path, Language: f.Language, Failed: err.Error()}, failed, err
 }
 
 func newRun(s *Scanner, db *store.DB, tree *walk.Tree) *run {

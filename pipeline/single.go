@@ -92,7 +92,7 @@ func (r *run) settleText(ctx context.Context, f *file) (*record.Result, error) {
 	case f.outcome == skipped:
 		return nil, nil
 	case f.outcome == failed:
-		return nil, errors.New(f.Failed)
+		return nil, f.cause
 	case errors.Is(stopped, errBudget), errors.Is(stopped, errSmallBudget):
 		return nil, cmp.Or(r.budget.refusal, ErrOverCap)
 	case f.outcome == pending:

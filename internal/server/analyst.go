@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -142,13 +141,18 @@ func explainAnalysis(report *pipeline.TextReport, err error) error {
 		return errStopping
 	case errors.Is(err, pipeline.ErrOverCap):
 		return blame(http.StatusTooManyRequests, err)
-	case strings.Contains(err.Error(), "gave no answer within"):
+	case isTimeout(err):
 		return blame(http.StatusGatewayTimeout, err)
 	case errors.Is(err, llm.ErrUnavailable), report.Requests > 0:
 		return blame(http.StatusServiceUnavailable, err)
 	default:
 		return blame(http.StatusInternalServerError, err)
 	}
+}
+
+func isTimeout(err error) bool {
+	var cause interface{ Timeout() bool }
+	return errors.As(err, &cause) && cause.Timeout()
 }
 
 // drain waits for the analyses under way, and stops them when grace ends.
