@@ -132,7 +132,7 @@ func (r *run) examine(ctx context.Context, f *file, text string, t *task) (parse
 // keep stores a result, and settles the identical files that it is for.
 func (r *run) keep(group []*file, parsed *outline.File, result *record.Result, t *task) error {
 	first, model := group[0], r.model
-	byModel := result.Metadata.Analyst != localAnalyst
+	byModel := result.Metadata.Analyst != record.LocalAnalyst
 	if byModel {
 		model = r.options.stagesModel(result.Metadata.Analyst, result.Metadata.Strategy)
 	}

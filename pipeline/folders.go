@@ -72,5 +72,5 @@ func (f *folder) children() []record.Child {
 // allPaid reports whether a model worded every child as it is now.
 func (f *folder) allPaid() bool {
 	return !slices.ContainsFunc(f.files, func(child *file) bool { return !child.Paid || child.Failed != "" }) &&
-		!slices.ContainsFunc(f.subfolders, func(sub *folder) bool { return sub.Analyst == localAnalyst || sub.Stale })
+		!slices.ContainsFunc(f.subfolders, func(sub *folder) bool { return sub.Analyst == record.LocalAnalyst || sub.Stale })
 }

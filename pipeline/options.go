@@ -12,12 +12,11 @@ import (
 
 	"irisd/internal/config"
 	"irisd/internal/price"
+	"irisd/internal/record"
 	"irisd/irindex"
 	"irisd/llm"
 	"irisd/stages"
 )
-
-const localAnalyst = "local"
 
 const (
 	defaultRequestsInFlight = 8
@@ -89,12 +88,12 @@ func (o *Options) note(text string) {
 // resolve checks the options and fills in the defaults.
 func (o Options) resolve() (Options, error) {
 	o.Secrets = append(slices.Clip(o.Secrets), o.Model.APIKey)
-	o.Model.Model = cmp.Or(o.Model.Model, localAnalyst)
+	o.Model.Model = cmp.Or(o.Model.Model, record.LocalAnalyst)
 	o.Strategy = cmp.Or(o.Strategy, "adaptive")
 	o.RequestTokens = cmp.Or(o.RequestTokens, defaultRequestTokens)
 	o.RequestFiles = cmp.Or(o.RequestFiles, defaultRequestFiles)
 	if o.Jobs == 0 {
-		if o.Jobs = runtime.GOMAXPROCS(0); o.Model.Model != localAnalyst {
+		if o.Jobs = runtime.GOMAXPROCS(0); o.Model.Model != record.LocalAnalyst {
 			o.Jobs = defaultRequestsInFlight
 		}
 	}

@@ -43,7 +43,7 @@ func (r *run) addFormerModels(scans []record.Scan) {
 	slices.SortStableFunc(scans, func(a, b record.Scan) int { return b.Finished.Compare(a.Finished) })
 	for _, s := range scans {
 		known := slices.ContainsFunc(r.former, func(m *stages.Model) bool { return m.Name == s.Analyst && m.Strategy == s.Strategy })
-		if n := s.Files; !known && s.Analyst != localAnalyst && n.Analyzed+n.Reused+n.Cached > 0 {
+		if n := s.Files; !known && s.Analyst != record.LocalAnalyst && n.Analyzed+n.Reused+n.Cached > 0 {
 			r.former = append(r.former, r.options.stagesModel(s.Analyst, s.Strategy))
 		}
 	}

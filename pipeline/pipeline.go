@@ -46,7 +46,7 @@ func New(options Options) (*Scanner, error) {
 	if s.price, err = price.Of(options.Model.Model, options.Prices); err != nil {
 		return nil, err
 	}
-	if options.Model.Model == localAnalyst {
+	if options.Model.Model == record.LocalAnalyst {
 		s.price = &llm.Price{}
 		return s, nil
 	}

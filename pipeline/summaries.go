@@ -113,11 +113,11 @@ func (r *run) askSummaries(ctx context.Context, folders []*folder, mayAsk bool) 
 
 // makeDo settles a folder that this scan has no answer about.
 func (r *run) makeDo(f *folder) {
-	if old, ok := r.oldSummaries[f.Path]; ok && old.Analyst != localAnalyst {
+	if old, ok := r.oldSummaries[f.Path]; ok && old.Analyst != record.LocalAnalyst {
 		f.Text, f.Analyst, f.Stale = old.Text, old.Analyst, old.Stale || old.Inputs != f.Inputs
 		return
 	}
-	f.Text, f.Analyst = stages.LocalSummary(r.folderName(f), f.children()), localAnalyst
+	f.Text, f.Analyst = stages.LocalSummary(r.folderName(f), f.children()), record.LocalAnalyst
 }
 
 func (r *run) folderName(f *folder) string {

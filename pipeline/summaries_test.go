@@ -50,7 +50,7 @@ func TestOnlyWhatChangedIsAskedAbout(t *testing.T) {
 			}
 			var stale []string
 			for path, s := range f.summaries(report) {
-				if s.Stale || s.Analyst == localAnalyst {
+				if s.Stale || s.Analyst == record.LocalAnalyst {
 					stale = append(stale, path)
 				}
 			}
@@ -69,7 +69,7 @@ func TestLocalSummariesFollowTheirChildren(t *testing.T) {
 	f.write("cart/tax/eu.py", functions("refund", 1))
 	report := f.finish()
 	for path, s := range f.summaries(report) {
-		if s.Text == "" || s.Analyst != localAnalyst || (s == before[path]) != (path == "mail") {
+		if s.Text == "" || s.Analyst != record.LocalAnalyst || (s == before[path]) != (path == "mail") {
 			t.Errorf("the summary of %q went from %+v to %+v", path, before[path], s)
 		}
 	}

@@ -23,8 +23,6 @@ const (
 	modelVersion = "1"
 )
 
-const localAnalyst = "local"
-
 // The strategies.
 const (
 	adaptive = "adaptive"
@@ -55,13 +53,13 @@ func (m Model) Key(language *outline.Language) record.Key {
 
 // LocalKey digests everything beside the source that Local's result depends on.
 func LocalKey(language *outline.Language) record.Key {
-	return record.KeyOf(localAnalyst, localVersion, language.Key().String())
+	return record.KeyOf(record.LocalAnalyst, localVersion, language.Key().String())
 }
 
 // Local analyses a file with no model. It groups declarations by references,
 // vocabulary and adjacency, and words them from their names and comments.
 func Local(f *outline.File) *record.Result {
 	result := newLayout(f).ground(wording.Describe(f, cluster.Units(f)))
-	result.Metadata.Analyst = localAnalyst
+	result.Metadata.Analyst = record.LocalAnalyst
 	return result
 }

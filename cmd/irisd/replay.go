@@ -12,6 +12,7 @@ import (
 
 	"irisd/internal/decode"
 	"irisd/internal/provenance"
+	"irisd/internal/record"
 	"irisd/internal/replay"
 	"irisd/internal/terminal"
 	"irisd/internal/walk"
@@ -156,7 +157,7 @@ func (a *app) storedPrompt(source string) (*provenance.Prompt, error) {
 
 // replayClient takes nothing from the call but a hint for its error.
 func (a *app) replayClient(config llm.Config, call trace.Call) (*llm.Client, error) {
-	if config.Model == "" || config.Model == "local" {
+	if config.Model == "" || config.Model == record.LocalAnalyst {
 		advice := "add --model openai:NAME, anthropic:NAME or gemini:NAME"
 		if call.Model != "" && slices.Contains([]string{"openai", "anthropic", "gemini"}, call.Provider) {
 			advice = "to repeat the trace's, add --model " + terminal.Quote(modelOf(call))

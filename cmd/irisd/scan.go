@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"irisd/internal/record"
 	"irisd/internal/terminal"
 	"irisd/internal/walk"
 	"irisd/llm"
@@ -35,14 +36,14 @@ Ctrl-C keeps all finished work, and the next scan goes on from there.`,
 				targets = []string{"."}
 			}
 			for _, flag := range []string{"base-url", "strategy", "request-tokens", "batch", "trace"} {
-				if command.Flags().Changed(flag) && options.Model.Model == "local" {
+				if command.Flags().Changed(flag) && options.Model.Model == record.LocalAnalyst {
 					a.log.Printf("%s --%s has no effect on the local analyst; name a model with --model\n", terminal.Warning("warning:"), flag)
 				}
 			}
 			switch {
 			case printPrompts && !options.DryRun:
 				return usageError(errors.New("--print-prompts is for a dry run; add --dry-run, or see what a scan has sent with irisd prompt list"))
-			case printPrompts && options.Model.Model == "local":
+			case printPrompts && options.Model.Model == record.LocalAnalyst:
 				a.log.Printf("%s the local analyst sends no prompts; name a model with --model\n", terminal.Warning("warning:"))
 			case printPrompts:
 				options.Preview = a.promptPrinter()
@@ -55,14 +56,14 @@ Ctrl-C keeps all finished work, and the next scan goes on from there.`,
 	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "estimate requests, tokens and cost; needs no key, sends and stores nothing")
 	command.Flags().BoolVar(&printPrompts, "print-prompts", false, "with --dry-run, print the prompts that would be sent")
 	completeWith(command, "strategy", "adaptive", "two-stage", "full")
-	completeWith(command, "model", "local", "openai:", "anthropic:", "gemini:")
+	completeWith(command, "model", record.LocalAnalyst, "openai:", "anthropic:", "gemini:")
 	completeWith(command, "schema-form", "native", "tool", "openapi", "json")
 	return command
 }
 
 // addScanSettings adds the flags that are settings too.
 func addScanSettings(flags *pflag.FlagSet, options *pipeline.Options) {
-	flags.StringVar(&options.Model.Model, "model", "local", "the analyst: local, openai:NAME, anthropic:NAME or gemini:NAME")
+	flags.StringVar(&options.Model.Model, "model", record.LocalAnalyst, "the analyst: local, openai:NAME, anthropic:NAME or gemini:NAME")
 	flags.StringVar(&options.Model.BaseURL, "base-url", "", "`URL` of a compatible server to use instead of the provider's")
 	flags.DurationVar(&options.Model.Timeout, "timeout", 0, "time allowed for one request (default 5m)")
 	flags.StringVar(&options.Model.Form, "schema-form", "", "how the schema is sent: native, tool, openapi or json (default: what the server takes)")

@@ -76,7 +76,7 @@ func formatCost(dollars *float64) string {
 }
 
 func analystName(analyst string) string {
-	if analyst == "local" {
+	if analyst == record.LocalAnalyst {
 		return "the local analyst (no model)"
 	}
 	return analyst

@@ -15,6 +15,7 @@ import (
 
 	"irisd/internal/config"
 	"irisd/internal/nightly"
+	"irisd/internal/record"
 	"irisd/internal/retention"
 	"irisd/internal/server"
 	"irisd/pipeline"
@@ -97,7 +98,7 @@ func (a *app) completeSettings(s *serveSettings, targets []string) ([]nightly.Re
 }
 
 func (a *app) withEnvironment(options pipeline.Options) pipeline.Options {
-	options.Model.Model = cmp.Or(options.Model.Model, "local")
+	options.Model.Model = cmp.Or(options.Model.Model, record.LocalAnalyst)
 	options.Model.APIKey, options.Secrets = a.apiKey(options.Model.Model), a.secrets()
 	options.CacheDir = a.userFolder("XDG_CACHE_HOME", ".cache", "Library/Caches")
 	return options
@@ -110,7 +111,7 @@ func (a *app) playgroundModels(tables []*config.File) (models []server.Model, er
 			return nil, err
 		}
 		options := a.withEnvironment(s.options)
-		if options.Model.Model == "local" {
+		if options.Model.Model == record.LocalAnalyst {
 			return nil, fmt.Errorf(`%s: name a model, as in model = "openai:NAME"`, table.Name)
 		}
 		if _, err := pipeline.New(options); err != nil {

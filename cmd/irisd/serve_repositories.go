@@ -14,6 +14,7 @@ import (
 
 	"irisd/internal/config"
 	"irisd/internal/nightly"
+	"irisd/internal/record"
 	"irisd/internal/retention"
 	"irisd/internal/walk"
 	"irisd/pipeline"
@@ -109,7 +110,7 @@ func (s *repositorySettings) inherit(defaults repositorySettings, table *config.
 		return errors.New("only a work tree can be watched; take out watch, or else url and rev")
 	}
 	model, usual := s.options.Model.Model, defaults.options.Model
-	if model == usual.Model || model == "local" || usual.Model == "local" {
+	if model == usual.Model || model == record.LocalAnalyst || usual.Model == record.LocalAnalyst {
 		return nil
 	}
 	// A price that names no model is that of the top-level one.

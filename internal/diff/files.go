@@ -195,7 +195,7 @@ func (p *pair) describe() File {
 			f.OldIntent, f.Intent = f.Intent, v.result.Intent
 		}
 	}
-	if f.OldIntent != "" && p.after.result.Metadata.Analyst == "local" && sameWords(f.OldIntent, f.Intent) {
+	if f.OldIntent != "" && p.after.result.Metadata.Analyst == record.LocalAnalyst && sameWords(f.OldIntent, f.Intent) {
 		f.OldIntent = "" // the local analyst lists topics by size, so their order says little
 	}
 	if p.before != nil && p.before.Path != f.Path {

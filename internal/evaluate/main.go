@@ -22,6 +22,7 @@ import (
 	"strings"
 
 	"irisd/internal/isolate"
+	"irisd/internal/record"
 	"irisd/llm"
 	"irisd/pipeline"
 )
@@ -67,7 +68,7 @@ func parseFlags(args []string, log io.Writer) (*settings, error) {
 	flags.IntVar(&s.caseLines, "case-lines", 0, "most lines in a merged file (default: no limit)")
 	flags.Uint64Var(&s.seed, "seed", 1, "seed of the cases")
 	flags.StringVar(&s.keep, "keep", "", "keep the cases and the databases in the new folder `DIR`")
-	flags.StringVar(&s.scan.Model.Model, "model", "local", "a model to score beside the local analyst, as openai:NAME")
+	flags.StringVar(&s.scan.Model.Model, "model", record.LocalAnalyst, "a model to score beside the local analyst, as openai:NAME")
 	flags.StringVar(&s.strategies, "strategies", "adaptive,two-stage,full", "the model's strategies, separated by commas")
 	flags.StringVar(&s.scan.Model.BaseURL, "base-url", "", "`URL` of a compatible server to use instead of the provider's")
 	flags.DurationVar(&s.scan.Model.Timeout, "timeout", 0, "time allowed for one request (default 5m)")

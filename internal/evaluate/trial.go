@@ -31,8 +31,8 @@ func newTrials(options pipeline.Options, strategies []string) ([]trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	trials := []trial{{"local", local}}
-	if options.Model.Model == "local" {
+	trials := []trial{{record.LocalAnalyst, local}}
+	if options.Model.Model == record.LocalAnalyst {
 		return trials, nil
 	}
 	if options.MaxTokens != nil && *options.MaxTokens > 0 {

@@ -121,7 +121,7 @@ func (l *loop) serve(ctx context.Context) {
 	start, due := l.Schedule.period(l.now())
 	reason := l.owed(start)
 	l.log.Info("serving", "root", l.Root, "model", l.Options.Model.Model, "schedule", l.Schedule.String(), "watch", l.Watch)
-	if o := &l.Options; l.Watch && o.Model.Model != "local" && o.MaxCost == nil && o.MaxTokens == nil {
+	if o := &l.Options; l.Watch && o.Model.Model != record.LocalAnalyst && o.MaxCost == nil && o.MaxTokens == nil {
 		l.log.Warn("every change may be paid for, with no limit; set max_cost or max_tokens")
 	}
 	for ctx.Err() == nil {

@@ -88,7 +88,7 @@ func (l *lineage) addVersions(entries []record.Entry) error {
 		if result == nil {
 			continue
 		}
-		if result.Metadata.Analyst == "local" && !slices.Contains(l.localIntents, result.Intent) {
+		if result.Metadata.Analyst == record.LocalAnalyst && !slices.Contains(l.localIntents, result.Intent) {
 			l.localIntents = append(l.localIntents, result.Intent)
 		}
 		trail = append(trail, result.Trail.Requests...)

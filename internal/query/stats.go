@@ -90,7 +90,7 @@ func statsOf(places []*Place) (*Stats, error) {
 }
 
 func savingsOf(scan *record.Scan) Savings {
-	if scan.Analyst == "local" {
+	if scan.Analyst == record.LocalAnalyst {
 		return Savings{}
 	}
 	return Savings{inputShare(scan.Tokens), scan.Files.Cached, scan.Files.Reused}

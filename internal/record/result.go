@@ -43,6 +43,9 @@ type Elements struct {
 	Constants []string `json:"constants"`
 }
 
+// LocalAnalyst names the analyst that needs no model.
+const LocalAnalyst = "local"
+
 // Metadata says how a result came about.
 type Metadata struct {
 	// Analyst is "local", or a model as in "openai:NAME".

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"irisd/internal/price"
+	"irisd/internal/record"
 	"irisd/llm"
 )
 
@@ -24,7 +25,7 @@ type playgroundModel struct {
 
 func (p *playground) addModel(m Model) {
 	name := m.Config.Model
-	if name == "" || name == "local" {
+	if name == "" || name == record.LocalAnalyst {
 		return
 	}
 	added := &playgroundModel{Name: name, Model: name}
