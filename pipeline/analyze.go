@@ -33,7 +33,7 @@ func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stop
 	groups := groupIdentical(slices.Concat(
 		slices.DeleteFunc(slices.Clone(files), r.failedBefore),
 		slices.DeleteFunc(files, func(f *file) bool { return !r.failedBefore(f) })))
-	moved, folders := make([]bool, len(groups)), r.earlyFolders()
+	moved, early := make([]bool, len(groups)), r.earlySummaries()
 	var source atomic.Int64
 	d := newDispatcher(r)
 	d.finished = func(done int) {
@@ -69,7 +69,7 @@ func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stop
 			return
 		}
 		for _, f := range groups[i] {
-			r.summarizeEarly(ctx, folders, f, t)
+			early.done(f.Path, t)
 		}
 	})
 	r.report.Tokens.Source += int(source.Load())

@@ -36,14 +36,15 @@ var errStopped = errors.New("the scan has stopped")
 // goroutine that calls run.
 type dispatcher struct {
 	*Scanner
-	db       *store.DB
-	commits  *committer
-	scan     *record.Scan   // receives the requests and tokens
-	finished func(done int) // is told after each task
-	resumed  map[record.Key]bool
-	held     map[record.Key]error
-	spans    *trace.Writer
-	offline  bool // answer from the cache or not at all
+	db          *store.DB
+	commits     *committer
+	scan        *record.Scan   // receives the requests and tokens
+	finished    func(done int) // is told after each task
+	resumed     map[record.Key]bool
+	held        map[record.Key]error
+	failedEarly map[record.Key]error
+	spans       *trace.Writer
+	offline     bool // answer from the cache or not at all
 
 	asks    chan *task
 	exits   chan *task
@@ -63,22 +64,6 @@ type dispatcher struct {
 	cancel        context.CancelFunc // ends the requests in flight
 }
 
-// A task is the dispatcher's side of one goroutine.
-type task struct {
-	order int
-	// asked and paid say whether any question was put, and whether any was sent.
-	asked, paid bool
-	// givenUp says that one of its questions has failed for good.
-	givenUp     bool
-	truncations int
-
-	asks      chan<- *task
-	questions []*wire.Question
-	outcomes  []wire.Outcome
-	missing   int
-	wake      chan struct{}
-}
-
 // A query is a question with all the tasks that wait for its answer.
 type query struct {
 	*wire.Question
@@ -96,20 +81,11 @@ type waiter struct {
 
 func newDispatcher(r *run) *dispatcher {
 	return &dispatcher{
-		Scanner: r.Scanner, db: r.db, commits: &committer{db: r.db}, scan: &r.report.Scan, finished: func(int) {}, offline: r.model == nil, resumed: r.resumed, held: r.held, spans: r.spans,
+		Scanner: r.Scanner, db: r.db, commits: &committer{db: r.db}, scan: &r.report.Scan, finished: func(int) {}, offline: r.model == nil,
+		resumed: r.resumed, held: r.held, failedEarly: r.failedEarly, spans: r.spans,
 		asks: make(chan *task), exits: make(chan *task), replies: make(chan *request),
 		computing: map[int]bool{}, open: map[record.Key]*query{}, packer: packer{limit: r.options.RequestTokens, files: r.options.RequestFiles},
 	}
-}
-
-// ask is a task's wire.Asker.
-func (t *task) ask(_ context.Context, questions []*wire.Question) []wire.Outcome {
-	t.asked, t.questions, t.outcomes, t.missing = true, questions, make([]wire.Outcome, len(questions)), len(questions)
-	if t.missing > 0 {
-		t.asks <- t
-		<-t.wake
-	}
-	return t.outcomes
 }
 
 // run calls work for each number below n. It returns why it stopped before all
@@ -123,13 +99,9 @@ func (d *dispatcher) run(ctx context.Context, n int, work func(ctx context.Conte
 		d.finished(0)
 	}
 
-	for started := 0; ; {
+	for started, done := 0, 0; ; {
 		for ; started < n && d.stopped == nil && d.alive < d.options.window() && len(d.computing) < d.options.workers(); started++ {
-			d.alive, d.computing[started] = d.alive+1, true
-			go func(t *task) {
-				work(ctx, t.order, t)
-				d.exits <- t
-			}(&task{order: started, asks: d.asks, wake: make(chan struct{}, 1)})
+			d.start(ctx, &task{order: started, work: func(ctx context.Context, t *task) { work(ctx, t.order, t) }})
 		}
 		if d.alive == 0 {
 			return cmp.Or(d.stopped, d.overBudget, d.heldUp)
@@ -147,8 +119,12 @@ func (d *dispatcher) run(ctx context.Context, n int, work func(ctx context.Conte
 		case t := <-d.exits:
 			d.alive--
 			delete(d.computing, t.order)
-			if d.stopped == nil && d.overBudget == nil {
-				d.finished(started - d.alive)
+			for _, sequel := range t.sequels {
+				d.start(ctx, sequel)
+			}
+			if !t.isEarly() && d.stopped == nil && d.overBudget == nil {
+				done++
+				d.finished(done)
 			}
 		case r := <-d.replies:
 			d.receive(r)
@@ -157,6 +133,15 @@ func (d *dispatcher) run(ctx context.Context, n int, work func(ctx context.Conte
 			d.stop(ctx.Err())
 		}
 	}
+}
+
+func (d *dispatcher) start(ctx context.Context, t *task) {
+	t.asks, t.wake = d.asks, make(chan struct{}, 1)
+	d.alive, d.computing[t.order] = d.alive+1, true
+	go func() {
+		t.work(ctx, t)
+		d.exits <- t
+	}()
 }
 
 // mayPack reports whether it is time to look questions up and send them. Only
@@ -210,6 +195,10 @@ func (d *dispatcher) lookUp() {
 			d.answer(q, wire.Outcome{Answer: d.rehearsed[q.Key]})
 		case d.stopped != nil || d.offline:
 			d.answer(q, wire.Outcome{Err: errStopped})
+		case errors.Is(d.failedEarly[q.Key], wire.ErrTooLarge):
+			d.answer(q, wire.Outcome{Err: d.failedEarly[q.Key]})
+		case d.failedEarly[q.Key] != nil:
+			d.giveUp(q, d.failedEarly[q.Key])
 		case d.held[q.Key] != nil:
 			d.heldUp = d.held[q.Key]
 			d.answer(q, wire.Outcome{Err: errStopped})
@@ -222,6 +211,9 @@ func (d *dispatcher) lookUp() {
 // answer closes a question, and wakes the tasks that waited only for it.
 func (d *dispatcher) answer(q *query, outcome wire.Outcome) {
 	delete(d.open, q.Key)
+	if q.waiters[0].task.isEarly() && outcome.Err != nil && !errors.Is(outcome.Err, errStopped) {
+		d.failedEarly[q.Key] = outcome.Err
+	}
 	for _, w := range q.waiters {
 		w.task.outcomes[w.slot] = outcome
 		if w.task.missing--; w.task.missing == 0 {

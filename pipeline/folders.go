@@ -3,7 +3,6 @@ package pipeline
 import (
 	"path"
 	"slices"
-	"sync/atomic"
 
 	"irisd/internal/record"
 	"irisd/internal/secret"
@@ -12,12 +11,10 @@ import (
 // A folder is one that holds a result, at any depth.
 type folder struct {
 	record.Summary
-	parent     *folder
 	files      []*file
 	subfolders []*folder
-	height     int          // 0 for one without subfolders
-	size       int          // the files below it
-	awaited    atomic.Int32 // the children that an early summary still waits for
+	height     int // 0 for one without subfolders
+	size       int // the files below it
 }
 
 // foldersByHeight returns the folders of the files that count in levels, each
@@ -30,8 +27,8 @@ func foldersByHeight(files []*file, counts func(*file) bool) [][]*folder {
 		if byPath[dir] == nil {
 			f := &folder{Summary: record.Summary{Path: dir}}
 			if dir != "" {
-				f.parent = folderAt(record.FolderOf(dir))
-				f.parent.subfolders = append(f.parent.subfolders, f)
+				parent := folderAt(record.FolderOf(dir))
+				parent.subfolders = append(parent.subfolders, f)
 			}
 			byPath[dir], parentsFirst = f, append(parentsFirst, f)
 		}

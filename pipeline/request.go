@@ -188,11 +188,15 @@ func (q *query) mayDivide(cause error) bool {
 // giveUp fails a question. A file counts once towards the run of failures,
 // however many its parts, so that a bad one cannot end the scan.
 func (d *dispatcher) giveUp(q *query, cause error) {
-	if t := q.waiters[0].task; !t.givenUp {
+	if t := q.waiters[0].task; !t.givenUp && !t.isEarly() {
 		t.givenUp, d.failures = true, d.failures+1
 	}
 	d.answer(q, wire.Outcome{Err: cause})
 	if d.failures >= maxFailures {
-		d.stop(fmt.Errorf("%d files in a row failed, the last because %w", d.failures, cause))
+		what := "files"
+		if q.Stage == wire.Summary {
+			what = "summaries"
+		}
+		d.stop(fmt.Errorf("%d %s in a row failed, the last because %w", d.failures, what, cause))
 	}
 }

@@ -33,6 +33,8 @@ type run struct {
 	resumed map[record.Key]bool
 	// held says which running job has a question, which is then left pending.
 	held map[record.Key]error
+	// failedEarly holds what became of early summaries, so that none is paid for twice.
+	failedEarly map[record.Key]error
 
 	// last is the root's last scan, if any, and these its snapshot by path.
 	last         *record.Scan
@@ -80,7 +82,10 @@ func (f *file) fail(err error) {
 }
 
 func newRun(s *Scanner, db *store.DB, tree *walk.Tree) *run {
-	r := &run{Scanner: s, db: db, tree: tree, resumed: map[record.Key]bool{}, writer: &writer{db: db, flushed: time.Now(), discard: s.options.DryRun}}
+	r := &run{
+		Scanner: s, db: db, tree: tree, resumed: map[record.Key]bool{}, failedEarly: map[record.Key]error{},
+		writer: &writer{db: db, flushed: time.Now(), discard: s.options.DryRun},
+	}
 	r.report.Scan = record.Scan{
 		ID: uuid.NewString(), Root: tree.Root, SingleFile: tree.SingleFile, Commit: tree.Commit, Analyst: s.options.Model.Model,
 	}

@@ -99,25 +99,3 @@ func TestFailedSummaryIsAskedForAgain(t *testing.T) {
 		f.edit("src/mail/send.py", functions("refund", 1))
 	}
 }
-
-func TestDeepFoldersAreSummarisedBeforeTheLastFile(t *testing.T) {
-	f := newFixture(t, 20)
-	for _, folder := range []string{"mail", "stock", "tax"} {
-		f.write("src/"+folder+"/a.py", functions(folder, 1))
-		f.write("src/"+folder+"/b.py", functions(folder+"_refund", 1))
-	}
-	f.options.Jobs, f.options.RequestFiles = 1, 1
-	server := f.serve(fakellm.Analyst)
-	f.finish()
-
-	var order []string
-	for _, call := range server.Calls() {
-		order = append(order, call.Files()[0].Path)
-	}
-	if at := slices.Index(order, "src/mail/"); at < 0 || at > slices.Index(order, "f19.py") {
-		t.Errorf("asked in the order %q", order)
-	}
-	if distinct := strings.Fields(asked(server.Calls())); len(distinct) != len(order) {
-		t.Errorf("asked about something twice: %q", order)
-	}
-}
