@@ -19,6 +19,9 @@ import (
 // analyze settles files that have no result. It returns those that turned out
 // to have changed since the survey, and why it stopped early, if it did.
 func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stopped error) {
+	if len(files) == 0 {
+		return nil, nil
+	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 

@@ -63,10 +63,7 @@ func (d *dispatcher) recall(r *request) {
 		r.described = llm.Reply{Form: p.Form, Schema: p.Schema, System: p.IR.Texts()[0]}
 		// Only the pack's sums matter, so its first question stands for them all.
 		message := p.IR.Texts()[1]
-		r.pack[0].Tokens = tokens.Count(message)
-		for i := range len(message) {
-			r.pack[0].WideBytes += int(message[i] >> 7)
-		}
+		r.pack[0].Tokens, r.pack[0].WideBytes = tokens.Count(message), wire.WideBytes(message)
 	} else {
 		r.pack[0].Tokens = d.options.RequestTokens
 	}

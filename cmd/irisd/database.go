@@ -16,7 +16,7 @@ func (a *app) databasePath() (string, error) {
 	if a.dbFlag != "" {
 		return a.dbFlag, nil
 	}
-	folder := a.userFolder("XDG_DATA_HOME", ".local/share", "Library/Application Support")
+	folder := a.dataFolder()
 	if folder == "" {
 		return "", errors.New("there is no data folder for the database, since HOME is not set; name a file with --db or IRISD_DB")
 	}

@@ -144,7 +144,7 @@ func (a *app) purge(ctx context.Context, root string, dryRun bool) error {
 		return err
 	}
 	if walk.IsRemote(root) && !dryRun {
-		if err := git.RemoveMirror(ctx, root, a.userFolder("XDG_CACHE_HOME", ".cache", "Library/Caches")); err != nil {
+		if err := git.RemoveMirror(ctx, root, a.cacheFolder()); err != nil {
 			return err
 		}
 	}

@@ -100,7 +100,7 @@ func completeWith(command *cobra.Command, flag string, choices ...string) {
 
 func (a *app) scan(ctx context.Context, options pipeline.Options, targets []string) error {
 	progress := &progress{log: a.log}
-	options.Progress, options.CacheDir = progress.update, a.userFolder("XDG_CACHE_HOME", ".cache", "Library/Caches")
+	options.Progress, options.CacheDir = progress.update, a.cacheFolder()
 	options.Note, options.Model.APIKey, options.Secrets = progress.note, a.apiKey(options.Model.Model), a.secrets()
 	if options.Preview != nil {
 		options.Progress = nil // its bar would cut into the prompts

@@ -100,7 +100,7 @@ func (a *app) completeSettings(s *serveSettings, targets []string) ([]nightly.Re
 func (a *app) withEnvironment(options pipeline.Options) pipeline.Options {
 	options.Model.Model = cmp.Or(options.Model.Model, record.LocalAnalyst)
 	options.Model.APIKey, options.Secrets = a.apiKey(options.Model.Model), a.secrets()
-	options.CacheDir = a.userFolder("XDG_CACHE_HOME", ".cache", "Library/Caches")
+	options.CacheDir = a.cacheFolder()
 	return options
 }
 

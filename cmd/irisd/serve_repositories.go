@@ -208,7 +208,7 @@ func (a *app) reportPath(setting string, r *nightly.Repository) (string, error) 
 	case setting != "":
 		return "", fmt.Errorf(`report cannot be %q; give a file that ends in .html or .md, or "none"`, setting)
 	}
-	folder := a.userFolder("XDG_DATA_HOME", ".local/share", "Library/Application Support")
+	folder := a.dataFolder()
 	if folder == "" {
 		folder = filepath.Dir(a.dbFlag)
 	}

@@ -139,3 +139,9 @@ func readAtMost(path string, limit int) ([]byte, error) {
 	defer f.Close()
 	return io.ReadAll(io.LimitReader(f, int64(limit)))
 }
+
+func (a *app) dataFolder() string {
+	return a.userFolder("XDG_DATA_HOME", ".local/share", "Library/Application Support")
+}
+
+func (a *app) cacheFolder() string { return a.userFolder("XDG_CACHE_HOME", ".cache", "Library/Caches") }

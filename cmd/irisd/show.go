@@ -43,15 +43,14 @@ func (a *app) show(place *query.Place, all bool, depth int) error {
 	if !place.IsFile(entries) {
 		return a.showFolder(place, entries, all, depth)
 	}
-	for file, err := range place.Files(entries) {
-		if err != nil {
-			return err
-		}
-		if a.json {
-			return a.out.JSON(file)
-		}
-		a.printFile(file, all)
+	file, err := place.File(&entries[0])
+	if err != nil {
+		return err
 	}
+	if a.json {
+		return a.out.JSON(file)
+	}
+	a.printFile(file, all)
 	return nil
 }
 

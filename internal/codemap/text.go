@@ -63,7 +63,7 @@ func heading(place *query.Place) string {
 	}
 	text := "# Map of " + code(name)
 	if commit := place.Scan.Commit; commit != "" {
-		text += " at " + markdown.Code(commit[:min(len(commit), 10)])
+		text += " at " + markdown.Code(record.ShortCommit(commit))
 	}
 	return text
 }

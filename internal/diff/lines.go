@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"irisd/internal/markdown"
+	"irisd/internal/record"
 	"irisd/internal/secret"
 	"irisd/internal/terminal"
 )
@@ -138,7 +139,7 @@ func (v voice) context(d *Diff) []string {
 		if s.Commit == "" {
 			return v.name(s.Scan[:min(len(s.Scan), 8)]) + " (" + s.when() + ")"
 		}
-		return v.name(s.Scan[:min(len(s.Scan), 8)]) + " (" + s.when() + ", commit " + v.name(s.shortCommit()) + ")"
+		return v.name(s.Scan[:min(len(s.Scan), 8)]) + " (" + s.when() + ", commit " + v.name(record.ShortCommit(s.Commit)) + ")"
 	}
 	compared := "From scan " + side(&d.From) + " to " + side(&d.To)
 	if d.Path != "" {

@@ -90,7 +90,7 @@ func list(scans []record.Scan) string {
 		side := sideOf(&scans[i])
 		details := side.when()
 		if side.Commit != "" {
-			details += ", commit " + side.shortCommit()
+			details += ", commit " + record.ShortCommit(side.Commit)
 		}
 		names = append(names, side.Scan+" ("+details+")")
 	}
@@ -98,5 +98,3 @@ func list(scans []record.Scan) string {
 }
 
 func (s *Side) when() string { return s.Finished.Local().Format("2006-01-02 15:04") }
-
-func (s *Side) shortCommit() string { return s.Commit[:min(len(s.Commit), 10)] }

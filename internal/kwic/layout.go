@@ -17,6 +17,15 @@ type Piece struct {
 	Category string
 }
 
+// Plain returns the text of a run of pieces, without its padding.
+func Plain(run []Piece) string {
+	var text strings.Builder
+	for _, piece := range run {
+		text.WriteString(piece.Text)
+	}
+	return strings.TrimSpace(text.String())
+}
+
 // A Row is a line, ready to print. In rows that were laid out together, each
 // part but Right is equally wide.
 type Row struct {

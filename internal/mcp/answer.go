@@ -42,7 +42,7 @@ func (a *answer) finish(ctx context.Context) string {
 	scan := a.place.Scan
 	head := "Root " + terminal.Safe(scan.Root) + ", scanned " + scan.Finished.UTC().Format(time.RFC3339)
 	if scan.Commit != "" {
-		head += " at commit " + short(scan.Commit)
+		head += " at commit " + record.ShortCommit(scan.Commit)
 	}
 	lines := []string{head + "."}
 	if scan.Stopped != "" {
@@ -91,8 +91,6 @@ func few(names []string, most int) string {
 	}
 	return strings.Join(shown, ", ")
 }
-
-func short(commit string) string { return commit[:min(len(commit), 10)] }
 
 // blockName gives a block's id, label and lines.
 func blockName(id, label string, ranges []record.Range) string {

@@ -105,14 +105,6 @@ func (a *answer) use(lines []concordance.Line, view *concordance.View, id int) {
 		return value
 	}
 	a.mention(meta("path"))
-	code := join(row.Left) + " «" + join(row.Keyword) + "» " + join(row.Right)
+	code := kwic.Plain(row.Left) + " «" + kwic.Plain(row.Keyword) + "» " + kwic.Plain(row.Right)
 	a.linef("%s  %s  (%s; block: %s)", text(row.Place), text(strings.TrimSpace(code)), text(cmp.Or(meta("declaration"), "top level")), text(cmp.Or(meta("block"), "none")))
-}
-
-func join(pieces []kwic.Piece) string {
-	var b strings.Builder
-	for _, piece := range pieces {
-		b.WriteString(piece.Text)
-	}
-	return strings.TrimSpace(b.String())
 }

@@ -62,7 +62,7 @@ func diskWarnings(ctx context.Context, db *store.DB, scan *record.Scan, paths []
 	}
 	// After a scan of a revision, files differ though nobody has touched them.
 	if head := checkedOut(ctx, dir); head != "" && scan.Commit != "" && head != scan.Commit {
-		warnings = append(warnings, "The scan is of commit "+short(scan.Commit)+", but "+short(head)+" is checked out.")
+		warnings = append(warnings, "The scan is of commit "+record.ShortCommit(scan.Commit)+", but "+record.ShortCommit(head)+" is checked out.")
 	}
 	return append(warnings, "What follows is as scanned. To update it, run: irisd scan "+terminal.Quote(scan.Root))
 }

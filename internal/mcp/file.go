@@ -146,11 +146,9 @@ func (a *answer) file() (*query.File, error) {
 		}
 		return nil, fmt.Errorf("%s is a folder; use map, or name one of its analysed files: %s", text(cmp.Or(a.place.Path, "the root")), cmp.Or(few(paths, maxChoices), "none"))
 	}
-	var f *query.File
-	for f, err = range a.place.Files(entries) {
-		if err != nil {
-			return nil, err
-		}
+	f, err := a.place.File(&entries[0])
+	if err != nil {
+		return nil, err
 	}
 	if f.Result == nil {
 		return nil, fmt.Errorf("%s was not analysed (%s); read the file itself", text(f.Path), text(cmp.Or(f.Skipped, f.Failed)))

@@ -43,6 +43,15 @@ func (p *Place) IsFile(entries []record.Entry) bool {
 	return len(entries) == 1 && entries[0].Path == p.Path
 }
 
+// File returns the file of one entry.
+func (p *Place) File(e *record.Entry) (*File, error) {
+	results, err := p.db.Results([]record.FileKey{e.ResultKey()})
+	if err != nil {
+		return nil, err
+	}
+	return newFile(e, results[0]), nil
+}
+
 // Files yields the file of each entry, loading a bounded number at a time.
 func (p *Place) Files(entries []record.Entry) iter.Seq2[*File, error] {
 	return func(yield func(*File, error) bool) {

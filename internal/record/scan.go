@@ -119,3 +119,6 @@ type Child struct {
 
 // FolderOf returns the folder of a relative path, which is "" at the top.
 func FolderOf(path string) string { return path[:max(0, strings.LastIndexByte(path, '/'))] }
+
+// ShortCommit returns as much of a commit's id as people are shown.
+func ShortCommit(id string) string { return id[:min(len(id), 10)] }

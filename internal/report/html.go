@@ -57,7 +57,7 @@ func (r *Report) WriteHTML(ctx context.Context, w io.Writer) error {
 	}
 
 	out := bufio.NewWriter(w) // keeps the first error for Flush
-	fmt.Fprint(out, NewPage(Host{Title: overview.Name, Script: join("embedded.js")}).HTML)
+	fmt.Fprint(out, NewPage(Host{Title: overview.Name, Script: Join(web, "embedded.js")}).HTML)
 	fmt.Fprintf(out, "<script type=\"application/json\" id=\"front\">%s</script>\n", front)
 	for i, chunk := range chunks {
 		fmt.Fprintf(out, "<script type=\"application/gzip\" id=\"chunk-%d\">%s</script>\n", i, base64.StdEncoding.EncodeToString(chunk))

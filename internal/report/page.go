@@ -41,7 +41,7 @@ type Page struct {
 
 // NewPage joins the page's files and the host's into one document.
 func NewPage(host Host) Page {
-	style, script := join(styleFiles...)+host.Style, join(scriptFiles...)+host.Script
+	style, script := Join(web, styleFiles...)+host.Style, Join(web, scriptFiles...)+host.Script
 	policy := fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; "+
 		"form-action 'none'; require-trusted-types-for 'script'", digest(style), digest(script))
 	if host.Live {
@@ -49,14 +49,15 @@ func NewPage(host Host) Page {
 	}
 	document := strings.NewReplacer(
 		"{{policy}}", policy, "{{title}}", html.EscapeString(host.Title), "{{style}}", style, "{{script}}", script,
-	).Replace(join("page.html"))
+	).Replace(Join(web, "page.html"))
 	return Page{document, policy}
 }
 
-func join(names ...string) string {
+// Join returns the named files in the folder web of files, one after another.
+func Join(files embed.FS, names ...string) string {
 	var all strings.Builder
 	for _, name := range names {
-		text, err := web.ReadFile("web/" + name)
+		text, err := files.ReadFile("web/" + name)
 		if err != nil {
 			panic(err) // the names are constants
 		}

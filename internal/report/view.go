@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"irisd/concordance"
@@ -44,8 +43,8 @@ type viewLine struct {
 	Right string `json:"right"`
 }
 
-// viewNames lists the saved trees whose lines all lie within the place.
-func (r *Report) viewNames() ([]string, error) {
+// ViewNames lists the saved trees whose lines all lie within the place.
+func (r *Report) ViewNames() ([]string, error) {
 	if r.options.NoSource {
 		return nil, nil
 	}
@@ -60,13 +59,13 @@ func (r *Report) viewNames() ([]string, error) {
 }
 
 func (r *Report) addViews(o *Overview) (err error) {
-	o.Views, err = r.viewNames()
+	o.Views, err = r.ViewNames()
 	return err
 }
 
 // view returns the last node of a saved tree.
 func (r *Report) view(ctx context.Context, name string) (*View, error) {
-	names, err := r.viewNames()
+	names, err := r.ViewNames()
 	if err != nil {
 		return nil, err
 	} else if !slices.Contains(names, name) {
@@ -103,13 +102,5 @@ func NewView(tree *kwic.Tree, node int) (*View, error) {
 
 func newViewLine(line *concordance.Line, row *kwic.Row) viewLine {
 	path, _ := line.Meta["path"].(string)
-	return viewLine{shown(path), line.Meta["line"], unpadded(row.Left), unpadded(row.Keyword), unpadded(row.Right)}
-}
-
-func unpadded(pieces []kwic.Piece) string {
-	var text strings.Builder
-	for _, piece := range pieces {
-		text.WriteString(piece.Text)
-	}
-	return strings.TrimSpace(text.String())
+	return viewLine{shown(path), line.Meta["line"], kwic.Plain(row.Left), kwic.Plain(row.Keyword), kwic.Plain(row.Right)}
 }

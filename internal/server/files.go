@@ -65,16 +65,12 @@ func (s *Server) files(c *call) (any, error) {
 	return page[query.Listing]{place.Scan.ID, folder.Files, p.paging}, nil
 }
 
-func (s *Server) file(c *call) (_ any, err error) {
+func (s *Server) file(c *call) (any, error) {
 	place, entries, err := s.entry(c)
 	if err != nil {
 		return nil, err
 	}
-	var file *query.File
-	for file, err = range place.Files(entries) {
-		break
-	}
-	return file, err
+	return place.File(&entries[0])
 }
 
 // source gives a file's text as it was scanned, with its secrets masked.

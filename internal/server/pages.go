@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 
 	"irisd/internal/provenance"
@@ -23,23 +22,10 @@ var web embed.FS
 // livePage is the report's page, with scripts that fetch its data and add to it.
 var livePage = sync.OnceValue(func() report.Page {
 	return report.NewPage(report.Host{
-		Title: "irisd", Live: true, Style: joinWeb("live.css"),
-		Script: joinWeb("client.js", "controls.js", "uses.js", "templates.js", "schema.js", "answers.js", "opener.js", "playground.js", "live.js"),
+		Title: "irisd", Live: true, Style: report.Join(web, "live.css"),
+		Script: report.Join(web, "client.js", "controls.js", "uses.js", "templates.js", "schema.js", "answers.js", "opener.js", "playground.js", "live.js"),
 	})
 })
-
-func joinWeb(names ...string) string {
-	var all strings.Builder
-	for _, name := range names {
-		text, err := web.ReadFile("web/" + name)
-		if err != nil {
-			panic(err) // the names are constants
-		}
-		all.Write(text)
-	}
-	// A browser hashes what it has parsed, which has no CR whatever the checkout had.
-	return strings.ReplaceAll(all.String(), "\r\n", "\n")
-}
 
 // pageRoutes serve the page and its scripts. They change together with those,
 // so they are no part of the API that openapi.json promises.
@@ -124,14 +110,9 @@ func (r *reports) overview(c *call) (any, error) {
 		return nil, err
 	}
 	// Concordances are saved and deleted between scans.
-	trees, err := r.server.db.Trees()
+	opened, _ := k.report() // the overview was made from it
 	overview := *kept
-	overview.Views = nil
-	for _, tree := range trees {
-		if tree.Root == place.Scan.Root {
-			overview.Views = append(overview.Views, tree.Name)
-		}
-	}
+	overview.Views, err = opened.ViewNames()
 	return overview, err
 }
 

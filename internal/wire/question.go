@@ -52,10 +52,16 @@ func (q *Question) Seal(model string) *Question {
 	view := q.View.String()
 	q.Key = record.KeyOf(model, q.Stage.Key().String(), q.Form, view)
 	q.Tokens = tokens.Count(q.Heading(10).String() + view)
-	for i := range len(view) {
-		q.WideBytes += int(view[i] >> 7)
-	}
+	q.WideBytes = WideBytes(view)
 	return q
+}
+
+// WideBytes counts the bytes of a text that are beyond ASCII.
+func WideBytes(text string) (n int) {
+	for i := range len(text) {
+		n += int(text[i] >> 7)
+	}
+	return n
 }
 
 // Heading returns the line above the view of a request's nth file, from 1.

@@ -22,13 +22,20 @@ function concordance(model, { groups }) {
 /** @type {Page} */
 async function viewPage(model, { id }) {
   const view = await model.source.detail("view", id);
-  const held = view.groups.reduce((sum, group) => sum + group.lines.length, 0);
-  const size = (held < view.total ? `the first ${number(held)} of ` : "") + count(view.total, "line");
   const body = el("article.wide", {},
     el("header", {}, el("h1", {}, id), el("p.lead", {}, el("code", {}, view.query)),
-      facts(size, view.saved && `as saved on ${when(view.saved)}`),
+      facts(linesHeld(view), view.saved && `as saved on ${when(view.saved)}`),
       view.steps.length > 0 && el("details.steps", {},
         el("summary", {}, count(view.steps.length, "step")), el("ol", {}, view.steps.map((step) => el("li", {}, step))))),
     concordance(model, view));
   return { title: id, body };
+}
+
+/**
+ * Says how many lines a view has, and how many of them it holds.
+ * @param {ViewDetail} view
+ */
+function linesHeld(view) {
+  const held = view.groups.reduce((sum, group) => sum + group.lines.length, 0);
+  return (held < view.total ? `the first ${number(held)} of ` : "") + count(view.total, "line");
 }

@@ -63,8 +63,7 @@ const usesPage = (scope) => (model) => {
       if (!params.get("q")) return [quiet("Every use appears on a line of its own, aligned on the match.")];
       /** @type {ViewDetail} */
       const view = await ask("pages/concordance", [...Object.entries(scope), ...params]);
-      const held = view.groups.reduce((sum, group) => sum + group.lines.length, 0);
-      const size = facts((held < view.total ? `the first ${number(held)} of ` : "") + count(view.total, "line"),
+      const size = facts(linesHeld(view),
         view.groups.length > 1 && count(view.groups.length, "group"));
       size.role = "status";
       return [size, concordance(model, view)];
