@@ -39,6 +39,8 @@ var (
 
 // A Config says which model to ask, and where.
 type Config struct {
+	// KeyVariable is the environment variable that the user named for the key.
+	KeyVariable string
 	// Model is "openai:NAME", "anthropic:NAME" or "gemini:NAME". NAME may hold
 	// colons.
 	Model string

@@ -87,7 +87,9 @@ func newRun(s *Scanner, db *store.DB, tree *walk.Tree) *run {
 		writer: &writer{db: db, flushed: time.Now(), discard: s.options.DryRun},
 	}
 	r.report.Scan = record.Scan{
-		ID: uuid.NewString(), Root: tree.Root, SingleFile: tree.SingleFile, Commit: tree.Commit, Analyst: s.options.Model.Model,
+		ID: uuid.NewString(), Root: tree.Root, SingleFile: tree.SingleFile, Analyst: s.options.Model.Model,
+		Commit: tree.Commit, Rev: s.options.Rev, Uncommitted: tree.Uncommitted,
+		Selection: record.Selection{Include: s.options.Include, Exclude: s.options.Exclude, Generated: s.options.Generated},
 	}
 	if s.client != nil {
 		r.model, r.report.Strategy = s.options.stagesModel(s.options.Model.Model, s.options.Strategy), s.options.Strategy

@@ -134,6 +134,25 @@ func (db *DB) LatestScan(root string) (*record.Scan, error) {
 	return scan, nil
 }
 
+// CurrentScan returns the scan that stands for root as it is now: the latest of
+// its work tree, or the latest of all if only revisions of it were scanned.
+func (db *DB) CurrentScan(root string) (*record.Scan, error) {
+	latest, err := db.LatestScan(root)
+	if err != nil || latest.Rev == "" {
+		return latest, err
+	}
+	scans, err := db.Scans(root)
+	if err != nil {
+		return nil, err
+	}
+	for i := range slices.Backward(scans) {
+		if scans[i].Rev == "" {
+			return &scans[i], nil
+		}
+	}
+	return latest, nil
+}
+
 // isOfRoot reports whether a scan is root's, even if its key no longer says so.
 func isOfRoot(key []byte, v value, root record.Key) bool {
 	return bytes.HasPrefix(key, root[:]) || len(key) > len(root) && !v.sound(key) && v.sound(slices.Concat(root[:], key[len(root):]))

@@ -3,8 +3,8 @@ package main
 import "irisd/llm"
 
 // apiKey returns the environment's key for a model, or "".
-func (a *app) apiKey(model string) string {
-	for _, variable := range llm.KeyVariables(model) {
+func (a *app) apiKey(model llm.Config) string {
+	for _, variable := range llm.KeyVariables(model.Model) {
 		if key := a.getenv(variable); key != "" {
 			return key
 		}
@@ -14,5 +14,5 @@ func (a *app) apiKey(model string) string {
 
 // secrets returns every key that irisd knows of, whatever its form.
 func (a *app) secrets() []string {
-	return []string{a.apiKey("openai:any"), a.apiKey("anthropic:any"), a.apiKey("gemini:any"), a.getenv("IRIS_API_KEY")}
+	return []string{a.apiKey(llm.Config{Model: "openai:any"}), a.apiKey(llm.Config{Model: "anthropic:any"}), a.apiKey(llm.Config{Model: "gemini:any"}), a.getenv("IRIS_API_KEY")}
 }

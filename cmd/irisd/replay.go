@@ -164,7 +164,7 @@ func (a *app) replayClient(config llm.Config, call trace.Call) (*llm.Client, err
 		}
 		return nil, usageError(errors.New("a replay sends the prompt only to a model that you name; " + advice))
 	}
-	config.APIKey = a.apiKey(config.Model)
+	config.APIKey = a.apiKey(config)
 	config.Warn = func(warning string) { a.log.Wrap(terminal.Warning("warning: "), warning) }
 	client, err := llm.New(config)
 	if err != nil && !errors.Is(err, llm.ErrUnavailable) {

@@ -65,6 +65,7 @@ Ctrl-C keeps all finished work, and the next scan goes on from there.`,
 func addScanSettings(flags *pflag.FlagSet, options *pipeline.Options) {
 	flags.StringVar(&options.Model.Model, "model", record.LocalAnalyst, "the analyst: local, openai:NAME, anthropic:NAME or gemini:NAME")
 	flags.StringVar(&options.Model.BaseURL, "base-url", "", "`URL` of a compatible server to use instead of the provider's")
+	flags.StringVar(&options.Model.KeyVariable, "api-key-env", "", "`NAME` of the environment variable that holds the server's API key")
 	flags.DurationVar(&options.Model.Timeout, "timeout", 0, "time allowed for one request (default 5m)")
 	flags.StringVar(&options.Model.Form, "schema-form", "", "how the schema is sent: native, tool, openapi or json (default: what the server takes)")
 	flags.IntVar(&options.Model.RequestsPerMinute, "requests-per-minute", 0, "most requests to send in a minute")
@@ -101,7 +102,7 @@ func completeWith(command *cobra.Command, flag string, choices ...string) {
 func (a *app) scan(ctx context.Context, options pipeline.Options, targets []string) error {
 	progress := &progress{log: a.log}
 	options.Progress, options.CacheDir = progress.update, a.cacheFolder()
-	options.Note, options.Model.APIKey, options.Secrets = progress.note, a.apiKey(options.Model.Model), a.secrets()
+	options.Note, options.Model.APIKey, options.Secrets = progress.note, a.apiKey(options.Model), a.secrets()
 	if options.Preview != nil {
 		options.Progress = nil // its bar would cut into the prompts
 	}

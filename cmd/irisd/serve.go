@@ -22,7 +22,7 @@ import (
 )
 
 // playgroundKeys are the scan settings that a [[playground]] may have.
-var playgroundKeys = []string{"model", "base_url", "price", "timeout", "schema_form", "requests_per_minute", "tokens_per_minute"}
+var playgroundKeys = []string{"model", "base_url", "api_key_env", "price", "timeout", "schema_form", "requests_per_minute", "tokens_per_minute"}
 
 type serveSettings struct {
 	defaults repositorySettings
@@ -35,6 +35,7 @@ func (s *serveSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.listen, "listen", "127.0.0.1:8080", "the `ADDRESS` to listen on; beyond loopback it needs IRIS_API_KEY")
 	flags.StringArrayVar(&s.server.AllowOrigins, "allow-origin", nil, "let web pages from `ORIGIN` call the server; may be repeated")
 	flags.StringArrayVar(&s.server.AllowHosts, "allow-host", nil, "answer to the name `HOST` too; may be repeated")
+	flags.BoolVar(&s.server.AllRoots, "all-roots", false, "answer about every root in the database, and not only those that are served")
 	flags.Float64Var(&s.server.DailyCost, "daily-cost", 5, "most `DOLLARS` that HTTP callers may spend in a day")
 	flags.IntVar(&s.server.DailyTokens, "daily-tokens", 5_000_000, "most tokens that HTTP callers may use in a day")
 }
@@ -99,7 +100,7 @@ func (a *app) completeSettings(s *serveSettings, targets []string) ([]nightly.Re
 
 func (a *app) withEnvironment(options pipeline.Options) pipeline.Options {
 	options.Model.Model = cmp.Or(options.Model.Model, record.LocalAnalyst)
-	options.Model.APIKey, options.Secrets = a.apiKey(options.Model.Model), a.secrets()
+	options.Model.APIKey, options.Secrets = a.apiKey(options.Model), a.secrets()
 	options.CacheDir = a.cacheFolder()
 	return options
 }

@@ -13,7 +13,15 @@ type Scan struct {
 	// SingleFile says that Root is a file, whose one entry has its base name.
 	SingleFile bool `json:"single_file,omitempty"`
 	// Commit is the git commit that was checked out or asked for, if any.
-	Commit   string    `json:"commit,omitempty"`
+	Commit string `json:"commit,omitempty"`
+	// Rev is the revision that was asked for. It is empty for a work tree, and
+	// for the default revision of a URL or a bare repository.
+	Rev string `json:"rev,omitempty"`
+	// Uncommitted says that the work tree differed from Commit.
+	Uncommitted bool `json:"uncommitted,omitempty"`
+	// Selection is what the scan's own flags said about which files to take.
+	Selection Selection `json:"selection,omitzero"`
+
 	Analyst  string    `json:"analyst"`
 	Strategy string    `json:"strategy,omitempty"`
 	Started  time.Time `json:"started"`
@@ -30,6 +38,15 @@ type Scan struct {
 	// Snapshot names the stored list of entries. Scans that found the same
 	// share one.
 	Snapshot Key `json:"snapshot,omitzero"`
+}
+
+// A Selection narrows or widens the files of one scan. Its patterns start from
+// the scanned folder.
+type Selection struct {
+	Include []string `json:"include,omitempty"`
+	Exclude []string `json:"exclude,omitempty"`
+	// Generated has generated, minified and vendored code analysed too.
+	Generated bool `json:"generated,omitempty"`
 }
 
 // FileCounts sorts the files of a scan by outcome. The first five add up to

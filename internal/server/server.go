@@ -61,7 +61,9 @@ type RepositoryStatus struct {
 
 // Config configures a server. Only DB is required.
 type Config struct {
-	DB *store.DB
+	// AllRoots offers every root in the database, and not only those in Status.
+	AllRoots bool
+	DB       *store.DB
 	// Options serve /api/iris/analyze. If they name a model that cannot be used,
 	// that route says so and the others still work.
 	Options pipeline.Options

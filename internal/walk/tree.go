@@ -51,6 +51,8 @@ type Tree struct {
 	SingleFile bool
 	// Commit is the commit that is checked out or was asked for, if any.
 	Commit string
+	// Uncommitted says that the files on disk differ from Commit.
+	Uncommitted bool
 	// Files are sorted bytewise by path.
 	Files []File
 	// Warnings say where git could not be asked which files it tracks.
