@@ -26,6 +26,13 @@ func Kinds() []string {
 // A Query is a record.Query that has been checked and compiled.
 type Query struct {
 	record.Query
+	// Outbound has each file searched as secret.MaskSource gives it, for lines
+	// that will leave the machine. What is masked there cannot be found.
+	Outbound bool
+	// Reserve, if set, is told the size of a large concordance before its lines
+	// are made. It may wait for room, or refuse.
+	Reserve func(lines int) error
+
 	pattern *regexp.Regexp // nil for a query of tokens
 	// A file with a use has each of words as a whole run of word bytes, in some
 	// case. It has each of pieces too, once it is lower-cased if folded is set.
@@ -97,10 +104,12 @@ func (q *Query) find(language *outline.Language, text string) (uses []use, token
 		tokens = language.Tokens(text)
 		uses = q.findSequence(q.split(language), text, tokens)
 	default:
-		if matches := q.pattern.FindAllStringIndex(text, -1); matches != nil {
-			tokens = language.Tokens(text)
-			uses = widen(matches, tokens)
-		}
+		eachMatch(q.pattern, text, func(start, end int) {
+			if tokens == nil {
+				tokens = language.Tokens(text)
+			}
+			uses = appendWidened(uses, tokens, start, end)
+		})
 	}
 	return slices.DeleteFunc(uses, func(u use) bool {
 		return len(q.Kinds) > 0 && !slices.Contains(q.Kinds, tokens[u.first].Kind.String())
@@ -139,16 +148,25 @@ func (q *Query) findSequence(sequence []string, text string, tokens []lex.Token)
 	return uses
 }
 
-// widen turns each match into the tokens that it touches. One that touches no
+// eachMatch visits the bounds of a pattern's matches without keeping them, since
+// there may be one for every byte. Of regexp's methods only those that replace
+// can do that. They pass a slice of the text, whose capacity tells its start.
+func eachMatch(pattern *regexp.Regexp, text string, visit func(start, end int)) {
+	data := []byte(text)
+	pattern.ReplaceAllFunc(data, func(match []byte) []byte {
+		start := cap(data) - cap(match)
+		visit(start, start+len(match))
+		return nil
+	})
+}
+
+// appendWidened adds a match as the tokens that it touches. One that touches no
 // token, or only those of the use before it, adds nothing.
-func widen(matches [][]int, tokens []lex.Token) []use {
-	var uses []use
-	for _, match := range matches {
-		first := sort.Search(len(tokens), func(i int) bool { return int(tokens[i].End) > match[0] })
-		last := sort.Search(len(tokens), func(i int) bool { return int(tokens[i].Start) >= match[1] }) - 1
-		if match[0] < match[1] && first <= last && (uses == nil || last > uses[len(uses)-1].last) {
-			uses = append(uses, use{first, last, max(match[0], int(tokens[first].Start))})
-		}
+func appendWidened(uses []use, tokens []lex.Token, start, end int) []use {
+	first := sort.Search(len(tokens), func(i int) bool { return int(tokens[i].End) > start })
+	last := sort.Search(len(tokens), func(i int) bool { return int(tokens[i].Start) >= end }) - 1
+	if start < end && first <= last && (uses == nil || last > uses[len(uses)-1].last) {
+		return append(uses, use{first, last, max(start, int(tokens[first].Start))})
 	}
 	return uses
 }

@@ -23,6 +23,7 @@ import (
 	"irisd/internal/index"
 	"irisd/internal/query"
 	"irisd/internal/record"
+	"irisd/internal/secret"
 	"irisd/internal/terminal"
 	"irisd/stages/outline"
 	"irisd/store"
@@ -34,7 +35,9 @@ const (
 	// MaxContext limits the tokens on each side of a use.
 	MaxContext = 100
 
-	filesPerBatch = 32
+	// uncountedLines is how many lines are made before the total is known.
+	uncountedLines = 10_000
+	filesPerBatch  = 32
 )
 
 var errTooManyLines = fmt.Errorf("a concordance has at most %s, and this would have more; ask for a longer sequence, or look in one folder",
@@ -60,15 +63,30 @@ func search(ctx context.Context, db *store.DB, scan *record.Scan, path string, q
 	if err != nil {
 		return nil, err
 	}
+	return linesIn(ctx, db, entries, q)
+}
+
+// linesIn returns the uses in some files. A line takes far more memory than
+// finding it does, so more than a few are counted before they are made.
+func linesIn(ctx context.Context, db *store.DB, entries []record.Entry, q *Query) ([]concordance.Line, error) {
+	lines, err := collect(ctx, db, entries, q, uncountedLines)
+	if !errors.Is(err, errTooManyLines) {
+		return lines, err
+	}
+	total, err := eachUsing(ctx, db, entries, q, MaxLines, func(int, []*file) error { return nil })
+	if err == nil && q.Reserve != nil {
+		err = q.Reserve(total)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return collect(ctx, db, entries, q, MaxLines)
+}
+
+// collect makes the lines of all uses, unless there are more than limit.
+func collect(ctx context.Context, db *store.DB, entries []record.Entry, q *Query, limit int) ([]concordance.Line, error) {
 	found := make([][]concordance.Line, len(entries))
-	var total atomic.Int64
-	err = eachBatch(ctx, db, entries, func(start int, files []*file) error {
-		for _, f := range files {
-			if f.uses, f.tokens = q.find(f.language, f.text); total.Add(int64(len(f.uses))) > MaxLines {
-				return errTooManyLines
-			}
-		}
-		files = slices.DeleteFunc(files, func(f *file) bool { return len(f.uses) == 0 })
+	_, err := eachUsing(ctx, db, entries, q, limit, func(start int, files []*file) error {
 		if err := describe(db, files); err != nil {
 			return err
 		}
@@ -77,7 +95,29 @@ func search(ctx context.Context, db *store.DB, scan *record.Scan, path string, q
 		}
 		return nil
 	})
-	return slices.Concat(found...), err
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(found...), nil
+}
+
+// eachUsing is eachBatch for the files that have uses. It counts those, and
+// stops once there are more than limit.
+func eachUsing(ctx context.Context, db *store.DB, entries []record.Entry, q *Query, limit int, visit func(start int, files []*file) error) (int, error) {
+	var total atomic.Int64
+	err := eachBatch(ctx, db, entries, func(start int, files []*file) error {
+		for _, f := range files {
+			if q.Outbound && q.mayMatch(f.text) {
+				f.text = secret.MaskSource(f.entry.Path, f.text)
+			}
+			f.uses, f.tokens = q.find(f.language, f.text)
+			if total.Add(int64(len(f.uses))) > int64(limit) {
+				return errTooManyLines
+			}
+		}
+		return visit(start, slices.DeleteFunc(files, func(f *file) bool { return len(f.uses) == 0 }))
+	})
+	return int(total.Load()), err
 }
 
 // candidates returns the files at or below a path that may have a use.
