@@ -42,6 +42,19 @@ func At(db *store.DB, place *query.Place, from, to string, now time.Time) (*Diff
 	return Between(db, earlier, later, place.Path)
 }
 
+// Previous returns the last scan before one that is of its kind: of the work
+// tree, or of the revision of the same name. Scans are a root's, oldest first.
+// It returns nil if there is none.
+func Previous(scans []record.Scan, scan *record.Scan) *record.Scan {
+	at := slices.IndexFunc(scans, func(s record.Scan) bool { return s.ID == scan.ID })
+	for i := at - 1; i >= 0; i-- {
+		if scans[i].Rev == scan.Rev {
+			return &scans[i]
+		}
+	}
+	return nil
+}
+
 // An age has at most three digits before a d, since longer ones are more likely
 // to be the start of a commit.
 var agePattern = regexp.MustCompile(`^(\d{1,3}d|\d{1,4}[smhw])$`)

@@ -21,7 +21,7 @@ type Index struct {
 }
 
 // Open returns the index of a scan. What the stored index lacks is made from
-// the stored sources. That is saved if the scan is its root's latest and the
+// the stored sources. That is saved if the scan is its root's current one and the
 // database can be written, and is otherwise kept in memory.
 func Open(db *store.DB, scan *record.Scan) (*Index, error) {
 	x := &Index{db: db, scan: scan}
@@ -53,8 +53,8 @@ func (x *Index) rebuild(v *view, save bool) error {
 	if err != nil {
 		return err
 	}
-	latest, err := x.db.LatestScan(x.scan.Root)
-	save = save && err == nil && latest.Snapshot == x.scan.Snapshot
+	current, err := x.db.CurrentScan(x.scan.Root)
+	save = save && err == nil && current.Snapshot == x.scan.Snapshot
 	err = v.cover(context.Background(), x.scan.Snapshot, entries, func(s *segment) error {
 		save = save && s.store(x.db, x.scan.Root) == nil
 		return nil

@@ -17,6 +17,10 @@ type Hit struct {
 	Path   string  `json:"path"`
 	Score  float64 `json:"score"`
 	Intent string  `json:"file_intent"`
+	// Stale marks a hit in what an earlier scan left, and StaleReason says why
+	// that was not replaced.
+	Stale       bool   `json:"stale,omitempty"`
+	StaleReason string `json:"stale_reason,omitempty"`
 	// Blocks are those that match best, best first. A file that matched only by
 	// its path or its intent has none.
 	Blocks []BlockHit `json:"blocks"`
@@ -75,7 +79,10 @@ func (x *Index) Search(query, below string, limit int) ([]Hit, error) {
 		if i < reread {
 			c.score += c.prior * r.secondLook(lines, result)
 		}
-		hits[i] = Hit{Path: c.entry.Path, Score: rounded(c.score), Intent: result.Intent, Blocks: r.bestBlocks(lines, result.Blocks)}
+		hits[i] = Hit{
+			Path: c.entry.Path, Score: rounded(c.score), Intent: result.Intent, Blocks: r.bestBlocks(lines, result.Blocks),
+			Stale: c.entry.Failed != "", StaleReason: c.entry.Failed,
+		}
 	}
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	return hits[:max(0, min(limit, len(hits)))], nil

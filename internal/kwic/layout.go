@@ -31,7 +31,8 @@ func Plain(run []Piece) string {
 type Row struct {
 	// Mark is "+ " for a new use, and "* " for a prototype of its cluster.
 	Mark string
-	// Place is the path and the line number, or else the line's id.
+	// Place is the path and the line number, or else the line's id. That of a
+	// stale line ends in "[stale]".
 	Place, Scores        string
 	Left, Keyword, Right []Piece
 }
@@ -113,6 +114,9 @@ func newRow(id int, line *concordance.Line, view *concordance.View, spans []conc
 	}
 	if path := attribute(line, "path"); path != "" {
 		row.Place = strings.TrimSuffix(path+":"+attribute(line, "line"), ":")
+	}
+	if IsStale(line) {
+		row.Place += " [stale]"
 	}
 	var scores []string
 	for _, score := range scoresOf(view, id) {

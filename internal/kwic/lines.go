@@ -68,6 +68,9 @@ func (f *file) lines(context int) []concordance.Line {
 		if f.result != nil {
 			line.Meta["intent"] = f.result.Intent
 		}
+		if f.entry.Failed != "" {
+			line.Meta["stale"] = true
+		}
 		if inside := u.at - int(f.tokens[u.first].Start); inside > 0 {
 			line.Meta["match_at"] = inside
 		}
@@ -78,6 +81,10 @@ func (f *file) lines(context int) []concordance.Line {
 	}
 	return lines
 }
+
+// IsStale reports whether a line is from a file's earlier text, which a later
+// scan did not replace.
+func IsStale(line *concordance.Line) bool { return line.Meta["stale"] == true }
 
 // window returns the bounds of a use's tokens with those around them.
 func (f *file) window(u use, context int, numbers lex.Lines) (from, to int) {

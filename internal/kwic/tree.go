@@ -34,7 +34,7 @@ func plant(ctx context.Context, db *store.DB, origin record.Tree, lines []concor
 	c := &concordance.Concordance{Lines: lines}
 	if origin.Root != "" {
 		c.Frequencies = func() (map[string]int, int, error) { return frequencies(ctx, db, &origin) }
-		c.Attributes = append(slices.Clone(scanAttributes), "spacing", "match_at")
+		c.Attributes = append(slices.Clone(scanAttributes), "spacing", "match_at", "stale")
 		if len(lines) == 0 {
 			c.Attributes = append(c.Attributes, "status") // no line can tell whether this was a rerun
 		}

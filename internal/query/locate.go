@@ -73,7 +73,7 @@ func covering(db *store.DB, roots []string, path string) ([]*Place, error) {
 		if !inside {
 			continue
 		}
-		scan, err := db.LatestScan(root)
+		scan, err := db.CurrentScan(root)
 		if err != nil {
 			return nil, err
 		}

@@ -53,7 +53,7 @@ func AllStats(db *store.DB) (*Stats, error) {
 	}
 	places := make([]*Place, len(roots))
 	for i, root := range roots {
-		scan, err := db.LatestScan(root)
+		scan, err := db.CurrentScan(root)
 		if err != nil {
 			return nil, err
 		}
