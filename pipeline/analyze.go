@@ -10,6 +10,7 @@ import (
 
 	"irisd/internal/record"
 	"irisd/internal/secret"
+	"irisd/internal/source/rules"
 	"irisd/internal/tokens"
 	"irisd/stages"
 	"irisd/stages/outline"
@@ -48,6 +49,7 @@ func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stop
 		defer failOnPanic(groups[i]...)
 		first := groups[i][0]
 		hash := first.Hash
+		t.refresh = slices.ContainsFunc(groups[i], func(f *file) bool { return r.refreshes(f.Path) })
 		loaded := r.load(first)
 		if loaded == nil || loaded.Hash != hash {
 			moved[i], first.stamp = true, ""
@@ -106,11 +108,16 @@ func (r *run) failedBefore(f *file) bool {
 // analysis between them.
 func groupIdentical(files []*file) [][]*file {
 	var groups [][]*file
-	index := map[record.FileKey]int{}
+	type identity struct {
+		outline record.FileKey
+		names   *rules.Names
+	}
+	index := map[identity]int{}
 	for _, f := range files {
-		i, known := index[f.OutlineKey()]
+		key := identity{f.OutlineKey(), f.names}
+		i, known := index[key]
 		if !known {
-			i, index[f.OutlineKey()], groups = len(groups), len(groups), append(groups, nil)
+			i, index[key], groups = len(groups), len(groups), append(groups, nil)
 		}
 		groups[i] = append(groups[i], f)
 	}
@@ -124,7 +131,7 @@ func (r *run) examine(ctx context.Context, f *file, text string, t *task) (parse
 		return nil, nil, err
 	}
 	for _, model := range r.models {
-		result, err = model.Analyze(ctx, parsed, f.Path, f.Hash, t.ask)
+		result, err = modelFor(model, f).Analyze(ctx, parsed, f.Path, f.Hash, t.ask)
 		if err == nil || r.model != nil {
 			return parsed, result, err
 		}
@@ -139,7 +146,7 @@ func (r *run) keep(group []*file, parsed *outline.File, result *record.Result, t
 	if byModel {
 		model = r.options.stagesModel(result.Metadata.Analyst, result.Metadata.Strategy)
 	}
-	key := recipe(model, first.language)
+	key := recipe(modelFor(model, first), first.language)
 	for _, f := range group {
 		f.Result, f.Paid, f.intent = key, model != nil, result.Intent
 		f.outcome, f.partial = cached, parsed.Partial != ""

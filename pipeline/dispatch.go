@@ -41,6 +41,7 @@ type dispatcher struct {
 	scan        *record.Scan   // receives the requests and tokens
 	finished    func(done int) // is told after each task
 	resumed     map[record.Key]bool
+	refreshed   map[record.Key]bool
 	held        map[record.Key]error
 	failedEarly map[record.Key]error
 	spans       *trace.Writer
@@ -82,7 +83,7 @@ type waiter struct {
 func newDispatcher(r *run) *dispatcher {
 	return &dispatcher{
 		Scanner: r.Scanner, db: r.db, commits: &committer{db: r.db}, scan: &r.report.Scan, finished: func(int) {}, offline: r.model == nil,
-		resumed: r.resumed, held: r.held, failedEarly: r.failedEarly, spans: r.spans,
+		resumed: r.resumed, refreshed: r.refreshed, held: r.held, failedEarly: r.failedEarly, spans: r.spans,
 		asks: make(chan *task), exits: make(chan *task), replies: make(chan *request),
 		computing: map[int]bool{}, open: map[record.Key]*query{}, packer: packer{limit: r.options.RequestTokens, files: r.options.RequestFiles},
 	}
@@ -185,8 +186,9 @@ func (d *dispatcher) lookUp() {
 		d.stop(err)
 	}
 	for i, q := range fresh {
+		outdated := !d.refreshed[q.Key] && !d.resumed[q.Key] && slices.ContainsFunc(q.waiters, func(w waiter) bool { return w.task.refresh })
 		switch {
-		case err == nil && answers[i] != nil:
+		case err == nil && answers[i] != nil && !outdated:
 			if d.resumed[q.Key] {
 				q.waiters[0].task.paid = true
 			}

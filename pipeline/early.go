@@ -38,7 +38,7 @@ type earlyFolder struct {
 
 func (r *run) earlySummaries() *earlySummaries {
 	e := &earlySummaries{model: r.model, folders: map[string]*earlyFolder{}}
-	if r.model == nil || r.tree.SingleFile {
+	if r.model == nil || r.tree.SingleFile || len(r.refresh) > 0 {
 		return e
 	}
 	folders := slices.Concat(foldersByHeight(r.files, func(f *file) bool { return f.outcome != skipped })...)

@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path"
 	"runtime"
 	"slices"
 
-	"github.com/bmatcuk/doublestar/v4"
-
-	"irisd/internal/config"
 	"irisd/internal/price"
 	"irisd/internal/record"
+	"irisd/internal/source/rules"
 	"irisd/irindex"
 	"irisd/llm"
 	"irisd/stages"
@@ -69,6 +66,13 @@ type Options struct {
 	// Include and Exclude are patterns of paths, in the manner of .gitignore.
 	// With any Include, only the files that match one are analysed.
 	Include, Exclude []string
+	// Rules are the user's standing patterns, which hold beside those.
+	Rules rules.Settings
+	// Refresh lists files and folders that the model is asked about again. Each is
+	// an absolute path, or else starts from the scanned root.
+	Refresh []string
+	// AllowEmpty records a scan that finds no source where the last found some.
+	AllowEmpty bool
 	// Generated has generated, minified and vendored code analysed too.
 	Generated bool
 	// ClearNames and UnclearNames are patterns of declarations' names that
@@ -112,21 +116,10 @@ func (o Options) resolve() (Options, error) {
 	case o.RequestTokens < minRequestTokens:
 		return o, fmt.Errorf("a request of %d tokens has no room for a file; allow %d or more", o.RequestTokens, minRequestTokens)
 	}
-	return o, checkPatterns(config.Rules{Include: o.Include, Exclude: o.Exclude, ClearNames: o.ClearNames, UnclearNames: o.UnclearNames})
-}
-
-func checkPatterns(o config.Rules) error {
-	for _, pattern := range slices.Concat(o.Include, o.Exclude) {
-		if !doublestar.ValidatePattern(pattern) {
-			return fmt.Errorf("the pattern %q is malformed; close its brackets, or escape them with a backslash", pattern)
-		}
+	if _, err := rules.ParsePaths(o.Include, o.Exclude); err != nil {
+		return o, err
 	}
-	for _, pattern := range slices.Concat(o.ClearNames, o.UnclearNames) {
-		if _, err := path.Match(pattern, ""); err != nil {
-			return fmt.Errorf("the name pattern %q is malformed; close its brackets, or escape them with a backslash", pattern)
-		}
-	}
-	return nil
+	return o, rules.Names{Clear: o.ClearNames, Unclear: o.UnclearNames}.Check()
 }
 
 // workers is the number of files that are read and parsed at once.

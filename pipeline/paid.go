@@ -71,7 +71,7 @@ func (r *run) settlePaid(files []*file) (missing []*file, err error) {
 	}
 	return r.settle(files, func(f *file) (outline, result record.Key, paid bool) {
 		if old := kept[f.Hash]; old != nil && old.Language == f.Language {
-			return old.Outline, old.Result, true
+			return f.Outline, old.Result, true
 		}
 		return record.Key{}, record.Key{}, false
 	})

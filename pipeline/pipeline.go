@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"time"
 
-	"irisd/internal/config"
 	"irisd/internal/price"
 	"irisd/internal/record"
 	"irisd/internal/walk"
@@ -29,9 +28,6 @@ type Scanner struct {
 	client  *llm.Client // nil for the local analyst
 	price   *llm.Price  // nil if unknown
 	budget  *budget
-	// rules are those of the tree in hand, which lies at belowRules from them.
-	rules      config.Rules
-	belowRules string
 	// rehearsed stands in for the answers that a dry run does not store.
 	rehearsed map[record.Key]*record.Answer
 }
@@ -91,9 +87,6 @@ func (s *Scanner) Scan(ctx context.Context, db *store.DB, target string) (*Repor
 		return nil, err
 	}
 	defer tree.Close()
-	if s, err = s.withRules(tree); err != nil {
-		return nil, err
-	}
 
 	if !s.options.DryRun {
 		release, err := db.Pin(ctx)
@@ -105,6 +98,12 @@ func (s *Scanner) Scan(ctx context.Context, db *store.DB, target string) (*Repor
 
 	r := newRun(s, db, tree)
 	r.report.Started = started.UTC()
+	if err := r.applyRules(ctx); err != nil {
+		return nil, err
+	}
+	if err := r.resolveRefresh(); err != nil {
+		return nil, err
+	}
 	if err := r.loadPrevious(); err != nil {
 		return nil, err
 	}
@@ -153,6 +152,9 @@ func (r *run) process(ctx context.Context) (stopped, err error) {
 			return nil, err
 		}
 		if pass == 0 {
+			if err := r.checkNotEmptied(); err != nil {
+				return nil, err
+			}
 			if stopped = r.resumeJobs(ctx); stopped != nil {
 				return stopped, nil
 			}

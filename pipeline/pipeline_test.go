@@ -152,22 +152,3 @@ func TestFileChangedAfterSurvey(t *testing.T) {
 		}
 	})
 }
-
-func TestPatterns(t *testing.T) {
-	files := []string{"a.go", "a_test.go", "src/a.py", "src/lib/b.go", "lib/c.go", "lib.go"}
-	for _, c := range []struct{ include, exclude, want string }{
-		{"", "*_test.go *.py", "a.go src/lib/b.go lib/c.go lib.go"},
-		{"", "lib", "a.go a_test.go src/a.py lib.go"},
-		{"/lib", "", "lib/c.go"},
-		{"./lib/", "", "lib/c.go"},
-		{"lib*/", "", "src/lib/b.go lib/c.go"},
-		{"src/*.py lib.go", "", "src/a.py lib.go"},
-		{"src/**", "*.{go,js}", "src/a.py"},
-	} {
-		o := Options{Include: strings.Fields(c.include), Exclude: strings.Fields(c.exclude)}
-		kept := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return (&Scanner{options: o}).excludes(file) != "" })
-		if got := strings.Join(kept, " "); got != c.want {
-			t.Errorf("include %q, exclude %q keeps %q, want %q", c.include, c.exclude, got, c.want)
-		}
-	}
-}

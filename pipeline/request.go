@@ -116,6 +116,9 @@ func (d *dispatcher) receive(r *request) {
 			if q.waiters[0].task.paid = true; d.options.DryRun {
 				d.rehearsed[q.Key] = r.outcomes[i].Answer
 			}
+			if len(d.options.Refresh) > 0 {
+				d.refreshed[q.Key] = true
+			}
 			d.answer(q, r.outcomes[i])
 			continue
 		}

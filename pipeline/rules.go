@@ -1,112 +1,106 @@
 package pipeline
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
-	"irisd/internal/config"
-	"irisd/internal/walk"
+	"irisd/internal/decode"
+	places "irisd/internal/query"
+	"irisd/internal/record"
+	"irisd/internal/source/rules"
+	"irisd/stages"
 )
 
-// withRules returns the scanner with a tree's own rules added to its options.
-func (s Scanner) withRules(tree *walk.Tree) (*Scanner, error) {
-	name, below, raw, err := findRules(tree)
+// applyRules skips the files that the rules leave out, and gives the others
+// their rules for names.
+func (r *run) applyRules(ctx context.Context) error {
+	flags, err := rules.ParsePaths(r.options.Include, r.options.Exclude)
 	if err != nil {
-		return nil, fmt.Errorf("%w; check its permissions", err)
+		return err
 	}
-	rules, err := config.ParseRules(name, raw)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkPatterns(rules); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	s.rules, s.belowRules = rules, below
-	s.options.ClearNames = slices.Concat(rules.ClearNames, s.options.ClearNames)
-	s.options.UnclearNames = slices.Concat(rules.UnclearNames, s.options.UnclearNames)
-	return &s, nil
-}
-
-// findRules reads the nearest rules file, ignored or not, from the tree up to
-// the top of its repository. It also returns the tree's path below that file.
-func findRules(tree *walk.Tree) (name, below string, raw []byte, err error) {
-	name = tree.Root + "/" + config.RulesFile
-	if raw, err = tree.Read(config.RulesFile, config.MaxSize+1); !errors.Is(err, fs.ErrNotExist) || !filepath.IsAbs(tree.Root) {
-		if errors.Is(err, fs.ErrNotExist) {
-			err = nil
+	filter := rules.NewFilter(r.tree, r.options.Rules, flags)
+	for _, f := range r.files {
+		if f.Skipped == "" && !r.options.Generated {
+			// Someone else's code may bring rule files that cannot be used.
+			f.Skipped = decode.Vendored(f.Path)
 		}
-		return name, "", raw, err
-	}
-	start := tree.Root
-	if tree.SingleFile {
-		start = filepath.Dir(start)
-	}
-	var above []string
-	for dir := start; !exists(filepath.Join(dir, ".git")); above = append(above, dir) {
-		if dir == filepath.Dir(dir) {
-			return name, "", nil, nil // outside a repository, other folders have no say
+		if f.Skipped != "" {
+			continue
 		}
-		dir = filepath.Dir(dir)
-	}
-	for _, dir := range above {
-		name = filepath.Join(dir, config.RulesFile)
-		if info, err := os.Lstat(name); err == nil && info.Mode().IsRegular() && info.Size() <= config.MaxSize {
-			raw, err = os.ReadFile(name)
-			return name, strings.TrimPrefix(start[len(dir):], "/") + "/", raw, err
+		verdict, err := filter.Check(ctx, f.Path)
+		if err != nil {
+			return err
 		}
+		f.Skipped = verdict.Excluded
+		f.names = verdict.Names
 	}
-	return name, "", nil, nil
+	return nil
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+// modelFor returns the model with the repository's rules for a file's names.
+func modelFor(model *stages.Model, f *file) *stages.Model {
+	if model == nil {
+		return nil
+	}
+	own := *model
+	own.RepositoryClear = f.names.Clear
+	own.RepositoryUnclear = f.names.Unclear
+	return &own
 }
 
-// excludes says why the patterns leave a file out, or returns "". The user's
-// have the last word over the repository's.
-func (s *Scanner) excludes(file string) string {
-	pattern := cmp.Or(lastMatch(s.options.Exclude, file), lastMatch(s.rules.Exclude, s.belowRules+file))
-	if isPositive(pattern) {
-		return "excluded by the pattern " + pattern
-	}
-	include := s.options.Include
-	if len(include) == 0 {
-		include, file = s.rules.Include, s.belowRules+file
-	}
-	if len(include) > 0 && !isPositive(lastMatch(include, file)) {
-		return "matches no include pattern"
-	}
-	return ""
-}
-
-func isPositive(pattern string) bool { return pattern != "" && pattern[0] != '!' }
-
-// lastMatch returns the last pattern that names a file, or "".
-func lastMatch(patterns []string, file string) string {
-	for _, pattern := range slices.Backward(patterns) {
-		if matchPath(strings.TrimPrefix(pattern, "!"), file) {
-			return pattern
+// resolveRefresh turns the paths to refresh into paths in the tree. Those that
+// lie outside it may be meant for another scan, and are dropped.
+func (r *run) resolveRefresh() error {
+	for _, target := range r.options.Refresh {
+		root := strings.TrimSuffix(r.tree.Root, "/")
+		if below, inside := strings.CutPrefix(target, root+"/"); inside {
+			r.refresh = append(r.refresh, below)
+		} else if within(root, strings.TrimSuffix(target, "/")) {
+			r.refresh = append(r.refresh, "")
+		} else if !filepath.IsAbs(target) {
+			r.refresh = append(r.refresh, strings.TrimPrefix(path.Clean("/"+target), "/"))
 		}
 	}
-	return ""
+	for _, top := range r.refresh {
+		if !slices.ContainsFunc(r.files, func(f *file) bool { return f.Skipped == "" && within(f.Path, top) }) {
+			return fmt.Errorf("%s has nothing to refresh at %q; check the path, and that it is not ignored or excluded", r.tree.Root, top)
+		}
+	}
+	return nil
 }
 
-// matchPath reports whether a pattern names a file or a folder above it. One
-// with no slash before its end matches at any depth.
-func matchPath(pattern, file string) bool {
-	pattern, onlyFolders := strings.CutSuffix(pattern, "/")
-	if !strings.Contains(pattern, "/") {
-		pattern = "**/" + pattern
+// refreshes reports whether the model is to be asked again about a file or folder.
+func (r *run) refreshes(path string) bool {
+	return slices.ContainsFunc(r.refresh, func(top string) bool { return within(path, top) })
+}
+
+// within reports whether path is folder or lies below it. All lies within "".
+func within(path, folder string) bool {
+	return folder == "" || strings.HasPrefix(path+"/", folder+"/")
+}
+
+// ErrNoSource is the error for a scan that finds no source where the last found
+// some. That is more often a disk that is not mounted than a real change.
+var ErrNoSource = errors.New("found no source, where the last scan found some, so nothing was recorded")
+
+// checkNotEmptied refuses a scan that would replace results with nothing.
+func (r *run) checkNotEmptied() error {
+	hasSource := slices.ContainsFunc(r.files, func(f *file) bool { return f.outcome != skipped })
+	if hasSource || r.options.AllowEmpty {
+		return nil
 	}
-	pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
-	return !onlyFolders && doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**/*", file)
+	var before []record.Entry
+	// A folder that was never scanned, or whose last scan is damaged, has nothing to lose.
+	if place, err := places.Locate(r.db, r.tree.Root); err == nil {
+		before, _ = place.Entries()
+	}
+	if slices.ContainsFunc(before, func(e record.Entry) bool { return e.Skipped == "" }) {
+		return fmt.Errorf("%s: %w; check that the folder is mounted and readable, and any include or exclude patterns", r.tree.Root, ErrNoSource)
+	}
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"irisd/internal/index"
 	"irisd/internal/record"
+	"irisd/internal/source/rules"
 	"irisd/internal/walk"
 	"irisd/llm/trace"
 	"irisd/stages"
@@ -35,6 +36,11 @@ type run struct {
 	held map[record.Key]error
 	// failedEarly holds what became of early summaries, so that none is paid for twice.
 	failedEarly map[record.Key]error
+
+	// refresh lists the paths in the tree that the model is asked about again.
+	refresh []string
+	// refreshed holds the questions that this scan has had answered anew.
+	refreshed map[record.Key]bool
 
 	// last is the root's last scan, if any, and these its snapshot by path.
 	last         *record.Scan
@@ -67,6 +73,7 @@ type file struct {
 	stamp    string
 	witness  uint64
 	language *outline.Language
+	names    *rules.Names // the repository's rules for names there
 	outcome  outcome
 	cause    error // why it failed
 	partial  bool
@@ -83,7 +90,7 @@ func (f *file) fail(err error) {
 
 func newRun(s *Scanner, db *store.DB, tree *walk.Tree) *run {
 	r := &run{
-		Scanner: s, db: db, tree: tree, resumed: map[record.Key]bool{}, failedEarly: map[record.Key]error{},
+		Scanner: s, db: db, tree: tree, resumed: map[record.Key]bool{}, refreshed: map[record.Key]bool{}, failedEarly: map[record.Key]error{},
 		writer: &writer{db: db, flushed: time.Now(), discard: s.options.DryRun},
 	}
 	r.report.Scan = record.Scan{
@@ -116,7 +123,11 @@ func (r *run) loadPrevious() error {
 			return err
 		}
 	}
-	scan, err := r.db.LatestScan(r.tree.Root)
+	lastScan := r.db.CurrentScan
+	if r.options.Rev != "" {
+		lastScan = r.db.LatestScan
+	}
+	scan, err := lastScan(r.tree.Root)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	} else if err != nil {
@@ -153,6 +164,10 @@ func (r *run) finish(ctx context.Context, stopped error) (_, err error) {
 	if err := r.saveWitnesses(); err != nil {
 		return nil, err
 	}
+	if r.options.OnlyIfChanged && r.isUnchanged() {
+		report.Scan = *r.last
+		return stopped, nil
+	}
 	if err := r.db.SaveScan(&report.Scan, report.Entries, summaries...); err != nil {
 		return nil, err
 	}
@@ -160,6 +175,20 @@ func (r *run) finish(ctx context.Context, stopped error) (_, err error) {
 		r.warn(err.Error())
 	}
 	return stopped, nil
+}
+
+// isUnchanged reports whether the last scan found the same files at the same commit.
+func (r *run) isUnchanged() bool {
+	last, now := r.last, &r.report
+	if last == nil || last.Rev != now.Rev || last.Commit != now.Commit || last.Uncommitted != now.Uncommitted || len(r.previous) != len(now.Entries) {
+		return false
+	}
+	for _, e := range now.Entries {
+		if old := r.previous[e.Path]; old == nil || *old != e {
+			return false
+		}
+	}
+	return true
 }
 
 func (r *run) estimate() amount {

@@ -65,6 +65,7 @@ func (s *Scanner) AnalyzeText(ctx context.Context, db *store.DB, name, text stri
 func (s Scanner) forText(account Account) *Scanner {
 	o := &s.options
 	o.Include, o.Batch, o.Progress, o.Preview = nil, false, nil, nil
+	o.Rules.Include = nil
 	s.rehearsed = map[record.Key]*record.Answer{}
 	if shared := s.budget; shared != nil {
 		s.budget = newBudget(o, s.price)
@@ -76,6 +77,9 @@ func (s Scanner) forText(account Account) *Scanner {
 func (r *run) settleText(ctx context.Context, f *file) (*record.Result, error) {
 	if r.options.DryRun {
 		return nil, errors.New("a dry run analyses no text; make a scanner without DryRun")
+	}
+	if err := r.applyRules(ctx); err != nil {
+		return nil, err
 	}
 	if err := r.loadPrevious(); err != nil {
 		return nil, err

@@ -22,7 +22,7 @@ func (r *run) summarize(ctx context.Context, mayAsk bool) (summaries []record.Su
 	if r.tree.SingleFile {
 		return nil, nil, nil
 	}
-	mayAsk = mayAsk && r.model != nil && !r.onlyMoved()
+	mayAsk = mayAsk && r.model != nil && (len(r.refresh) > 0 || !r.onlyMoved())
 	for _, level := range foldersByHeight(r.files, (*file).HasResult) {
 		todo := slices.DeleteFunc(slices.Clone(level), r.keepSummary)
 		if err := r.loadIntents(todo); err != nil {
@@ -51,6 +51,10 @@ func (r *run) keepSummary(f *folder) bool {
 	}
 	f.Inputs = record.KeyOf(inputs...)
 
+	// A result that was refreshed keeps its key, so the inputs do not show it.
+	if r.refreshes(f.Path) || slices.ContainsFunc(r.refresh, func(path string) bool { return within(path, f.Path) }) {
+		return false
+	}
 	old := r.oldSummaries[f.Path]
 	if old.Inputs != f.Inputs || r.model != nil && (old.Analyst != r.model.Name || old.Stale) {
 		return false
@@ -97,6 +101,7 @@ func (r *run) askSummaries(ctx context.Context, folders []*folder, mayAsk bool) 
 	}
 	return d.run(ctx, len(folders), func(ctx context.Context, i int, t *task) {
 		f := folders[i]
+		t.refresh = mayAsk && r.refreshes(f.Path)
 		for _, model := range r.models {
 			text, err := model.Summarize(ctx, f.Path+"/", f.children(), t.ask)
 			// With nothing to ask, the text is a child's, and only as good as that.
@@ -113,11 +118,23 @@ func (r *run) askSummaries(ctx context.Context, folders []*folder, mayAsk bool) 
 
 // makeDo settles a folder that this scan has no answer about.
 func (r *run) makeDo(f *folder) {
-	if old, ok := r.oldSummaries[f.Path]; ok && old.Analyst != record.LocalAnalyst {
+	if old, ok := r.oldSummaries[f.Path]; ok && old.Analyst != record.LocalAnalyst && !r.newlyExcludes(f.Path) {
 		f.Text, f.Analyst, f.Stale = old.Text, old.Analyst, old.Stale || old.Inputs != f.Inputs
 		return
 	}
 	f.Text, f.Analyst = stages.LocalSummary(r.folderName(f), f.children()), record.LocalAnalyst
+}
+
+// newlyExcludes reports whether a file below a folder had a result and is now
+// skipped. The folder's old summary may tell of it, and so must not be kept.
+func (r *run) newlyExcludes(folder string) bool {
+	return slices.ContainsFunc(r.files, func(f *file) bool {
+		if f.outcome != skipped || !within(f.Path, folder) {
+			return false
+		}
+		old := r.previous[f.Path]
+		return old != nil && old.HasResult()
+	})
 }
 
 func (r *run) folderName(f *folder) string {

@@ -1,16 +1,22 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sync/errgroup"
+
 	"irisd/internal/record"
+	"irisd/internal/secret"
 	"irisd/internal/source"
+	"irisd/internal/source/rules"
 	"irisd/stages"
 	"irisd/stages/outline"
+	"irisd/store"
 )
 
 // survey skips what is not to be analysed, hashes the rest, and settles the
@@ -36,15 +42,63 @@ func (r *run) survey(ctx context.Context, files []*file) ([]*file, error) {
 			return nil, err
 		}
 	}
-	return r.settleCached(files, r.model)
+	files, err := r.settleCached(files, r.model)
+	if err != nil {
+		return nil, err
+	}
+	return files, r.restoreOutlines(ctx)
+}
+
+// restoreOutlines parses and stores the files that have a result but no outline
+// of today's version. A paid result outlives changes to parsing and masking.
+func (r *run) restoreOutlines(ctx context.Context) error {
+	var unsure []*file
+	var keys []record.FileKey
+	for _, f := range r.files {
+		old := r.previous[f.Path]
+		if f.outcome == cached && f.Paid && (old == nil || old.OutlineKey() != f.OutlineKey()) {
+			unsure = append(unsure, f)
+			keys = append(keys, f.OutlineKey())
+		}
+	}
+	stored, err := r.db.HasOutlines(keys)
+	if err != nil {
+		return err
+	}
+	var group errgroup.Group
+	group.SetLimit(r.options.workers())
+	for i, f := range unsure {
+		if !stored[i] && ctx.Err() == nil {
+			group.Go(func() error { return r.restoreOutline(f) })
+		}
+	}
+	return cmp.Or(group.Wait(), ctx.Err())
+}
+
+func (r *run) restoreOutline(f *file) error {
+	defer failOnPanic(f)
+	loaded := r.load(f)
+	if loaded == nil {
+		return nil
+	}
+	if loaded.Hash != f.Hash {
+		f.fail(errChanged)
+		return nil
+	}
+	parsed, err := f.language.Parse(secret.Mask(loaded.Text, r.options.Secrets...))
+	if err != nil {
+		f.reject(err)
+		return nil
+	}
+	var batch store.Batch
+	batch.PutSource(f.Hash, parsed.Text)
+	batch.PutOutline(f.OutlineKey(), parsed.Outline)
+	return r.writer.add(&batch)
 }
 
 // identify finds a file's language and hash, or the reason to leave it.
 func (r *run) identify(f *file) {
 	defer failOnPanic(f)
-	if f.Skipped == "" {
-		f.Skipped = r.excludes(f.Path)
-	}
 	if f.Skipped != "" {
 		f.skip(f.Skipped)
 		return
@@ -96,15 +150,23 @@ func recipe(model *stages.Model, language *outline.Language) record.Key {
 // settleCached settles the files that have a result from an analyst, and
 // returns the others.
 func (r *run) settleCached(files []*file, model *stages.Model) ([]*file, error) {
-	recipes := map[*outline.Language]record.Key{}
+	type recipeInputs struct {
+		language *outline.Language
+		names    *rules.Names
+	}
+	recipes := map[recipeInputs]record.Key{}
 	return r.settle(files, func(f *file) (_, result record.Key, paid bool) {
 		if model == nil && r.wasPaid(f) {
 			return f.Outline, record.Key{}, false // the second cache comes first
 		}
-		if recipes[f.language].IsZero() {
-			recipes[f.language] = recipe(model, f.language)
+		if r.refreshes(f.Path) {
+			return f.Outline, record.Key{}, false
 		}
-		return f.Outline, recipes[f.language], model != nil
+		inputs := recipeInputs{f.language, f.names}
+		if recipes[inputs].IsZero() {
+			recipes[inputs] = recipe(modelFor(model, f), f.language)
+		}
+		return f.Outline, recipes[inputs], model != nil
 	})
 }
 

@@ -13,6 +13,8 @@ type task struct {
 	sequels []*task // start when it ends
 	// asked and paid say whether any question was put, and whether any was sent.
 	asked, paid bool
+	// refresh says that answers from earlier scans will not do.
+	refresh bool
 	// givenUp says that one of its questions has failed for good.
 	givenUp     bool
 	truncations int

@@ -44,7 +44,11 @@ func (a *analysis) isUnclear(unit int) bool {
 	switch {
 	case matchesAny(a.model.Unclear, d):
 		return true
-	case matchesAny(a.model.Clear, d), len(strings.Fields(d.Summary)) >= helpfulWords:
+	case matchesAny(a.model.Clear, d):
+		return false
+	case matchesAny(a.model.RepositoryUnclear, d):
+		return true
+	case matchesAny(a.model.RepositoryClear, d), len(strings.Fields(d.Summary)) >= helpfulWords:
 		return false
 	case d.Kind == record.Statement:
 		// One with a title, such as a test, has been named after all.

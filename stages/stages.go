@@ -7,6 +7,7 @@
 package stages
 
 import (
+	"slices"
 	"strings"
 
 	"irisd/internal/record"
@@ -39,6 +40,9 @@ type Model struct {
 	// Clear and Unclear are patterns of names, in the syntax of path.Match,
 	// that overrule the screen.
 	Clear, Unclear []string
+	// RepositoryClear and RepositoryUnclear are those of the scanned repository.
+	// They count only for names that the user's own do not match.
+	RepositoryClear, RepositoryUnclear []string
 	// RequestTokens is the size above which a file is analysed in parts. It is
 	// no part of the key: changing it must not void answers that were paid for.
 	RequestTokens int
@@ -48,7 +52,8 @@ type Model struct {
 func (m Model) Key(language *outline.Language) record.Key {
 	return record.KeyOf(m.Name, modelVersion, language.Key().String(), m.Strategy,
 		wire.Reads.Key().String(), wire.Analysis.Key().String(), wire.Summary.Key().String(),
-		strings.Join(m.Clear, "\n"), strings.Join(m.Unclear, "\n"))
+		strings.Join(slices.Concat(m.RepositoryClear, m.Clear), "\n"),
+		strings.Join(slices.Concat(m.RepositoryUnclear, m.Unclear), "\n"))
 }
 
 // LocalKey digests everything beside the source that Local's result depends on.

@@ -71,6 +71,13 @@ func (db *DB) Probe(keys []record.FileKey) ([]Presence, error) {
 	return presences, nil
 }
 
+// HasOutlines reports for each key whether an undamaged outline is stored.
+func (db *DB) HasOutlines(keys []record.FileKey) ([]bool, error) {
+	stored := make([]bool, len(keys))
+	err := db.visit(outlines, encodeKeys(keys, fileKey), func(i int, _ value) { stored[i] = true })
+	return stored, err
+}
+
 // load returns the record under each key, or nil. It decodes outside the lock.
 func load[T any](db *DB, name bucket, keys [][]byte) ([]*T, error) {
 	records := make([]*T, 0, len(keys))

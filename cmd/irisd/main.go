@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"irisd/internal/isolate"
+	"irisd/internal/source/rules"
 	"irisd/internal/terminal"
 )
 
@@ -50,6 +51,8 @@ type app struct {
 	// The flags that every command takes.
 	dbFlag, configFlag string
 	json               bool
+	// paths are the user's patterns from their file and environment.
+	paths rules.Settings
 }
 
 // An exit is an error with a status other than exitFailed. It has no cause if

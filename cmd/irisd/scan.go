@@ -32,6 +32,10 @@ Ctrl-C keeps all finished work, and the next scan goes on from there.`,
   irisd scan --model openai:gpt-6-luna
   irisd scan --model openai:qwen --base-url http://127.0.0.1:8080/v1`,
 		RunE: func(command *cobra.Command, targets []string) error {
+			targets, err := a.prepareRefresh(&options, targets)
+			if err != nil {
+				return usageError(err)
+			}
 			if len(targets) == 0 {
 				targets = []string{"."}
 			}
@@ -53,6 +57,8 @@ Ctrl-C keeps all finished work, and the next scan goes on from there.`,
 	}
 	addScanSettings(command.Flags(), &options)
 	command.Flags().StringVar(&options.Rev, "rev", "", "scan the git `REVISION` instead of the work tree")
+	command.Flags().StringArrayVar(&options.Refresh, "refresh", nil, "ask the model again about the file or folder at `PATH`; may be repeated")
+	command.Flags().BoolVar(&options.AllowEmpty, "allow-empty", false, "record the scan even if it finds no source where the last found some")
 	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "estimate requests, tokens and cost; needs no key, sends and stores nothing")
 	command.Flags().BoolVar(&printPrompts, "print-prompts", false, "with --dry-run, print the prompts that would be sent")
 	completeWith(command, "strategy", "adaptive", "two-stage", "full")
@@ -101,8 +107,9 @@ func completeWith(command *cobra.Command, flag string, choices ...string) {
 
 func (a *app) scan(ctx context.Context, options pipeline.Options, targets []string) error {
 	progress := &progress{log: a.log}
-	options.Progress, options.CacheDir = progress.update, a.cacheFolder()
-	options.Note, options.Model.APIKey, options.Secrets = progress.note, a.apiKey(options.Model), a.secrets()
+	options = a.withEnvironment(options)
+	options.Progress = progress.update
+	options.Note = progress.note
 	if options.Preview != nil {
 		options.Progress = nil // its bar would cut into the prompts
 	}
@@ -138,6 +145,8 @@ func (a *app) scan(ctx context.Context, options pipeline.Options, targets []stri
 			return &exit{exitPartial, errors.New("interrupted; finished work is kept, so scan again to go on")}
 		case errors.Is(err, llm.ErrUnavailable):
 			return err
+		case errors.Is(err, pipeline.ErrNoSource):
+			a.log.Printf("irisd: %s. If that is meant, add --allow-empty\n", err)
 		case err != nil:
 			a.log.Printf("irisd: %s\n", err)
 		}

@@ -102,6 +102,7 @@ func (a *app) withEnvironment(options pipeline.Options) pipeline.Options {
 	options.Model.Model = cmp.Or(options.Model.Model, record.LocalAnalyst)
 	options.Model.APIKey, options.Secrets = a.apiKey(options.Model), a.secrets()
 	options.CacheDir = a.cacheFolder()
+	options.Rules = a.paths
 	return options
 }
 

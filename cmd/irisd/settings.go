@@ -50,6 +50,10 @@ func (a *app) applySettings(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	a.paths, err = a.pathSettings(file)
+	if err != nil {
+		return err
+	}
 	return config.Apply(command.Flags(), keys, a.getenv, file)
 }
 

@@ -16,18 +16,19 @@ import (
 var listItem = regexp.MustCompile(`(?:\{[^}]*\}|[^,])+`)
 
 // Apply gives each setting that is among the flags, but was not on the command
-// line, its value from the environment, or else from the file.
+// line, its value from the environment, or else from the file. It leaves alone
+// include and exclude, whose lists hold beside those of the flags.
 func Apply(flags *pflag.FlagSet, keys []string, getenv func(string) string, file *File) error {
 	for _, key := range keys {
 		flag := flags.Lookup(strings.ReplaceAll(key, "_", "-"))
-		if flag == nil || flag.Changed {
+		if flag == nil || flag.Changed || key == "include" || key == "exclude" {
 			continue
 		}
 		list, isList := flag.Value.(pflag.SliceValue)
 		values, where := file.Values[key], file.Name+": "+key
 		if text := getenv(variable(key)); text != "" {
 			if values, where = []string{text}, variable(key); isList {
-				values = listItem.FindAllString(text, -1)
+				values = List(key, getenv)
 			}
 		}
 		if len(values) > 1 && !isList {
@@ -43,6 +44,11 @@ func Apply(flags *pflag.FlagSet, keys []string, getenv func(string) string, file
 		}
 	}
 	return nil
+}
+
+// List returns the items of a setting's variable, or nil if it is not set.
+func List(key string, getenv func(string) string) []string {
+	return listItem.FindAllString(getenv(variable(key)), -1)
 }
 
 func describe(flagType string) string {

@@ -18,6 +18,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"irisd/internal/decode"
+	"irisd/internal/source/rules"
 )
 
 // NameRules are patterns for the keys clear_names and unclear_names.
@@ -57,12 +58,12 @@ func uncovered(names, patterns []string) []string {
 // SaveRules adds rules to the user's file, whose content was raw, or creates
 // it. Settings, comments, permissions and links to it stay, but the encoding
 // becomes UTF-8. A reader sees the old file or the new one, never a mixture.
-func SaveRules(name string, raw []byte, known []string, rules NameRules) error {
+func SaveRules(name string, raw []byte, known []string, added NameRules) error {
 	target, mode, err := destination(name)
 	if err != nil {
 		return err
 	}
-	edited, err := withRules(name, raw, known, rules)
+	edited, err := withRules(name, raw, known, added)
 	if err != nil {
 		return err
 	}
@@ -85,13 +86,13 @@ func destination(name string) (target string, mode fs.FileMode, err error) {
 		}
 		mode = info.Mode().Perm()
 	}
-	if strings.EqualFold(filepath.Base(target), RulesFile) {
+	if strings.EqualFold(filepath.Base(target), rules.FileName) {
 		return "", 0, fmt.Errorf("%s is a repository's file, which irisd never writes; name your own with --config", target)
 	}
 	return target, mode, nil
 }
 
-func withRules(name string, raw []byte, known []string, rules NameRules) ([]byte, error) {
+func withRules(name string, raw []byte, known []string, added NameRules) ([]byte, error) {
 	want, err := Parse(name, raw, known)
 	if err != nil {
 		return nil, err
@@ -102,8 +103,8 @@ func withRules(name string, raw []byte, known []string, rules NameRules) ([]byte
 			text, want.Values[key] = appendItems(text, key, items), append(want.Values[key], items...)
 		}
 	}
-	add("clear_names", rules.Clear)
-	add("unclear_names", rules.Unclear)
+	add("clear_names", added.Clear)
+	add("unclear_names", added.Unclear)
 	if bytes.Contains(raw, []byte("\r\n")) {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}

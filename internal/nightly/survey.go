@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"irisd/internal/config"
 	"irisd/internal/record"
 	"irisd/internal/source"
+	"irisd/internal/source/rules"
 	"irisd/internal/walk"
 	"irisd/stages/outline"
 )
@@ -69,8 +69,8 @@ func takeSurvey(ctx context.Context, root string, generated bool, last *survey) 
 
 func hashOf(tree *walk.Tree, f walk.File, generated bool) record.Hash {
 	read := func(limit int) ([]byte, error) { return tree.Read(f.Path, limit) }
-	if f.Path == config.RulesFile {
-		raw, _ := read(config.MaxSize) // the scan will say if it cannot be read
+	if filepath.Base(f.Path) == rules.FileName {
+		raw, _ := read(rules.MaxFileSize) // the scan will say if it cannot be read
 		return record.HashOf(raw)
 	}
 	if loaded, err := source.Load(f.Path, f.Size, read, generated); err == nil {

@@ -4,6 +4,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"irisd/internal/text/glob"
 )
 
 // maxIgnoreFile is the most that is read of one ignore file.
@@ -11,7 +13,7 @@ const maxIgnoreFile = 4 << 20
 
 // A rule is one line of an ignore file; see gitignore(5).
 type rule struct {
-	glob glob
+	glob glob.Glob
 	// depth is the number of folders between the scope's top and the file.
 	depth       int
 	negated     bool
@@ -28,7 +30,7 @@ func ignores(rules []rule, names []string, isFolder bool) bool {
 		if r.anchored {
 			from = r.depth
 		}
-		if (isFolder || !r.foldersOnly) && r.glob.matches(names[from:]) {
+		if (isFolder || !r.foldersOnly) && r.glob.Matches(names[from:]) {
 			return !r.negated
 		}
 	}
@@ -58,7 +60,7 @@ func readRules(path string, depth int, ignoreCase bool) []rule {
 		line, r.foldersOnly = strings.CutSuffix(line, "/")
 		r.anchored = strings.Contains(line, "/")
 		var ok bool
-		if r.glob, ok = parseGlob(strings.TrimPrefix(line, "/"), ignoreCase); ok {
+		if r.glob, ok = glob.Parse(strings.TrimPrefix(line, "/"), ignoreCase); ok {
 			rules = append(rules, r)
 		}
 	}

@@ -95,7 +95,7 @@ func openCommit(ctx context.Context, repository git.Repository, rev, root, name 
 	slices.SortStableFunc(objects, func(a, b git.Object) int { return strings.Compare(a.Path, b.Path) })
 	objects = slices.CompactFunc(objects, func(a, b git.Object) bool { return a.Path == b.Path })
 
-	content := revision{repository.Blobs(), make(map[string]string, len(objects))}
+	content := revision{repository: repository, blobs: repository.Blobs(), ids: make(map[string]string, len(objects))}
 	tree := &Tree{Root: root, SingleFile: name != "", Commit: commit, source: content}
 	for _, object := range objects {
 		file := File{Path: object.Path, Skipped: whySkipped(object)}
@@ -127,8 +127,27 @@ func whySkipped(object git.Object) string {
 
 // A revision reads the files of one commit.
 type revision struct {
-	blobs *git.Blobs
-	ids   map[string]string // by path
+	repository git.Repository
+	blobs      *git.Blobs
+	ids        map[string]string // by path
+}
+
+// ReadCommitted reads a file of a revision's commit. Unlike with Read, the file
+// need not be in the tree, and its path may begin with "../". A work tree has
+// no such files.
+func (t *Tree) ReadCommitted(ctx context.Context, path string, limit int) ([]byte, error) {
+	r, isRevision := t.source.(revision)
+	if !isRevision {
+		return nil, fs.ErrNotExist
+	}
+	if !t.SingleFile && !strings.HasPrefix(path, "../") {
+		return r.read(path, limit)
+	}
+	id, err := r.repository.FindFile(ctx, t.Commit, path)
+	if err != nil {
+		return nil, err
+	}
+	return r.blobs.Read(id, limit)
 }
 
 func (r revision) read(path string, limit int) ([]byte, error) {

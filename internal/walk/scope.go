@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"irisd/internal/git"
+	"irisd/internal/text/glob"
 )
 
 // A tracking is what a repository's index says of a path.
@@ -73,7 +74,7 @@ func (s *scope) fold(name string) string {
 	}
 	folded := []byte(name)
 	for i, c := range folded {
-		folded[i] = lower(c)
+		folded[i] = glob.Lower(c)
 	}
 	return string(folded)
 }

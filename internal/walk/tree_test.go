@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"irisd/internal/git/gittest"
+	"irisd/internal/text/glob"
 )
 
 type files = map[string]string
@@ -141,8 +142,8 @@ func TestOpenFails(t *testing.T) {
 }
 
 func TestManyStarsDoNotHang(t *testing.T) {
-	g, _ := parseGlob(strings.Repeat("**/", 40)+strings.Repeat("*a", 40)+"b", false)
-	if g.matches(slices.Repeat([]string{strings.Repeat("a", 200)}, 60)) {
+	g, _ := glob.Parse(strings.Repeat("**/", 40)+strings.Repeat("*a", 40)+"b", false)
+	if g.Matches(slices.Repeat([]string{strings.Repeat("a", 200)}, 60)) {
 		t.Error("matched a path with no b")
 	}
 }

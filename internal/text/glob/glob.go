@@ -1,10 +1,12 @@
-package walk
+// Package glob matches paths against patterns in git's dialect, which the glob
+// libraries do not speak: it matches bytes, and has POSIX classes. No pattern
+// takes more time than its length times that of the path.
+package glob
 
 import "strings"
 
-// A glob is a pattern in git's dialect, which the glob libraries do not speak:
-// it matches bytes, has POSIX classes and has no braces.
-type glob []segment
+// A Glob is a parsed pattern.
+type Glob []segment
 
 // A segment matches one name of a path or, if deep, any number of them.
 type segment struct {
@@ -23,7 +25,8 @@ type byteSet [256]bool
 
 var anyName = segment{atoms: []atom{{star: true}}}
 
-func (g glob) matches(names []string) bool {
+// Matches reports whether the path with these names fits the pattern.
+func (g Glob) Matches(names []string) bool {
 	if len(g) == 1 && len(names) == 1 {
 		return g[0].matches(names[0])
 	}
@@ -69,9 +72,9 @@ func wildcard(patternLen, textLen int, isStar func(p int) bool, fits func(p, t i
 	return p == patternLen
 }
 
-// parseGlob fails for a malformed pattern, which in git matches nothing. With
+// Parse fails for a malformed pattern, which in git matches nothing. With
 // ignoreCase, the glob expects names in lower case.
-func parseGlob(pattern string, ignoreCase bool) (g glob, ok bool) {
+func Parse(pattern string, ignoreCase bool) (g Glob, ok bool) {
 	for {
 		var s segment
 		if s, pattern, ok = cutSegment(pattern, ignoreCase); !ok {
@@ -104,7 +107,7 @@ func cutSegment(pattern string, ignoreCase bool) (s segment, rest string, ok boo
 			a.set, rest, ok = cutSet(rest[1:], ignoreCase)
 		default:
 			if a.literal, rest, ok = cutLiteral(rest); ignoreCase {
-				a.literal = lower(a.literal)
+				a.literal = Lower(a.literal)
 			}
 		}
 		if !ok {
@@ -138,7 +141,7 @@ func cutSet(pattern string, ignoreCase bool) (set *byteSet, rest string, ok bool
 	}
 	if ignoreCase {
 		for c := byte('A'); c <= 'Z'; c++ {
-			set[lower(c)] = set[lower(c)] || set[c]
+			set[Lower(c)] = set[Lower(c)] || set[c]
 		}
 	}
 	for c := range set {
@@ -182,8 +185,8 @@ var classes = map[string]string{
 	"punct": "!/:@[`{~", "space": "\t\n\r\r  ", "upper": "AZ", "xdigit": "09AFaf",
 }
 
-// lower folds ASCII only, as git does.
-func lower(c byte) byte {
+// Lower folds ASCII only, as git does.
+func Lower(c byte) byte {
 	if 'A' <= c && c <= 'Z' {
 		return c + 'a' - 'A'
 	}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"irisd/internal/record"
+	"irisd/pipeline"
+)
+
+// prepareRefresh resolves the paths of --refresh, and returns the targets to
+// scan. With none given, those are the roots that the paths were scanned under:
+// the current folder may hold far more than the user means to send.
+func (a *app) prepareRefresh(options *pipeline.Options, targets []string) ([]string, error) {
+	if len(options.Refresh) > 0 && options.Model.Model == record.LocalAnalyst {
+		return nil, errors.New("--refresh asks a model again, and the local analyst would only repeat itself; name one with --model")
+	}
+	named := len(targets) > 0
+	for i, path := range options.Refresh {
+		if _, err := os.Lstat(path); err != nil {
+			continue // it starts from the scanned root
+		}
+		path = realPath(path)
+		options.Refresh[i] = path
+		overlaps := func(target string) bool {
+			root := rootOf(target)
+			return strings.HasPrefix(path+"/", root+"/") || strings.HasPrefix(root, path+"/")
+		}
+		if slices.ContainsFunc(targets, overlaps) {
+			continue
+		}
+		if named {
+			return nil, fmt.Errorf("--refresh names %s, which is not in what is scanned; scan a folder that holds it", path)
+		}
+		target := path
+		if place, err := a.locate([]string{path}); err == nil {
+			target = place.Scan.Root
+			options.Include = append(options.Include, place.Scan.Selection.Include...)
+			options.Exclude = slices.Concat(place.Scan.Selection.Exclude, options.Exclude)
+		}
+		targets = append(targets, target)
+	}
+	return targets, nil
+}

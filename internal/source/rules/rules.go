@@ -1,0 +1,59 @@
+// Package rules decides which files of a tree are left out, and which rules for
+// names hold for each. The rules come from the user and from the .irisd.toml
+// files above and below the scanned folder.
+//
+// An exclusion holds however the scan is started: from a folder above or below
+// the one that it was written for, or at a revision. The user has the last word,
+// since whoever can commit to a repository must not decide what is sent or spent.
+package rules
+
+import (
+	"fmt"
+	"path"
+	"slices"
+)
+
+// Paths say which files to analyse.
+type Paths struct{ Include, Exclude Patterns }
+
+// ParsePaths parses the lists of the settings include and exclude.
+func ParsePaths(include, exclude []string) (Paths, error) {
+	var paths Paths
+	var err error
+	paths.Include, err = ParsePatterns(include)
+	if err != nil {
+		return Paths{}, err
+	}
+	paths.Exclude, err = ParsePatterns(exclude)
+	return paths, err
+}
+
+// Names are patterns of the declarations that are never, or always, offered to a
+// model for reading.
+type Names struct{ Clear, Unclear []string }
+
+// Check refuses malformed patterns.
+func (n Names) Check() error {
+	for _, pattern := range slices.Concat(n.Clear, n.Unclear) {
+		if len(pattern) > maxPatternLength {
+			return fmt.Errorf("the name pattern %.60q %w", pattern, errTooLong)
+		}
+		if _, err := path.Match(pattern, ""); err != nil {
+			return fmt.Errorf("the name pattern %q %w", pattern, errMalformed)
+		}
+	}
+	return nil
+}
+
+// Settings are the user's standing rules for paths, which hold in every scan.
+type Settings struct {
+	// Paths were written for no folder in particular.
+	Paths
+	Repositories []Repository
+}
+
+// A Repository holds the user's rules for the files below one root.
+type Repository struct {
+	Root string
+	Paths
+}
