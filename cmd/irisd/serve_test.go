@@ -110,7 +110,7 @@ func TestServeGivesEachRepositoryItsOwnSettings(t *testing.T) {
 		[[repository]]
 		url = 'file://%s'
 		name = 'remote'
-		exclude = []
+		exclude = ['!*.py']
 		[[repository]]
 		url = 'file://%[3]s/gone.git'
 		[[playground]]

@@ -28,8 +28,8 @@ func TestSettingsPrecedence(t *testing.T) {
 		t.Error(err)
 	}
 	u.env["IRISD_MODEL"], u.env["IRISD_EXCLUDE"] = "openai:from-environment", "*.{go,rs}, *.py"
-	wantFields(t, u.ok("scan", "--json"), map[string]string{"analyst": `"openai:from-environment"`, "files.skipped": "3"})
-	wantFields(t, u.ok("scan", "--json", "--model", "local", "--exclude", "none"), map[string]string{"analyst": `"local"`, "files.skipped": "1"})
+	wantFields(t, u.ok("scan", "--json", "--allow-empty"), map[string]string{"analyst": `"openai:from-environment"`, "files.skipped": "3"})
+	wantFields(t, u.ok("scan", "--json", "--model", "local", "--exclude", "!*"), map[string]string{"analyst": `"local"`, "files.skipped": "1"})
 }
 
 func TestBadSettings(t *testing.T) {
@@ -63,7 +63,7 @@ func TestRepositoryRules(t *testing.T) {
 	gittest.Run(t, u.dir, "init")
 	gittest.Write(t, u.dir, map[string]string{".irisd.toml": "exclude = ['mail/send.py']", ".gitignore": ".irisd.toml"})
 	for _, target := range []string{".", "mail", "mail/send.py"} {
-		u.ok("scan", target)
+		u.ok("scan", target, "--allow-empty")
 		wantText(t, u.ok("show", "mail/send.py"), "excluded by the pattern mail/send.py")
 	}
 

@@ -64,7 +64,7 @@ func TestSaveRulesKeepsLinksAndPermissions(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, err := range []error{
 		os.WriteFile("real", nil, 0o600), os.Chmod("real", 0o640), os.Symlink("real", "link"),
-		os.WriteFile(".irisd.toml", nil, 0o600), os.Symlink(RulesFile, "to-repository"),
+		os.WriteFile(".irisd.toml", nil, 0o600), os.Symlink(".irisd.toml", "to-repository"),
 		os.WriteFile("read-only", nil, 0o400), os.Symlink("absent", "dangling"), os.Mkdir("folder", 0o700),
 	} {
 		if err != nil {
