@@ -16,6 +16,9 @@ import (
 // rest of them is accepted. Fetching is free, and resubmitting is not.
 const maxDownloads = 3
 
+// errStoreField means that no job was started, and one without the field may be.
+var errStoreField = errors.New(`the server does not take "store"`)
+
 // A BatchItem is one request of a batch. Its ID is any text that no other item
 // of the job has. Its BeforeRetry is not used.
 type BatchItem struct {
@@ -51,6 +54,10 @@ func (c *Client) Submit(ctx context.Context, items []BatchItem) (job string, tak
 			job, err = c.start(ctx, start)
 			return err
 		}, nil)
+	}
+	if errors.Is(err, errStoreField) && !known.has(noStoreField) {
+		c.learn(omitStore)
+		return c.Submit(ctx, items)
 	}
 	if err != nil {
 		return "", 0, fmt.Errorf("cannot submit a batch: %w", err)
@@ -116,12 +123,16 @@ func wireID(id string) string {
 // certainly is none.
 func (c *Client) start(ctx context.Context, start call) (string, error) {
 	var job struct{ ID, Name string }
-	err := c.explain(c.timed(ctx, func(ctx context.Context) error {
+	err := c.timed(ctx, func(ctx context.Context) error {
 		if err := c.server.decode(ctx, start, &job); err != nil || job.ID != "" || job.Name != "" {
 			return err
 		}
 		return c.server.garbled("it does not name the job")
-	}))
+	})
+	if r, ok := errors.AsType[*rejection](err); ok && c.mayOmitStore && r.blamesRequest() && r.namesStore() {
+		return "", fmt.Errorf("%w: %w", errStoreField, c.explain(err))
+	}
+	err = c.explain(err)
 	if failure, ok := errors.AsType[*transient](err); ok && !failure.free && ctx.Err() == nil {
 		return "", fmt.Errorf("%s; the job may have started even so, so look for it in the provider's console", failure.cause)
 	}

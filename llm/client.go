@@ -46,13 +46,6 @@ var vendors = map[string]vendor{
 	},
 }
 
-// KeyVariables returns the environment variables that may hold the API key for
-// a model such as "openai:NAME", best first.
-func KeyVariables(model string) []string {
-	name, _, _ := strings.Cut(model, ":")
-	return slices.Clone(vendors[name].keyVariables)
-}
-
 // A protocol is one provider's wire format. It is safe for concurrent use.
 // A failure that may pass is a *transient, and one that the server reported is
 // a *rejection.
@@ -84,6 +77,11 @@ type Client struct {
 	timeout  time.Duration
 	sleep    func(context.Context, time.Duration) error
 
+	credential credential
+	// mayOmitStore says that requests have "store": false, and may do without.
+	// A provider would then keep them, so only a compatible server is indulged.
+	mayOmitStore bool
+
 	answered atomic.Bool   // whether any request has succeeded
 	quirks   atomic.Uint32 // those learnt so far
 	throttle throttle
@@ -102,7 +100,6 @@ type Client struct {
 func New(cfg Config) (*Client, error) {
 	name, model, _ := strings.Cut(cfg.Model, ":")
 	v, known := vendors[name]
-	key := strings.TrimSpace(cfg.APIKey)
 	switch {
 	case !known || strings.TrimSpace(model) == "":
 		return nil, fmt.Errorf("cannot use the model %q; write anthropic:NAME, gemini:NAME or openai:NAME, the last for a compatible server too", cfg.Model)
@@ -110,21 +107,22 @@ func New(cfg Config) (*Client, error) {
 		return nil, fmt.Errorf("the timeout %s is negative; give a positive one", cfg.Timeout)
 	case cfg.RequestsPerMinute < 0 || cfg.TokensPerMinute < 0:
 		return nil, errors.New("a limit on requests or tokens a minute is negative; give a positive one, or 0 for none")
-	case key == "" && cfg.BaseURL == "":
-		return nil, fmt.Errorf("%w: %s needs an API key; set %s, or give the base URL of a server that needs none", ErrUnavailable, cfg.Model, v.keyVariables[0])
-	case strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }):
-		return nil, fmt.Errorf("the API key holds a line break or another stray character; set %s to the key alone", v.keyVariables[0])
+	}
+	credential, err := cfg.credential()
+	if err != nil {
+		return nil, err
 	}
 	forms, err := v.formsFrom(cfg.Form)
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", cfg.Model, err)
 	}
-	server, err := newEndpoint(cmp.Or(cfg.BaseURL, v.baseURL), key)
+	server, err := newEndpoint(cmp.Or(cfg.BaseURL, v.baseURL), credential.key)
 	if err != nil {
 		return nil, err
 	}
 	c := &Client{
-		vendor: v, model: model, server: server, protocol: v.connect(server, model, key), forms: forms,
+		vendor: v, model: model, server: server, protocol: v.connect(server, model, credential.key), forms: forms,
+		credential: credential, mayOmitStore: name != "anthropic" && !cfg.atProvider(),
 		timeout: cmp.Or(cfg.Timeout, defaultTimeout), sleep: sleep,
 		throttle: throttle{maxRequests: cfg.RequestsPerMinute, maxTokens: cfg.TokensPerMinute},
 		warned:   map[string]bool{}, onWarn: cfg.Warn,

@@ -83,7 +83,7 @@ func (c *Client) attempt(ctx context.Context, p *plan, reply *Reply) error {
 		if c.counts.wasCut(p, used.Input) {
 			reply.Raw, reply.Text = text, ""
 			return fmt.Errorf("%w (%s read only %d of about %d tokens); send less, or give the server a larger context, as with OLLAMA_CONTEXT_LENGTH",
-				ErrOverflow, c.server.base, used.Input, p.InputTokens)
+				ErrOverflow, c.server.origin, used.Input, p.InputTokens)
 		}
 		return c.finish(p, reply, text, err)
 	}

@@ -161,9 +161,10 @@ func TestWrongKey(t *testing.T) {
 	eachTarget(t, func(t *testing.T, tg target) {
 		cfg := tg.config(script(t))
 		cfg.APIKey += "2"
+		cfg.KeyVariable = "MY_KEY"
 		c, _ := client(t, cfg)
 		_, err := c.Complete(t.Context(), question)
-		wantError(t, err, ErrUnavailable, KeyVariables(cfg.Model)[0])
+		wantError(t, err, ErrUnavailable, "set MY_KEY")
 	})
 }
 

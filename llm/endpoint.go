@@ -29,11 +29,18 @@ const (
 	minSecret = 4
 )
 
-var versionSegment = regexp.MustCompile(`/v\d+[a-z0-9]*$`)
+var (
+	versionSegment = regexp.MustCompile(`/v\d+[a-z0-9]*$`)
+	// apiSegments are the parts of a path that are known to be no token.
+	apiSegments = []string{"v1beta", "openai", "anthropic", "gemini", "deployments", "chat", "completions", "messages", "models"}
+)
 
 // An endpoint is a server and the way to reach it, whatever its protocol.
 type endpoint struct {
-	base   string // without credentials or query, so fit to print
+	// origin is the scheme and host. Nothing else is fit to print, since some
+	// gateways take a token in the path.
+	origin string
+	base   string // without userinfo or query
 	host   string
 	header http.Header
 	// roots are where the API may be, the likelier first; found is where it is.
@@ -51,26 +58,14 @@ func newEndpoint(baseURL, key string) (*endpoint, error) {
 	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" {
 		return nil, errors.New("the base URL is not a valid http or https URL; write it like http://localhost:11434/v1")
 	}
-	secrets := []string{key}
-	if u.User != nil {
-		password, _ := u.User.Password()
-		basic := base64.StdEncoding.EncodeToString([]byte(u.User.Username() + ":" + password))
-		secrets = append(secrets, u.User.Username(), password, basic)
-	}
-	for _, values := range u.Query() {
-		secrets = append(secrets, values...)
-	}
-	secrets = append(secrets, u.RawQuery)
-	secrets = slices.DeleteFunc(secrets, func(s string) bool { return len(s) < minSecret })
-	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
-
 	return &endpoint{
+		origin:  u.Scheme + "://" + u.Host,
 		base:    u.Scheme + "://" + u.Host + strings.TrimRight(u.EscapedPath(), "/"),
 		host:    strings.ToLower(u.Hostname()),
 		header:  http.Header{},
 		user:    u.User,
 		query:   u.RawQuery,
-		secrets: secrets,
+		secrets: secretsOf(u, key),
 		client: &http.Client{
 			Transport: &http.Transport{
 				Proxy:               http.ProxyFromEnvironment,
@@ -84,6 +79,31 @@ func newEndpoint(baseURL, key string) (*endpoint, error) {
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
 	}, nil
+}
+
+// secretsOf returns what a server's words must not repeat, longest first.
+func secretsOf(u *url.URL, key string) []string {
+	secrets := []string{key, u.RawQuery}
+	if u.User != nil {
+		password, _ := u.User.Password()
+		basic := base64.StdEncoding.EncodeToString([]byte(u.User.Username() + ":" + password))
+		secrets = append(secrets, u.User.Username(), password, basic)
+	}
+	for _, values := range u.Query() {
+		secrets = append(secrets, values...)
+	}
+	for parameter := range strings.SplitSeq(u.RawQuery, "&") {
+		_, escaped, _ := strings.Cut(parameter, "=")
+		secrets = append(secrets, parameter, escaped)
+	}
+	for segment := range strings.SplitSeq(u.Path+"/"+u.EscapedPath(), "/") {
+		if !slices.Contains(apiSegments, segment) {
+			secrets = append(secrets, segment)
+		}
+	}
+	secrets = slices.DeleteFunc(secrets, func(s string) bool { return len(s) < minSecret })
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	return secrets
 }
 
 // expectVersion allows for a base URL with or without its version segment.
@@ -133,7 +153,7 @@ func (e *endpoint) do(ctx context.Context, c call) ([]byte, error) {
 func (e *endpoint) exchange(ctx context.Context, root string, c call) ([]byte, error) {
 	req, err := http.NewRequestWithContext(ctx, c.method, root+c.path, bytes.NewReader(c.body))
 	if err != nil {
-		return nil, fmt.Errorf("%w: cannot address %s (%w); check the base URL", ErrUnavailable, e.base, err)
+		return nil, fmt.Errorf("%w: cannot address %s; check the base URL", ErrUnavailable, e.origin)
 	}
 	req.URL.User, req.URL.RawQuery, req.Header = e.user, e.query, e.header.Clone()
 	if c.contentType != "" {
@@ -149,7 +169,7 @@ func (e *endpoint) exchange(ctx context.Context, root string, c call) ([]byte, e
 		return nil, e.networkError(err)
 	}
 	if len(body) > c.limit {
-		return nil, fmt.Errorf("%s sent more than %d MiB; check the base URL", e.base, c.limit>>20)
+		return nil, fmt.Errorf("%s sent more than %d MiB; check the base URL", e.origin, c.limit>>20)
 	}
 	if r := rejectionIn(res.StatusCode, res.Header, body); r != nil {
 		return nil, r
@@ -176,7 +196,7 @@ func (e *endpoint) unmarshal(body []byte, into any) error {
 // garbled is the error for a reply that breaks the protocol.
 func (e *endpoint) garbled(reason string) error {
 	return &transient{
-		cause:  fmt.Sprintf("%s sent no usable reply (%s)", e.base, reason),
+		cause:  fmt.Sprintf("%s sent no usable reply (%s)", e.origin, reason),
 		advice: "check the base URL and the server's log",
 	}
 }
@@ -186,23 +206,23 @@ func (e *endpoint) networkError(err error) error {
 		err = wrapper.Err // the wrapper repeats the whole URL
 	}
 	if errors.Is(err, http.ErrSchemeMismatch) {
-		return fmt.Errorf("%w: %s does not speak HTTPS; begin the base URL with http://", ErrUnavailable, e.base)
+		return fmt.Errorf("%w: %s does not speak HTTPS; begin the base URL with http://", ErrUnavailable, e.origin)
 	}
 	reason := e.quote(err.Error())
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return fmt.Errorf("%w: cannot trust %s (%s); check the base URL, or install the server's certificate",
-			ErrUnavailable, e.base, reason)
+			ErrUnavailable, e.origin, reason)
 	}
 	if op, ok := errors.AsType[*net.OpError](err); ok && (op.Op == "dial" || op.Op == "proxyconnect") {
 		return &transient{
-			cause:       fmt.Sprintf("cannot reach %s (%s)", e.base, reason),
+			cause:       fmt.Sprintf("cannot reach %s (%s)", e.origin, reason),
 			advice:      "check the base URL, the network and that the server is running",
 			unreachable: true,
 			free:        true,
 		}
 	}
 	return &transient{
-		cause:  fmt.Sprintf("the connection to %s broke (%s)", e.base, reason),
+		cause:  fmt.Sprintf("the connection to %s broke (%s)", e.origin, reason),
 		advice: "check the network and the server, then try again",
 	}
 }

@@ -68,6 +68,9 @@ func (g *gemini) body(p *plan) any {
 		config["responseSchema"] = p.translation.JSON
 	}
 	body := object{"contents": contents, "generationConfig": config}
+	if !p.quirks.has(noStoreField) {
+		body["store"] = false // this overrides the project's logging
+	}
 	if system := p.system(); system != "" {
 		body["systemInstruction"] = object{"parts": []object{{"text": system}}}
 	}

@@ -5,8 +5,8 @@
 // one request or all of them. A schema is translated for the provider, and the
 // answer is checked against the original. Prompts go only to the configured
 // server, as given, except that the schema is added to the system prompt where
-// the server takes it in no other way. Errors never hold the API key or a URL's
-// credentials.
+// the server takes it in no other way. Errors never hold the API key, nor more of
+// the base URL than its scheme and host.
 package llm
 
 import (
@@ -39,14 +39,15 @@ var (
 
 // A Config says which model to ask, and where.
 type Config struct {
-	// KeyVariable is the environment variable that the user named for the key.
-	KeyVariable string
 	// Model is "openai:NAME", "anthropic:NAME" or "gemini:NAME". NAME may hold
 	// colons.
 	Model string
 	// BaseURL names a compatible server to use instead of the provider's own.
 	BaseURL string
-	// APIKey may be empty if BaseURL is set.
+	// KeyVariable is the environment variable that the user named for the key.
+	KeyVariable string
+	// APIKey is sent to the server; [Config.KeyFrom] finds the right one. It may
+	// be empty for a compatible server, unless KeyVariable is set.
 	APIKey string
 	// Timeout limits each attempt. Zero means five minutes.
 	Timeout time.Duration

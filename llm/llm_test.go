@@ -121,10 +121,10 @@ func TestKeyAndAddress(t *testing.T) {
 		}
 	}
 	for phrase, cfg := range map[string]Config{
-		"OPENAI_API_KEY":   {Model: "openai:m", BaseURL: server.URL, APIKey: fakellm.Key + "2"},
-		"missing or wrong": {Model: "openai:m", BaseURL: server.URL},
-		"ends in /v1":      at(server.URL + "/elsewhere"),
-		"http://":          at(strings.Replace(server.URL, "http", "https", 1)),
+		"missing or wrong":    {Model: "openai:m", BaseURL: server.URL, APIKey: fakellm.Key + "2"},
+		"no API key was sent": {Model: "openai:m", BaseURL: server.URL},
+		"ends in /v1":         at(server.URL + "/elsewhere"),
+		"http://":             at(strings.Replace(server.URL, "http", "https", 1)),
 	} {
 		c, waits := client(t, cfg)
 		_, err := c.Complete(t.Context(), question)

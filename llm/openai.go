@@ -87,11 +87,12 @@ func (o *openAI) minCached() int {
 }
 
 // A chatRequest adds what go-openai cannot say: a temperature of zero, empty
-// content, cache breakpoints and OpenRouter's routing.
+// content, "store": false, cache breakpoints and OpenRouter's routing.
 type chatRequest struct {
 	openai.ChatCompletionRequest
 	Messages     []object `json:"messages"`
 	Temperature  *float64 `json:"temperature,omitempty"`
+	Store        *bool    `json:"store,omitempty"`
 	CacheOptions object   `json:"prompt_cache_options,omitempty"`
 	Provider     object   `json:"provider,omitempty"`
 }
@@ -99,6 +100,9 @@ type chatRequest struct {
 func (o *openAI) body(p *plan) any {
 	chat := chatRequest{Temperature: p.temperature()}
 	chat.Model = o.model
+	if !p.quirks.has(noStoreField) {
+		chat.Store = new(false)
+	}
 	if system := p.system(); system != "" {
 		var content any = system
 		if p.marksCache() {

@@ -80,11 +80,11 @@ func TestURLCredentialsAreSentButNotShown(t *testing.T) {
 	base := strings.Replace(server.URL, "//", "//login:pass%2Fword@", 1) + "/v1?key=token"
 	c, _ := client(t, Config{Model: "openai:m", BaseURL: base})
 	_, err := c.Complete(t.Context(), question)
-	wantError(t, err, nil, server.URL+"/v1 rejected the request (HTTP 400: *** *** *** Basic ***)")
+	wantError(t, err, nil, server.URL+" rejected the request (HTTP 400: *** *** *** Basic ***)")
 
 	server.Close()
 	_, err = c.Complete(t.Context(), question)
-	wantError(t, err, ErrUnavailable, "cannot reach "+server.URL+"/v1 (dial")
+	wantError(t, err, ErrUnavailable, "cannot reach "+server.URL+" (dial")
 }
 
 func TestOutputLimitName(t *testing.T) {

@@ -44,6 +44,8 @@ type plan struct {
 	forms  []form
 	cached bool // whether the system prompt is worth marking for the cache
 
+	mayOmitStore bool // as in the client
+
 	quirks      quirks
 	form        form                // zero for free text
 	translation *schema.Translation // nil unless the server is given the schema
@@ -68,7 +70,7 @@ func (c *Client) plan(req Request, forms []form, known quirks) (*plan, error) {
 }
 
 func (c *Client) planSchema(s *Schema, forms []form) (*plan, error) {
-	p := &plan{Request: Request{Schema: s}, forms: forms}
+	p := &plan{Request: Request{Schema: s}, forms: forms, mayOmitStore: c.mayOmitStore}
 	if s == nil {
 		return p, nil
 	}

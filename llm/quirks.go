@@ -3,6 +3,7 @@ package llm
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 )
 
 // quirks is a set of things that a server does not take.
@@ -16,6 +17,7 @@ const (
 	noMaxTokens // it wants max_completion_tokens
 	noTemperature
 	noCacheMarks
+	noStoreField
 )
 
 func (q quirks) has(some quirks) bool { return q&some != 0 }
@@ -32,6 +34,14 @@ var (
 		"invalid schema", "invalid json schema", "conversion failed", "parse grammar",
 		"too complex", "too large", "too many", "format.schema", "input_schema",
 	}
+	// unknownFieldPhrases show that it concerns a field, which it may not name.
+	unknownFieldPhrases = []string{
+		"unknown field", "unknown param", "unknown name", "unrecognized", "unsupported param", "unexpected field",
+		"extra inputs", "extra fields", "additional propert",
+	}
+	storeField = regexp.MustCompile(`(?i)\bstore\b`)
+
+	omitStore = lesson{quirk: noStoreField, warning: `rejects "store": false, so its server's own rules say whether requests are kept`}
 )
 
 // A lesson is what a rejection shows that a request must do without.
@@ -47,13 +57,18 @@ func (p *plan) lessonOf(r *rejection) (lesson, bool) {
 	if !r.blamesRequest() {
 		return lesson{}, false
 	}
+	sendsOptionalStore := p.mayOmitStore && !p.quirks.has(noStoreField)
 	switch {
+	case sendsOptionalStore && r.namesStore():
+		return omitStore, true
 	case r.mentions("max_completion_tokens") && !p.quirks.has(noMaxTokens):
 		return lesson{quirk: noMaxTokens}, true
 	case r.mentions("temperature") && p.temperature() != nil:
 		return lesson{quirk: noTemperature, warning: "rejects the temperature, so its default applies"}, true
 	case r.mentions("prompt_cache", "cache_control") && !p.quirks.has(noCacheMarks):
 		return lesson{quirk: noCacheMarks}, true
+	case sendsOptionalStore && r.mentions(unknownFieldPhrases...) && !r.mentions(formPhrases...):
+		return omitStore, true
 	case !r.mentions(formPhrases...):
 	case p.translation != nil:
 		next := *p
@@ -69,6 +84,8 @@ func (p *plan) lessonOf(r *rejection) (lesson, bool) {
 	}
 	return lesson{}, false
 }
+
+func (r *rejection) namesStore() bool { return storeField.MatchString(r.message + " " + r.param) }
 
 // blamesRequest reports whether a request may succeed in another shape, and has
 // cost nothing in this one.

@@ -68,7 +68,7 @@ func rejectionIn(status int, header http.Header, body []byte) *rejection {
 		fields = inner
 	}
 	r.read(fields)
-	if r.message == "" && !r.webPage && (!r.isJSON || fields["detail"] != nil) {
+	if r.message == "" && !r.webPage && (!r.isJSON || fields["detail"] != nil || listAt(fields["message"], "detail") != nil) {
 		r.message = string(body)
 	}
 	return r
@@ -190,11 +190,13 @@ func (c *Client) explain(err error) error {
 	if !ok {
 		return err
 	}
-	base, variable, said := c.server.base, c.vendor.keyVariables[0], r.Error()
+	base, variable, said := c.server.origin, c.credential.source, r.Error()
 	if message := c.server.quote(r.message); message != "" {
 		said += ": " + message
 	}
 	switch {
+	case r.badKey() && c.credential.key == "":
+		return noKeySent(base, r.Error())
 	case r.badKey():
 		// The server's words are left out, because they quote part of the key.
 		return fmt.Errorf("%w: the API key is missing or wrong for %s (HTTP %d); set %s to a valid one", ErrUnavailable, base, r.status, variable)
@@ -208,6 +210,8 @@ func (c *Client) explain(err error) error {
 		return refused(said)
 	case r.noModel():
 		return fmt.Errorf("%w: %s does not offer %q (%s); check the model's name", ErrUnavailable, base, c.model, said)
+	case r.status == http.StatusForbidden && c.credential.key == "":
+		return noKeySent(base, said)
 	case r.status == http.StatusForbidden || r.hasCode("FAILED_PRECONDITION"):
 		return fmt.Errorf("%w: %s denies access (%s); check that the key in %s may use %s", ErrUnavailable, base, said, variable, c.model)
 	case r.wrongAddress():

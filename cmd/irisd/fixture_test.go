@@ -43,7 +43,7 @@ func newUser(t *testing.T, files map[string]string) *user {
 	}
 	gittest.Write(t, dir, files)
 	t.Chdir(dir)
-	return &user{t, dir, map[string]string{"HOME": home, "OPENAI_API_KEY": fakellm.Key}}
+	return &user{t, dir, map[string]string{"HOME": home, "OPENAI_API_KEY": fakellm.Key, "IRISD_API_KEY_ENV": "OPENAI_API_KEY"}}
 }
 
 func (u *user) environ() []string {

@@ -53,6 +53,7 @@ request is recorded in the database.`,
 	flags.IntVar(&options.call, "call", 1, "replay call `N`, as 'irisd schema detect' numbers them")
 	flags.StringVar(&options.model.Model, "model", "", "where to send it: openai:NAME, anthropic:NAME or gemini:NAME")
 	flags.StringVar(&options.model.BaseURL, "base-url", "", "`URL` of a compatible server to use instead of the provider's")
+	flags.StringVar(&options.model.KeyVariable, "api-key-env", "", "`NAME` of the environment variable that holds the server's API key")
 	flags.DurationVar(&options.model.Timeout, "timeout", 0, "time allowed for one request (default 5m)")
 	flags.StringVar(&options.model.Form, "schema-form", "", "send the schema in this `FORM`: native, tool, openapi or json")
 	flags.StringArrayVar(&options.schemaFiles, "schema", nil, "send it with the schema in `FILE`; may be repeated")
@@ -96,7 +97,8 @@ func (a *app) replay(command *cobra.Command, source string, options replayOption
 	a.log.Printf("Sending call %d to %s in %s.\n", options.call, options.model.Model, terminal.Count(len(variants), "request"))
 	_ = a.log.Flush() // a log that cannot be written is no reason to stop
 
-	answers, err := replay.Run(command.Context(), replayer, call, variants, a.secrets()...)
+	secrets := append(a.secrets(), a.apiKey(options.model))
+	answers, err := replay.Run(command.Context(), replayer, call, variants, secrets...)
 	if err != nil {
 		return err
 	}

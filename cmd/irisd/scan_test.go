@@ -64,7 +64,6 @@ func TestModelFailuresNameCauseAndNextStep(t *testing.T) {
 		status         int
 		cause, next    string
 	}{
-		{"missing key", working, "", exitFailed, "key is missing", "set OPENAI_API_KEY"},
 		{"wrong key", working, "sk-mistyped", exitFailed, "or wrong", "set OPENAI_API_KEY"},
 		{"unreachable", closed.URL, fakellm.Key, exitFailed, "cannot reach " + closed.URL, "check the base URL"},
 		{"unusable answer", chatty, fakellm.Key, exitPartial, "cart/total.go: the model's answer was unusable", "choose a stronger model"},

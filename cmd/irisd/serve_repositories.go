@@ -110,6 +110,9 @@ func (s *repositorySettings) inherit(defaults repositorySettings, table *config.
 		return errors.New("only a work tree can be watched; take out watch, or else url and rev")
 	}
 	model, usual := s.options.Model.Model, defaults.options.Model
+	if table.Values["api_key_env"] == nil && !sharesKey(usual, s.options.Model) {
+		s.options.Model.KeyVariable = ""
+	}
 	if model == usual.Model || model == record.LocalAnalyst || usual.Model == record.LocalAnalyst {
 		return nil
 	}

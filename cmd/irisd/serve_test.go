@@ -106,6 +106,7 @@ func TestServeGivesEachRepositoryItsOwnSettings(t *testing.T) {
 		path = '%s/cart'
 		model = 'openai:fake'
 		base_url = '%s'
+		api_key_env = 'OPENAI_API_KEY'
 		report = 'cart.md'
 		[[repository]]
 		url = 'file://%s'

@@ -9,7 +9,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -42,9 +41,7 @@ func main() {
 	} else if err != nil {
 		os.Exit(2)
 	}
-	for _, variable := range llm.KeyVariables(s.scan.Model.Model) {
-		s.scan.Model.APIKey = cmp.Or(s.scan.Model.APIKey, os.Getenv(variable))
-	}
+	s.scan.Model.APIKey = s.scan.Model.KeyFrom(os.Getenv)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err = evaluate(ctx, s, os.Stdout, os.Stderr)
 	stop()
@@ -71,6 +68,7 @@ func parseFlags(args []string, log io.Writer) (*settings, error) {
 	flags.StringVar(&s.scan.Model.Model, "model", record.LocalAnalyst, "a model to score beside the local analyst, as openai:NAME")
 	flags.StringVar(&s.strategies, "strategies", "adaptive,two-stage,full", "the model's strategies, separated by commas")
 	flags.StringVar(&s.scan.Model.BaseURL, "base-url", "", "`URL` of a compatible server to use instead of the provider's")
+	flags.StringVar(&s.scan.Model.KeyVariable, "api-key-env", "", "`NAME` of the environment variable that holds the server's API key")
 	flags.DurationVar(&s.scan.Model.Timeout, "timeout", 0, "time allowed for one request (default 5m)")
 	flags.IntVar(&s.scan.Jobs, "jobs", 0, "requests at once (default 8)")
 	flags.IntVar(&s.scan.RequestFiles, "request-files", 0, "most files in one request; use 1 for a small model (default 40)")

@@ -35,7 +35,8 @@ type Call struct {
 	Schema      json.RawMessage
 	MaxOutput   int
 	Temperature *float64
-	CacheMarked bool // whether the system prompt is marked for the cache
+	Store       *bool // nil if the request does not say whether it may be kept
+	CacheMarked bool  // whether the system prompt is marked for the cache
 	Batched     bool
 	Body        []byte
 }
@@ -76,6 +77,8 @@ const (
 type Quirks struct {
 	// RejectForms are the values of Call.Form that get HTTP 400.
 	RejectForms []string
+	// RejectStore gives HTTP 400 to a request that has the field "store".
+	RejectStore bool
 	// Context, if set, is the number of tokens to which a prompt is silently cut.
 	Context int
 	// NoUsage leaves the usage out.
@@ -220,6 +223,9 @@ func (s *Server) accept(p protocol, model string, body []byte) (Call, *failure) 
 	}
 	if slices.Contains(s.currentQuirks().RejectForms, call.Form) {
 		return call, p.invalid(formFields[call.Provider+" "+call.Form] + " is not supported by this model")
+	}
+	if s.currentQuirks().RejectStore && call.Store != nil {
+		return call, p.invalid("Unrecognized request argument supplied: store")
 	}
 	call.Body = body
 	if call.SchemaName == "" {

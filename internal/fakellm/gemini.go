@@ -45,6 +45,7 @@ func (c content) text() (text string) {
 type generateRequest struct {
 	Contents          []content
 	SystemInstruction content
+	Store             *bool
 	GenerationConfig  struct {
 		MaxOutputTokens                    int
 		Temperature                        *float64
@@ -72,7 +73,7 @@ func (gemini) parse(model string, body []byte) (Call, error) {
 	}
 	config := req.GenerationConfig
 	call := Call{
-		Provider: "gemini", Model: model, System: req.SystemInstruction.text(), User: strings.Join(user, "\n"),
+		Provider: "gemini", Store: req.Store, Model: model, System: req.SystemInstruction.text(), User: strings.Join(user, "\n"),
 		MaxOutput: config.MaxOutputTokens, Temperature: config.Temperature,
 	}
 	native, openAPI, wantsJSON := config.ResponseJSONSchema != nil, config.ResponseSchema != nil, config.ResponseMimeType == "application/json"

@@ -79,6 +79,7 @@ type chatRequest struct {
 	MaxTokens           int                    `json:"max_tokens"`
 	MaxCompletionTokens int                    `json:"max_completion_tokens"`
 	Temperature         *float64               `json:"temperature"`
+	Store               *bool                  `json:"store"`
 	Stream              bool                   `json:"stream"`
 	CacheOptions        *struct{ Mode string } `json:"prompt_cache_options"`
 	ResponseFormat      *struct {
@@ -108,6 +109,7 @@ func (openAI) parse(deployment string, body []byte) (Call, error) {
 		User:        req.textOf("user"),
 		MaxOutput:   cmp.Or(req.MaxCompletionTokens, req.MaxTokens),
 		Temperature: req.Temperature,
+		Store:       req.Store,
 		CacheMarked: req.Messages[0].Content.marked,
 	}
 	if format := req.ResponseFormat; format != nil {
