@@ -64,7 +64,7 @@ type call struct {
 func in(dir string) call { return call{dir: dir} }
 
 func (c call) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", slices.Concat(safeOptions, args)...)
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(safeOptions, givenOptions(ctx), args)...)
 	cmd.Dir, cmd.Env = c.dir, append(environment(), c.env...)
 	cmd.WaitDelay = time.Second
 	detach(cmd)

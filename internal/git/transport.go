@@ -29,7 +29,7 @@ type setting struct{ key, value string }
 // environment lets git reach r. The URL's credentials are offered to its own
 // host only. With withHelpers they are just a user name, for the user's
 // credential helpers to complete.
-func (r Remote) environment(withHelpers bool) []string {
+func (r Remote) environment(ctx context.Context, withHelpers bool) []string {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return !slices.ContainsFunc(transportVariables, func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
 	})
@@ -48,8 +48,7 @@ func (r Remote) environment(withHelpers bool) []string {
 	credential := "credential." + r.url.Scheme + "://" + r.url.Host
 	switch user := r.url.User; {
 	case r.url.Scheme == "file":
-		// Serving a partial clone must not make it fetch, by a command of its choice.
-		settings = append(settings, setting{"remote." + remoteName + ".uploadpack", "GIT_ALLOW_PROTOCOL= git -c core.fsmonitor= upload-pack"})
+		settings = append(settings, setting{"remote." + remoteName + ".uploadpack", uploadPack(ctx)})
 	case user == nil || !isHTTP(r.url.Scheme):
 	case withHelpers:
 		settings = append(settings, setting{credential + ".username", user.Username()})
@@ -74,7 +73,7 @@ func (r Remote) environment(withHelpers bool) []string {
 func (r Remote) connect(ctx context.Context, base call) (c call, refs string, err error) {
 	var stderr string
 	try := func(withHelpers bool) {
-		c = call{dir: base.dir, env: slices.Concat(base.env, r.environment(withHelpers))}
+		c = call{dir: base.dir, env: slices.Concat(base.env, r.environment(ctx, withHelpers))}
 		refs, stderr, err = c.output(ctx, "ls-remote", remoteName, "HEAD", "refs/heads/*")
 	}
 	_, hasPassword := r.url.User.Password()

@@ -63,12 +63,15 @@ func ExcludesFile(ctx context.Context, dir string) string {
 // CommonDir returns the folder that holds the objects and info/exclude of the
 // work tree whose top folder is top, or "" if top is no such folder. It does
 // not need git to be installed.
-func CommonDir(top string) string {
+func CommonDir(top string) string { return commonDirOf(privateDir(top)) }
+
+// privateDir returns the folder that holds a work tree's own HEAD and index.
+func privateDir(top string) string {
 	private := filepath.Join(top, ".git")
 	if target, ok := strings.CutPrefix(readPointer(private), "gitdir: "); ok {
 		private = resolve(top, target)
 	}
-	return commonDirOf(private)
+	return private
 }
 
 // IsBare reports whether dir is a repository's own folder, and not a work tree.

@@ -31,6 +31,9 @@ const (
 	skippedSubmodule = "submodule; scan it on its own"
 )
 
+// skippedUnreadable begins the reason for a file or a folder that cannot be read.
+const skippedUnreadable = "unreadable "
+
 // A File is something found in a tree.
 type File struct {
 	// Path is relative to the root, with forward slashes. It need not be UTF-8.
@@ -51,11 +54,12 @@ type Tree struct {
 	SingleFile bool
 	// Commit is the commit that is checked out or was asked for, if any.
 	Commit string
-	// Uncommitted says that the files on disk differ from Commit.
+	// Uncommitted says that something at or below Root differs from Commit: it is
+	// modified, staged, deleted, or untracked and among Files.
 	Uncommitted bool
 	// Files are sorted bytewise by path.
 	Files []File
-	// Warnings say where git could not be asked which files it tracks.
+	// Warnings say where git could not be asked about the files that it tracks.
 	Warnings []string
 
 	source source
@@ -78,8 +82,9 @@ func Open(ctx context.Context, target string) (*Tree, error) {
 	}
 
 	tree, dir := &Tree{Root: root, SingleFile: !info.IsDir()}, root
+	name := "" // of a single file
 	if !info.IsDir() {
-		dir = filepath.Dir(root)
+		dir, name = filepath.Dir(root), filepath.Base(root)
 	}
 	if tree.source, err = openDisk(dir); err != nil {
 		return nil, unreadable(target, err)
@@ -87,17 +92,26 @@ func Open(ctx context.Context, target string) (*Tree, error) {
 
 	w := newWalker()
 	start := w.start(ctx, dir)
+	var compared *comparison
+	if start.scope.commit != "" {
+		compared = startComparison(ctx, start, name)
+	}
 	if info.IsDir() {
 		w.walk(ctx, start)
 	} else {
-		w.files = []File{describe(root, filepath.Base(root), info, w.began)}
-	}
-	if err := ctx.Err(); err != nil {
-		return nil, errors.Join(err, tree.Close())
+		w.files = []File{describe(root, name, info, w.began)}
 	}
 	slices.SortFunc(w.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	slices.Sort(w.warnings)
 	tree.Commit, tree.Files, tree.Warnings = start.scope.commit, w.files, w.warnings
+	if compared != nil {
+		if tree.Uncommitted, err = compared.differs(ctx, tree); err != nil {
+			tree.Warnings = append(tree.Warnings, fmt.Sprintf("%v; uncommitted edits go unnoticed until git can read the repository", err))
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, errors.Join(err, tree.Close())
+	}
 	return tree, nil
 }
 

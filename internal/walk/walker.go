@@ -88,7 +88,7 @@ func (w *walker) visit(ctx context.Context, f folder) {
 	}
 	entries, err := os.ReadDir(f.abs)
 	if err != nil && f.path != "" && !errors.Is(err, fs.ErrNotExist) {
-		w.add(File{Path: f.path, Skipped: "unreadable folder: " + cause(err).Error()})
+		w.add(File{Path: f.path, Skipped: skippedUnreadable + "folder: " + cause(err).Error()})
 		return
 	}
 	if f.path != "" && f.tracking() != parent && holds(entries, gitDir) && git.CommonDir(f.abs) != "" {

@@ -1,0 +1,136 @@
+package git
+
+// This file reads what a repository's index says of its work tree. Comparing
+// the two is left to the caller: git would run the repository's filters for that.
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// An IndexedFile is a file or a link as the index has it.
+type IndexedFile struct {
+	// Path is relative to the top folder, with forward slashes.
+	Path string
+	// ID names the blob of its content.
+	ID string
+	// Sparse says that git does not expect it on disk.
+	Sparse bool
+	// Size is what it measured on disk, modulo 2^32, or 0 if git has not looked.
+	Size uint32
+	// Modified and Changed are its times on disk when it had that content. They
+	// are zero if it could have changed since and kept them.
+	Modified, Changed time.Time
+}
+
+// A Subtree is a file or a folder of the work tree whose top folder is Top.
+type Subtree struct {
+	Top string
+	// Path is relative to Top, with forward slashes, and empty for Top itself.
+	Path       string
+	IgnoreCase bool
+}
+
+// run runs a command on the subtree alone.
+func (s Subtree) run(ctx context.Context, args ...string) (string, error) {
+	args = append(args, "--")
+	switch {
+	case s.Path == "":
+	case s.IgnoreCase:
+		args = append(args, ":(literal,icase)"+s.Path)
+	default:
+		args = append(args, ":(literal)"+s.Path)
+	}
+	return call{dir: s.Top, env: []string{"GIT_LITERAL_PATHSPECS=0"}}.run(ctx, args...)
+}
+
+// Staged reports whether the subtree's part of the index differs from commit.
+func (s Subtree) Staged(ctx context.Context, commit string) (bool, error) {
+	_, err := s.run(ctx, "diff-index", "--cached", "--quiet", "--no-renames", "--ignore-submodules", commit)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return true, nil
+	}
+	return false, err
+}
+
+// Indexed lists the subtree's part of the index, without submodules.
+func (s Subtree) Indexed(ctx context.Context) ([]IndexedFile, error) {
+	var written time.Time
+	if info, err := os.Stat(filepath.Join(privateDir(s.Top), "index")); err == nil {
+		written = info.ModTime()
+	}
+	out, err := s.run(ctx, "ls-files", "-z", "-t", "--stage", "--debug")
+	if err != nil {
+		return nil, err
+	}
+	var files []IndexedFile
+	for out != "" {
+		var entry string
+		entry, out, _ = strings.Cut(out, "\x00")
+		about, path, _ := strings.Cut(entry, "\t")
+		fields := strings.Fields(about) // tag, mode, blob and stage
+		if len(fields) != 4 {
+			return nil, errors.New("git ls-files printed an entry in an unknown form")
+		}
+		file := IndexedFile{Path: path, ID: fields[2], Sparse: fields[0] == "S"}
+		for strings.HasPrefix(out, " ") {
+			var line string
+			line, out, _ = strings.Cut(out, "\n")
+			file.readDetail(line)
+		}
+		if !file.Modified.Before(written) {
+			file.Modified, file.Changed = time.Time{}, time.Time{}
+		}
+		if fields[1] != "160000" {
+			files = append(files, file)
+		}
+	}
+	return files, nil
+}
+
+// readDetail reads a line that --debug adds, such as "  mtime: 1700000000:5".
+// Git does not promise that form. A detail that is not understood stays zero,
+// which costs only the time to compare the file's content.
+func (f *IndexedFile) readDetail(line string) {
+	name, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
+	switch name {
+	case "mtime":
+		f.Modified = parseTime(value)
+	case "ctime":
+		f.Changed = parseTime(value)
+	case "size":
+		digits, _, _ := strings.Cut(value, "\t")
+		size, _ := strconv.ParseUint(digits, 10, 32)
+		f.Size = uint32(size)
+	}
+}
+
+func parseTime(text string) time.Time {
+	whole, fraction, _ := strings.Cut(text, ":")
+	seconds, _ := strconv.ParseInt(whole, 10, 64)
+	nanoseconds, _ := strconv.ParseInt(fraction, 10, 64)
+	return time.Unix(seconds, nanoseconds)
+}
+
+// AllConverted reports whether git changes each of these files between its blob
+// and the disk in more than line ends: by a filter, an encoding or $Id$.
+func AllConverted(ctx context.Context, top string, paths []string) (bool, error) {
+	check := call{dir: top, input: strings.Join(paths, "\x00")}
+	out, err := check.run(ctx, "check-attr", "-z", "--stdin", "filter", "working-tree-encoding", "ident")
+	if err != nil {
+		return false, err
+	}
+	converted := map[string]bool{}
+	for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] {
+		if path, value := fields[0], fields[2]; value != "unspecified" && value != "unset" {
+			converted[path] = true
+		}
+	}
+	return len(converted) == len(paths), nil
+}
