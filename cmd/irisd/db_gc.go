@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,6 +26,9 @@ type collection struct {
 	Removed *store.Removal `json:"removed"`
 	// Copies are files beside the database that may still hold what was purged.
 	Copies []string `json:"copies,omitempty"`
+	// Overlapping are the roots above and below the purged one, which keep their
+	// own copies of the files that they share with it.
+	Overlapping []string `json:"overlapping,omitempty"`
 }
 
 func (a *app) gcCommand() *cobra.Command {
@@ -36,6 +40,7 @@ func (a *app) gcCommand() *cobra.Command {
 		Long: `Gc drops the scans that --keep does not keep, and then whatever nothing points to.
 A root keeps its latest scan and each analyst's newest. Answers that were paid
 for, and the record of what was sent, stay until their repository is purged.
+A [[repository]] with its own keep may keep more than --keep, but never less.
 
 --purge removes one repository entirely, except for content that another shares,
 and compacts the file so that its text is gone. That cannot be undone.`,
@@ -49,7 +54,7 @@ and compacts the file so that its text is gone. That cannot be undone.`,
 				}
 				return a.purge(command.Context(), rootOf(purge), dryRun)
 			}
-			ruleFor, err := a.retentionRules(keep)
+			ruleFor, err := a.retentionRules(repositorySettings{keep: keep, flags: command.Flags()})
 			if err != nil {
 				return usageError(err)
 			}
@@ -64,8 +69,8 @@ and compacts the file so that its text is gone. That cannot be undone.`,
 
 // retentionRules returns the rule for each root. As in serve, a [[repository]]
 // may have its own.
-func (a *app) retentionRules(keep string) (func(root string) retention.Rule, error) {
-	usual, err := retention.Parse(keep)
+func (a *app) retentionRules(top repositorySettings) (func(root string) retention.Rule, error) {
+	usual, err := top.retentionRule()
 	if err != nil {
 		return nil, err
 	}
@@ -75,13 +80,13 @@ func (a *app) retentionRules(keep string) (func(root string) retention.Rule, err
 	}
 	own := map[string]retention.Rule{}
 	for _, table := range file.Tables["repository"] {
-		s, err := repositorySettings{keep: keep}.with(table)
+		s, err := a.withTable(top, table)
 		if err != nil {
 			return nil, err
 		}
 		target, err := a.targetOf(s)
 		if err == nil {
-			own[rootOf(target)], err = retention.Parse(s.keep)
+			own[rootOf(target)], err = s.retentionRule()
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", table.Name, err)
@@ -152,6 +157,15 @@ func (a *app) purge(ctx context.Context, root string, dryRun bool) error {
 		return fmt.Errorf("the database has no scan of %s itself; give the very path or URL that was scanned", root)
 	}
 	c.Scans = c.Removed.Records["scans"]
+	roots, err := db.Roots()
+	if err != nil {
+		return err
+	}
+	for _, other := range roots {
+		if strings.HasPrefix(other, root+"/") || strings.HasPrefix(root, other+"/") {
+			c.Overlapping = append(c.Overlapping, other)
+		}
+	}
 	path, _ := a.databasePath() // it has just been opened
 	for _, suffix := range []string{".damaged-*", ".format-*", ".new-*"} {
 		copies, _ := filepath.Glob(realPath(path) + suffix) // a path that is no pattern finds none
@@ -177,6 +191,9 @@ func (a *app) printCollection(c collection) error {
 	}
 	a.out.Printf("%s %s, and %s of records.\n", verb, scans, terminal.Count(c.Removed.Bytes, "byte"))
 	a.printCounts("Records: ", c.Removed.Records)
+	for _, root := range c.Overlapping {
+		a.out.Printf("%s %s was scanned too, and may hold the same files; purge it as well\n", terminal.Warning("warning:"), root)
+	}
 	for _, path := range c.Copies {
 		a.out.Printf("%s %s may still hold its text; delete that too\n", terminal.Warning("warning:"), path)
 	}

@@ -15,7 +15,6 @@ import (
 	"irisd/internal/config"
 	"irisd/internal/nightly"
 	"irisd/internal/record"
-	"irisd/internal/retention"
 	"irisd/internal/walk"
 	"irisd/pipeline"
 )
@@ -27,9 +26,14 @@ type repositorySettings struct {
 	schedule, keep          string
 	watch                   bool
 	path, url, name, report string
+	// flags are the command's own, which tell what the user gave explicitly.
+	flags *pflag.FlagSet
+	// keepAtLeast is an explicit rule, whose scans stay whatever keep says.
+	keepAtLeast string
 }
 
 func (s *repositorySettings) addFlags(flags *pflag.FlagSet) {
+	s.flags = flags
 	addScanSettings(flags, &s.options)
 	flags.StringVar(&s.schedule, "schedule", "0 4 * * *", "when to scan, as `CRON` fields, perhaps after TZ=Area/City, or never")
 	flags.StringVar(&s.keep, "keep", "all", "the scans to keep, as a `RULE`: an age (30d), a number (50), or both (30d,10)")
@@ -59,7 +63,7 @@ func (s repositorySettings) with(table *config.File) (repositorySettings, error)
 func (a *app) repositories(defaults repositorySettings, tables []*config.File, targets []string) ([]nightly.Repository, error) {
 	var chosen []nightly.Repository
 	for _, table := range tables {
-		s, err := defaults.with(table)
+		s, err := a.withTable(defaults, table)
 		if err != nil {
 			return nil, err
 		}
@@ -145,13 +149,15 @@ func (a *app) addRepository(others []nightly.Repository, s repositorySettings, t
 	if r.Name, err = nameOf(s.name, r.Root, others); err != nil {
 		return nil, err
 	}
+	// A key that a flag named is masked also where a table has another.
+	r.Options.Secrets = append(r.Options.Secrets, a.getenv(s.flags.Lookup("api-key-env").Value.String()))
 	if _, err := pipeline.New(r.Options); err != nil {
 		return nil, err
 	}
 	if r.Schedule, err = nightly.ParseSchedule(s.schedule); err != nil {
 		return nil, err
 	}
-	if r.Keep, err = retention.Parse(s.keep); err != nil {
+	if r.Keep, err = s.retentionRule(); err != nil {
 		return nil, err
 	}
 	r.Report, err = a.reportPath(s.report, &r)
