@@ -1,34 +1,98 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"irisd/internal/mcp"
+	"irisd/pipeline"
+	"irisd/store"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "mcp [PATH]",
-		Short: "Offer the scans to a coding agent, as Model Context Protocol tools",
+	config := mcp.Config{Open: a.openForMCP, Resolve: rootOf, Options: a.refreshOptions, Version: buildVersion()}
+	command := &cobra.Command{
+		Use:   "mcp [PATH|GIT_URL...]",
+		Short: "Offer a repository to a coding agent, as Model Context Protocol tools",
 		Long: `Mcp speaks the Model Context Protocol on standard input and output, for a
 coding agent that starts it. Its tools are map, search, file_summary, read_block,
-concordance and changes. They answer from the latest scan of PATH, by default the
-current folder, and never call a model.`,
+concordance and changes. They give out the paths that you name, by default the
+current folder, and nothing else in the database.
+
+Before a tool answers, it brings a work tree's scan up to date with the local
+analyst, or makes the first. It never calls a model, and never fetches a URL.`,
 		Example: "  claude mcp add irisd -- irisd mcp ~/src/shop",
-		Args:    cobra.MaximumNArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			config := mcp.Config{Open: a.openExisting, Repo: ".", Version: buildVersion()}
-			if len(args) > 0 {
-				config.Repo = args[0]
+		RunE: func(command *cobra.Command, targets []string) error {
+			for _, target := range targets {
+				if target == "" {
+					return usageError(errors.New("a PATH is empty; give the repository's full path"))
+				}
+				config.Paths = append(config.Paths, rootOf(target))
 			}
+			if len(targets) == 0 {
+				here := rootOf(".")
+				config.Paths = []string{here}
+				if a.holdsHome(here) {
+					config.TooWide = here
+				}
+			}
+			// The setting all_roots is for serve, and must not open the database to agents.
+			config.AllRoots = config.AllRoots && command.Flags().Changed("all-roots")
 			ctx := command.Context()
-			if err := mcp.New(config).Run(ctx, &sdk.StdioTransport{}); err != nil && ctx.Err() == nil {
+			if err := mcp.New(ctx, config).Run(ctx, &sdk.StdioTransport{}); err != nil && ctx.Err() == nil {
 				return fmt.Errorf("the MCP session broke off: %w; this command is for an MCP client to start", err)
 			}
 			return nil
 		},
 	}
+	command.Flags().BoolVar(&config.AllRoots, "all-roots", false, "offer every root in the database too")
+	command.Flags().StringVar(&config.Rev, "rev", "", "offer the scan of the git `REVISION`, and not the work tree")
+	return command
+}
+
+// holdsHome reports whether a folder is a home folder or lies above one. A client
+// may start the server in such a place, and need not pass HOME on.
+func (a *app) holdsHome(folder string) bool {
+	homes := []string{"/home", "/Users"}
+	if slices.Contains(homes, folder) || slices.Contains(homes, filepath.Dir(folder)) || folder == "/root" || folder == "/" {
+		return true
+	}
+	home := a.getenv("HOME")
+	return home != "" && strings.HasPrefix(realPath(home)+"/", folder+"/")
+}
+
+// refreshOptions reads the user's exclusions anew, since a server may run for days.
+func (a *app) refreshOptions() (pipeline.Options, error) {
+	options, err := a.localScanOptions()
+	if err != nil {
+		return options, err
+	}
+	file, err := a.readConfig(false)
+	if err != nil {
+		return options, err
+	}
+	options.Rules, err = a.pathSettings(file)
+	return options, err
+}
+
+func (a *app) openForMCP(create bool) (*store.DB, error) {
+	path, err := a.databasePath()
+	if err != nil {
+		return nil, err
+	}
+	if create {
+		return store.Open(path)
+	}
+	db, err := store.OpenExisting(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w at %s; run irisd scan first, or name another with --db", mcp.ErrNoDatabase, path)
+	}
+	return db, err
 }

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"time"
@@ -9,6 +8,7 @@ import (
 	"irisd/internal/markdown"
 	"irisd/internal/query"
 	"irisd/internal/record"
+	"irisd/internal/secret"
 	"irisd/internal/terminal"
 	"irisd/store"
 )
@@ -26,30 +26,89 @@ const (
 type answer struct {
 	db    *store.DB
 	place *query.Place
-	body  strings.Builder
-	// mentioned holds the paths to compare with the disk.
-	mentioned []string
+	// top is the served part of the place's root, and "" for all of it.
+	top string
+	// live says that the answer is about a work tree, and refreshErr why its
+	// scan could not be brought up to date.
+	live       bool
+	refreshErr error
+	// firstScan is the id of the root's scan when the server first refreshed it.
+	firstScan string
+
+	body strings.Builder
 }
 
 func (a *answer) linef(format string, args ...any) { fmt.Fprintf(&a.body, format+"\n", args...) }
 
-func (a *answer) mention(path string) { a.mentioned = append(a.mentioned, path) }
-
 func (a *answer) full() bool { return a.body.Len() >= fullAt }
 
-// finish puts the scan, and whatever casts doubt on the answer, before it.
-func (a *answer) finish(ctx context.Context) string {
-	scan := a.place.Scan
-	head := "Root " + terminal.Safe(scan.Root) + ", scanned " + scan.Finished.UTC().Format(time.RFC3339)
-	if scan.Commit != "" {
-		head += " at commit " + record.ShortCommit(scan.Commit)
+// isCurrent reports whether the scan is known to be of the files as they are.
+func (a *answer) isCurrent() bool { return a.live && a.refreshErr == nil }
+
+func (a *answer) staleWarning() string {
+	return "This may be out of date. It is from the last scan, since a new one could not be made: " + text(a.refreshErr.Error())
+}
+
+// explain puts a failed refresh before an error, which may be due to it.
+func (a *answer) explain(err error) error {
+	if a.refreshErr == nil {
+		return err
 	}
-	lines := []string{head + "."}
+	return fmt.Errorf("%s\n%w", a.staleWarning(), err)
+}
+
+// finish puts the scan, and whatever casts doubt on the answer, before it.
+func (a *answer) finish() (string, error) {
+	var lines []string
+	if a.refreshErr != nil {
+		lines = append(lines, a.staleWarning())
+	}
+	lines = append(lines, a.heading())
+	scan := a.place.Scan
+	if !isWorkTree(scan.Root) {
+		lines = append(lines, "This root has no work tree here and is not fetched, so later changes are unknown.")
+	}
 	if scan.Stopped != "" {
 		lines = append(lines, "That scan stopped early, so files may be missing: "+text(scan.Stopped))
 	}
-	lines = append(lines, diskWarnings(ctx, a.db, scan, a.mentioned)...)
-	return strings.Join(lines, "\n") + "\n\n" + a.body.String()
+	if scan.Files.Failed > 0 {
+		failed, err := a.failedFiles()
+		if err != nil {
+			return "", err
+		}
+		if len(failed) > 0 {
+			lines = append(lines, "The scan failed on these, so they are missing or out of date: "+fewPaths(failed))
+		}
+	}
+	return strings.Join(lines, "\n") + "\n\n" + a.body.String(), nil
+}
+
+func (a *answer) heading() string {
+	scan := a.place.Scan
+	heading := "Root " + terminal.Safe(scan.Root)
+	if a.top != "" && !scan.SingleFile {
+		heading += ", only " + terminal.Safe(a.top)
+	}
+	if a.isCurrent() {
+		heading += ", up to date"
+	} else {
+		heading += ", scanned " + scan.Finished.UTC().Format(time.RFC3339)
+	}
+	if version := query.VersionOf(scan).Describe(); version != "" {
+		heading += ", at " + terminal.Safe(version)
+	}
+	return heading + "."
+}
+
+// failedFiles lists those at the place that have no result for their content.
+func (a *answer) failedFiles() (paths []string, err error) {
+	entries, err := a.place.Entries()
+	for i := range entries {
+		if entries[i].Failed != "" {
+			paths = append(paths, entries[i].Path)
+		}
+	}
+	return paths, err
 }
 
 // bounded checks a number that is 0 if it was left out.
@@ -78,16 +137,27 @@ func (a *answer) more(noun string, next, total int) {
 	}
 }
 
-// text fits foreign text on one line, so that it cannot pass for more of an answer.
-func text(s string) string { return terminal.Safe(markdown.Clip(s, maxText)) }
+// fit puts foreign text on one line, so that it cannot pass for more of an answer.
+func fit(s string) string { return terminal.Safe(markdown.Clip(s, maxText)) }
 
-func few(names []string, most int) string {
+// text masks and fits prose, or a piece of code.
+func text(s string) string { return fit(secret.MaskText(s)) }
+
+// pathText masks only what is known for a secret, since a client must be able to
+// ask for a file whose name holds a hash.
+func pathText(path string) string { return fit(secret.Mask(path)) }
+
+func few(names []string, most int) string { return list(names, most, text) }
+
+func fewPaths(paths []string) string { return list(paths, maxChoices, pathText) }
+
+func list(items []string, most int, show func(string) string) string {
 	var shown []string
-	for _, name := range names[:min(len(names), most)] {
-		shown = append(shown, text(name))
+	for _, item := range items[:min(len(items), most)] {
+		shown = append(shown, show(item))
 	}
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-most)
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(items)-most)
 	}
 	return strings.Join(shown, ", ")
 }

@@ -3,16 +3,23 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"irisd/internal/diff"
+	"irisd/internal/record"
+	"irisd/internal/secret"
 	"irisd/internal/terminal"
 )
 
-const changesHelp = `Say what changed between an earlier scan and the latest: files, intents, blocks with their [id] and lines, and declarations that were added, removed, edited, renamed or moved. Use it to catch up on recent work. Edits made since the latest scan are not included.`
+const changesHelp = `Say what has changed since an earlier scan: files, intents, blocks with their [id] and lines, and declarations that were added, removed, edited, renamed or moved. By default that is all the work since the last scan before this session, your own edits included. Use it to catch up, or to review what you have done.`
+
+// shortestCommit is longer than any age, such as 100d, that could begin a commit.
+const shortestCommit = 5
 
 type changesArguments struct {
-	Since string `json:"since,omitempty" jsonschema:"The earlier scan: an age such as 12h or 7d, or the start of a scanned commit or of a scan's id. By default the one before the latest."`
+	Since string `json:"since,omitempty" jsonschema:"The earlier scan: an age such as 12h or 7d, or the start of a scanned commit or of a scan's id. By default the last before this session or, if nothing has changed since, the one before that."`
 	inScope
 	Limit  int `json:"limit,omitempty" jsonschema:"Most files: 20 by default, 200 at most."`
 	Offset int `json:"offset,omitempty" jsonschema:"Files to skip, to go on with an answer that was cut."`
@@ -23,10 +30,11 @@ func listChanges(_ context.Context, a *answer, in changesArguments) error {
 	if err != nil {
 		return err
 	}
-	d, err := diff.At(a.db, a.place, in.Since, "", time.Now())
+	d, err := a.diffSince(in.Since)
 	if err != nil {
 		return err
 	}
+	a.confine(d)
 	if err := checkOffset(in.Offset, len(d.Files)); err != nil {
 		return err
 	}
@@ -48,9 +56,33 @@ func listChanges(_ context.Context, a *answer, in changesArguments) error {
 	return nil
 }
 
+// diffSince compares the place's scan with an earlier one. Calls record scans
+// as files are edited, so the scan just before would show only the last edit,
+// and many scans share a commit.
+func (a *answer) diffSince(since string) (*diff.Diff, error) {
+	scans, err := a.db.Scans(a.place.Scan.Root)
+	if err != nil {
+		return nil, err
+	}
+	isFirst := func(s record.Scan) bool { return s.ID == a.firstScan }
+	if since == "" && !isFirst(*a.place.Scan) && slices.ContainsFunc(scans, isFirst) {
+		since = a.firstScan
+	}
+	// A commit means its own files, and not the edits that were made on top.
+	for _, s := range slices.Backward(scans) {
+		if len(since) >= shortestCommit && strings.HasPrefix(s.Commit, strings.ToLower(since)) && !s.Uncommitted {
+			since = s.ID
+			break
+		}
+	}
+	return diff.At(a.db, a.place, since, "", time.Now())
+}
+
 // overview writes what the command says of a diff, apart from its files.
 func (a *answer) overview(d diff.Diff) error {
 	d.Files = nil
+	d.From.Stopped = secret.MaskText(d.From.Stopped)
+	d.To.Stopped = secret.MaskText(d.To.Stopped)
 	p := terminal.NewPrinter(&a.body, func(string) string { return "" })
 	p.Width = fullAt
 	d.Print(p)
@@ -60,14 +92,14 @@ func (a *answer) overview(d diff.Diff) error {
 // changedFile lists at most so many blocks, and declarations of each. It reports
 // whether there were more.
 func (a *answer) changedFile(f *diff.File, most int) (cut bool) {
-	if f.Change != diff.Removed {
-		a.mention(f.Path)
-	}
 	status := string(f.Change) + route(f.OldPath, "")
 	if f.Note != "" {
-		status += " (" + f.Note + ")"
+		status += " (" + text(f.Note) + ")"
 	}
-	a.linef("\n%s: %s", text(f.Path), text(status))
+	a.linef("\n%s: %s", pathText(f.Path), pathText(status))
+	if f.Change == diff.Skipped {
+		return false // what an earlier scan knew of it may be why it is left out
+	}
 	if f.OldIntent != "" {
 		a.linef("  intent was: %s", text(f.OldIntent))
 	}
@@ -87,7 +119,7 @@ func (a *answer) changedFile(f *diff.File, most int) (cut bool) {
 			return true
 		}
 		b := &f.Blocks[i]
-		a.linef("  %s: %s%s", blockName(b.ID, b.Label, b.Ranges), b.Change, text(route(b.From, b.To)))
+		a.linef("  %s: %s%s", blockName(b.ID, b.Label, b.Ranges), b.Change, pathText(route(b.From, b.To)))
 		var touched []string
 		for _, d := range b.Declarations {
 			touched = append(touched, fmt.Sprintf("%s %s%s%s", d.Name, d.Change, route(d.OldName, ""), route(d.From, d.To)))

@@ -40,7 +40,9 @@ func listUses(ctx context.Context, a *answer, in concordanceArguments) error {
 		return err
 	}
 	if len(lines) == 0 {
-		a.linef("No uses in the analysed files.")
+		if err := a.noUses(); err != nil {
+			return err
+		}
 		if !in.Regex {
 			a.linef("A query matches whole tokens; regex=true looks inside names, comments and strings too.")
 		}
@@ -76,6 +78,25 @@ func listUses(ctx context.Context, a *answer, in concordanceArguments) error {
 	return nil
 }
 
+// noUses claims no more than is known, since an agent takes a name without uses
+// for dead code.
+func (a *answer) noUses() error {
+	entries, err := a.place.Entries()
+	if err != nil {
+		return err
+	}
+	someFailed := slices.ContainsFunc(entries, func(e record.Entry) bool { return e.Failed != "" })
+	switch {
+	case !slices.ContainsFunc(entries, func(e record.Entry) bool { return e.HasResult() }):
+		a.linef("No file here is analysed, so none was searched. For the reason, give one to file_summary.")
+	case !a.isCurrent() || someFailed:
+		a.linef("That scan holds no match, but the files as they are now may. Do not take the name for unused.")
+	default:
+		a.linef("No uses in the analysed files.")
+	}
+	return nil
+}
+
 func findUses(ctx context.Context, a *answer, in concordanceArguments) ([]concordance.Line, *concordance.View, error) {
 	if in.Group != "" && !slices.Contains(groups, in.Group) {
 		return nil, nil, fmt.Errorf("group is %q; choose one of %s, or leave it out", text(in.Group), strings.Join(groups, ", "))
@@ -84,6 +105,7 @@ func findUses(ctx context.Context, a *answer, in concordanceArguments) ([]concor
 	if err != nil {
 		return nil, nil, err
 	}
+	q.Outbound = true
 	tree, err := kwic.Search(ctx, a.db, a.place, q)
 	if err != nil || len(tree.Lines) == 0 {
 		return nil, nil, err
@@ -104,7 +126,7 @@ func (a *answer) use(lines []concordance.Line, view *concordance.View, id int) {
 		value, _ := lines[id].Meta[name].(string)
 		return value
 	}
-	a.mention(meta("path"))
 	code := kwic.Plain(row.Left) + " «" + kwic.Plain(row.Keyword) + "» " + kwic.Plain(row.Right)
-	a.linef("%s  %s  (%s; block: %s)", text(row.Place), text(strings.TrimSpace(code)), text(cmp.Or(meta("declaration"), "top level")), text(cmp.Or(meta("block"), "none")))
+	// The code was masked with its whole file, which tells names from literals.
+	a.linef("%s  %s  (%s; block: %s)", pathText(row.Place), fit(strings.TrimSpace(code)), text(cmp.Or(meta("declaration"), "top level")), text(cmp.Or(meta("block"), "none")))
 }

@@ -11,6 +11,7 @@ import (
 	"irisd/internal/markdown"
 	"irisd/internal/query"
 	"irisd/internal/record"
+	"irisd/internal/secret"
 	"irisd/internal/terminal"
 )
 
@@ -34,7 +35,7 @@ func summarise(_ context.Context, a *answer, in summaryArguments) error {
 	if err := checkOffset(in.Offset, len(f.Blocks)); err != nil {
 		return err
 	}
-	a.linef("%s (%s, analysed by %s): %s", text(f.Path), f.Language, text(f.Metadata.Analyst), text(f.Intent))
+	a.linef("%s (%s, analysed by %s): %s", pathText(f.Path), f.Language, text(f.Metadata.Analyst), text(f.Intent))
 	a.caveats(f)
 	next, cut := in.Offset, false
 	for ; next < len(f.Blocks) && !a.full(); next++ {
@@ -57,7 +58,7 @@ func summarise(_ context.Context, a *answer, in summaryArguments) error {
 	return nil
 }
 
-const readHelp = `Return the source of one block of a file, with line numbers: all the code of one concern, even where it is scattered, and nothing else. It is the source as scanned, with secrets masked, so read the file itself before you edit it.`
+const readHelp = `Return the source of one block of a file, with line numbers: all the code of one concern, even where it is scattered, and nothing else. Whatever may be a secret is masked, so read the file itself before you edit it.`
 
 type readArguments struct {
 	inFile
@@ -81,9 +82,10 @@ func readBlock(_ context.Context, a *answer, in readArguments) error {
 	}
 	source, err := a.db.Source(f.Hash)
 	if err != nil {
-		return fmt.Errorf("the source of %s: %w; run irisd scan again", text(f.Path), err)
+		return fmt.Errorf("the source of %s: %w; run irisd scan again", pathText(f.Path), err)
 	}
-	lines, name := strings.Split(source, "\n"), blockName(b.ID, b.Label, b.Ranges)
+	lines := strings.Split(secret.MaskSource(f.Path, source), "\n")
+	name := blockName(b.ID, b.Label, b.Ranges)
 	var numbers []int
 	for _, r := range b.Ranges {
 		for n := max(r[0], in.FromLine, 1); n <= min(r[1], len(lines)); n++ {
@@ -93,7 +95,7 @@ func readBlock(_ context.Context, a *answer, in readArguments) error {
 	if len(numbers) == 0 && in.FromLine > 0 {
 		return fmt.Errorf("from_line is %d, which is after the end of %s; give one of its lines, or leave it out", in.FromLine, name)
 	}
-	a.linef("%s %s", text(f.Path), name)
+	a.linef("%s %s", pathText(f.Path), name)
 	a.caveats(f)
 	for i, n := range numbers {
 		if i == limit || a.full() {
@@ -123,10 +125,13 @@ func findBlock(f *query.File, name string) (*record.Block, error) {
 	}
 	i := slices.Index(ids, strings.Trim(name, "[]"))
 	if i < 0 {
-		i = slices.IndexFunc(f.Blocks, func(b record.Block) bool { return strings.EqualFold(b.Label, name) })
+		i = slices.IndexFunc(f.Blocks, func(b record.Block) bool {
+			// The client may have been given either with a part masked.
+			return strings.EqualFold(b.Label, name) || text(b.Label) == name || text(b.ID) == name
+		})
 	}
 	if i < 0 {
-		return nil, fmt.Errorf("%s has no block %q; its blocks are: %s", text(f.Path), text(name), cmp.Or(few(ids, maxChoices), "none"))
+		return nil, fmt.Errorf("%s has no block %q; its blocks are: %s", pathText(f.Path), text(name), cmp.Or(few(ids, maxChoices), "none"))
 	}
 	return &f.Blocks[i], nil
 }
@@ -144,16 +149,15 @@ func (a *answer) file() (*query.File, error) {
 				paths = append(paths, entries[i].Path)
 			}
 		}
-		return nil, fmt.Errorf("%s is a folder; use map, or name one of its analysed files: %s", text(cmp.Or(a.place.Path, "the root")), cmp.Or(few(paths, maxChoices), "none"))
+		return nil, fmt.Errorf("%s is a folder; use map, or name one of its analysed files: %s", pathText(cmp.Or(a.place.Path, "the root")), cmp.Or(fewPaths(paths), "none"))
 	}
 	f, err := a.place.File(&entries[0])
 	if err != nil {
 		return nil, err
 	}
 	if f.Result == nil {
-		return nil, fmt.Errorf("%s was not analysed (%s); read the file itself", text(f.Path), text(cmp.Or(f.Skipped, f.Failed)))
+		return nil, fmt.Errorf("%s was not analysed (%s); read the file itself", pathText(f.Path), text(cmp.Or(f.Skipped, f.Failed)))
 	}
-	a.mention(f.Path)
 	return f, nil
 }
 

@@ -50,28 +50,70 @@ func folder(t *testing.T, content files) string {
 	return dir
 }
 
-// connect scans some files, and starts a server for them.
-func connect(t *testing.T, content files) *client {
+// newUser writes some files, and has a database without scans.
+func newUser(t *testing.T, content files) *client {
 	gittest.Isolate(t)
 	db, err := store.Open(filepath.Join(t.TempDir(), "irisd.db"))
 	must(t, err)
-	c := &client{T: t, db: db, dir: folder(t, content)}
-	c.scan(c.dir, "")
-	near, far := sdk.NewInMemoryTransports()
-	_, err = New(Config{Open: func() (*store.DB, error) { return db, nil }, Repo: c.dir}).Connect(t.Context(), far, nil)
-	must(t, err)
-	c.ClientSession, err = sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), near, nil)
-	must(t, err)
-	t.Cleanup(func() { c.Close() })
+	return &client{T: t, db: db, dir: folder(t, content)}
+}
+
+// connect scans some files, and starts a server for them.
+func connect(t *testing.T, content files) *client {
+	c := newUser(t, content)
+	c.scan(c.dir, pipeline.Options{})
+	c.serve(Config{Paths: []string{c.dir}})
 	return c
 }
 
-func (c *client) scan(target, rev string) {
+// serve starts a new session.
+func (c *client) serve(config Config) {
+	config.Open = func(bool) (*store.DB, error) { return c.db, nil }
+	config.Resolve = func(target string) string {
+		if resolved, err := filepath.EvalSymlinks(target); err == nil {
+			return resolved
+		}
+		return target
+	}
+	if config.Options == nil {
+		config.Options = func() (pipeline.Options, error) { return pipeline.Options{}, nil }
+	}
+	near, far := sdk.NewInMemoryTransports()
+	_, err := New(c.Context(), config).Connect(c.Context(), far, nil)
+	must(c.T, err)
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(c.Context(), near, nil)
+	must(c.T, err)
+	c.Cleanup(func() { session.Close() })
+	c.ClientSession = session
+}
+
+func (c *client) scan(target string, options pipeline.Options) *pipeline.Report {
 	c.Helper()
-	scanner, err := pipeline.New(pipeline.Options{Rev: rev, CacheDir: c.TempDir()})
+	options.CacheDir = c.TempDir()
+	scanner, err := pipeline.New(options)
 	must(c.T, err)
-	_, err = scanner.Scan(c.Context(), c.db, target)
+	report, err := scanner.Scan(c.Context(), c.db, target)
 	must(c.T, err)
+	return report
+}
+
+func (c *client) write(content files) { gittest.Write(c.T, c.dir, content) }
+
+func (c *client) path(relative string) string { return filepath.Join(c.dir, relative) }
+
+func (c *client) wantScans(root string, want int) {
+	c.Helper()
+	scans, err := c.db.Scans(root)
+	must(c.T, err)
+	if len(scans) != want {
+		c.Errorf("%s has %d scans, want %d", root, len(scans), want)
+	}
+}
+
+// refuse is want for a call that must be an error.
+func (c *client) refuse(tool string, in args, parts ...string) {
+	c.Helper()
+	wantText(c.T, c.call(true, tool, in), parts...)
 }
 
 // call returns a tool's text, which must be an error or not.

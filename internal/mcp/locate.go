@@ -5,68 +5,111 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"irisd/internal/query"
 	"irisd/internal/suggest"
-	"irisd/internal/walk"
 	"irisd/store"
 )
 
-// locate finds the place that a call names. A path stays in the repository's own
-// scan if it can, so that the paths of one answer are good for the next call.
-func locate(db *store.DB, defaultRepo, repo, target string) (*query.Place, error) {
-	place, err := scanned(db, cmp.Or(repo, defaultRepo))
-	if path.IsAbs(target) {
-		if err == nil {
-			if relative, ok := strings.CutPrefix(path.Clean(target)+"/", place.Scan.Root+"/"); ok && !place.Scan.SingleFile {
-				if place.Path = strings.TrimSuffix(relative, "/"); has(db, place) == nil {
-					return place, nil
-				}
-			}
+// locate begins the answer about the place that a call names.
+func (s *server) locate(repo, name string) (*answer, error) {
+	t := target{served: s.Paths[0]}
+	if repo != "" {
+		var err error
+		if t, err = s.choose(repo); err != nil {
+			return nil, err
 		}
-		place, err = scanned(db, target)
-		target = ""
 	}
+	if path.IsAbs(name) {
+		return s.locateAbsolute(t.served, name)
+	}
+	a, err := s.begin(t.served)
 	if err != nil {
 		return nil, err
 	}
-	switch clean := path.Clean(target); {
-	case target == "":
+	switch clean := path.Clean(name); {
+	case name == "":
+		a.place.Path = path.Join(a.top, t.rest)
 	case clean == ".":
-		place.Path = ""
 	case strings.HasPrefix(clean+"/", "../"):
-		return nil, fmt.Errorf("%s is outside %s; give a path relative to that root, or name another scanned one as repo", text(target), place.Scan.Root)
+		return nil, outside(name, []string{t.served})
+	case a.serves(clean):
+		a.place.Path = clean
 	default:
-		place.Path = clean
+		// It is not from the root, so it can only be from the served folder.
+		a.place.Path = path.Join(a.top, clean)
 	}
-	if err = has(db, place); errors.Is(err, store.ErrNotFound) {
-		err = missing(db, place)
-	}
-	return place, err
+	return a, a.checkPath()
 }
 
-func scanned(db *store.DB, target string) (*query.Place, error) {
-	place, err := query.Locate(db, walk.RootOf(target))
-	if e, ok := errors.AsType[*query.NotScanned](err); ok && len(e.Roots) > 0 {
-		return nil, fmt.Errorf("no scan covers %s; run irisd scan on it first, or give one of these as repo: %s", text(e.Path), few(e.Roots, maxChoices))
+// locateAbsolute keeps a path in the scan of the call's repository if it can, so
+// that the paths of one answer are good for the next call.
+func (s *server) locateAbsolute(repo, name string) (*answer, error) {
+	t, err := s.choose(name)
+	if err != nil {
+		return nil, err
 	}
-	return place, err
+	if rest, inside := below(repo, path.Join(t.served, t.rest)); inside && t.served != repo {
+		if a, err := s.at(target{repo, rest}); err == nil {
+			return a, nil
+		}
+	}
+	return s.at(t)
 }
 
-// has returns nil if the place's scan has its path.
-func has(db *store.DB, place *query.Place) error {
+func (s *server) at(t target) (*answer, error) {
+	a, err := s.begin(t.served)
+	if err != nil {
+		return nil, err
+	}
+	a.place.Path = path.Join(a.top, t.rest)
+	return a, a.checkPath()
+}
+
+// scanned returns the place of a served path in the scan that stands for it.
+func scanned(db *store.DB, served string) (*query.Place, error) {
+	place, err := query.Locate(db, served)
+	if e, ok := errors.AsType[*query.NotScanned](err); ok {
+		return nil, &query.NotScanned{Path: e.Path} // without the other roots
+	} else if err != nil {
+		return nil, err
+	}
+	// Locate follows links, and one may have taken the served path's place.
+	found := place.Scan.Root
+	if !place.Scan.SingleFile && place.Path != "" {
+		found = filepath.Join(found, place.Path)
+	}
+	if filepath.IsAbs(served) && found != served {
+		return nil, errRelinked(served)
+	}
+	return place, nil
+}
+
+func errRelinked(served string) error {
+	return fmt.Errorf("%s leads elsewhere than when this server started; start it again", served)
+}
+
+// serves reports whether a path from the root is in the served part of it.
+func (a *answer) serves(path string) bool {
+	_, inside := below(a.top, path)
+	return inside
+}
+
+// checkPath explains a path that the scan lacks, with those that may have been
+// meant.
+func (a *answer) checkPath() error {
+	place := a.place
 	if place.Path == "" {
 		return nil
 	}
-	_, err := db.Entries(place.Scan.Snapshot, place.Path)
-	return err
-}
-
-// missing explains a path that a scan lacks, with those that may have been meant.
-func missing(db *store.DB, place *query.Place) error {
-	entries, err := db.Entries(place.Scan.Snapshot, "")
-	if err != nil {
+	_, err := a.db.Entries(place.Scan.Snapshot, place.Path)
+	if !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	entries, err := a.db.Entries(place.Scan.Snapshot, a.top)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
 	var all, likely []string
@@ -77,9 +120,9 @@ func missing(db *store.DB, place *query.Place) error {
 		}
 	}
 	if len(likely) == 0 {
-		nearest, _ := suggest.Nearest(text(place.Path), all)
+		nearest, _ := suggest.Nearest(pathText(place.Path), all)
 		likely = append(likely, cmp.Or(nearest, "none"))
 	}
-	return fmt.Errorf("the latest scan of %s has no %s (nearest: %s); map lists the paths, and a new file needs irisd scan first",
-		place.Scan.Root, text(place.Path), few(likely, maxChoices))
+	return a.explain(fmt.Errorf("the scan of %s has no %s (nearest: %s); map lists the paths, which leave out ignored files",
+		place.Scan.Root, pathText(place.Path), fewPaths(likely)))
 }

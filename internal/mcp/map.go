@@ -2,11 +2,9 @@ package mcp
 
 import (
 	"context"
-	"path"
 	"strings"
 
 	"irisd/internal/codemap"
-	"irisd/internal/markdown"
 )
 
 const mapHelp = `Outline a repository or a folder: what each folder and file is for and, if there is room, each file's blocks with their lines. Start here in unfamiliar code. The least important parts are left out to fit the budget, so map a folder for more detail. A file's path is its heading's folder (or else the path mapped) plus its name.`
@@ -24,16 +22,8 @@ func writeMap(_ context.Context, a *answer, in mapArguments) error {
 	if err := codemap.Write(&a.body, a.place, budget); err != nil {
 		return err
 	}
-	written := a.body.String()
-	if strings.Contains(written, "\n\nLeft out") {
+	if strings.Contains(a.body.String(), "\n\nLeft out") {
 		a.linef("\nFor more, give a folder as path, or raise max_tokens.")
 	}
-	entries, err := a.place.Entries()
-	// Going by names takes in a few namesakes, but spares hashing the whole tree.
-	for i := range entries {
-		if e := &entries[i]; e.HasResult() && strings.Contains(written, markdown.Code(path.Base(e.Path))) {
-			a.mention(e.Path)
-		}
-	}
-	return err
+	return nil
 }

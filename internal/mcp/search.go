@@ -40,8 +40,11 @@ func search(_ context.Context, a *answer, in searchArguments) error {
 			a.linef("\nCut: more files match, less well. Raise limit, or give a narrower path.")
 			break
 		}
-		a.mention(hit.Path)
-		a.linef("%s: %s", text(hit.Path), text(hit.Intent))
+		mark := ""
+		if hit.Stale {
+			mark = " [stale]"
+		}
+		a.linef("%s%s: %s", pathText(hit.Path), mark, text(hit.Intent))
 		for _, b := range hit.Blocks {
 			a.linef("  %s", blockName(b.ID, b.Label, b.Ranges))
 		}

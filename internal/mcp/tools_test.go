@@ -35,7 +35,7 @@ func TestAnswers(t *testing.T) {
 	c := connect(t, shop)
 	id, label := c.firstBlock("cart/total.go")
 	block := fmt.Sprintf("[%s] %s (L3-9)", id, label)
-	c.want("map", nil, "Root "+c.dir+", scanned ", "## `cart/`", "- `total.go`: ", "- `send.py`: ", "!disk", "!max_tokens")
+	c.want("map", nil, "Root "+c.dir+", up to date.\n", "## `cart/`", "- `total.go`: ", "- `send.py`: ", "!max_tokens")
 	c.want("map", args{"path": "mail/"}, "send.py", "!total.go")
 	c.want("search", args{"query": "where are prices added up?"}, "\n\ncart/total.go: ", block)
 	c.want("search", args{"query": "order", "path": "mail"}, "mail/send.py", "!total.go")
@@ -51,8 +51,7 @@ func TestAnswers(t *testing.T) {
 	c.want("concordance", args{"query": "adds"}, "No uses", "regex=true")
 
 	gittest.Write(t, c.dir, files{"cart/total.go": strings.Replace(total, "+=", "-=", 1), "tax.py": "def add_tax(net):\n    return net * 2\n"})
-	c.scan(c.dir, "")
-	c.want("changes", nil, "From scan ", "cart/total.go: changed\n  "+block+": changed\n    Total changed\n", "tax.py: added\n  intent: ", "!send.py", "!disk")
+	c.want("changes", nil, "From scan ", "cart/total.go: changed\n  "+block+": changed\n    Total changed\n", "tax.py: added\n  intent: ", "!send.py")
 	c.want("changes", args{"limit": 1}, "!tax.py", "Cut: 1 more file of 2. Call again with offset=1")
 	c.want("changes", args{"offset": 1}, "tax.py", "!total.go", "!Cut")
 	c.want("changes", args{"path": "mail"}, "!total.go")
@@ -74,9 +73,9 @@ func TestMistakesNameTheChoices(t *testing.T) {
 		{"file_summary", args{}, "path"},
 		{"read_block", args{"path": "cart/total.go", "block": "tax"}, "its blocks are: " + id},
 		{"read_block", args{"path": "cart/total.go", "block": id, "from_line": 10}, "(L3-9)"},
-		{"read_block", args{"path": "cart/../../private.go", "block": id}, "is outside " + c.dir},
-		{"read_block", args{"path": filepath.Join(unscanned, "private.go"), "block": id}, "no scan covers"},
-		{"map", args{"repo": unscanned}, "run irisd scan on it first, or give one of these as repo: " + c.dir},
+		{"read_block", args{"path": "cart/../../private.go", "block": id}, "outside what this server offers; give a path in " + c.dir},
+		{"read_block", args{"path": filepath.Join(unscanned, "private.go"), "block": id}, "outside what this server offers"},
+		{"map", args{"repo": unscanned}, "give a path in " + c.dir},
 		{"map", args{"max_tokens": 1}, "allow at least"},
 		{"search", args{"query": " "}, "give some words"},
 		{"search", args{"query": "order", "limit": 51}, "give 1 to 50"},
@@ -143,20 +142,6 @@ func TestSourceIsMasked(t *testing.T) {
 	secret := "ghp_" + "Zx81Qm4Lr7Tb2Vn9Kc5Hd3Wf6Js0Pg8YaE1u"
 	c := connect(t, files{"login.py": "def log_in():\n    return connect('" + secret + "')\n"})
 	id, _ := c.firstBlock("login.py")
-	c.want("read_block", args{"path": "login.py", "block": id}, "return connect(", "!"+secret, "!disk")
+	c.want("read_block", args{"path": "login.py", "block": id}, "return connect(", "!"+secret)
 	c.want("concordance", args{"query": "connect"}, "login.py:2", "!"+secret)
-}
-
-func TestOtherRoots(t *testing.T) {
-	c := connect(t, shop)
-	other := folder(t, files{"tax.py": "def add_tax(net):\n    return net * 2\n"})
-	c.scan(other, "")
-	c.want("file_summary", args{"repo": other, "path": "tax.py"}, "Root "+other, "add_tax")
-	c.want("file_summary", args{"path": filepath.Join(other, "tax.py")}, "Root "+other, "add_tax")
-
-	// A later scan of a folder inside the root does not change what paths mean.
-	c.scan(filepath.Join(c.dir, "cart"), "")
-	c.want("file_summary", args{"path": filepath.Join(c.dir, "cart/total.go")}, "Root "+c.dir+",", "\ncart/total.go (go")
-	c.want("map", args{"repo": filepath.Join(c.dir, "mail")}, "send.py", "!total.go")
-	c.want("map", args{"repo": filepath.Join(c.dir, "mail"), "path": "."}, "send.py", "total.go")
 }
