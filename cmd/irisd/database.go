@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/spf13/cobra"
+
 	"irisd/internal/query"
 	"irisd/internal/walk"
 	"irisd/store"
@@ -57,18 +59,51 @@ func (a *app) openForScan(dryRun bool) (db *store.DB, discard func(), err error)
 	return db, discard, err
 }
 
-// locate finds the optional path in args, by default the current folder.
-func (a *app) locate(args []string) (*query.Place, error) {
+// addRevFlag lets a query choose the scan of a revision.
+func addRevFlag(command *cobra.Command) {
+	command.Flags().String("rev", "", "answer from the scan of the git revision `REV` (default the work tree's latest scan)")
+}
+
+// chosenRev returns the --rev of a query. Only the command line gives one: the
+// setting of that name says what to scan.
+func chosenRev(command *cobra.Command) (string, error) {
+	if !command.Flags().Changed("rev") {
+		return "", nil
+	}
+	rev := command.Flag("rev").Value.String()
+	if rev == "" {
+		return "", usageError(errors.New("--rev is empty; name a branch, a tag or a commit, or leave it out for the work tree"))
+	}
+	return rev, nil
+}
+
+// locate finds the optional path in args, by default the current folder, in the
+// current scan.
+func (a *app) locate(args []string) (*query.Place, error) { return a.locateWith(query.Locate, args) }
+
+// locateQuery is locate for a command that may have --rev.
+func (a *app) locateQuery(command *cobra.Command, args []string) (*query.Place, error) {
+	rev, err := chosenRev(command)
+	if err != nil {
+		return nil, err
+	}
+	if rev == "" {
+		return a.locate(args)
+	}
+	return a.locateWith(func(db *store.DB, target string) (*query.Place, error) { return query.LocateRev(db, target, rev) }, args)
+}
+
+func (a *app) locateWith(find func(*store.DB, string) (*query.Place, error), args []string) (*query.Place, error) {
 	db, err := a.openExisting()
 	if err != nil {
 		return nil, err
 	}
 	if len(args) > 0 {
-		return query.Locate(db, walk.RootOf(args[0]))
+		return find(db, walk.RootOf(args[0]))
 	}
-	place, err := query.Locate(db, ".")
+	place, err := find(db, ".")
 	if missing, ok := errors.AsType[*query.NotScanned](err); ok && len(missing.Roots) == 1 {
-		return query.Locate(db, missing.Roots[0]) // nothing else can be meant
+		return find(db, missing.Roots[0]) // nothing else can be meant
 	}
 	return place, err
 }

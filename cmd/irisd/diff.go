@@ -17,7 +17,8 @@ func (a *app) diffCommand() *cobra.Command {
 		Use:   "diff [PATH]",
 		Short: "Say what changed between two scans",
 		Long: `Diff lists the files, intents, responsibilities and declarations that changed
-between two scans, by default the last two. It reads only the database.
+between two scans: by default the work tree's latest and the one before it, or
+the last two if both are of revisions. It reads only the database.
 
 A SCAN is the start of a scan's id or of its commit, or an age such as 12h or
 7d, which means the newest scan that is at least that old.`,
@@ -27,13 +28,23 @@ A SCAN is the start of a scan's id or of its commit, or an age such as 12h or
 			if markdown && a.json {
 				return usageError(errors.New("--json and --markdown are two formats; choose one"))
 			}
-			place, err := a.locate(args)
+			hasRev := command.Flags().Changed("rev")
+			if hasRev && to != "" {
+				return usageError(errors.New("--rev and --to both name the later scan; give one"))
+			}
+			place, err := a.locateQuery(command, args)
 			if err != nil {
 				return err
 			}
 			db, err := a.openExisting()
 			if err != nil {
 				return err
+			}
+			if to == "" && !hasRev {
+				if to, err = diff.DefaultTo(place); err != nil {
+					return err
+				}
+				a.logOrigin(origin{Warnings: place.Warnings()})
 			}
 			changes, err := diff.At(db, place, from, to, time.Now())
 			switch {
@@ -49,7 +60,8 @@ A SCAN is the start of a scan's id or of its commit, or an age such as 12h or
 		},
 	}
 	command.Flags().StringVar(&from, "from", "", "the earlier `SCAN` (default the one before --to)")
-	command.Flags().StringVar(&to, "to", "", "the later `SCAN` (default the latest)")
+	command.Flags().StringVar(&to, "to", "", "the later `SCAN` (default the work tree's latest)")
+	command.Flags().String("rev", "", "take the scan of the git revision `REV` as the later one")
 	command.Flags().BoolVar(&markdown, "markdown", false, "print Markdown for a pull request comment")
 	return command
 }

@@ -3,12 +3,12 @@ package main
 import "github.com/spf13/cobra"
 
 func (a *app) exportCommand() *cobra.Command {
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use:   "export [PATH]",
 		Short: "Print the latest scan as JSON Lines, sorted by path",
 		Args:  cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			place, err := a.locate(args)
+		RunE: func(command *cobra.Command, args []string) error {
+			place, err := a.locateQuery(command, args)
 			if err != nil {
 				return err
 			}
@@ -16,6 +16,7 @@ func (a *app) exportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			a.logOrigin(originOf(place))
 			for file, err := range place.Files(entries) {
 				if err != nil {
 					return err
@@ -27,4 +28,6 @@ func (a *app) exportCommand() *cobra.Command {
 			return nil
 		},
 	}
+	addRevFlag(command)
+	return command
 }

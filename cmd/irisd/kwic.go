@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -42,7 +41,7 @@ in the latest scan. It reads only the database. A comment or a string is one
 token, and only --regex looks inside it.
 
 A TOKEN is match, next, previous, or an offset from the match, such as +2.
-An ATTRIBUTE is file, language, line, declaration, block, intent or status.`,
+An ATTRIBUTE is file, language, line, declaration, block, intent, stale or status.`,
 		Example: `  irisd kwic ReadAll --sort right
   irisd kwic 'err != nil {' --context 2 --group next
   irisd kwic --regex 'TODO|FIXME' --kind comment --group block
@@ -52,12 +51,13 @@ An ATTRIBUTE is file, language, line, declaration, block, intent or status.`,
 			if err := f.check(command, args); err != nil {
 				return usageError(err)
 			}
-			return a.kwic(command.Context(), &f)
+			return a.kwic(command, &f)
 		},
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.repo, "repo", "", "look in this `PATH` of a scan (default the current folder)")
+	addRevFlag(command)
 	flags.BoolVar(&f.query.Regex, "regex", false, "take QUERY as a regular expression over the source")
 	flags.BoolVarP(&f.query.IgnoreCase, "ignore-case", "i", false, "ignore case in QUERY, filters, groups and terms")
 	flags.StringSliceVar(&f.query.Kinds, "kind", nil, "keep matches that begin in a token of this `KIND`: "+strings.Join(kwic.Kinds(), ", "))
@@ -123,6 +123,8 @@ func (f *kwicFlags) check(command *cobra.Command, args []string) error {
 		return fmt.Errorf("%s goes with a QUERY, not with %s", ofQuery[0], sources[0])
 	case given("delete", "trees", "algorithms") != nil && ofLines != nil:
 		return fmt.Errorf("%s does not go with %s", ofLines[0], sources[0])
+	case given("rev") != nil && len(args) == 0 && given("rerun") == nil:
+		return fmt.Errorf("--rev goes with a QUERY or --rerun, not with %s", sources[0])
 	case given("node") != nil && given("show", "extend", "rerun") == nil:
 		return errors.New("--node goes with --show, --extend or --rerun")
 	case f.csv && (json || f.withLines):
@@ -142,7 +144,7 @@ func (f *kwicFlags) check(command *cobra.Command, args []string) error {
 	return f.shortcuts.Check()
 }
 
-func (a *app) kwic(ctx context.Context, f *kwicFlags) error {
+func (a *app) kwic(command *cobra.Command, f *kwicFlags) error {
 	switch {
 	case f.algorithms:
 		return a.listAlgorithms()
@@ -155,7 +157,7 @@ func (a *app) kwic(ctx context.Context, f *kwicFlags) error {
 	if err != nil {
 		return err
 	}
-	tree, changes, err := a.openTree(ctx, f)
+	tree, err := a.openTree(command, f)
 	if err != nil {
 		return err
 	}
@@ -168,33 +170,39 @@ func (a *app) kwic(ctx context.Context, f *kwicFlags) error {
 	if node, err = tree.Apply(node, steps...); err != nil {
 		return err
 	}
-	if node, err = f.shortcuts.Apply(tree, node); err != nil {
+	if node, err = f.shortcuts.Apply(tree.Tree, node); err != nil {
 		return err
 	}
-	if changes != nil {
+	if changes := tree.changes; changes != nil {
 		a.log.Printf("Since %s was saved: %s, and %s gone.\n", tree.Name, terminal.Count(changes.New, "new use"), terminal.Number(changes.Gone))
 	}
-	if err := a.saveTree(tree, node, f); err != nil {
+	if err := a.saveTree(tree.Tree, node, f); err != nil {
 		return err
 	}
-	return a.printConcordance(tree, node, changes, f)
+	return a.printConcordance(tree, node, f)
 }
 
-// openTree returns the tree that the flags start from, and for one that was run
-// again, what has changed.
-func (a *app) openTree(ctx context.Context, f *kwicFlags) (tree *kwic.Tree, changes *kwic.Changes, err error) {
+// An openedTree is a tree with what is known of where its lines are from.
+type openedTree struct {
+	*kwic.Tree
+	origin  origin
+	changes *kwic.Changes // of one that was run again
+}
+
+// openTree returns the tree that the flags start from.
+func (a *app) openTree(command *cobra.Command, f *kwicFlags) (*openedTree, error) {
 	switch {
 	case f.lines != "":
-		tree, err = readJSONFile(f.lines, func(data []byte) (*kwic.Tree, error) { return kwic.Read(ctx, data) })
+		tree, err := readJSONFile(f.lines, func(data []byte) (*kwic.Tree, error) { return kwic.Read(command.Context(), data) })
+		return &openedTree{Tree: tree}, err
 	case f.show != "" || f.extend != "" || f.rerun != "":
-		return a.loadTree(ctx, f)
+		return a.loadTree(command, f)
 	default:
-		tree, err = a.findUses(ctx, f)
+		return a.findUses(command, f)
 	}
-	return tree, nil, err
 }
 
-func (a *app) findUses(ctx context.Context, f *kwicFlags) (*kwic.Tree, error) {
+func (a *app) findUses(command *cobra.Command, f *kwicFlags) (*openedTree, error) {
 	q, err := kwic.Compile(f.query)
 	if err != nil {
 		return nil, usageError(err)
@@ -203,7 +211,7 @@ func (a *app) findUses(ctx context.Context, f *kwicFlags) (*kwic.Tree, error) {
 	if f.repo != "" {
 		args = []string{f.repo}
 	}
-	place, err := a.locate(args)
+	place, err := a.locateQuery(command, args)
 	if err != nil {
 		return nil, err
 	}
@@ -211,7 +219,12 @@ func (a *app) findUses(ctx context.Context, f *kwicFlags) (*kwic.Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return kwic.Search(ctx, db, place, q)
+	tree, err := kwic.Search(command.Context(), db, place, q)
+	if err != nil {
+		return nil, err
+	}
+	kwic.MarkOutdated(tree.Lines, place)
+	return &openedTree{Tree: tree, origin: listOrigin(place)}, nil
 }
 
 func readSteps(path string) ([]concordance.Step, error) {

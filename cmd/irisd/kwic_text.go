@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"irisd/concordance"
@@ -14,7 +15,7 @@ import (
 // pipedWidth is for output that no terminal will wrap.
 const pipedWidth = 160
 
-func (a *app) printConcordance(tree *kwic.Tree, node int, changes *kwic.Changes, f *kwicFlags) error {
+func (a *app) printConcordance(tree *openedTree, node int, f *kwicFlags) error {
 	view, err := tree.View(node)
 	if err != nil {
 		return err
@@ -26,11 +27,13 @@ func (a *app) printConcordance(tree *kwic.Tree, node int, changes *kwic.Changes,
 	}
 	switch {
 	case f.csv:
+		a.logOrigin(tree.origin)
 		for cells := range kwic.Table(tree.Lines, view, sections) {
 			a.out.CSV(cells...)
 		}
 		return nil
 	case !a.json && !f.withLines:
+		a.logOrigin(tree.origin)
 		a.printSections(tree.Lines, view, sections, f.width)
 		a.printTally(len(shown), len(view.SelectedLines), len(tree.Lines))
 		return nil
@@ -44,13 +47,23 @@ func (a *app) printConcordance(tree *kwic.Tree, node int, changes *kwic.Changes,
 		}
 	}
 	if !f.withLines {
-		return a.out.JSON(view)
+		return a.out.JSON(struct {
+			*concordance.View
+			StaleLines []int `json:"stale_lines,omitempty"`
+			origin
+		}{view, staleLines(tree.Lines, view), tree.origin})
 	}
 	return a.out.JSON(struct {
 		Lines   []concordance.Line `json:"lines"`
 		View    *concordance.View  `json:"view"`
 		Changes *kwic.Changes      `json:"changes,omitempty"`
-	}{tree.Lines, view, changes})
+		origin
+	}{tree.Lines, view, tree.changes, tree.origin})
+}
+
+// staleLines returns the ids of those of a view's lines that are stale.
+func staleLines(lines []concordance.Line, view *concordance.View) []int {
+	return slices.DeleteFunc(slices.Clone(view.SelectedLines), func(id int) bool { return !kwic.IsStale(&lines[id]) })
 }
 
 func (a *app) printSections(lines []concordance.Line, view *concordance.View, sections []kwic.Section, width int) {

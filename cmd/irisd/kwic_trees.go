@@ -2,26 +2,70 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"irisd/internal/kwic"
+	"irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/internal/terminal"
+	"irisd/store"
 )
 
-func (a *app) loadTree(ctx context.Context, f *kwicFlags) (*kwic.Tree, *kwic.Changes, error) {
+func (a *app) loadTree(command *cobra.Command, f *kwicFlags) (*openedTree, error) {
 	db, err := a.openExisting()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	tree, err := kwic.Load(ctx, db, cmp.Or(f.show, f.extend, f.rerun))
-	if err != nil || f.rerun == "" {
-		return tree, nil, err
+	tree, err := kwic.Load(command.Context(), db, cmp.Or(f.show, f.extend, f.rerun))
+	if err != nil {
+		return nil, err
 	}
-	tree, changes, err := tree.Rerun(ctx, db)
-	return tree, &changes, err
+	if f.rerun == "" {
+		// The warning stays out of the JSON, which is printed as it was saved.
+		if isOvertaken(db, tree) {
+			a.logOrigin(origin{Warnings: []string{"these lines were saved from another scan than the current one; --rerun brings them up to date"}})
+		}
+		return &openedTree{Tree: tree, origin: origin{Version: savedVersion(db, tree)}}, nil
+	}
+	if err := tree.CheckRerun(); err != nil {
+		return nil, err
+	}
+	place, err := a.locateQuery(command, []string{targetOf(db, tree)})
+	if err != nil {
+		return nil, err
+	}
+	tree, changes, err := tree.RerunAt(command.Context(), db, place)
+	return &openedTree{tree, listOrigin(place), &changes}, err
+}
+
+// targetOf returns the path that a saved tree's query looked in.
+func targetOf(db *store.DB, tree *kwic.Tree) string {
+	if scan, err := db.CurrentScan(tree.Root); err == nil && scan.SingleFile {
+		return tree.Root
+	}
+	return strings.TrimSuffix(tree.Root+"/"+tree.Path, "/")
+}
+
+// savedVersion returns that of a saved tree's scan, if the scan is still recorded.
+func savedVersion(db *store.DB, tree *kwic.Tree) query.Version {
+	scans, _ := db.Scans(tree.Root) // a saved tree can be shown without them
+	if i := slices.IndexFunc(scans, func(s record.Scan) bool { return s.ID == tree.Scan }); i >= 0 {
+		return query.VersionOf(&scans[i])
+	}
+	return query.Version{}
+}
+
+// isOvertaken reports whether a saved tree's query would look in other code today.
+func isOvertaken(db *store.DB, tree *kwic.Tree) bool {
+	if tree.Root == "" {
+		return false
+	}
+	place, err := query.Locate(db, targetOf(db, tree))
+	return err != nil || place.Scan.Snapshot != tree.Snapshot || len(place.Warnings()) > 0
 }
 
 // saveTree saves a tree if the flags ask for that.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -30,17 +31,20 @@ func (a *app) promptCommand() *cobra.Command {
 		Short: "Inspect what was sent to a model, and where each character came from",
 		Long:  "Prompt reads the requests that scans have stored, and IR files made elsewhere." + targetHelp,
 	}
-	command.AddCommand(
-		a.promptListCommand(), a.promptShowCommand(), a.promptAtCommand(), a.promptKeyCommand(), a.promptElementCommand(),
-		a.promptTokensCommand(), a.promptCheckCommand(), a.promptDiffCommand(), a.promptSentCommand(), a.promptAbandonCommand(),
-	)
+	for _, lookup := range []*cobra.Command{
+		a.promptShowCommand(), a.promptAtCommand(), a.promptKeyCommand(), a.promptElementCommand(), a.promptTokensCommand(),
+	} {
+		addRevFlag(lookup)
+		command.AddCommand(lookup)
+	}
+	command.AddCommand(a.promptListCommand(), a.promptCheckCommand(), a.promptDiffCommand(), a.promptSentCommand(), a.promptAbandonCommand())
 	return command
 }
 
 // withTarget opens the first argument for a command, and passes it the rest.
 func (a *app) withTarget(run func(t *promptview.Target, args []string) error) func(*cobra.Command, []string) error {
-	return func(_ *cobra.Command, args []string) error {
-		t, err := promptview.Open(args[0], a.openExisting)
+	return func(command *cobra.Command, args []string) error {
+		t, err := a.openTarget(command, args[0])
 		if err != nil {
 			return err
 		}
@@ -50,6 +54,50 @@ func (a *app) withTarget(run func(t *promptview.Target, args []string) error) fu
 		}
 		return run(t, args[1:])
 	}
+}
+
+// openTarget opens a prompt. If name is a scanned file, it says from which commit.
+func (a *app) openTarget(command *cobra.Command, name string) (*promptview.Target, error) {
+	if command.Flags().Changed("rev") {
+		return a.openRevisionTarget(command, name)
+	}
+	t, err := promptview.Open(name, a.openExisting)
+	if err != nil || t.Stored == nil || strings.HasPrefix(t.Stored.ID, strings.ToLower(name)) {
+		return t, err
+	}
+	if place, err := a.locate([]string{name}); err == nil {
+		a.logOrigin(originOf(place))
+	}
+	return t, nil
+}
+
+// openRevisionTarget opens the last request behind a file's result in the scan
+// that --rev names.
+func (a *app) openRevisionTarget(command *cobra.Command, name string) (*promptview.Target, error) {
+	place, err := a.locateQuery(command, []string{name})
+	if err != nil {
+		return nil, err
+	}
+	entries, err := place.Entries()
+	if err != nil {
+		return nil, err
+	}
+	if !place.IsFile(entries) {
+		return nil, fmt.Errorf("%s is a folder; name a file in it", name)
+	}
+	db, err := a.openExisting()
+	if err != nil {
+		return nil, err
+	}
+	ids, err := provenance.Behind(db, entries[0])
+	if err != nil {
+		return nil, err
+	}
+	if len(ids) == 0 {
+		return nil, fmt.Errorf("no stored request is behind %s in that revision; scan it with --model", name)
+	}
+	a.logOrigin(originOf(place))
+	return promptview.Open(ids[len(ids)-1], a.openExisting)
 }
 
 func describeRequest(r *record.Request) string {
@@ -80,18 +128,7 @@ func (a *app) promptListCommand() *cobra.Command {
 			if filter.Limit < 0 {
 				return usageError(errors.New("--limit cannot be negative"))
 			}
-			db, err := a.openExisting()
-			if err != nil {
-				return err
-			}
-			if len(args) > 0 {
-				place, err := a.locate(args)
-				if err != nil {
-					return err
-				}
-				filter.Root, filter.Path = place.Scan.Root, place.Path
-			}
-			requests, err := provenance.List(db, filter)
+			requests, err := a.listRequests(args, filter)
 			if err != nil {
 				return err
 			}
@@ -106,6 +143,36 @@ func (a *app) promptListCommand() *cobra.Command {
 	command.Flags().StringVar(&filter.Scan, "scan", "", "list only the requests of the scan with this `ID`")
 	command.Flags().StringVar(&filter.Model, "sent-to", "", "list only the requests to this `MODEL`, as in openai:NAME")
 	return command
+}
+
+// listRequests lists the requests about a path from the scans of every root that
+// holds it, or without a path all.
+func (a *app) listRequests(args []string, filter provenance.Filter) ([]record.Request, error) {
+	db, err := a.openExisting()
+	if err != nil {
+		return nil, err
+	}
+	if len(args) == 0 {
+		return provenance.List(db, filter)
+	}
+	place, err := a.locate(args)
+	if err != nil {
+		return nil, err
+	}
+	var requests []record.Request
+	for _, p := range place.InEveryRoot() {
+		filter.Root, filter.Path = p.Scan.Root, p.Path
+		found, err := provenance.List(db, filter)
+		if err != nil {
+			return nil, err
+		}
+		requests = append(requests, found...)
+	}
+	slices.SortStableFunc(requests, func(x, y record.Request) int { return y.Sent.Compare(x.Sent) })
+	if filter.Limit > 0 {
+		requests = requests[:min(len(requests), filter.Limit)]
+	}
+	return requests, nil
 }
 
 func (a *app) printRequests(requests []record.Request) {

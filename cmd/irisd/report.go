@@ -43,7 +43,7 @@ FILE.md is a map of the codebase, which can serve as a coding agent's context.`,
 			if err != nil {
 				return usageError(err)
 			}
-			place, err := a.locate(args)
+			place, err := a.locateQuery(command, args)
 			if err != nil {
 				return err
 			}
@@ -57,8 +57,13 @@ FILE.md is a map of the codebase, which can serve as a coding agent's context.`,
 				return err
 			}
 			if a.json {
-				return a.out.JSON(map[string]string{"report": f.output, "scan": place.Scan.ID})
+				return a.out.JSON(struct {
+					Report string `json:"report"`
+					Scan   string `json:"scan"`
+					origin
+				}{f.output, place.Scan.ID, originOf(place)})
 			}
+			a.logOrigin(originOf(place))
 			a.log.Printf("Wrote %s\n", f.output)
 			return nil
 		},
@@ -67,6 +72,7 @@ FILE.md is a map of the codebase, which can serve as a coding agent's context.`,
 	flags.StringVarP(&f.output, "output", "o", "", "the `FILE` to write, whose name ends in .html or .md")
 	flags.BoolVar(&f.options.NoSource, "no-source", false, "leave out source, prompts and concordances")
 	flags.IntVar(&f.maxTokens, "max-tokens", 0, "hold a Markdown map to `N` tokens")
+	addRevFlag(command)
 	return command
 }
 

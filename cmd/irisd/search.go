@@ -26,11 +26,11 @@ func (a *app) searchCommand() *cobra.Command {
 			}
 			return nil
 		},
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
 			if limit < 1 {
 				return usageError(fmt.Errorf("--limit is %d; it must be at least 1", limit))
 			}
-			hits, err := a.search(strings.Join(args, " "), repo, limit)
+			hits, err := a.search(command, strings.Join(args, " "), repo, limit)
 			if err != nil {
 				return err
 			}
@@ -43,15 +43,16 @@ func (a *app) searchCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&repo, "repo", "", "search this scanned `PATH`, or a part of one (default the current folder)")
 	command.Flags().IntVar(&limit, "limit", 10, "list at most `N` files")
+	addRevFlag(command)
 	return command
 }
 
-func (a *app) search(words, repo string, limit int) ([]index.Hit, error) {
+func (a *app) search(command *cobra.Command, words, repo string, limit int) ([]index.Hit, error) {
 	var target []string
 	if repo != "" {
 		target = []string{repo}
 	}
-	place, err := a.locate(target)
+	place, err := a.locateQuery(command, target)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +68,17 @@ func (a *app) search(words, repo string, limit int) ([]index.Hit, error) {
 	if err == nil && len(hits) == 0 && place.Path != "" {
 		_, err = place.Entries() // a mistyped path must not pass for one without a match
 	}
-	return hits, err
+	if err != nil {
+		return nil, err
+	}
+	for i := range hits {
+		if reason := place.Outdated(hits[i].Path); reason != "" {
+			hits[i].Stale = true
+			hits[i].StaleReason = reason
+		}
+	}
+	a.logOrigin(listOrigin(place))
+	return hits, nil
 }
 
 func (a *app) printHits(hits []index.Hit) {
@@ -78,7 +89,7 @@ func (a *app) printHits(hits []index.Hit) {
 		if i > 0 {
 			a.out.Printf("\n")
 		}
-		a.out.Printf("%s\n", terminal.Bold(hit.Path))
+		a.out.Printf("%s%s\n", terminal.Bold(hit.Path), mark(hit.Stale, "stale"))
 		a.out.Wrap(terminal.Dim("  "), hit.Intent)
 		for _, b := range hit.Blocks {
 			where := formatRanges(b.Ranges)

@@ -17,13 +17,13 @@ func (a *app) showCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "show [PATH]",
 		Short: "Print a file's intent and blocks, or the intents of a folder's files",
-		Long:  "Show prints what the latest scan found. It reads only the database.",
+		Long:  "Show prints what the work tree's latest scan found. It reads only the database.",
 		Args:  cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
 			if depth < 0 {
 				return usageError(fmt.Errorf("--depth is %d; give 1 or more", depth))
 			}
-			place, err := a.locate(args)
+			place, err := a.locateQuery(command, args)
 			if err != nil {
 				return err
 			}
@@ -32,6 +32,7 @@ func (a *app) showCommand() *cobra.Command {
 	}
 	command.Flags().BoolVar(&all, "all", false, "list every level of a folder, skipped files too, and every element of a block")
 	command.Flags().IntVar(&depth, "depth", 0, "list `N` levels of a folder (default: as many as stay readable, and all in JSON)")
+	addRevFlag(command)
 	return command
 }
 
@@ -48,18 +49,23 @@ func (a *app) show(place *query.Place, all bool, depth int) error {
 		return err
 	}
 	if a.json {
-		return a.out.JSON(file)
+		return a.out.JSON(struct {
+			*query.File
+			origin
+		}{file, originOf(place)})
 	}
-	a.printFile(file, all)
+	a.printFile(file, originOf(place), all)
 	return nil
 }
 
-func (a *app) printFile(f *query.File, all bool) {
+func (a *app) printFile(f *query.File, from origin, all bool) {
 	if f.Result == nil {
 		a.out.Printf("%s\n%s\n", terminal.Bold(f.Path), withoutResult(f.Skipped, f.Failed))
+		from.print(a.out)
 		return
 	}
 	a.out.Printf("%s  %s\n", terminal.Bold(f.Path), terminal.Dim(f.Language+", by "+analystName(f.Metadata.Analyst)))
+	from.print(a.out)
 	a.out.Wrap(terminal.Dim(""), f.Intent)
 	for _, note := range [][2]string{{"Stale, kept from an earlier scan: ", f.StaleReason}, {"Partial: ", f.Metadata.Partial}} {
 		if note[1] != "" {

@@ -41,9 +41,12 @@ func (a *app) showFolder(place *query.Place, entries []record.Entry, all bool, d
 	}
 	if a.json {
 		folder.Folders = slices.DeleteFunc(folder.Folders, func(s query.Summary) bool { return depth > 0 && levelOf(place.Path, s.Path) > depth })
-		return a.out.JSON(folder)
+		return a.out.JSON(struct {
+			*query.Folder
+			origin
+		}{folder, originOf(place)})
 	}
-	a.printFolder(place.Scan, folder, closed)
+	a.printFolder(place, folder, closed)
 	if unlisted := files - len(entries); unlisted > 0 {
 		a.out.Printf("\n%s\n", terminal.Dim(fmt.Sprintf("%s not listed; show a subfolder, or add --depth %d", terminal.Count(unlisted, "file"), depth+1)))
 	}
@@ -94,10 +97,12 @@ func cutAt(top string, entries []record.Entry, depth int) (files []record.Entry,
 	return files, closed
 }
 
-func (a *app) printFolder(scan *record.Scan, folder *query.Folder, closed []closedFolder) {
+func (a *app) printFolder(place *query.Place, folder *query.Folder, closed []closedFolder) {
 	const widestName = 32
+	scan := place.Scan
 	a.out.Printf("%s  %s\n", terminal.Bold(strings.TrimSuffix(scan.Root+"/"+folder.Path, "/")),
 		terminal.Dim("scanned "+scan.Finished.Local().Format("2006-01-02 15:04")+" by "+analystName(scan.Analyst)))
+	originOf(place).print(a.out)
 	if scan.Stopped != "" {
 		a.out.Wrap(terminal.Warning("That scan stopped early: "), scan.Stopped)
 	}

@@ -15,6 +15,8 @@ import (
 type statsReport struct {
 	*query.Stats
 	Rules newRules `json:"rules"`
+	// The origin is that of the read patterns, if they are of one place.
+	origin
 }
 
 // newRules are those that the read patterns call for, and File did not have.
@@ -35,8 +37,8 @@ that the screen missed, and the naming rules that follow from them.`,
 		Example: `  irisd stats
   irisd stats ~/src/api --save-rules`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			stats, err := a.loadStats(args)
+		RunE: func(command *cobra.Command, args []string) error {
+			stats, from, err := a.loadStats(command, args)
 			if err != nil {
 				return err
 			}
@@ -45,33 +47,37 @@ that the screen missed, and the naming rules that follow from them.`,
 				return err
 			}
 			if a.json {
-				return a.out.JSON(statsReport{stats, rules})
+				return a.out.JSON(statsReport{stats, rules, from})
 			}
 			a.printHistory(stats.Scans, all)
 			a.printTotals(&stats.Totals)
 			a.printReadPatterns(&stats.Reads, all)
 			a.printRules(rules, save)
+			from.print(a.out)
 			return nil
 		},
 	}
 	command.Flags().BoolVar(&all, "all", false, "list every scan and name, not only 20 of each")
 	command.Flags().BoolVar(&save, "save-rules", false, "add the naming rules to your configuration file")
+	addRevFlag(command)
 	return command
 }
 
-func (a *app) loadStats(args []string) (*query.Stats, error) {
-	if len(args) > 0 {
-		place, err := a.locate(args)
+func (a *app) loadStats(command *cobra.Command, args []string) (*query.Stats, origin, error) {
+	if len(args) > 0 || command.Flags().Changed("rev") {
+		place, err := a.locateQuery(command, args)
 		if err != nil {
-			return nil, err
+			return nil, origin{}, err
 		}
-		return place.Stats()
+		stats, err := place.Stats()
+		return stats, originOf(place), err
 	}
 	db, err := a.openExisting()
 	if err != nil {
-		return nil, err
+		return nil, origin{}, err
 	}
-	return query.AllStats(db)
+	stats, err := query.AllStats(db)
+	return stats, origin{}, err
 }
 
 func (a *app) deriveRules(reads *query.ReadPatterns, save bool) (newRules, error) {

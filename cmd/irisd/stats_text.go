@@ -55,6 +55,9 @@ func historyRow(s *query.ScanStats) []string {
 	} else if s.Files.Failed > 0 {
 		note = terminal.Number(s.Files.Failed) + " failed"
 	}
+	if s.Rev != "" {
+		note = strings.TrimSuffix("--rev "+s.Rev+", "+note, ", ")
+	}
 	return append(row, share, cost, note)
 }
 

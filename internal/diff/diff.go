@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/store"
 )
@@ -56,8 +57,8 @@ type Diff struct {
 
 // A Side is one of the two scans.
 type Side struct {
-	Scan     string    `json:"scan"`
-	Commit   string    `json:"commit,omitempty"`
+	Scan string `json:"scan"`
+	query.Version
 	Analyst  string    `json:"analyst"`
 	Finished time.Time `json:"finished"`
 	Stopped  string    `json:"stopped,omitempty"`
@@ -110,16 +111,17 @@ type Declaration struct {
 	Line int `json:"line"`
 }
 
-// Between compares two scans at a path relative to their root, which is empty
-// for all of it. Renames and moves are followed into and out of the path.
+// Between compares two scans at a path relative to the root of to, which is empty
+// for all of it. Renames and moves are followed into and out of the path. If one
+// root lies in the other, only the inner is compared.
 func Between(db *store.DB, from, to *record.Scan, path string) (*Diff, error) {
-	before, err := db.Entries(from.Snapshot, "")
+	before, err := shared(db, from, to, query.BaseOf(to))
 	if err != nil {
-		return nil, fmt.Errorf("reading scan %s: %w", from.ID, err)
+		return nil, err
 	}
-	after, err := db.Entries(to.Snapshot, "")
+	after, err := shared(db, to, from, query.BaseOf(to))
 	if err != nil {
-		return nil, fmt.Errorf("reading scan %s: %w", to.ID, err)
+		return nil, err
 	}
 	inside := func(e record.Entry) bool { return within(e.Path, path) }
 	if path != "" && !slices.ContainsFunc(before, inside) && !slices.ContainsFunc(after, inside) {
@@ -144,7 +146,32 @@ func Between(db *store.DB, from, to *record.Scan, path string) (*Diff, error) {
 	return d, nil
 }
 
-func sideOf(s *record.Scan) Side { return Side{s.ID, s.Commit, s.Analyst, s.Finished, s.Stopped} }
+// shared returns the entries of a scan that lie in both its root and another's,
+// with paths that start from base.
+func shared(db *store.DB, scan, other *record.Scan, base string) ([]record.Entry, error) {
+	entries, err := db.Entries(scan.Snapshot, "")
+	if err != nil {
+		return nil, fmt.Errorf("reading scan %s: %w", scan.ID, err)
+	}
+	if scan.Root == other.Root {
+		return entries, nil
+	}
+	var kept []record.Entry
+	for _, e := range entries {
+		absolute := asFolder(query.BaseOf(scan)) + e.Path
+		if strings.HasPrefix(absolute+"/", asFolder(other.Root)) {
+			e.Path = strings.TrimPrefix(absolute, asFolder(base))
+			kept = append(kept, e)
+		}
+	}
+	return kept, nil
+}
+
+func asFolder(root string) string { return strings.TrimSuffix(root, "/") + "/" }
+
+func sideOf(s *record.Scan) Side {
+	return Side{s.ID, query.VersionOf(s), s.Analyst, s.Finished, s.Stopped}
+}
 
 func within(path, place string) bool {
 	return place == "" || path == place || strings.HasPrefix(path, place+"/")

@@ -16,7 +16,7 @@ type voice struct {
 	code, prose func(string) string
 	// names is how many are listed for one kind of change.
 	names int
-	// public says that the text is for sharing, so secrets in paths are masked.
+	// public says that the text is for sharing, so secrets in it are masked.
 	public bool
 }
 
@@ -35,7 +35,7 @@ func (v voice) say(text string) string  { return v.prose(v.fit(text)) }
 // fit masks before it clips, since part of a secret is not recognised.
 func (v voice) fit(text string) string {
 	if v.public {
-		text = secret.Mask(text)
+		text = secret.MaskText(text)
 	}
 	return markdown.Clip(text, maxText)
 }
@@ -136,10 +136,18 @@ func (v voice) few(names []string) string {
 // context returns the sentences that say what was compared, and what may mislead.
 func (v voice) context(d *Diff) []string {
 	side := func(s *Side) string {
-		if s.Commit == "" {
-			return v.name(s.Scan[:min(len(s.Scan), 8)]) + " (" + s.when() + ")"
+		details := s.when()
+		if s.Rev != "" {
+			details += ", revision " + v.name(s.Rev)
 		}
-		return v.name(s.Scan[:min(len(s.Scan), 8)]) + " (" + s.when() + ", commit " + v.name(record.ShortCommit(s.Commit)) + ")"
+		if s.Commit != "" {
+			details += ", commit " + v.code(record.ShortCommit(s.Commit))
+		}
+		if s.Uncommitted {
+			details += " with uncommitted edits"
+		}
+		// An id is irisd's own, and a mask might take it for a secret.
+		return v.code(s.Scan[:min(len(s.Scan), 8)]) + " (" + details + ")"
 	}
 	compared := "From scan " + side(&d.From) + " to " + side(&d.To)
 	if d.Path != "" {

@@ -14,40 +14,79 @@ import (
 	"irisd/store"
 )
 
-// At compares two scans of a place, each named as for Pick. An empty to is the
-// latest scan, and an empty from is the one before to.
+// At compares two of the scans that cover a place, each named as for Pick. An
+// empty to is the place's own scan, and an empty from is the one before to.
 func At(db *store.DB, place *query.Place, from, to string, now time.Time) (*Diff, error) {
-	scans, err := db.Scans(place.Scan.Root)
+	history, err := place.History()
 	if err != nil {
 		return nil, err
+	}
+	scans := make([]record.Scan, len(history))
+	for i := range history {
+		scans[i] = *history[i].Scan
 	}
 	later, err := Pick(scans, cmp.Or(to, place.Scan.ID), now)
 	if err != nil {
 		return nil, err
 	}
-	if from == "" {
-		switch i := slices.IndexFunc(scans, func(s record.Scan) bool { return s.ID == later.ID }); {
-		case len(scans) == 1:
-			return nil, fmt.Errorf("%s has only one scan, so there is no earlier scan to compare with; scan again after a change, or scan an older commit with --rev", later.Root)
-		case i == 0:
-			return nil, fmt.Errorf("%s is the first scan of %s, so there is no earlier scan to compare with; name another with --from", later.ID, later.Root)
-		default:
-			return Between(db, &scans[i-1], later, place.Path)
-		}
+	var earlier *record.Scan
+	switch {
+	case from == "":
+		earlier, err = neighbour(scans, later)
+	case agePattern.MatchString(from):
+		earlier, err = Pick(ofKind(scans, later), from, now)
+	default:
+		earlier, err = Pick(scans, from, now)
 	}
-	earlier, err := Pick(scans, from, now)
 	if err != nil {
 		return nil, err
 	}
-	return Between(db, earlier, later, place.Path)
+	return Between(db, earlier, later, history[indexOf(scans, later)].Path)
+}
+
+// DefaultTo names the later scan for a user who chose none. After two scans of
+// revisions it is the second, since they were made to be compared, and otherwise
+// it is the place's own.
+func DefaultTo(place *query.Place) (string, error) {
+	history, err := place.History()
+	if err != nil {
+		return "", err
+	}
+	if n := len(history); n >= 2 && history[n-1].Scan.Rev != "" && history[n-2].Scan.Rev != "" {
+		return history[n-1].Scan.ID, nil
+	}
+	return place.Scan.ID, nil
+}
+
+// neighbour returns the scan before one. For the first, a revision that was
+// scanned next will do; a later scan of the work tree would turn the story round.
+func neighbour(scans []record.Scan, later *record.Scan) (*record.Scan, error) {
+	switch i := indexOf(scans, later); {
+	case i > 0:
+		return &scans[i-1], nil
+	case len(scans) == 1:
+		return nil, fmt.Errorf("%s has only one scan, so there is no earlier scan to compare with; scan again after a change, or scan an older commit with --rev", later.Root)
+	case scans[1].Rev != "":
+		return &scans[1], nil
+	}
+	return nil, fmt.Errorf("%s is the first scan of %s, so there is no earlier scan to compare with; name another with --from", later.ID, later.Root)
+}
+
+func indexOf(scans []record.Scan, scan *record.Scan) int {
+	return slices.IndexFunc(scans, func(s record.Scan) bool { return s.ID == scan.ID })
+}
+
+// ofKind returns the scans of the work tree if like is one, and otherwise those
+// of the revision of the same name.
+func ofKind(scans []record.Scan, like *record.Scan) []record.Scan {
+	return slices.DeleteFunc(slices.Clone(scans), func(s record.Scan) bool { return s.Rev != like.Rev })
 }
 
 // Previous returns the last scan before one that is of its kind: of the work
 // tree, or of the revision of the same name. Scans are a root's, oldest first.
 // It returns nil if there is none.
 func Previous(scans []record.Scan, scan *record.Scan) *record.Scan {
-	at := slices.IndexFunc(scans, func(s record.Scan) bool { return s.ID == scan.ID })
-	for i := at - 1; i >= 0; i-- {
+	for i := indexOf(scans, scan) - 1; i >= 0; i-- {
 		if scans[i].Rev == scan.Rev {
 			return &scans[i]
 		}
@@ -63,10 +102,14 @@ var units = map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time
 
 // Pick chooses among the scans of a root, which are oldest first. The spec is
 // the start of a scan's id or of its commit, or an age such as 12h or 7d, which
-// means the newest scan at least that old. Of several scans that found the very
-// same at one commit, it takes the newest.
+// means the newest scan at least that old, and of the work tree if any scan is.
+// Of several scans that found the very same at one commit, it takes the newest.
 func Pick(scans []record.Scan, spec string, now time.Time) (*record.Scan, error) {
 	if agePattern.MatchString(spec) {
+		// When an old release was scanned says nothing of the code at that time.
+		if ofWorkTree := ofKind(scans, &record.Scan{}); len(ofWorkTree) > 0 {
+			scans = ofWorkTree
+		}
 		count, _ := strconv.Atoi(spec[:len(spec)-1]) // the pattern allows only a few digits
 		limit := now.Add(-time.Duration(count) * units[spec[len(spec)-1]])
 		for i := range slices.Backward(scans) {
@@ -102,8 +145,8 @@ func list(scans []record.Scan) string {
 		}
 		side := sideOf(&scans[i])
 		details := side.when()
-		if side.Commit != "" {
-			details += ", commit " + record.ShortCommit(side.Commit)
+		if version := side.Describe(); version != "" {
+			details += ", " + version
 		}
 		names = append(names, side.Scan+" ("+details+")")
 	}

@@ -1,4 +1,4 @@
-// Package index keeps an inverted index of each root's latest scan, and
+// Package index keeps an inverted index of each root's current scan, and
 // searches it.
 //
 // The index is a cache. It is made from stored sources, outlines and results,

@@ -30,7 +30,7 @@ type Updater struct {
 func NewUpdater(db *store.DB, root string) *Updater { return &Updater{db: db, root: root} }
 
 // Add indexes a file that has just been analysed, which saves Finish reading
-// it from the database.
+// it from the database. It takes the place of any equal entry in the index.
 func (u *Updater) Add(entry record.Entry, text string, outline *record.Outline, result *record.Result) {
 	doc := newDocument(entry, text, outline, result)
 	var full draft
@@ -57,18 +57,49 @@ func (u *Updater) save(d *draft) {
 
 // Finish makes the index that of a saved scan, given its entries. If it is that
 // already, nothing is written. After a failure, Open does what was left undone.
-func (u *Updater) Finish(ctx context.Context, scan *record.Scan, entries []record.Entry) (err error) {
-	u.save(&u.draft)
-	for range attempts {
-		// Another scan of the root may remove segments that this one counts on.
-		if err = u.finish(ctx, scan.Snapshot, entries); !errors.Is(err, store.ErrNotFound) {
-			break
-		}
+// The scan of a revision leaves a work tree's index as it is.
+func (u *Updater) Finish(ctx context.Context, scan *record.Scan, entries []record.Entry) error {
+	step := u.discard
+	if u.isCurrent(scan) {
+		u.save(&u.draft)
+		step = func() error { return u.finish(ctx, scan.Snapshot, entries) }
 	}
-	if err != nil {
+	if err := retry(step); err != nil {
 		return fmt.Errorf("the index is left for the next search to update: %w", err)
 	}
 	return nil
+}
+
+// retry repeats a change to an index while other scans of its root remove the
+// segments that it counts on.
+func retry(change func() error) (err error) {
+	for range attempts {
+		if err = change(); !errors.Is(err, store.ErrNotFound) {
+			break
+		}
+	}
+	return err
+}
+
+// isCurrent reports whether a scan found what queries answer from.
+func (u *Updater) isCurrent(scan *record.Scan) bool {
+	if scan.Rev == "" {
+		return true
+	}
+	current, err := u.db.CurrentScan(u.root)
+	return err == nil && current.Snapshot == scan.Snapshot
+}
+
+// discard removes the segments that Add has stored, which the manifest does not name.
+func (u *Updater) discard() error {
+	if len(u.segments) == 0 {
+		return nil
+	}
+	v, err := loadView(u.db, u.root)
+	if err != nil {
+		return err
+	}
+	return v.publish()
 }
 
 func (u *Updater) finish(ctx context.Context, snapshot record.Key, entries []record.Entry) error {
@@ -149,7 +180,8 @@ func storedDocument(entry record.Entry, a store.Analysis) *document {
 }
 
 // markDead returns the newest segment that has each entry, or nil, and marks
-// all other files dead. Those of a lost segment are all dead.
+// all other files dead. Those of a lost segment are all dead. The dead stay so,
+// since the result under an entry's keys may have been overwritten.
 func (v *view) markDead(entries []record.Entry) ([]*segment, error) {
 	places := make(map[string]int, len(entries))
 	for i := range entries {
@@ -162,16 +194,17 @@ func (v *view) markDead(entries []record.Entry) ([]*segment, error) {
 		if err != nil && !lost {
 			return nil, err
 		}
-		s.Dead = nil
+		var dead []int
 		for file := range s.Files {
-			if !lost {
+			if !lost && !s.isDead(file) {
 				if at, ok := places[indexed[file].Path]; ok && homes[at] == nil && entries[at] == indexed[file] {
 					homes[at] = s
 					continue
 				}
 			}
-			s.Dead = append(s.Dead, file)
+			dead = append(dead, file)
 		}
+		s.Dead = dead
 	}
 	return homes, nil
 }

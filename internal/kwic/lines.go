@@ -5,6 +5,7 @@ import (
 
 	"irisd/concordance"
 	"irisd/internal/lex"
+	"irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/stages/outline"
 	"irisd/store"
@@ -85,6 +86,16 @@ func (f *file) lines(context int) []concordance.Line {
 // IsStale reports whether a line is from a file's earlier text, which a later
 // scan did not replace.
 func IsStale(line *concordance.Line) bool { return line.Meta["stale"] == true }
+
+// MarkOutdated marks the lines of files that a later scan of a subfolder found
+// changed or deleted.
+func MarkOutdated(lines []concordance.Line, place *query.Place) {
+	for i := range lines {
+		if place.Outdated(attribute(&lines[i], "path")) != "" {
+			lines[i].Meta["stale"] = true
+		}
+	}
+}
 
 // window returns the bounds of a use's tokens with those around them.
 func (f *file) window(u use, context int, numbers lex.Lines) (from, to int) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"irisd/concordance"
+	"irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/store"
 )
@@ -19,24 +20,39 @@ type Changes struct {
 	Gone int `json:"gone"`
 }
 
-// Rerun returns the tree as it would be on the latest scan, node for node. Each
-// line gains a "status" of "new" or "known".
+// Rerun is RerunAt the tree's own place in the current scan of its root.
 func (t *Tree) Rerun(ctx context.Context, db *store.DB) (*Tree, Changes, error) {
-	if t.Root == "" {
-		return nil, Changes{}, fmt.Errorf("the lines of %q came from a file, so there is no query to run again", t.Name)
+	if err := t.CheckRerun(); err != nil {
+		return nil, Changes{}, err
 	}
+	scan, err := db.CurrentScan(t.Root)
+	if err != nil {
+		return nil, Changes{}, err
+	}
+	return t.RerunAt(ctx, db, query.InScan(db, scan, t.Path))
+}
+
+// CheckRerun refuses a tree that has no query.
+func (t *Tree) CheckRerun() error {
+	if t.Root == "" {
+		return fmt.Errorf("the lines of %q came from a file, so there is no query to run again", t.Name)
+	}
+	return nil
+}
+
+// RerunAt returns the tree as it would be at a place, node for node. Each line
+// gains a "status" of "new" or "known".
+func (t *Tree) RerunAt(ctx context.Context, db *store.DB, place *query.Place) (*Tree, Changes, error) {
 	q, err := Compile(t.Query)
 	if err != nil {
 		return nil, Changes{}, err
 	}
-	scan, err := db.LatestScan(t.Root)
+	scan := place.Scan
+	found, err := search(ctx, db, scan, place.Path, q)
 	if err != nil {
 		return nil, Changes{}, err
 	}
-	found, err := search(ctx, db, scan, t.Path, q)
-	if err != nil {
-		return nil, Changes{}, err
-	}
+	MarkOutdated(found, place)
 	successors := pair(t.Lines, found)
 	for _, line := range found {
 		line.Meta["status"] = "new"
@@ -45,6 +61,7 @@ func (t *Tree) Rerun(ctx context.Context, db *store.DB) (*Tree, Changes, error) 
 		found[id].Meta["status"] = "known"
 	}
 	origin := t.Tree
+	origin.Root, origin.Path = scan.Root, place.Path
 	origin.Scan, origin.Snapshot = scan.ID, scan.Snapshot
 	again := plant(ctx, db, origin, found)
 	for i, node := range t.Nodes[1:] {

@@ -120,6 +120,9 @@ func (s *Shortcuts) filter(test string) (concordance.Step, error) {
 		arguments["offset"], arguments["search_terms"] = offset, []string{value}
 		return subset("Select by Token-Level String Attribute", arguments), nil
 	}
+	if subject == "stale" {
+		arguments["case_sensitive"] = false // the algorithms spell its value "True"
+	}
 	arguments["metadata_attribute"], arguments["value"] = attributeOf(subject), value
 	return subset("Select by Metadata Attribute", arguments), nil
 }

@@ -149,7 +149,8 @@ func (l *loop) serve(ctx context.Context) {
 }
 
 // owed says why a run is needed at once, in the period that began at start, or
-// returns "". Another analyst's scan does not stand in for the repository's.
+// returns "". Another analyst's scan does not stand in for the repository's, nor
+// does one of another revision, or of the work tree where a revision is served.
 func (l *loop) owed(start time.Time) string {
 	if l.Watch {
 		return "" // the watcher begins by reporting a change
@@ -160,7 +161,7 @@ func (l *loop) owed(start time.Time) string {
 	}
 	var last *record.Scan
 	for i := range scans {
-		if scans[i].Analyst == l.Options.Model.Model {
+		if scans[i].Analyst == l.Options.Model.Model && scans[i].Rev == l.Options.Rev {
 			last = &scans[i]
 		}
 	}

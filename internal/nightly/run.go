@@ -40,7 +40,7 @@ func (l *loop) run(ctx context.Context, reason string) {
 			log = log.With("cost_usd", *scanned.Cost)
 		}
 		if ctx.Err() == nil {
-			err = errors.Join(err, contain(l.log, func() error { return errors.Join(l.writeReport(ctx), l.tidy(reason)) }))
+			err = errors.Join(err, contain(l.log, func() error { return errors.Join(l.writeReport(ctx, &scanned.Scan), l.tidy(reason)) }))
 		}
 	}
 	l.withStatus(func(s *Status) { s.Running, s.Err = false, err })
@@ -122,18 +122,16 @@ func (l *loop) tidy(reason string) error {
 	return nil
 }
 
-func (l *loop) writeReport(ctx context.Context) error {
+// writeReport shows the run's own scan, whatever else was scanned meanwhile.
+func (l *loop) writeReport(ctx context.Context, scan *record.Scan) error {
 	if l.Report == "" {
 		return nil
 	}
-	place, err := query.Locate(l.db, l.Root)
-	if err != nil {
-		return err
-	}
+	place := query.Whole(l.db, scan)
 	if err := os.MkdirAll(filepath.Dir(l.Report), 0o700); err != nil {
 		return err
 	}
-	err = report.Save(l.Report, func(w io.Writer) error {
+	err := report.Save(l.Report, func(w io.Writer) error {
 		if strings.HasSuffix(l.Report, ".md") {
 			return codemap.Write(w, place, 0)
 		}

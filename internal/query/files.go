@@ -27,14 +27,34 @@ type File struct {
 	Failed  string `json:"failed,omitempty"`
 }
 
-// Entries returns the file at the place, or all files below it, by path.
+// Entries returns the file at the place, or all files below it, by path. One
+// that has both a result and a reason in Failed is stale.
 func (p *Place) Entries() ([]record.Entry, error) {
 	entries, summaries, err := p.db.Contents(p.Scan.Snapshot, p.Path)
-	p.summaries = summaries
 	if errors.Is(err, store.ErrNotFound) {
-		return nil, fmt.Errorf("the latest scan of %s has no %s; if it is new, scan again, and if it is ignored, scan it by name", p.Scan.Root, p.Path)
+		return nil, p.absent()
+	} else if err != nil {
+		return nil, err
 	}
-	return entries, err
+	p.summaries = summaries
+	p.markStale(entries)
+	return entries, nil
+}
+
+// absent explains why the scan has nothing at the place.
+func (p *Place) absent() error {
+	if p.Scan.Rev != "" {
+		return fmt.Errorf("the scan of revision %s of %s has no %s; check the path, or choose another revision", p.Scan.Rev, p.Scan.Root, p.Path)
+	}
+	wasThere := p.wasInScanBefore()
+	if p.replaced != nil && !wasThere {
+		entries, _ := p.replaced.recorded() // it only chooses the wording
+		wasThere = len(entries) > 0
+	}
+	if wasThere {
+		return fmt.Errorf("the latest scan of %s has no %s, which was deleted or became ignored; if it is on disk, scan it by name", p.Scan.Root, p.Path)
+	}
+	return fmt.Errorf("the latest scan of %s has no %s; if it is new, scan again, and if it is ignored, scan it by name", p.Scan.Root, p.Path)
 }
 
 // IsFile reports whether entries, as Entries returned them, are of one file

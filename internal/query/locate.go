@@ -1,12 +1,13 @@
-// Package query answers questions about stored scans. It reads the database
-// and nothing else, so it works once the source is gone.
+// Package query answers questions about stored scans. Its answers come from the
+// database, so it works once the source is gone. The disk, while it is there,
+// only helps to choose the scan.
 package query
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"irisd/internal/record"
@@ -21,6 +22,13 @@ type Place struct {
 	Path string
 
 	summaries map[string]record.Summary // loaded along with the entries
+
+	// The rest is what Locate learnt from the scans of other roots.
+	others      []*Place          // the same path in each
+	replaced    *Place            // an older one further in
+	doubtedBy   *record.Scan      // a newer one that lacks the path, for no known reason
+	overtakenAt []string          // the subfolders whose later scans differ
+	outdated    map[string]string // how each of their files does
 }
 
 // A NotScanned is the error for a path that no scan covers.
@@ -38,11 +46,55 @@ func (e *NotScanned) Error() string {
 }
 
 // Locate finds a path on this machine, or a root as it was recorded, in the
-// latest scan that covers it.
+// newest scan of a work tree that covers it, or else in the newest of a revision.
+// That scan decides even if the path is absent from it.
 func Locate(db *store.DB, target string) (*Place, error) {
-	roots, err := db.Roots()
+	places, roots, err := candidates(db, target)
 	if err != nil {
 		return nil, err
+	}
+	place, err := choose(places)
+	if err != nil {
+		return nil, err
+	}
+	place.others = otherRoots(places, place)
+	return place, place.noteLaterScans(roots)
+}
+
+// LocateRev is Locate among the scans of one revision; see ScanOfRev.
+func LocateRev(db *store.DB, target, rev string) (*Place, error) {
+	places, _, err := candidates(db, target)
+	if err != nil {
+		return nil, err
+	}
+	var scanned []*Place
+	var missing error
+	for _, place := range places {
+		scan, err := ScanOfRev(db, place.Scan.Root, rev)
+		if _, ok := errors.AsType[*RevNotScanned](err); ok {
+			missing = err
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		scanned = append(scanned, InScan(db, scan, place.Path))
+	}
+	if len(scanned) == 0 {
+		return nil, missing
+	}
+	place, err := choose(scanned)
+	if err != nil {
+		return nil, err
+	}
+	place.others = otherRoots(places, place)
+	return place, nil
+}
+
+// candidates returns the place of a target in the current scan of each root that
+// it lies in, outermost first, and all the roots that there are.
+func candidates(db *store.DB, target string) (places []*Place, roots []string, err error) {
+	if roots, err = db.Roots(); err != nil {
+		return nil, nil, err
 	}
 	absolute := target
 	if !strings.Contains(target, "://") {
@@ -53,20 +105,16 @@ func Locate(db *store.DB, target string) (*Place, error) {
 		spellings = append(spellings, linked) // a file that was scanned through a link
 	}
 	for _, path := range spellings {
-		places, err := covering(db, roots, path)
-		if err != nil {
-			return nil, err
-		}
-		if len(places) > 0 {
-			return choose(places), nil
+		if places, err = inRoots(db, roots, path); err != nil || len(places) > 0 {
+			return places, roots, err
 		}
 	}
-	return nil, &NotScanned{absolute, roots}
+	return nil, nil, &NotScanned{absolute, roots}
 }
 
-// covering returns the place of a path under each root that it lies in. Since
+// inRoots returns the place of a path under each root that it lies in. Since
 // roots are sorted, the outermost comes first.
-func covering(db *store.DB, roots []string, path string) ([]*Place, error) {
+func inRoots(db *store.DB, roots []string, path string) ([]*Place, error) {
 	var places []*Place
 	for _, root := range roots {
 		relative, inside := below(root, path)
@@ -78,26 +126,21 @@ func covering(db *store.DB, roots []string, path string) ([]*Place, error) {
 			return nil, err
 		}
 		if !scan.SingleFile {
-			places = append(places, &Place{db: db, Scan: scan, Path: relative})
+			places = append(places, InScan(db, scan, relative))
 		} else if relative == "" {
-			places = append(places, &Place{db: db, Scan: scan, Path: filepath.Base(root)})
+			places = append(places, Whole(db, scan))
 		}
 	}
 	return places, nil
 }
 
-// choose takes the innermost place, unless a scan further out is later and has
-// results there too. It has none for what it ignores, or for vendored code.
-func choose(places []*Place) *Place {
-	best := places[len(places)-1]
-	for _, outer := range places {
-		if outer.Scan.Finished.After(best.Scan.Finished) {
-			if entries, _ := outer.Entries(); slices.ContainsFunc(entries, func(e record.Entry) bool { return e.HasResult() }) {
-				best = outer
-			}
+func otherRoots(places []*Place, chosen *Place) (others []*Place) {
+	for _, place := range places {
+		if place.Scan.Root != chosen.Scan.Root {
+			others = append(others, place)
 		}
 	}
-	return best
+	return others
 }
 
 func below(root, path string) (relative string, inside bool) {

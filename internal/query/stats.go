@@ -57,7 +57,7 @@ func AllStats(db *store.DB) (*Stats, error) {
 		if err != nil {
 			return nil, err
 		}
-		places[i] = &Place{db: db, Scan: scan}
+		places[i] = Whole(db, scan)
 	}
 	return statsOf(places)
 }

@@ -1,8 +1,8 @@
 // Package retention decides which old scans to drop.
 //
-// Whatever the rule, a root keeps its latest scan and each analyst's newest.
-// Only scans' records go: what they spent stays on the books as receipts, and
-// their contents stay in the database.
+// Whatever the rule, a root keeps its latest scan, its work tree's latest and
+// each analyst's newest. Only scans' records go: what they spent stays on the
+// books as receipts, and their contents stay in the database.
 package retention
 
 import (
@@ -60,7 +60,10 @@ func (r Rule) Drop(scans []record.Scan, now time.Time) (ids []string) {
 	// A local scan finds the results that were paid for through the newest
 	// scan of each model and strategy that has any.
 	seen := map[[2]string]bool{}
+	seenWorkTree := false
 	for i, scan := range slices.Backward(scans) {
+		isCurrent := scan.Rev == "" && !seenWorkTree
+		seenWorkTree = seenWorkTree || isCurrent
 		analyst, n := [2]string{scan.Analyst, scan.Strategy}, scan.Files
 		if !seen[analyst] {
 			seen[analyst] = n.Analyzed+n.Reused+n.Cached > 0
@@ -68,7 +71,7 @@ func (r Rule) Drop(scans []record.Scan, now time.Time) (ids []string) {
 				continue
 			}
 		}
-		if len(scans)-i > max(r.Count, 1) && (r.Age == 0 || now.Sub(scan.Finished) >= r.Age) {
+		if !isCurrent && len(scans)-i > max(r.Count, 1) && (r.Age == 0 || now.Sub(scan.Finished) >= r.Age) {
 			ids = append(ids, scan.ID)
 		}
 	}
