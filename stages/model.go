@@ -10,6 +10,7 @@ import (
 
 	"irisd/internal/lex"
 	"irisd/internal/record"
+	"irisd/internal/secret"
 	"irisd/internal/wire"
 	"irisd/irindex"
 	"irisd/stages/outline"
@@ -22,11 +23,12 @@ const tinyFile = 500
 // An analysis is one file on its way through the stages.
 type analysis struct {
 	*layout
-	model   Model
-	ask     wire.Asker
-	path    string
-	hash    record.Hash
-	telling map[string]bool // see tellingImports
+	model    Model
+	ask      wire.Asker
+	path     string
+	hash     record.Hash
+	telling  map[string]bool // see tellingImports
+	outbound *secret.File    // see mask
 
 	reads   []record.ToolRead
 	notes   []string

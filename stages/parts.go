@@ -46,7 +46,7 @@ func (a *analysis) askInParts(ctx context.Context, stage wire.Stage, lists [][]i
 			} else {
 				q.View = view(p.units)
 			}
-			if q.Seal(a.model.Name).Tokens+stage.Overhead() > a.model.RequestTokens && !p.outlineOnly {
+			if q.Seal(a.model.Name, a.mask).SplitTokens+stage.Overhead() > a.model.RequestTokens && !p.outlineOnly {
 				todo = append(a.divide(p), todo...)
 				continue
 			}

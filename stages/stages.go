@@ -48,9 +48,10 @@ type Model struct {
 	RequestTokens int
 }
 
-// Key digests everything beside the source that Analyze's result depends on.
+// Key digests everything beside the source that Analyze's result depends on,
+// except the masking: no file is paid for again because that has changed.
 func (m Model) Key(language *outline.Language) record.Key {
-	return record.KeyOf(m.Name, modelVersion, language.Key().String(), m.Strategy,
+	return record.KeyOf(m.Name, modelVersion, language.ParserKey().String(), m.Strategy,
 		wire.Reads.Key().String(), wire.Analysis.Key().String(), wire.Summary.Key().String(),
 		strings.Join(slices.Concat(m.RepositoryClear, m.Clear), "\n"),
 		strings.Join(slices.Concat(m.RepositoryUnclear, m.Unclear), "\n"))

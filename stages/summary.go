@@ -38,9 +38,9 @@ func (m Model) summarize(ctx context.Context, path, form string, children []reco
 	for i, intent := range intents {
 		lines[i] = irindex.New().Text("- ").Value("intent", intent).Text("\n")
 	}
-	q := (&wire.Question{Stage: wire.Summary, Path: path, Form: form, View: irindex.New().List("parts", lines), Intents: intents}).Seal(m.Name)
+	q := (&wire.Question{Stage: wire.Summary, Path: path, Form: form, View: irindex.New().List("parts", lines), Intents: intents}).Seal(m.Name, maskIntent)
 	outcome := wire.Outcome{Err: wire.ErrTooLarge}
-	if q.Tokens+wire.Summary.Overhead() <= m.RequestTokens || len(intents) == 2 {
+	if q.SplitTokens+wire.Summary.Overhead() <= m.RequestTokens || len(intents) == 2 {
 		outcome = ask(ctx, []*wire.Question{q})[0]
 	}
 	switch {

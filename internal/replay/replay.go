@@ -116,9 +116,9 @@ func Run(ctx context.Context, client completer, call trace.Call, variants []Vari
 	if len(call.Messages) == 0 {
 		return nil, errors.New("the call's messages were not recorded, so there is nothing to send; record it again with its inputs")
 	}
-	plain := llm.Request{System: secret.Mask(call.System, known...), Temperature: call.Temperature, MaxOutput: call.MaxOutput}
+	plain := llm.Request{System: secret.MaskText(call.System, known...), Temperature: call.Temperature, MaxOutput: call.MaxOutput}
 	for _, m := range call.Messages {
-		plain.Messages = append(plain.Messages, llm.Message{Role: m.Role, Text: secret.Mask(m.Text, known...)})
+		plain.Messages = append(plain.Messages, llm.Message{Role: m.Role, Text: secret.MaskText(m.Text, known...)})
 	}
 	name := cmp.Or(schemaName.FindString(secret.Mask(call.SchemaName, known...)), "answer")
 
@@ -128,7 +128,7 @@ func Run(ctx context.Context, client completer, call trace.Call, variants []Vari
 			checks[i] = schemaOf(call)
 			continue
 		}
-		requests[i].Schema = &llm.Schema{Name: name, JSON: []byte(secret.Mask(string(variant.Schema), known...))}
+		requests[i].Schema = &llm.Schema{Name: name, JSON: secret.MaskSchema(variant.Schema, known...)}
 		var err error
 		if checks[i], err = schema.Parse(requests[i].Schema.JSON); err != nil {
 			return nil, fmt.Errorf("%s: %w", variant.Name, err)

@@ -81,7 +81,7 @@ func gradeOf(name string) grade {
 
 // secretive reports whether value, given to name, is a secret.
 func secretive(name string, g grade, value string) bool {
-	if !alnum.occurs(value) && len(value) < 6 || placeholder(value) || locator(value) {
+	if !alnum.occurs(value) && len(value) < 6 || placeholder(value) || locator(value) || describes(value) {
 		return false
 	}
 	spaced := strings.ContainsAny(value, " \t\n")
@@ -131,7 +131,7 @@ func locator(value string) bool {
 // label reports whether value names a variable, a header, a field or a mode.
 func label(name, value string) bool {
 	if oneOf(value, "true", "false", "null", "nil", "none", "undefined", "yes", "off", "string", "str",
-		"required", "optional", "include", "omit", "same-origin") {
+		"required", "optional", "include", "omit", "same-origin") || isRule(value) {
 		return true
 	}
 	if !(base64URL | dot).all(value) || random(value) {
@@ -165,7 +165,9 @@ func prose(value string) bool {
 		upper.has(value[0]) && !digit.occurs(value) {
 		return true
 	}
-	return contains(value, "password", "token", " key", "the ", " is ", " to ", " be ", " of ", " for ", "not ", "your ")
+	return contains(value, "password", "token", " key", "the ", " is ", " to ", " be ", " of ", " for ", "not ", "your ",
+		"must ", "should ", "can't ", "cannot ", "too ", "at least", "characters", "required", "invalid", "incorrect", "wrong ",
+		"missing", "expired", "enter ", "mot de passe")
 }
 
 // mixed reports whether value has both letters and digits.

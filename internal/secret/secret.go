@@ -1,8 +1,10 @@
-// Package secret masks keys, tokens and passwords in source text.
+// Package secret masks keys, tokens and passwords in text, in two ways.
 //
-// Masked code parses as it did before, and its lines keep their numbers. A
-// secret is recognised by its shape or by the name that it is given, whatever
-// the language. One that has neither, or is computed, is not found.
+// Mask is for source that is stored, and is precise: it knows a secret by its
+// shape or by the name that it is given, and the code parses as it did before.
+// MaskSource and MaskText are for what leaves the machine. They also mask
+// whatever is not plainly words, a path, a small number or a format. A password
+// that is a plain word, with nothing telling near it, is found by neither.
 package secret
 
 import (
@@ -13,7 +15,7 @@ import (
 
 // Version changes whenever Mask may give another result for the same text.
 // It is part of cache keys.
-const Version = "1"
+const Version = "2"
 
 const (
 	redacted = "REDACTED"
@@ -29,16 +31,27 @@ const (
 // values are masked as well, unless they are shorter than 8 bytes. Masking
 // twice is the same as masking once, and text with no secret is not copied.
 func Mask(text string, known ...string) string {
-	// Masking one secret can change how its neighbour reads.
 	for range maxPasses {
 		s := scanner{text: text}
-		s.scan()
+		s.scan(onSecret)
 		for _, value := range known {
 			s.exact(value)
 		}
-		if len(s.found) == 0 {
+		masked := s.replace()
+		if masked == text {
 			break
 		}
+		text = masked
+	}
+	return text
+}
+
+// settle masks what find finds until it finds no more, since masking one secret
+// can change how its neighbour reads.
+func settle(text string, find func(*scanner)) string {
+	for range maxPasses {
+		s := scanner{text: text}
+		find(&s)
 		masked := s.replace()
 		if masked == text {
 			break
@@ -54,12 +67,17 @@ type scanner struct {
 	found   []span
 	nameEnd int // names before this offset have been judged
 	line    lineState
+
+	// The rest is for text that leaves the machine.
+	hintEnd, phrasesEnd int               // as nameEnd, for the rules in context.go
+	isName              func(string) bool // whether the code has such a name; nil in plain text
+	runs                []run             // of the chunk in hand, kept to save allocations
 }
 
 type span struct{ start, end int }
 
 // A trigger is a set of rules that are worth trying at some offset.
-type trigger uint8
+type trigger uint16
 
 const (
 	onShape trigger = 1 << iota
@@ -70,6 +88,9 @@ const (
 	onBlock
 	onTwilio
 	onEntra
+	onHint
+
+	onSecret = onHint - 1 // all the rules of Mask
 )
 
 const slotBits = 14
@@ -88,6 +109,7 @@ var triggers = func() (table [1 << slotBits]trigger) {
 		add(onShape, sh.prefix)
 	}
 	add(onName, keywords...)
+	add(onHint, hints...)
 	add(onURL, "://")
 	add(onDSN, "@tcp(", "@unix(")
 	add(onScheme, "bearer", "basic", "token")
@@ -99,10 +121,10 @@ var triggers = func() (table [1 << slotBits]trigger) {
 	return table
 }()
 
-func (s *scanner) scan() {
+func (s *scanner) scan(rules trigger) {
 	for i := 0; ; i++ {
 		var t trigger
-		if i, t = nextTrigger(s.text, i); t == 0 {
+		if i, t = nextTrigger(s.text, i, rules); t == 0 {
 			return
 		}
 		if t&onScheme != 0 {
@@ -110,6 +132,9 @@ func (s *scanner) scan() {
 		}
 		if t&onName != 0 {
 			s.named(i)
+		}
+		if t&onHint != 0 {
+			s.hinted(i)
 		}
 		if t&onURL != 0 {
 			s.url(i)
@@ -136,7 +161,7 @@ func (s *scanner) scan() {
 // share its registers.
 //
 //go:noinline
-func nextTrigger(text string, from int) (int, trigger) {
+func nextTrigger(text string, from int, rules trigger) (int, trigger) {
 	if from+2 >= len(text) {
 		return 0, 0
 	}
@@ -144,7 +169,7 @@ func nextTrigger(text string, from int) (int, trigger) {
 	rest := text[from+2:]
 	for i := range len(rest) {
 		window = window<<8 | uint32(rest[i])
-		if t := triggers[slot(window)]; t != 0 {
+		if t := triggers[slot(window)] & rules; t != 0 {
 			return from + i, t
 		}
 	}
@@ -178,6 +203,9 @@ func (s *scanner) add(start, end int) {
 
 // replace writes the text without the secrets found, which may overlap.
 func (s *scanner) replace() string {
+	if len(s.found) == 0 {
+		return s.text
+	}
 	slices.SortFunc(s.found, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
 	out.Grow(len(s.text))

@@ -149,8 +149,7 @@ func (s *scanner) stateAt(offset int) lineState {
 			if c == l.quote {
 				l.quote = 0
 			}
-		case c == '\'' && (in(s.at(i-1), "&<") || letter.has(s.at(i-1)) && !oneOf(s.wordBefore(i), stringPrefixes...)):
-			// A lifetime or an apostrophe.
+		case c == '\'' && s.isApostrophe(i):
 		case isQuote(c):
 			l.quote = c
 		case c == '#' && !letter.has(s.at(i+1)), c == '/' && in(s.at(i+1), "/*"),
@@ -159,4 +158,9 @@ func (s *scanner) stateAt(offset int) lineState {
 		}
 	}
 	return *l
+}
+
+// isApostrophe reports whether the single quote at i is in a word or a lifetime.
+func (s *scanner) isApostrophe(i int) bool {
+	return in(s.at(i-1), "&<") || letter.has(s.at(i-1)) && !oneOf(s.wordBefore(i), stringPrefixes...)
 }

@@ -33,9 +33,12 @@ type Question struct {
 
 	// Key is the second cache key, and Tokens the size of the question with
 	// its heading. WideBytes counts its bytes beyond ASCII, each of which is a
-	// token to some models. Seal sets all three.
+	// token to some models. Seal sets them all.
 	Key               record.Key
 	Tokens, WideBytes int
+	// SplitTokens is the size by which to decide whether to ask in parts: the
+	// larger of those before and after masking. Other parts would have other keys.
+	SplitTokens int
 }
 
 // An Outcome is a question's answer, or why there is none.
@@ -47,12 +50,21 @@ type Outcome struct {
 // An Asker returns one outcome for each question, from a model or a cache.
 type Asker func(ctx context.Context, questions []*Question) []Outcome
 
-// Seal completes a question to the named model.
-func (q *Question) Seal(model string) *Question {
-	view := q.View.String()
-	q.Key = record.KeyOf(model, q.Stage.Key().String(), q.Form, view)
-	q.Tokens = tokens.Count(q.Heading(10).String() + view)
-	q.WideBytes = WideBytes(view)
+// Seal completes a question to the named model, and masks the values of its view
+// for their way there. The key is of the view as it was given, so that better
+// masking loses no answer.
+func (q *Question) Seal(model string, mask func(key, value string, from *irindex.Origin) string) *Question {
+	given := q.View.String()
+	q.Key = record.KeyOf(model, q.Stage.Key().String(), q.Form, given)
+
+	q.View = q.View.Rewrite(mask)
+	heading, sent := q.Heading(10).String(), q.View.String()
+	q.Tokens = tokens.Count(heading + sent)
+	q.WideBytes = WideBytes(sent)
+	q.SplitTokens = q.Tokens
+	if sent != given {
+		q.SplitTokens = max(q.Tokens, tokens.Count(heading+given))
+	}
 	return q
 }
 

@@ -24,15 +24,20 @@ var resource = attributes{"service.name": producer, "openinference.project.name"
 
 // masked returns the call with no secret in any text that reaches a span.
 func (c Call) masked(known []string) Call {
-	texts := []*string{&c.Provider, &c.Model, &c.SchemaName, &c.System, &c.Output, &c.Error, &c.Name}
+	// Names such as that of a model must stay usable, however odd they look.
+	for _, name := range []*string{&c.Provider, &c.Model, &c.SchemaName, &c.Name} {
+		*name = secret.Mask(*name, known...)
+	}
+	texts := []*string{&c.System, &c.Output, &c.Error}
 	c.Messages = slices.Clone(c.Messages)
 	for i := range c.Messages {
 		texts = append(texts, &c.Messages[i].Text)
 	}
 	for _, text := range texts {
-		*text = secret.Mask(*text, known...)
+		*text = secret.MaskText(*text, known...)
 	}
-	if c.Schema = []byte(secret.Mask(string(c.Schema), known...)); !parse(string(c.Schema)).IsObject() {
+	c.Schema = secret.MaskSchema(c.Schema, known...)
+	if !parse(string(c.Schema)).IsObject() {
 		c.Schema = nil
 	}
 	return c

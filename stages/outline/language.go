@@ -58,6 +58,17 @@ func register(l *Language) struct{} { //nolint:unparam // the result is what let
 	return struct{}{}
 }
 
+// Masking needs to know where a file's literals and comments are.
+func init() {
+	secret.RegisterTokenizer(func(name, text string) (string, []lex.Token) {
+		l := Detect(name, func() string { return text })
+		if l == nil {
+			return "", nil
+		}
+		return l.name, l.Tokens(text)
+	})
+}
+
 // Name returns the language's name in results, such as "go".
 func (l *Language) Name() string { return l.name }
 
@@ -65,6 +76,13 @@ func (l *Language) Name() string { return l.name }
 // mask secrets before they parse.
 func (l *Language) Key() record.Key {
 	return record.KeyOf("outline", version, secret.Version, l.name, l.dialect)
+}
+
+// ParserKey is as Key, but stays the same when the masking changes. Paid results
+// are stored under it, so its constant must not follow secret.Version.
+func (l *Language) ParserKey() record.Key {
+	const firstMasking = "1"
+	return record.KeyOf("outline", version, firstMasking, l.name, l.dialect)
 }
 
 // Tokens splits text by the language's rules.
@@ -94,7 +112,7 @@ func Detect(name string, head func() string) *Language {
 // Lookup returns the language with the given key or, since keys change with
 // the outline's version, else one with the given name. It returns nil for none.
 func Lookup(key record.Key, name string) *Language {
-	if l := find(func(l *Language) bool { return l.name == name && l.Key() == key }); l != nil {
+	if l := find(func(l *Language) bool { return l.name == name && (l.Key() == key || l.ParserKey() == key) }); l != nil {
 		return l
 	}
 	return find(func(l *Language) bool { return l.name == name })
