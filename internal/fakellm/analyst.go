@@ -76,7 +76,9 @@ func Reply(c Call, files []File) Response {
 			}
 			answer["reads"] = reads
 		} else {
-			answer["intent"] = fmt.Sprintf("Keeps the rules and state of subsystem %x together", crc32.ChecksumIEEE([]byte(f.View)))
+			// Small numbers, since a checksum in hexadecimal would be masked as a secret.
+			sum := crc32.ChecksumIEEE([]byte(f.View))
+			answer["intent"] = fmt.Sprintf("Keeps the rules and state of subsystem %d-%d-%d together", sum%1000, sum/1000%1000, sum/1000_000%1000)
 		}
 		if c.SchemaName == "iris_analysis" {
 			blocks := []object{}

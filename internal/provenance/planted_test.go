@@ -245,14 +245,14 @@ package about
 `,
 }
 
-var plantedWord = regexp.MustCompile(`zq\d+x`)
+var plantedWord = regexp.MustCompile(`zq_\d+_x`)
 
 func plant(template string, count *int) string {
 	var text strings.Builder
 	imported := ""
 	for line := range strings.Lines(template) {
 		*count++
-		word := fmt.Sprintf("zq%dx", *count)
+		word := fmt.Sprintf("zq_%d_x", *count)
 		if module, ok := strings.CutSuffix(strings.Trim(line, "\t\n\""), "§"); ok && (strings.HasPrefix(module, "import ") || module == "example.com/") {
 			imported = strings.TrimPrefix(strings.TrimPrefix(module, "import "), "example.com/") + word
 		}
