@@ -268,3 +268,12 @@ func TestServeKeepsToWhatItServes(t *testing.T) {
 		wantNoneOf(t, strings.ToLower(string(written)), c.unwanted)
 	}
 }
+
+func TestDiffSaysNothingOfAnExcludedFile(t *testing.T) {
+	u := newUser(t, cartAndMail)
+	u.ok("scan", "r")
+	u.ok("scan", "r", "--exclude", "a.py")
+	changes := u.ok("diff", "r", "--json")
+	wantFields(t, changes, map[string]string{"files.path": `"cart/a.py"`, "files.change": `"skipped"`})
+	wantNoneOf(t, changes, "file_intent", "add_item")
+}

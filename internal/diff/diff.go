@@ -71,7 +71,8 @@ type File struct {
 	Change  Change `json:"change"`
 	// Note says why the file was skipped or failed, or has no blocks to show.
 	Note string `json:"note,omitempty"`
-	// Intent is the latest known. OldIntent is set only if it was another.
+	// Intent is the latest known, unless the file is skipped. OldIntent is set only
+	// if it was another.
 	Intent    string `json:"file_intent,omitempty"`
 	OldIntent string `json:"old_file_intent,omitempty"`
 	// Imports holds those that differ, by name, in a file that both scans have.

@@ -204,6 +204,9 @@ func (p *pair) describe() File {
 	if f.Change = p.change(); f.Change == Reanalysed && f.OldIntent == "" {
 		f.Change = ""
 	}
+	if f.Change == Skipped {
+		f.Intent = "" // it may have been excluded to keep it private
+	}
 	if p.isEdit() && !p.isDamaged() {
 		f.Blocks, f.Imports = p.blocks(), p.imports()
 	}
