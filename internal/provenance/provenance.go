@@ -26,6 +26,10 @@ type Prompt struct {
 	// IR has the system prompt in chunk 0, and the user message in chunk 1.
 	IR     *irindex.IR     `json:"ir"`
 	Schema json.RawMessage `json:"schema"`
+
+	// IR is rendered from these.
+	system          *irindex.Prompt
+	headings, views []*irindex.Prompt
 }
 
 // Load returns the prompt with an id, or with the only id that begins so. If
@@ -35,6 +39,15 @@ func Load(db *store.DB, id string) (*Prompt, error) {
 	if err != nil {
 		return nil, err
 	}
+	p, err := loadPrompt(db, request)
+	if err == nil {
+		p.render()
+	}
+	return p, err
+}
+
+// loadPrompt returns a prompt with its parts, but no IR.
+func loadPrompt(db *store.DB, request *record.Request) (*Prompt, error) {
 	p := &Prompt{Request: *request}
 	keys := []record.Key{p.SchemaKey, p.SystemKey}
 	var headings [][]byte
@@ -49,9 +62,20 @@ func Load(db *store.DB, id string) (*Prompt, error) {
 	if err != nil {
 		return nil, damaged(p.ID, err)
 	}
-	system, views := parts[0], parts[1:len(p.Files)+1]
-	p.IR, p.Schema = irindex.Render(p.ID, system, wire.Message(parts[len(p.Files)+1:], views)), blobs[0]
+	p.Schema = blobs[0]
+	p.system = parts[0]
+	p.views, p.headings = parts[1:len(p.Files)+1], parts[len(p.Files)+1:]
 	return p, nil
+}
+
+func (p *Prompt) render() { p.IR = irindex.Render(p.ID, p.system, wire.Message(p.headings, p.views)) }
+
+func loadParts(db *store.DB, keys []record.Key) ([]*irindex.Prompt, error) {
+	blobs, err := db.Blobs(keys)
+	if err != nil {
+		return nil, err
+	}
+	return decode(blobs)
 }
 
 func requestWith(db *store.DB, id string) (*record.Request, error) {

@@ -54,14 +54,26 @@ var traceSubject = record.KeyOf(traceStage)
 // SpanID returns the id for a request's span, by which Traced finds it again.
 func SpanID(request string) string { return strings.ReplaceAll(request, "-", "")[:16] }
 
+// IDOfSpan returns the start of the id that SpanID was given, or "" for a span
+// that cannot be a request's.
+func IDOfSpan(span string) string {
+	if len(span) != 16 {
+		return ""
+	}
+	return span[:8] + "-" + span[8:12] + "-" + span[12:]
+}
+
+// IsTrace reports whether a request is of a replayed call that no scan made.
+func IsTrace(r *record.Request) bool { return r.Stage == traceStage }
+
 // Traced returns the stored prompt that a call is the span of, or nil if there
 // is none with the same message.
 func Traced(db *store.DB, call trace.Call) (*Prompt, error) {
-	id := call.SpanID
-	if len(id) != 16 {
+	id := IDOfSpan(call.SpanID)
+	if id == "" {
 		return nil, nil
 	}
-	p, err := Load(db, id[:8]+"-"+id[8:12]+"-"+id[12:])
+	p, err := Load(db, id)
 	if errors.Is(err, store.ErrNotFound) || err == nil && !slices.Equal(p.Call().Messages, call.Messages) {
 		return nil, nil
 	}
@@ -108,9 +120,18 @@ func (p *Replayer) announce(request llm.Request, system *irindex.Prompt) (*recor
 		return nil, err
 	}
 	if old := p.Prompt; old != nil {
-		r.Root, r.SingleFile, r.Stage, r.Files = old.Root, old.SingleFile, old.Stage, old.Files
+		r.Root, r.SingleFile, r.Stage, r.Files = old.Root, old.SingleFile, old.Stage, slices.Clone(old.Files)
+		// The views of an excerpt may differ from those that are stored.
+		for i, view := range old.views {
+			if r.Files[i].View, err = putPrompt(&batch, view); err != nil {
+				return nil, err
+			}
+		}
 		if described.System == old.IR.Texts()[0] {
-			r.SystemKey = old.SystemKey // which knows its templates
+			// The stored one knows its templates.
+			if r.SystemKey, err = putPrompt(&batch, old.system); err != nil {
+				return nil, err
+			}
 		}
 	} else if err := p.putMessages(&batch, r, request.Messages); err != nil {
 		return nil, err

@@ -108,11 +108,7 @@ func (l *lineage) version(hash record.Hash, path string, loaded map[record.Hash]
 
 // spans returns those of a question's view alone.
 func (l *lineage) spans(q question) ([]irindex.Span, error) {
-	blobs, err := l.db.Blobs([]record.Key{q.file().View})
-	if err != nil {
-		return nil, damaged(q.request.ID, err)
-	}
-	views, err := decode(blobs)
+	views, err := loadParts(l.db, []record.Key{q.file().View})
 	if err != nil {
 		return nil, damaged(q.request.ID, err)
 	}
