@@ -155,7 +155,7 @@ func (a *app) serve(ctx context.Context, address string, c server.Config, reposi
 
 func statusesOf(scheduler *nightly.Scheduler) (statuses []server.RepositoryStatus) {
 	for _, s := range scheduler.Status() {
-		status := server.RepositoryStatus{Name: s.Name, Root: s.Root, Schedule: s.Schedule, Watch: s.Watching, Running: s.Running, LastRun: s.Last, NextRun: s.Next}
+		status := server.RepositoryStatus{Name: s.Name, Root: s.Root, Rev: s.Rev, Schedule: s.Schedule, Watch: s.Watching, Running: s.Running, LastRun: s.Last, NextRun: s.Next}
 		if s.Err != nil {
 			status.LastError = s.Err.Error()
 		}

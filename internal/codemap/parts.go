@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"irisd/internal/provenance"
 	"irisd/internal/query"
 	"irisd/internal/record"
 )
@@ -77,16 +78,21 @@ func load(place *query.Place) (*codemap, error) {
 		if f.Result == nil {
 			m.unanalysed++
 		} else {
+			provenance.MaskResult(f.Result)
 			gather(folders, top, f)
 		}
 	}
-	described, err := place.Folder(nil) // the summaries came with the entries
+	scope, err := provenance.ScopeOf(place)
 	if err != nil {
 		return nil, err
 	}
-	m.head = heading(place) + paragraph(described.Summary)
+	described, err := scope.Summaries()
+	if err != nil {
+		return nil, err
+	}
+	m.head = heading(place) + paragraph(described[0])
 	summaries := map[string]query.Summary{}
-	for _, s := range described.Folders {
+	for _, s := range described[1:] {
 		summaries[s.Path] = s
 	}
 	byPath := func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) }

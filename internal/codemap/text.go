@@ -65,15 +65,19 @@ func heading(place *query.Place) string {
 	if commit := place.Scan.Commit; commit != "" {
 		text += " at " + markdown.Code(record.ShortCommit(commit))
 	}
+	if rev := place.Scan.Rev; rev != "" {
+		text += " (revision " + code(rev) + ")"
+	} else if place.Scan.Uncommitted {
+		text += " with uncommitted edits"
+	}
 	return text
 }
 
-// code writes a path. Source was masked before it was stored, but paths were
-// not, nor what an analyst repeats of them.
+// code writes a path, which was stored with any secret that it holds.
 func code(name string) string { return markdown.Code(secret.Mask(name)) }
 
 func prose(text string, stale bool) string {
-	if text = markdown.Text(markdown.Clip(secret.Mask(text), maxProse)); stale {
+	if text = markdown.Text(markdown.Clip(text, maxProse)); stale {
 		text += " (may be out of date)"
 	}
 	return text

@@ -91,6 +91,9 @@ func collect(ctx context.Context, db *store.DB, entries []record.Entry, q *Query
 			return err
 		}
 		for _, f := range files {
+			if q.Outbound {
+				f.maskDescription()
+			}
 			found[start] = append(found[start], f.lines(q.Context)...)
 		}
 		return nil

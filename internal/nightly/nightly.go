@@ -43,8 +43,8 @@ type Repository struct {
 
 // Status is what a repository's loop is doing.
 type Status struct {
-	Name, Root, Schedule string
-	Running, Watching    bool
+	Name, Root, Rev, Schedule string
+	Running, Watching         bool
 	// Last is when the last run of this process began, and Err how it failed.
 	// Next is zero if there is no schedule.
 	Last, Next time.Time
@@ -59,7 +59,7 @@ func New(db *store.DB, repositories []Repository, log *slog.Logger) *Scheduler {
 	s := &Scheduler{}
 	for _, r := range repositories {
 		l := &loop{Repository: r, db: db, log: log.With("repository", r.Name), now: wallClock, changed: make(chan struct{}, 1)}
-		l.scan, l.status = l.scanWithinBudget, Status{Name: r.Name, Root: r.Root, Schedule: r.Schedule.String(), Watching: r.Watch}
+		l.scan, l.status = l.scanWithinBudget, Status{Name: r.Name, Root: r.Root, Rev: r.Options.Rev, Schedule: r.Schedule.String(), Watching: r.Watch}
 		s.loops = append(s.loops, l)
 	}
 	return s

@@ -95,6 +95,9 @@ func cutAnswer(answer string, numbers map[int]int) string {
 	return `{"files":[` + strings.Join(kept, ",") + `]}`
 }
 
+// MaskAnswer masks the prose in a model's answer.
+func MaskAnswer(answer string) string { return maskAnswer(answer, strings.NewReplacer()) }
+
 // maskAnswer masks the prose in an answer, and renames the paths that it repeats.
 // In JSON it takes each string by itself, since escapes would hide a secret's quotes.
 func maskAnswer(answer string, paths *strings.Replacer) string {

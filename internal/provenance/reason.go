@@ -10,7 +10,7 @@ import (
 
 var (
 	// The examples in advice follow the word "like".
-	urlPattern = regexp.MustCompile(`(like )?\b[a-zA-Z][a-zA-Z0-9+.-]*://\S*[^\s.,;:)"']`)
+	urlPattern  = regexp.MustCompile(`(like )?\b[a-zA-Z][a-zA-Z0-9+.-]*://\S*[^\s.,;:)"']`)
 	pathPattern = regexp.MustCompile(`(^|[\s"'(=])/[^\s/"')]+/[^\s"')]*[^\s.,;:)"']`)
 )
 

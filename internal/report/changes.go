@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"irisd/internal/diff"
+	"irisd/internal/provenance"
 	"irisd/internal/record"
 )
 
@@ -21,22 +22,49 @@ type change struct {
 
 func (r *Report) addChanges(o *Overview) error {
 	scans, err := r.history()
-	if err != nil || len(scans) < 2 {
+	previous := diff.Previous(scans, r.place.Scan)
+	if err != nil || previous == nil {
 		return err
 	}
-	d, err := diff.Between(r.db, &scans[len(scans)-2], r.place.Scan, r.place.Path)
+	d, err := diff.Between(r.db, previous, r.place.Scan, r.place.Path)
 	if err != nil {
 		return err
 	}
 	o.Changes = []change{}
+	o.Since = previous.Finished
 	for _, f := range slices.Concat(d.Files, d.Others) {
+		f = r.confine(f)
+		if err := provenance.MaskChange(r.db, &f, previous, r.place.Scan); err != nil {
+			return err
+		}
 		o.Changes = append(o.Changes, change{shown(f.Path), f.Change, r.notes(&f)})
 	}
 	return nil
 }
 
+// confine keeps of a change what is about the report's own files. Of a file that
+// was deleted, excluded or moved away, that is only the path that it had here.
+func (r *Report) confine(f diff.File) diff.File {
+	switch {
+	case !r.scope.Covers(f.Path):
+		return diff.File{Path: f.OldPath, Change: diff.Removed, Note: "Moved to a folder outside this report"}
+	case !r.scope.Has(f.Path):
+		return diff.File{Path: f.Path, Change: f.Change, Note: f.Note}
+	case f.OldPath != "" && !r.scope.Covers(f.OldPath):
+		return diff.File{Path: f.Path, Change: diff.Added, Intent: f.Intent, Note: "Moved from a folder outside this report"}
+	}
+	return f
+}
+
+// placeName names a file that code moved from or to.
+func (r *Report) placeName(path string) string {
+	if !r.scope.Covers(path) {
+		return "a file outside this report"
+	}
+	return shown(path)
+}
+
 func (r *Report) notes(f *diff.File) []string {
-	mask(&f.Note, &f.Intent, &f.OldIntent)
 	var notes []string
 	if f.OldPath != "" {
 		notes = append(notes, "Was "+shown(f.OldPath))
@@ -71,12 +99,11 @@ func (r *Report) notes(f *diff.File) []string {
 }
 
 func (r *Report) blockNote(b *diff.Block) string {
-	mask(&b.Label)
 	note := fmt.Sprintf("%s, %s", b.Label, b.Change)
 	if b.From != "" {
-		note += " from " + shown(b.From)
+		note += " from " + r.placeName(b.From)
 	} else if b.To != "" {
-		note += " to " + shown(b.To)
+		note += " to " + r.placeName(b.To)
 	}
 	var names []string
 	for _, d := range b.Declarations[:min(len(b.Declarations), namesInNote)] {

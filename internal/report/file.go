@@ -1,12 +1,15 @@
 package report
 
 import (
+	"errors"
 	"unicode/utf16"
 
 	"irisd/internal/lex"
 	"irisd/internal/provenance"
 	"irisd/internal/record"
+	"irisd/internal/secret"
 	"irisd/stages/outline"
+	"irisd/store"
 )
 
 // A file is the detail behind a listing.
@@ -34,11 +37,8 @@ func (r *Report) file(path string) (*file, error) {
 	} else if results[0] == nil {
 		return nil, notFound(FileKind, path)
 	}
-	f := &file{Blocks: results[0].Blocks, Metadata: results[0].Metadata, Stale: entry.Failed}
-	mask(&f.Stale, &f.Metadata.Notes)
-	for i := range f.Blocks {
-		mask(&f.Blocks[i].Label, &f.Blocks[i].Description)
-	}
+	provenance.MaskResult(results[0])
+	f := &file{Blocks: results[0].Blocks, Metadata: results[0].Metadata, Stale: r.reason(entry.Failed)}
 	if r.options.NoSource {
 		return f, nil
 	}
@@ -46,17 +46,31 @@ func (r *Report) file(path string) (*file, error) {
 	if err != nil {
 		return nil, err
 	} else if found {
+		text = secret.MaskSource(entry.Path, text)
 		f.Source, f.Highlights = &text, highlights(entry.Path, text)
 	}
 	f.Prompts, err = r.promptsBehind(entry)
 	return f, err
 }
 
+// promptsBehind leaves out the requests of which the report may show nothing.
 func (r *Report) promptsBehind(entry *record.Entry) ([]string, error) {
 	if !entry.Paid || r.options.NoSource {
 		return nil, nil
 	}
-	return provenance.Behind(r.db, *entry)
+	ids, err := provenance.Behind(r.db, *entry)
+	if err != nil {
+		return nil, err
+	}
+	var visible []string
+	for _, id := range ids {
+		if _, err := r.scope.Lookup(id); err == nil {
+			visible = append(visible, id)
+		} else if !errors.Is(err, store.ErrNotFound) {
+			return nil, err
+		}
+	}
+	return visible, nil
 }
 
 // styles numbers the tokens that have a colour, as source.js does.

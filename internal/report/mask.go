@@ -3,6 +3,7 @@ package report
 import (
 	"strings"
 
+	"irisd/internal/provenance"
 	"irisd/internal/record"
 	"irisd/internal/secret"
 	"irisd/internal/terminal"
@@ -22,10 +23,5 @@ func shown(path string) string {
 	return terminal.Safe(strings.Join(names, "/"))
 }
 
-// mask masks texts in place. Source was masked before it was stored, but paths
-// were not, so this is for whatever may repeat one.
-func mask(texts ...*string) {
-	for _, text := range texts {
-		*text = secret.Mask(*text)
-	}
-}
+// reason returns why something failed or was skipped, as a report may give it.
+func (r *Report) reason(text string) string { return provenance.Reason(text, r.place.Scan.Root) }

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"irisd/internal/lex"
+	"irisd/internal/provenance"
 	"irisd/internal/query"
 	"irisd/internal/record"
-	"irisd/internal/secret"
 	"irisd/store"
 )
 
@@ -25,16 +25,19 @@ type Overview struct {
 	// Scans are in the order they were saved, and end with the one reported.
 	Scans     []scan            `json:"scans"`
 	Summaries map[string]string `json:"summaries"`
-	Files     []listing         `json:"files"`
-	Omissions []omission        `json:"omissions"`
-	// Changes is nil after a first scan.
-	Changes []change `json:"changes,omitzero"`
-	Views   []string `json:"views,omitempty"`
+	// StaleFolders are those whose summary may be out of date.
+	StaleFolders []string   `json:"stale_folders,omitempty"`
+	Files        []listing  `json:"files"`
+	Omissions    []omission `json:"omissions"`
+	// Changes is nil after a first scan, and Since is when the one before ended.
+	Since   time.Time `json:"since,omitzero"`
+	Changes []change  `json:"changes,omitzero"`
+	Views   []string  `json:"views,omitempty"`
 }
 
 type scan struct {
-	ID       string            `json:"id"`
-	Commit   string            `json:"commit,omitempty"`
+	ID string `json:"id"`
+	query.Version
 	Analyst  string            `json:"analyst"`
 	Finished time.Time         `json:"finished"`
 	Stopped  string            `json:"stopped,omitempty"`
@@ -51,6 +54,7 @@ type listing struct {
 	Intent   string  `json:"intent"`
 	Lines    int     `json:"lines"`
 	Blocks   []label `json:"blocks"`
+	Stale    bool    `json:"stale,omitempty"`
 }
 
 type label struct {
@@ -97,20 +101,20 @@ func (r *Report) history() ([]record.Scan, error) {
 func (r *Report) addScans(o *Overview) error {
 	scans, err := r.history()
 	for _, s := range scans {
-		o.Scans = append(o.Scans, scan{s.ID, s.Commit, s.Analyst, s.Finished, secret.Mask(s.Stopped), s.Files, s.Requests, s.Tokens, s.Cost})
+		o.Scans = append(o.Scans, scan{s.ID, query.VersionOf(&s), s.Analyst, s.Finished, r.reason(s.Stopped), s.Files, s.Requests, s.Tokens, s.Cost})
 	}
 	return err
 }
 
 func (r *Report) addSummaries(o *Overview) error {
-	folder, err := r.place.Folder(nil)
-	if err != nil {
-		return err
+	summaries, err := r.scope.Summaries()
+	for _, summary := range summaries {
+		o.Summaries[shown(summary.Path)] = summary.Text
+		if summary.Stale {
+			o.StaleFolders = append(o.StaleFolders, shown(summary.Path))
+		}
 	}
-	for _, summary := range append(folder.Folders, folder.Summary) {
-		o.Summaries[shown(summary.Path)] = secret.Mask(summary.Text)
-	}
-	return nil
+	return err
 }
 
 func (r *Report) addFiles(o *Overview) error {
@@ -118,8 +122,9 @@ func (r *Report) addFiles(o *Overview) error {
 		if err != nil {
 			return err
 		}
+		provenance.MaskFile(f, r.place.Scan.Root)
 		if reason := cmp.Or(f.Failed, f.StaleReason, f.Skipped); reason != "" {
-			o.Omissions = append(o.Omissions, omission{shown(f.Path), secret.Mask(reason), f.Skipped == ""})
+			o.Omissions = append(o.Omissions, omission{shown(f.Path), reason, f.Skipped == ""})
 		}
 		if f.Result == nil {
 			continue
@@ -128,7 +133,7 @@ func (r *Report) addFiles(o *Overview) error {
 		if err != nil {
 			return err
 		}
-		o.Files = append(o.Files, listing{shown(f.Path), f.Language, secret.Mask(f.Intent), lex.SplitLines(text).Count(), labels(f)})
+		o.Files = append(o.Files, listing{shown(f.Path), f.Language, f.Intent, lex.SplitLines(text).Count(), labels(f), f.Stale})
 	}
 	return nil
 }
@@ -146,7 +151,7 @@ func labels(f *query.File) []label {
 	all := make([]label, len(f.Blocks))
 	for i, b := range f.Blocks {
 		names := slices.Concat(b.Elements.Types, b.Elements.Functions, b.Elements.State, b.Elements.Constants)
-		all[i] = label{b.ID, secret.Mask(b.Label), strings.Join(names, " ")}
+		all[i] = label{b.ID, b.Label, strings.Join(names, " ")}
 	}
 	return all
 }

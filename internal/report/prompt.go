@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"irisd/internal/promptview"
-	"irisd/internal/provenance"
 	"irisd/internal/record"
 	"irisd/irindex"
 )
@@ -18,10 +17,10 @@ type prompt struct {
 	Usage  record.Usage `json:"usage"`
 	Answer string       `json:"answer"`
 	System []span       `json:"system"`
-	// Questions add up to the user message, but for those that are Withheld: files
-	// share requests, and the report of one folder must not quote another.
-	Questions []question `json:"questions,omitempty"`
-	Withheld  int        `json:"withheld"`
+	// Questions add up to the user message, but for those that are Withheld.
+	Questions      []question `json:"questions,omitempty"`
+	Withheld       int        `json:"withheld"`
+	AnswerWithheld bool       `json:"answer_withheld,omitempty"`
 }
 
 // A question is the part of a user message that is about one file.
@@ -44,18 +43,20 @@ type span struct {
 }
 
 func (r *Report) prompt(id string) (*prompt, error) {
-	p, err := provenance.Load(r.db, id)
+	excerpt, err := r.scope.Lookup(id)
 	if err != nil {
 		return nil, err
 	}
-	detail := &prompt{Model: p.Model, Stage: p.Stage, Sent: p.Sent, Usage: p.Usage, Answer: p.Answer, System: r.pieces(p.IR, 0)[0]}
-	mask(&detail.Answer)
+	p, err := r.scope.Open(excerpt)
+	if err != nil {
+		return nil, err
+	}
+	detail := &prompt{
+		Model: p.Model, Stage: p.Stage, Sent: p.Sent, Usage: p.Usage, Answer: p.Answer, System: r.pieces(p.IR, 0)[0],
+		Withheld: excerpt.Withheld, AnswerWithheld: excerpt.AnswerWithheld,
+	}
 	for i, spans := range r.pieces(p.IR, 1) {
-		if f := &p.Files[i]; r.covers(f.Path) || r.hashes[f.Hash] {
-			detail.Questions = append(detail.Questions, question{shown(f.Path), spans})
-		} else {
-			detail.Withheld++
-		}
+		detail.Questions = append(detail.Questions, question{shown(p.Files[i].Path), spans})
 	}
 	return detail, nil
 }
@@ -95,9 +96,6 @@ func (r *Report) span(element irindex.Span) span {
 		s.Origin, s.File, s.Lines = "quote", shown(at.Filepath), record.Range{at.Line, at.EndLine}
 		entry := r.byPath[s.File]
 		s.Current = entry != nil && entry.Hash.String() == at.Hash
-	}
-	if s.Origin == "value" {
-		mask(&s.Text)
 	}
 	return s
 }

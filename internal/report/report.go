@@ -10,8 +10,8 @@ package report
 import (
 	"context"
 	"fmt"
-	"strings"
 
+	"irisd/internal/provenance"
 	"irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/store"
@@ -31,7 +31,7 @@ type Report struct {
 
 	entries []record.Entry
 	byPath  map[string]*record.Entry // by the path as it is shown
-	hashes  map[record.Hash]bool
+	scope   *provenance.Scope
 }
 
 // Open prepares the report of a place, which it keeps.
@@ -40,20 +40,15 @@ func Open(db *store.DB, place *query.Place, options Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{
-		db: db, place: place, options: options,
-		entries: entries, byPath: map[string]*record.Entry{}, hashes: map[record.Hash]bool{},
+	scope, err := provenance.ScopeOf(place)
+	if err != nil {
+		return nil, err
 	}
+	r := &Report{db: db, place: place, options: options, entries: entries, byPath: map[string]*record.Entry{}, scope: scope}
 	for i := range entries {
 		r.byPath[shown(entries[i].Path)] = &entries[i]
-		r.hashes[entries[i].Hash] = entries[i].HasResult()
 	}
 	return r, nil
-}
-
-// covers reports whether a path in the root is the place, or lies below it.
-func (r *Report) covers(path string) bool {
-	return r.place.Path == "" || strings.HasPrefix(path+"/", r.place.Path+"/")
 }
 
 // A Kind is a kind of detail, as the page names it.

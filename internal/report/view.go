@@ -41,6 +41,7 @@ type viewLine struct {
 	Left  string `json:"left"`
 	Match string `json:"match"`
 	Right string `json:"right"`
+	Stale bool   `json:"stale,omitempty"`
 }
 
 // ViewNames lists the saved trees whose lines all lie within the place.
@@ -51,7 +52,7 @@ func (r *Report) ViewNames() ([]string, error) {
 	trees, err := r.db.Trees()
 	var names []string
 	for _, tree := range trees {
-		if tree.Root == r.place.Scan.Root && r.covers(tree.Path) {
+		if tree.Root == r.place.Scan.Root && r.scope.Covers(tree.Path) {
 			names = append(names, tree.Name)
 		}
 	}
@@ -75,6 +76,9 @@ func (r *Report) view(ctx context.Context, name string) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
+	if tree, err = tree.Outbound(ctx, r.db, r.place.Scan); err != nil {
+		return nil, err
+	}
 	return NewView(tree, len(tree.Nodes)-1)
 }
 
@@ -84,14 +88,14 @@ func NewView(tree *kwic.Tree, node int) (*View, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the view of the tree %q: %w", tree.Name, err)
 	}
-	view := &View{Query: tree.Query.Text, Saved: tree.Saved, Steps: []string{}, Total: len(arranged.SelectedLines), Groups: []viewGroup{}}
+	view := &View{Query: secret.MaskText(tree.Query.Text), Saved: tree.Saved, Steps: []string{}, Total: len(arranged.SelectedLines), Groups: []viewGroup{}}
 	for at := node; at > 0; at = tree.Nodes[at].Parent {
-		view.Steps = slices.Insert(view.Steps, 0, secret.Mask(kwic.Describe(tree.Nodes[at])))
+		view.Steps = slices.Insert(view.Steps, 0, secret.MaskText(kwic.Describe(tree.Nodes[at])))
 	}
 	sections := kwic.Sections(arranged, 0, viewLines)
 	rows := kwic.Layout(tree.Lines, arranged, sections, viewWidth, false)
 	for _, section := range sections {
-		group := viewGroup{secret.Mask(section.Label), section.Depth, section.Size, []viewLine{}}
+		group := viewGroup{secret.MaskText(section.Label), section.Depth, section.Size, []viewLine{}}
 		for _, id := range section.Lines {
 			group.Lines = append(group.Lines, newViewLine(&tree.Lines[id], rows[id]))
 		}
@@ -102,5 +106,5 @@ func NewView(tree *kwic.Tree, node int) (*View, error) {
 
 func newViewLine(line *concordance.Line, row *kwic.Row) viewLine {
 	path, _ := line.Meta["path"].(string)
-	return viewLine{shown(path), line.Meta["line"], kwic.Plain(row.Left), kwic.Plain(row.Keyword), kwic.Plain(row.Right)}
+	return viewLine{shown(path), line.Meta["line"], kwic.Plain(row.Left), kwic.Plain(row.Keyword), kwic.Plain(row.Right), kwic.IsStale(line)}
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"irisd/internal/provenance"
 	"irisd/internal/record"
 	"irisd/llm"
 	"irisd/pipeline"
@@ -53,7 +54,7 @@ func newAnalyst(s *Server, options pipeline.Options) *analyst {
 // that started it is told of a cost, so that the replies' figures add up.
 func (a *analyst) analyze(ctx context.Context, t *text) (*pipeline.TextReport, error) {
 	if a.unusable != nil {
-		return nil, refuse(http.StatusServiceUnavailable, "%v", a.unusable)
+		return nil, refuse(http.StatusServiceUnavailable, "%s", provenance.Reason(a.unusable.Error(), ""))
 	}
 	f, joined, err := a.board(t)
 	if err != nil {
@@ -115,6 +116,9 @@ func (a *analyst) run(t *text) (report *pipeline.TextReport, err error) {
 	}
 	s.metrics.add(analysesTotal, 1, outcomeOf(report, err))
 	s.metrics.observeSpend("analyze", report.Tokens, report.Cost)
+	if report.Result != nil {
+		provenance.MaskResult(report.Result)
+	}
 	return report, explainAnalysis(report, err)
 }
 
@@ -139,15 +143,21 @@ func explainAnalysis(report *pipeline.TextReport, err error) error {
 		return err
 	case errors.Is(err, context.Canceled):
 		return errStopping
-	case errors.Is(err, pipeline.ErrOverCap):
-		return blame(http.StatusTooManyRequests, err)
-	case isTimeout(err):
-		return blame(http.StatusGatewayTimeout, err)
-	case errors.Is(err, llm.ErrUnavailable), report.Requests > 0:
-		return blame(http.StatusServiceUnavailable, err)
-	default:
-		return blame(http.StatusInternalServerError, err)
 	}
+	status := http.StatusInternalServerError
+	switch {
+	case errors.Is(err, pipeline.ErrOverCap):
+		status = http.StatusTooManyRequests
+	case isTimeout(err):
+		status = http.StatusGatewayTimeout
+	case errors.Is(err, llm.ErrUnavailable), report.Requests > 0:
+		status = http.StatusServiceUnavailable
+	}
+	err = blame(status, err)
+	if r, ok := errors.AsType[*refusal](err); ok {
+		r.message = provenance.Reason(r.message, "")
+	}
+	return err
 }
 
 func isTimeout(err error) bool {

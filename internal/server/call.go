@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"irisd/internal/query"
+	"irisd/internal/record"
 )
 
 const (
@@ -23,6 +26,8 @@ type call struct {
 	offset, limit int
 	// invalid is the first mistake that number or flag has met.
 	invalid error
+	// lines counts the places that the call holds in Server.lines.
+	lines int64
 }
 
 // newCall refuses a parameter that would go unheeded.
@@ -72,10 +77,18 @@ type paging struct {
 	NextOffset *int `json:"next_offset"`
 }
 
-// A page is a part of a list, which was read from Scan if from any one.
+// An origin names the scan that a reply was read from, and what that scanned.
+type origin struct {
+	Scan string `json:"scan,omitempty"`
+	query.Version
+}
+
+func originOf(scan *record.Scan) origin { return origin{scan.ID, query.VersionOf(scan)} }
+
+// A page is a part of a list, with an origin if it was read from one scan.
 type page[T any] struct {
-	Scan  string `json:"scan,omitempty"`
-	Items []T    `json:"items"`
+	origin
+	Items []T `json:"items"`
 	paging
 }
 

@@ -56,7 +56,20 @@ func (s *Server) concordance(c *call) (any, error) {
 		}
 	}
 	p := &concordancePage{Node: node, Nodes: slices.Clone(tree.Nodes), Changes: changes}
-	return p, p.fill(c, tree)
+	if err := p.fill(c, tree); err != nil {
+		return nil, err
+	}
+	p.origin, err = s.originOfTree(tree)
+	return p, err
+}
+
+// originOfTree gives only the id of a scan that is no longer stored.
+func (s *Server) originOfTree(tree *kwic.Tree) (origin, error) {
+	scans, err := s.db.Scans(tree.Root)
+	if at := slices.IndexFunc(scans, func(scan record.Scan) bool { return scan.ID == tree.Scan }); at >= 0 {
+		return originOf(&scans[at]), nil
+	}
+	return origin{Scan: tree.Scan}, err
 }
 
 func readSteps(c *call) (steps []concordance.Step, _ *kwic.Shortcuts, err error) {
@@ -81,11 +94,27 @@ func (s *Server) openTree(c *call) (*kwic.Tree, *kwic.Changes, error) {
 		tree, err := s.findUses(c)
 		return tree, nil, err
 	}
-	tree, err := kwic.Load(c.Context(), s.db, c.Get("view"))
-	if err != nil || !rerun {
-		return tree, nil, blame(http.StatusNotFound, err)
+	saved, err := s.savedView(c.Get("view"))
+	if err != nil {
+		return nil, nil, err
 	}
-	tree, changes, err := tree.Rerun(c.Context(), s.db)
+	var scan *record.Scan // nil for lines that came from a file
+	if saved.Root != "" {
+		if scan, err = s.pickScan(saved.Root, "", c.Get("rev")); err != nil {
+			return nil, nil, err
+		}
+	}
+	tree, err := kwic.Load(c.Context(), s.db, saved.Name)
+	if err != nil {
+		return nil, nil, blame(http.StatusNotFound, err)
+	}
+	shown, err := tree.Outbound(c.Context(), s.db, scan)
+	if err != nil || !rerun {
+		return shown, nil, blame(http.StatusBadRequest, err)
+	}
+	hidden := max(0, len(tree.Lines)-len(shown.Lines))
+	tree, changes, err := shown.RerunOutbound(c.Context(), s.db, scan)
+	changes.Gone += hidden
 	return tree, &changes, blame(http.StatusBadRequest, err)
 }
 
@@ -106,6 +135,15 @@ func (s *Server) findUses(c *call) (*kwic.Tree, error) {
 			return nil, blame(http.StatusNotFound, err)
 		}
 	}
+	q.Outbound = true
+	// Large concordances together hold no more lines than one may.
+	q.Reserve = func(lines int) error {
+		err := s.lines.Acquire(c.Context(), int64(lines))
+		if err == nil {
+			c.lines += int64(lines)
+		}
+		return err
+	}
 	tree, err := kwic.Search(c.Context(), s.db, place, q)
 	return tree, blame(http.StatusBadRequest, err)
 }
@@ -125,7 +163,7 @@ func (p *concordancePage) fill(c *call, tree *kwic.Tree) (err error) {
 		}
 	}
 	p.page = pageOf(c, uses)
-	if p.Scan = tree.Scan; len(p.Items) == len(uses) {
+	if len(p.Items) == len(uses) {
 		return nil
 	}
 	var ids []int
@@ -141,12 +179,33 @@ func (p *concordancePage) fill(c *call, tree *kwic.Tree) (err error) {
 
 func (s *Server) algorithms(c *call) (any, error) { return pageOf(c, concordance.Algorithms()), nil }
 
-func (s *Server) views(c *call) (any, error) {
+// savedViews returns those of the roots that are served.
+func (s *Server) savedViews() ([]record.Tree, error) {
 	trees, err := s.db.Trees()
+	served := s.served()
+	return slices.DeleteFunc(trees, func(tree record.Tree) bool { return !served.has(tree.Root) }), err
+}
+
+func (s *Server) savedView(name string) (*record.Tree, error) {
+	trees, err := s.savedViews()
+	if err != nil {
+		return nil, err
+	}
+	if at := slices.IndexFunc(trees, func(tree record.Tree) bool { return tree.Name == name }); at >= 0 {
+		return &trees[at], nil
+	}
+	return nil, refuse(http.StatusNotFound, "no view is saved as %q; choose one from /api/v1/views", name)
+}
+
+func (s *Server) views(c *call) (any, error) {
+	trees, err := s.savedViews()
 	return pageOf(c, trees), err
 }
 
 func (s *Server) deleteView(c *call) (any, error) {
-	name := c.PathValue("name")
-	return map[string]string{"deleted": name}, blame(http.StatusNotFound, kwic.Delete(s.db, name))
+	saved, err := s.savedView(c.PathValue("name"))
+	if err != nil {
+		return nil, err
+	}
+	return map[string]string{"deleted": saved.Name}, blame(http.StatusNotFound, kwic.Delete(s.db, saved.Name))
 }

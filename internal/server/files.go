@@ -2,12 +2,13 @@ package server
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 
 	"irisd/internal/index"
+	"irisd/internal/provenance"
 	"irisd/internal/query"
 	"irisd/internal/record"
+	"irisd/internal/secret"
 )
 
 // maxHits is how far down a ranking the pages of a search go.
@@ -43,13 +44,14 @@ func (s *Server) folders(c *call) (any, error) {
 	if place.IsFile(entries) {
 		return nil, refuse(http.StatusNotFound, "%s is a file; /api/v1/file describes it", place.Path)
 	}
-	folder, err := place.Folder(nil)
+	scope, err := provenance.ScopeOf(place)
 	if err != nil {
 		return nil, err
 	}
-	p := pageOf(c, slices.Insert(folder.Folders, 0, folder.Summary))
-	p.Scan = place.Scan.ID
-	return p, nil
+	summaries, err := scope.Summaries()
+	p := pageOf(c, summaries)
+	p.origin = originOf(place.Scan)
+	return p, err
 }
 
 func (s *Server) files(c *call) (any, error) {
@@ -62,7 +64,13 @@ func (s *Server) files(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return page[query.Listing]{place.Scan.ID, folder.Files, p.paging}, nil
+	for i := range folder.Files {
+		f := &folder.Files[i]
+		f.Intent = secret.MaskText(f.Intent)
+		f.Skipped = provenance.Reason(f.Skipped, place.Scan.Root)
+		f.Failed = provenance.Reason(f.Failed, place.Scan.Root)
+	}
+	return page[query.Listing]{originOf(place.Scan), folder.Files, p.paging}, nil
 }
 
 func (s *Server) file(c *call) (any, error) {
@@ -70,12 +78,29 @@ func (s *Server) file(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return place.File(&entries[0])
+	f, err := place.File(&entries[0])
+	if err != nil {
+		return nil, err
+	}
+	provenance.MaskFile(f, place.Scan.Root)
+	return struct {
+		origin
+		*query.File
+	}{originOf(place.Scan), f}, nil
+}
+
+type sourceReply struct {
+	origin
+	Path     string      `json:"path"`
+	Language string      `json:"language"`
+	Hash     record.Hash `json:"hash"`
+	Text     string      `json:"text"`
+	Stale    bool        `json:"stale,omitempty"`
 }
 
 // source gives a file's text as it was scanned, with its secrets masked.
 func (s *Server) source(c *call) (any, error) {
-	_, entries, err := s.entry(c)
+	place, entries, err := s.entry(c)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +109,7 @@ func (s *Server) source(c *call) (any, error) {
 		return nil, refuse(http.StatusNotFound, "%s was not analysed, so its source was not kept; /api/v1/file says why", e.Path)
 	}
 	text, err := s.db.Source(e.Hash)
-	return map[string]any{"path": e.Path, "language": e.Language, "hash": e.Hash, "text": text}, err
+	return sourceReply{originOf(place.Scan), e.Path, e.Language, e.Hash, secret.MaskSource(e.Path, text), e.Failed != ""}, err
 }
 
 func (s *Server) search(c *call) (any, error) {
@@ -107,5 +132,17 @@ func (s *Server) search(c *call) (any, error) {
 		err = blame(http.StatusNotFound, err)
 	}
 	p := pageOf(c, hits)
-	return map[string]any{"scan": place.Scan.ID, "items": p.Items, "next_offset": p.NextOffset}, err
+	for i := range p.Items {
+		hit := &p.Items[i]
+		hit.Intent = secret.MaskText(hit.Intent)
+		hit.StaleReason = provenance.Reason(hit.StaleReason, place.Scan.Root)
+		for j := range hit.Blocks {
+			provenance.MaskLabel(&hit.Blocks[j].ID, &hit.Blocks[j].Label)
+		}
+	}
+	return struct {
+		origin
+		Items      []index.Hit `json:"items"`
+		NextOffset *int        `json:"next_offset"`
+	}{originOf(place.Scan), p.Items, p.NextOffset}, err
 }

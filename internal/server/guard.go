@@ -33,7 +33,7 @@ func newGuard(key string, hosts, origins []string) (*guard, error) {
 		origin := strings.ToLower(strings.TrimSuffix(given, "/"))
 		u, err := url.Parse(origin)
 		if err != nil || u.Host == "" || origin != u.Scheme+"://"+u.Host || strings.Contains(origin, "*") {
-			return nil, fmt.Errorf("cannot allow the origin %q; give one exact scheme and host, such as https://github.com", given)
+			return nil, fmt.Errorf("cannot allow the origin %q; give one exact scheme and host, such as https://example.com or chrome-extension://ID", given)
 		}
 		// Browsers leave a default port out.
 		g.origins = append(g.origins, strings.TrimSuffix(origin, map[string]string{"http": ":80", "https": ":443"}[u.Scheme]))
@@ -66,8 +66,10 @@ func (g *guard) checkOrigin(w http.ResponseWriter, r *http.Request) error {
 		w.Header().Set("Access-Control-Allow-Origin", r.Header.Get("Origin"))
 		w.Header().Set("Access-Control-Expose-Headers", "Retry-After")
 	case origin == "http://"+host, origin == "https://"+host:
+	case origin == "null":
+		return refuse(http.StatusForbidden, "a page that has no origin, such as a file on disk, may not use this server; serve the page, and add its origin to allow_origin")
 	case origin != "":
-		return refuse(http.StatusForbidden, "pages from %q may not use this server; add that origin to allow_origin", origin)
+		return refuse(http.StatusForbidden, "the origin %[1]s may not use this server; to allow it, start irisd serve with --allow-origin %[1]s, or add it to allow_origin", origin)
 	case isEmbedded(r):
 		return refuse(http.StatusForbidden, "pages from elsewhere may link to this server, but not embed it")
 	}

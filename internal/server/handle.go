@@ -13,6 +13,8 @@ import (
 	"runtime/debug"
 	"strings"
 	"time"
+
+	"irisd/internal/provenance"
 )
 
 // statusGone is by custom that of a request whose caller has left.
@@ -177,7 +179,7 @@ func (s *Server) fail(w http.ResponseWriter, err error) {
 		r = &refusal{status: statusGone, message: "the request was cancelled"}
 	default:
 		s.log.Error("request failed", "error", err)
-		r = &refusal{status: http.StatusInternalServerError, message: err.Error()}
+		r = &refusal{status: http.StatusInternalServerError, message: provenance.Reason(err.Error(), "")}
 	}
 	if r.retryAfter > 0 {
 		w.Header().Set("Retry-After", fmt.Sprint(int64((r.retryAfter+time.Second-1)/time.Second)))

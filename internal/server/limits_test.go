@@ -111,7 +111,7 @@ func TestAPanicCostsOneRequest(t *testing.T) {
 		l.requests, l.queries = 1, 1
 	})
 	f.get("repositories").want(500)
-	f.get("stats").want(200)
+	f.get("algorithms").want(200)
 
 	scanner := f.analyst.scanner
 	f.analyst.scanner = nil

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"embed"
 	"errors"
 	"io"
@@ -9,9 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"irisd/internal/provenance"
 	"irisd/internal/query"
-	"irisd/internal/record"
 	"irisd/internal/report"
 	"irisd/store"
 )
@@ -33,11 +30,11 @@ func (s *Server) pageRoutes(secrets []string) []route {
 	reports, playground := &reports{server: s}, newPlayground(s, secrets)
 	return []route{
 		{pattern: "GET /{$}", handler: servePage},
-		s.query("GET /pages/overview", "repo scan", reports.overview),
-		s.query("GET /pages/detail", "repo scan kind id", reports.detail),
-		s.query("GET /pages/concordance", "repo scan path q regex ignore_case kind context filter rank sort group cluster", s.layOutUses),
+		s.query("GET /pages/overview", "repo scan rev", reports.overview),
+		s.query("GET /pages/detail", "repo scan rev kind id", reports.detail),
+		s.query("GET /pages/concordance", "repo scan rev path q regex ignore_case kind context filter rank sort group cluster", s.layOutUses),
 		s.query("GET /pages/playground/models", "", playground.listModels),
-		s.query("GET /pages/playground/prompt", "id", playground.openPrompt),
+		s.query("GET /pages/playground/prompt", "repo scan rev id", playground.openPrompt),
 		s.query("POST /pages/playground/trace", "", playground.openTrace),
 		s.query("POST /pages/playground/translation", "model dialect", playground.translate),
 		// A run waits for a model, which must not keep queries waiting.
@@ -122,12 +119,6 @@ func (r *reports) detail(c *call) (any, error) {
 		return nil, err
 	}
 	kind, id := report.Kind(c.Get("kind")), c.Get("id")
-	// A report checks that files and views are its own, but takes any prompt.
-	if kind == report.PromptKind {
-		if err := r.checkPrompt(c.Context(), place, id); err != nil {
-			return nil, err
-		}
-	}
 	k := r.of(place)
 	opened, err := k.report()
 	if err != nil {
@@ -139,37 +130,6 @@ func (r *reports) detail(c *call) (any, error) {
 		return nil, refuse(http.StatusNotFound, "%v", err)
 	}
 	return detail, err
-}
-
-// checkPrompt refuses a prompt of another root, unless a file here has its
-// result from it, as a copy does.
-func (r *reports) checkPrompt(ctx context.Context, place *query.Place, id string) error {
-	prompt, err := provenance.Load(r.server.db, id)
-	if err != nil || prompt.Root == place.Scan.Root {
-		return blame(http.StatusNotFound, err)
-	}
-	entries, err := query.InScan(r.server.db, place.Scan, "").Entries()
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		if slices.ContainsFunc(prompt.Files, func(f record.RequestFile) bool { return entry.Paid && f.Hash == entry.Hash }) {
-			return nil
-		}
-	}
-	// A copy that was edited may still have the answer. That is slower to find.
-	for _, entry := range entries {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if !entry.Paid {
-			continue
-		}
-		if ids, err := provenance.Behind(r.server.db, entry); err != nil || slices.Contains(ids, prompt.ID) {
-			return err
-		}
-	}
-	return refuse(http.StatusNotFound, "the prompt %q is not about this repository; choose the one that it was sent for", id)
 }
 
 // layOutUses returns a concordance in the form that the page draws.

@@ -8,6 +8,7 @@ import (
 
 	"irisd/internal/provenance"
 	"irisd/internal/replay"
+	"irisd/internal/terminal"
 	"irisd/llm"
 	"irisd/llm/schema"
 	"irisd/llm/trace"
@@ -85,12 +86,22 @@ func (p *playground) openPrompt(c *call) (any, error) {
 	if c.Get("id") == "" {
 		return nil, refuse(http.StatusBadRequest, "id is missing; choose one from /api/v1/prompts")
 	}
-	prompt, err := provenance.Load(p.server.db, c.Get("id"))
+	excerpt, scope, err := p.server.findPrompt(c, c.Get("id"))
 	if err != nil {
-		return nil, blame(http.StatusNotFound, err)
+		return nil, err
+	}
+	if len(excerpt.Files) == 0 {
+		return nil, refuse(http.StatusNotFound, "the prompt %q is about no file that the scan has; choose another", c.Get("id"))
+	}
+	prompt, err := scope.Open(excerpt)
+	if err != nil {
+		return nil, err
 	}
 	call := prompt.Call()
 	call.SpanID = provenance.SpanID(prompt.ID)
+	if excerpt.Withheld > 0 {
+		call.Warnings = append(call.Warnings, "Left out, as not part of this scan: "+terminal.Count(excerpt.Withheld, "file")+" of the request, and their answers.")
+	}
 	// A schema is stored in the dialect that it was sent in, and none as null.
 	call.Schema = nil
 	if parsed, err := schema.Parse(prompt.Schema); err == nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"irisd/internal/price"
+	"irisd/internal/provenance"
 	"irisd/internal/record"
 	"irisd/llm"
 )
@@ -38,7 +39,7 @@ func (p *playground) addModel(m Model) {
 		added.client, err = llm.New(m.Config)
 	}
 	if err != nil {
-		added.Unusable = err.Error()
+		added.Unusable = provenance.Reason(err.Error(), "")
 	}
 }
 

@@ -112,7 +112,7 @@ func (p *playground) run(r *http.Request) (any, error) {
 		variants = append(variants, replay.Variant{Name: noSchema})
 	}
 	// Once its messages are edited, a call is recorded as text of its own.
-	stored, err := provenance.Traced(p.server.db, call)
+	stored, err := p.server.tracedPrompt(call)
 	if err != nil {
 		return nil, err
 	}
@@ -135,6 +135,8 @@ func (p *playground) run(r *http.Request) (any, error) {
 	}
 	priced := make([]pricedAnswer, n)
 	for i, answer := range answers {
+		answer.Error = provenance.Reason(answer.Error, "")
+		answer.Text = provenance.MaskAnswer(answer.Text)
 		if priced[i].Answer = answer; model.price != nil && answer.Usage != (replay.Usage{}) {
 			priced[i].Cost = new(m.costs[answer.Variant])
 		}

@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"irisd/internal/diff"
+	"irisd/internal/provenance"
 	"irisd/internal/query"
 	"irisd/internal/record"
+	"irisd/internal/secret"
 )
 
 // A repository has been scanned, or is in the schedule, or both.
@@ -18,12 +20,13 @@ type repository struct {
 }
 
 func (s *Server) repositories(c *call) (any, error) {
-	roots, err := s.db.Roots()
+	roots, err := s.roots()
 	if err != nil {
 		return nil, err
 	}
 	var all []repository
 	for _, status := range s.config.Status() {
+		status.LastError = provenance.Reason(status.LastError, status.Root)
 		all = append(all, repository{Root: status.Root, Status: &status})
 	}
 	for _, root := range roots {
@@ -34,71 +37,37 @@ func (s *Server) repositories(c *call) (any, error) {
 	slices.SortStableFunc(all, func(a, b repository) int { return cmp.Compare(a.Root, b.Root) })
 	p := pageOf(c, all)
 	for i, r := range p.Items {
-		if slices.Contains(roots, r.Root) {
-			if p.Items[i].Latest, err = s.db.LatestScan(r.Root); err != nil {
-				return nil, err
-			}
+		if !slices.Contains(roots, r.Root) {
+			continue
+		}
+		if p.Items[i].Latest, err = s.currentScan(r.Root); err != nil {
+			return nil, err
+		}
+		if latest := p.Items[i].Latest; latest != nil {
+			maskScan(latest)
 		}
 	}
 	return p, nil
 }
 
-// root returns the recorded root that a call names, by itself or by its name in
-// the schedule. The only one needs no naming.
-func (s *Server) root(c *call) (string, error) {
-	roots, err := s.db.Roots()
-	if err != nil {
-		return "", err
-	}
-	name := c.Get("repo")
-	switch {
-	case slices.Contains(roots, name):
-		return name, nil
-	case name == "" && len(roots) == 1:
-		return roots[0], nil
-	case name == "" && len(roots) > 1:
-		return "", refuse(http.StatusBadRequest, "repo is missing; choose one from /api/v1/repositories")
-	case name == "":
-		return "", refuse(http.StatusNotFound, "nothing has been scanned yet; run irisd scan")
-	}
-	for _, status := range s.config.Status() {
-		if status.Name == name && slices.Contains(roots, status.Root) {
-			return status.Root, nil
-		}
-	}
-	return "", refuse(http.StatusNotFound, "there is no scan of %q; choose a root or a name from /api/v1/repositories", name)
-}
+func maskScan(scan *record.Scan) { scan.Stopped = provenance.Reason(scan.Stopped, scan.Root) }
 
-// place returns the call's path in the scan that it names, or else the latest.
-func (s *Server) place(c *call) (*query.Place, error) {
-	root, err := s.root(c)
-	if err != nil {
-		return nil, err
-	}
-	scan, err := s.pickScan(root, c.Get("scan"))
-	return query.InScan(s.db, scan, c.path()), err
-}
-
-func (s *Server) pickScan(root, spec string) (*record.Scan, error) {
-	if spec == "" {
-		return s.db.LatestScan(root)
-	}
-	scans, err := s.db.Scans(root)
-	if err != nil {
-		return nil, err
-	}
-	scan, err := diff.Pick(scans, spec, s.now())
-	return scan, blame(http.StatusNotFound, err)
-}
-
+// scans lists those of one revision, if the call or the schedule names one.
 func (s *Server) scans(c *call) (any, error) {
 	root, err := s.root(c)
 	if err != nil {
 		return nil, err
 	}
 	scans, err := s.db.Scans(root)
+	if rev := cmp.Or(c.Get("rev"), s.served().revOf(root)); rev != "" {
+		scans = slices.DeleteFunc(scans, func(scan record.Scan) bool { return scan.Rev != rev })
+	}
 	slices.Reverse(scans)
-	return pageOf(c, scans), err
+	p := pageOf(c, scans)
+	for i := range p.Items {
+		maskScan(&p.Items[i])
+	}
+	return p, err
 }
 
 // diff pages the changed files and then the others, as one list.
@@ -112,12 +81,35 @@ func (s *Server) diff(c *call) (any, error) {
 		return nil, blame(http.StatusNotFound, err)
 	}
 	p := pageOf(c, slices.Concat(d.Files, d.Others))
+	if err := s.maskDiff(d, p.Items); err != nil {
+		return nil, err
+	}
 	split := max(0, min(len(d.Files)-c.offset, len(p.Items)))
 	d.Files, d.Others = p.Items[:split], p.Items[split:]
 	return struct {
 		*diff.Diff
 		paging
 	}{d, p.paging}, nil
+}
+
+// maskDiff masks a diff's sides, and the files of one page of it.
+func (s *Server) maskDiff(d *diff.Diff, files []diff.File) error {
+	d.From.Stopped = provenance.Reason(d.From.Stopped, d.Root)
+	d.To.Stopped = provenance.Reason(d.To.Stopped, d.Root)
+	from, err := s.pickScan(d.Root, d.From.Scan, "")
+	if err != nil {
+		return err
+	}
+	to, err := s.pickScan(d.Root, d.To.Scan, "")
+	if err != nil {
+		return err
+	}
+	for i := range files {
+		if err := provenance.MaskChange(s.db, &files[i], from, to); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *Server) stats(c *call) (any, error) {
@@ -127,6 +119,14 @@ func (s *Server) stats(c *call) (any, error) {
 	}
 	p := pageOf(c, stats.Scans)
 	stats.Scans = p.Items
+	for _, names := range [][]query.NameCount{stats.Reads.Always, stats.Reads.Never, stats.Reads.Missed} {
+		for i := range names {
+			names[i].Name = secret.MaskText(names[i].Name)
+		}
+	}
+	for i := range stats.Scans {
+		maskScan(&stats.Scans[i].Scan)
+	}
 	return struct {
 		*query.Stats
 		paging
@@ -135,7 +135,7 @@ func (s *Server) stats(c *call) (any, error) {
 
 func (s *Server) loadStats(c *call) (*query.Stats, error) {
 	if c.Get("repo") == "" && c.path() == "" {
-		return query.AllStats(s.db)
+		return s.servedStats()
 	}
 	place, err := s.place(c)
 	if err != nil {
@@ -143,4 +143,22 @@ func (s *Server) loadStats(c *call) (*query.Stats, error) {
 	}
 	stats, err := place.Stats()
 	return stats, blame(http.StatusNotFound, err)
+}
+
+func (s *Server) servedStats() (*query.Stats, error) {
+	roots, err := s.roots()
+	if err != nil {
+		return nil, err
+	}
+	var places []*query.Place
+	for _, root := range roots {
+		scan, err := s.currentScan(root)
+		if err != nil {
+			return nil, err
+		}
+		if scan != nil {
+			places = append(places, query.InScan(s.db, scan, ""))
+		}
+	}
+	return query.StatsOf(places)
 }

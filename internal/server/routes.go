@@ -30,8 +30,8 @@ type route struct {
 func (s *Server) routes() []route {
 	const (
 		paged = " offset limit"
-		place = "repo scan path"
-		lines = "repo path q regex ignore_case kind context view node rerun filter sample seed rank sort group cluster" + paged
+		place = "repo scan rev path"
+		lines = "repo rev path q regex ignore_case kind context view node rerun filter sample seed rank sort group cluster" + paged
 	)
 	return []route{
 		{pattern: healthRoute, handler: s.answer(s.health)},
@@ -40,16 +40,16 @@ func (s *Server) routes() []route {
 		{pattern: metricsRoute, handler: s.serveMetrics},
 		{pattern: "GET /api/v1/openapi.json", handler: s.answer(func(*http.Request) (any, error) { return json.RawMessage(description), nil })},
 		s.query("GET /api/v1/repositories", paged, s.repositories),
-		s.query("GET /api/v1/scans", "repo"+paged, s.scans),
+		s.query("GET /api/v1/scans", "repo rev"+paged, s.scans),
 		s.query("GET /api/v1/folders", place+paged, s.folders),
 		s.query("GET /api/v1/files", place+paged, s.files),
 		s.query("GET /api/v1/file", place, s.file),
 		s.query("GET /api/v1/source", place, s.source),
-		s.query("GET /api/v1/search", "repo path q"+paged, s.search),
-		s.query("GET /api/v1/diff", "repo path from to"+paged, s.diff),
+		s.query("GET /api/v1/search", "repo rev path q"+paged, s.search),
+		s.query("GET /api/v1/diff", "repo rev path from to"+paged, s.diff),
 		s.query("GET /api/v1/stats", "repo path"+paged, s.stats),
-		s.query("GET /api/v1/prompts", "repo scan path model"+paged, s.prompts),
-		s.query("GET /api/v1/prompts/{id}", "", s.prompt),
+		s.query("GET /api/v1/prompts", "repo scan rev path model"+paged, s.prompts),
+		s.query("GET /api/v1/prompts/{id}", "repo scan rev", s.prompt),
 		s.query("GET /api/v1/concordance", lines, s.concordance),
 		s.query("POST /api/v1/concordance", lines, s.concordance),
 		s.query("GET /api/v1/algorithms", paged, s.algorithms),
@@ -71,6 +71,7 @@ func (s *Server) query(pattern, parameters string, reply func(*call) (any, error
 		select {
 		case s.queries <- struct{}{}:
 			defer func() { <-s.queries }()
+			defer func() { s.lines.Release(c.lines) }()
 			return reply(c)
 		case <-r.Context().Done():
 			return nil, r.Context().Err()

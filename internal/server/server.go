@@ -1,8 +1,9 @@
 // Package server answers over HTTP: the IRIS analysis API, a JSON API for stored
 // scans, the report's pages with a playground, and metrics.
 //
-// It reads the database and nothing else, and asks only the models that it was
-// configured with. Every request passes the checks in guard.go and the limits
+// It answers from the database, about the roots in served.go, and asks only the
+// models that it was configured with.
+// Every request passes the checks in guard.go and the limits
 // below. Logs hold no source, query or key. It does not speak TLS.
 package server
 
@@ -19,6 +20,9 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
+	"irisd/internal/kwic"
 	"irisd/llm"
 	"irisd/pipeline"
 	"irisd/store"
@@ -50,7 +54,9 @@ type Model struct {
 type RepositoryStatus struct {
 	Name string `json:"name"`
 	// Root is as its scans record it.
-	Root      string    `json:"-"`
+	Root string `json:"-"`
+	// Rev is the revision that it is scanned at, or empty for the work tree.
+	Rev       string    `json:"rev,omitempty"`
 	Schedule  string    `json:"schedule,omitempty"`
 	Watch     bool      `json:"watch,omitempty"`
 	Running   bool      `json:"running"`
@@ -62,6 +68,7 @@ type RepositoryStatus struct {
 // Config configures a server. Only DB is required.
 type Config struct {
 	// AllRoots offers every root in the database, and not only those in Status.
+	// So does a Status that lists none.
 	AllRoots bool
 	DB       *store.DB
 	// Options serve /api/iris/analyze. If they name a model that cannot be used,
@@ -70,7 +77,7 @@ type Config struct {
 	Models  []Model
 	// Key, if set, is needed for every route but health.
 	Key string
-	// AllowOrigins are like "https://github.com", and AllowHosts have no port.
+	// AllowOrigins are like "chrome-extension://ID", and AllowHosts have no port.
 	AllowOrigins, AllowHosts []string
 	// DailyCost and DailyTokens cap what callers spend in a UTC day. Zero allows
 	// nothing. A model without a price is held by DailyTokens alone.
@@ -95,6 +102,8 @@ type Server struct {
 	analyst *analyst
 	// Each request or query under way holds a place in one of these.
 	requests, queries chan struct{}
+	// Large concordances under way hold a place here for each of their lines.
+	lines *semaphore.Weighted
 }
 
 // New checks the configuration and returns a server. It calls no model.
@@ -114,7 +123,7 @@ func newServer(config Config, limits limits) (*Server, error) {
 	s := &Server{
 		config: config, db: config.DB, log: cmp.Or(config.Log, slog.New(slog.DiscardHandler)), limits: limits, now: time.Now,
 		guard: guard, mux: http.NewServeMux(), metrics: newMetrics(),
-		requests: make(chan struct{}, limits.requests), queries: make(chan struct{}, limits.queries),
+		requests: make(chan struct{}, limits.requests), queries: make(chan struct{}, limits.queries), lines: semaphore.NewWeighted(kwic.MaxLines),
 	}
 	options := config.Options
 	options.Secrets = append(slices.Clip(options.Secrets), config.Key)

@@ -1,10 +1,10 @@
 // A concordance: lines of code, aligned on what they have in common.
 
 /** @param {Model} model @param {ViewLine} line */
-function concordanceLine({ files }, { path, line, left, match, right }) {
+function concordanceLine({ files }, { path, line, left, match, right, stale }) {
   const href = files.has(path) ? address("file", path, { line: String(line) }) : undefined;
   return el("a.row.kwic", { href },
-    el("small", { title: path }, el("span", {}, `${path}:${line}`)),
+    el("small", { title: path + staleMark(stale) }, el("span", {}, `${path}:${line}${stale ? " stale" : ""}`)),
     el("code.left", {}, el("span", {}, left)), el("mark", {}, match), el("code", {}, right));
 }
 

@@ -3,6 +3,7 @@
 /** @param {Source} source @param {Overview} overview @returns {Model} */
 function buildModel(source, overview) {
   const summaries = new Map(Object.entries(overview.summaries));
+  const staleFolders = new Set(overview.stale_folders);
   /** @type {Map<string, Item>} */
   const folders = new Map();
   /** @type {Map<string, Item>} */
@@ -11,7 +12,7 @@ function buildModel(source, overview) {
   /** @param {string} path @param {Listing} [listing] */
   function add(path, listing) {
     const slash = path.lastIndexOf("/");
-    const intent = listing?.intent ?? summaries.get(path) ?? "";
+    const intent = (listing?.intent ?? summaries.get(path) ?? "") + staleMark(listing ? listing.stale : staleFolders.has(path));
     /** @type {Item} */
     const item = { path, name: path.slice(slash + 1) || overview.name, intent, lines: 0, files: 0, children: [], listing };
     (listing ? files : folders).set(path, item);
@@ -33,6 +34,9 @@ function buildModel(source, overview) {
   for (const folder of folders.values()) folder.children.sort((a, b) => Number(!!a.listing) - Number(!!b.listing));
   return { source, overview, top, files, folders };
 }
+
+/** Follows a text that is from before the latest change to its files. @param {boolean} [stale] */
+const staleMark = (stale) => (stale ? " (may be out of date)" : "");
 
 /** Returns the items from the top down to this one. @param {Item} item @returns {Item[]} */
 const ancestry = (item) => (item.parent ? [...ancestry(item.parent), item] : [item]);

@@ -14,7 +14,7 @@ function overviewPage(model) {
     el("header", {},
       el("h1", {}, top.path ? `${overview.name}/${top.path}` : top.name),
       el("p.lead", {}, top.intent),
-      facts(`Scanned ${when(scan.finished)}`, scan.commit && `commit ${scan.commit.slice(0, 8)}`, analystName(scan.analyst)),
+      facts(`Scanned ${when(scan.finished)}`, versionName(scan), analystName(scan.analyst)),
       scan.stopped && el("p.notice", {}, `This scan stopped early: ${scan.stopped}`)),
     el("dl.figures", {}, figures.map(([name, value]) => el("div", {}, el("dt", {}, name), el("dd", {}, number(value))))),
     mapOf(top), changesOf(model, 6), spending(overview.scans), contentsOf(top), omissionsOf(overview.omissions));
@@ -45,6 +45,14 @@ const changesPage = (model) => pageOf(changesOf(model, 100));
 /** @type {Page} */
 const omissionsPage = ({ overview }) => pageOf(omissionsOf(overview.omissions));
 
+/** @param {Scan} scan */
+function versionName({ commit, rev, uncommitted }) {
+  if (!commit) return undefined;
+  const name = `commit ${commit.slice(0, 10)}`;
+  if (rev) return `revision ${rev}, ${name}`;
+  return uncommitted ? `${name} with uncommitted edits` : name;
+}
+
 /** @param {string} analyst */
 const analystName = (analyst) => (analyst === "local" ? "local analyst" : analyst);
 
@@ -61,10 +69,10 @@ function contentsOf(folder) {
 }
 
 /** @param {Model} model @param {number} first */
-function changesOf({ overview: { changes, scans }, files }, first) {
+function changesOf({ overview: { changes, since: before }, files }, first) {
   const title = "Changes since the last scan";
-  if (!changes) return section(title, "", quiet("There is no earlier scan to compare with."));
-  const since = when(scans[scans.length - 2].finished);
+  if (!changes || !before) return section(title, "", quiet("There is no earlier scan to compare with."));
+  const since = when(before);
   if (changes.length === 0) return section(title, "", quiet(`Nothing has changed since ${since}.`));
   /** @type {Record<string, number>} */
   const kindHues = { added: 155, removed: 20, renamed: 235 };

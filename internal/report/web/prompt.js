@@ -80,7 +80,9 @@ async function promptPage({ source, files }, { id, params }) {
       el("div", {},
         section("System prompt", "", disclosure("Instructions", false, message(prompt.system))),
         section("User message", `Asks about ${count(questions.length + withheld, "file")}${outside}.`, parts),
-        section("Answer", "", el("pre.message", {}, indented(prompt.answer)))),
+        section("Answer", "", prompt.answer_withheld
+          ? quiet("The answer is left out, since its part about these files cannot be told from the rest.")
+          : el("pre.message", {}, indented(prompt.answer)))),
       el("aside.origin", { "aria-label": "Origin" }, el("h2", {}, "Where it came from"), origin,
         el("p.legend", {}, "Point at any text, or step through it with ← and →. Enter goes to the lines that a quotation is from."))));
 

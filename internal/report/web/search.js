@@ -45,7 +45,7 @@ function searchHit(file, pattern) {
       el("span.key", {}, el("span", {}, marked(label))), el("code", {}, marked(found.slice(0, 4).join(", "))));
   });
   return el("div.hit", {},
-    el("a.row", { href: address("file", file.path) }, el("b", {}, marked(file.path)), el("p", {}, marked(file.intent))),
+    el("a.row", { href: address("file", file.path) }, el("b", {}, marked(file.path)), el("p", {}, marked(file.intent), staleMark(file.stale))),
     blocks.slice(0, 3));
 }
 

@@ -19,16 +19,20 @@ interface Overview {
   no_source: boolean;
   scans: Scan[];
   summaries: Record<string, string>;
+  stale_folders?: string[];
   files: Listing[];
   omissions: Omission[];
   /** Missing after a first scan. */
   changes?: Change[];
+  since?: string;
   views?: string[];
 }
 
 interface Scan {
   id: string;
   commit?: string;
+  rev?: string;
+  uncommitted?: boolean;
   analyst: string;
   finished: string;
   stopped?: string;
@@ -50,6 +54,7 @@ interface Listing {
   intent: string;
   lines: number;
   blocks: { id: string; label: string; names: string }[];
+  stale?: boolean;
 }
 
 interface Omission {
@@ -98,6 +103,7 @@ interface PromptDetail {
   system: Span[];
   questions?: { path: string; spans: Span[] }[];
   withheld: number;
+  answer_withheld?: boolean;
 }
 
 interface Span {
@@ -130,6 +136,7 @@ interface ViewLine {
   left: string;
   match: string;
   right: string;
+  stale?: boolean;
 }
 
 /** A file or a folder of the tree. Only a file has a listing. */

@@ -35,9 +35,9 @@ function requestLabel({ sent, stage, scan, files }) {
 function callOpener({ id, calls, call }, stored, open) {
   const status = el("div");
   const show = latestIn(status);
-  const listed = stored.map((request) => [request.id, requestLabel(request)]);
-  const own = stored.some((request) => request.id === id) || !id ? [] : [[id, `prompt ${id.slice(0, 8)}`]];
-  const prompts = choice("prompt", [["", stored.length > 0 ? "Choose one…" : "None yet"], ...own, ...listed], id,
+  const listed = stored.filter(({ files }) => files?.length).map((request) => [request.id, requestLabel(request)]);
+  const own = listed.some(([other]) => other === id) || !id ? [] : [[id, `prompt ${id.slice(0, 8)}`]];
+  const prompts = choice("prompt", [["", listed.length > 0 ? "Choose one…" : "None yet"], ...own, ...listed], id,
     (chosen) => location.assign(address("playground", chosen)));
 
   const upload = /** @type {HTMLInputElement} */ (el("input", { type: "file", name: "trace" }));

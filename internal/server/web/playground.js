@@ -105,7 +105,7 @@ function playgroundPage(scope) {
       });
       content.replaceChildren(opener, benchView(bench, models));
     }
-    put(kept && (!id || id === kept.id) ? kept : newBench(models, id, id ? [await ask("pages/playground/prompt", { id })] : []));
+    put(kept && (!id || id === kept.id) ? kept : newBench(models, id, id ? [await ask("pages/playground/prompt", { ...scope, id })] : []));
     return { title: "Playground", body: el("article.wide.playground", {}, el("header", {}, el("h1", {}, "Playground")), content) };
   };
 }
