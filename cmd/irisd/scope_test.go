@@ -149,15 +149,21 @@ func TestAReportForgetsDeletedAndExcludedFiles(t *testing.T) {
 	wantNoneOf(t, "the report", page, gone...)
 	wantNoneOf(t, "the report without source", u.reportText("--no-source"), gone...)
 	wantNoneOf(t, "the map", u.mapText(), gone...)
-	wantText(t, page, `"withheld":2`, `"view/all"`, `"right":" common_total(items):","stale":true`, `{"path":"app/deleted.py","kind":"removed"}`)
+	wantText(t, page, `"withheld":2`, `"view/all"`, `"right":"common_total(items):","stale":true`, `{"path":"app/deleted.py","kind":"removed"}`)
 
 	api := u.serveAPI()
+	wantFields(t, api.get("/api/v1/concordance?view=all"), map[string]string{"total": "2", "items.meta.stale": "true"})
 	for _, route := range []string{"prompts", "folders", "concordance?view=all", "concordance?view=all&rerun=true"} {
 		wantNoneOf(t, route, api.get("/api/v1/"+route), gone...)
 	}
 	for _, id := range gjson.Get(api.get("/api/v1/prompts"), "items.#.id").Array() {
 		wantNoneOf(t, "a prompt", api.get("/api/v1/prompts/"+id.Str), append(gone, "deleted.py", "excluded.py")...)
 	}
+
+	u.ok("db", "gc", "--keep", "1")
+	page = u.reportText()
+	wantNoneOf(t, "the report of the only scan", page, gone...)
+	wantText(t, page, `"line":2,"left":"","match":"def","right":"common_total(items):"}`)
 }
 
 func TestAFoldersChangesNameNoOtherFolder(t *testing.T) {
@@ -206,7 +212,7 @@ func TestServeAnswersOnlyAboutItsRepositories(t *testing.T) {
 	u := newUser(t, twoRoots)
 	model := fakellm.New(t, repeatingModel)
 	u.ok(scanWith(model.URL, "priv")...)
-	u.ok("kwic", "def", "priv", "--save", "salaries")
+	u.ok("kwic", "def", "--repo", "priv", "--save", "salaries")
 	u.ok("scan", "pub")
 	foreign := []string{"hidden_salary", "payroll", "borrow", "priv", "salaries"}
 	requests := u.ok("prompt", "list", "--json")

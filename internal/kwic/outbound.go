@@ -21,7 +21,8 @@ import (
 // Outbound returns a saved tree as it may leave the machine beside a scan of its
 // root: with lines only from files that have a result in that scan, and as an
 // Outbound query gives them. Lines of a file that has changed since are stale.
-// If the tree's own scan is gone, it keeps the lines that the given one has too.
+// If the tree's own scan is gone, or is of another revision, it keeps the lines
+// that the given one has too.
 func (t *Tree) Outbound(ctx context.Context, db *store.DB, scan *record.Scan) (*Tree, error) {
 	if t.Root == "" {
 		return t.outboundImported(ctx)
@@ -40,15 +41,14 @@ func (t *Tree) Outbound(ctx context.Context, db *store.DB, scan *record.Scan) (*
 		current[savedPath(e.Path)] = e.Hash
 	}
 	origin := t.Tree
-	saved, err := db.Entries(t.Snapshot, t.Path)
-	gone := errors.Is(err, store.ErrNotFound)
+	saved, usable, err := t.savedEntries(db, scan)
 	switch {
-	case gone:
-		origin.Snapshot = scan.Snapshot
 	case err != nil:
 		return nil, err
+	case usable:
+		entries = saved
 	default:
-		entries = withSource(saved)
+		origin.Snapshot = scan.Snapshot
 	}
 
 	used := map[string]bool{}
@@ -64,7 +64,7 @@ func (t *Tree) Outbound(ctx context.Context, db *store.DB, scan *record.Scan) (*
 		return nil, err
 	}
 	match := pairByPlace
-	if gone {
+	if !usable {
 		found, match = knownOf(t.Lines, found), pair
 	}
 	successors := match(t.Lines, found)
@@ -87,6 +87,20 @@ func (t *Tree) Outbound(ctx context.Context, db *store.DB, scan *record.Scan) (*
 		}
 	}
 	return shown, nil
+}
+
+// savedEntries returns the files that the tree's query looked in, if their scan
+// is still stored and is of the same work tree or revision as another.
+func (t *Tree) savedEntries(db *store.DB, other *record.Scan) (entries []record.Entry, usable bool, err error) {
+	scans, err := db.Scans(t.Root)
+	if err != nil || !slices.ContainsFunc(scans, func(s record.Scan) bool { return s.Snapshot == t.Snapshot && s.Rev == other.Rev }) {
+		return nil, false, err
+	}
+	entries, err = db.Entries(t.Snapshot, t.Path)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, false, nil
+	}
+	return withSource(entries), err == nil, err
 }
 
 // RerunOutbound is Rerun on a given scan, with an Outbound query.
