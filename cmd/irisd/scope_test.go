@@ -136,7 +136,8 @@ func TestAReportForgetsDeletedAndExcludedFiles(t *testing.T) {
 		"app/deleted.py":  "def deleted_body():\n    return 1\n",
 		"app/excluded.py": "def excluded_body():\n    return 2\n",
 	})
-	u.ok(scanWith(fakellm.New(t, repeatingModel).URL)...)
+	model := fakellm.New(t, repeatingModel)
+	u.ok(scanWith(model.URL)...)
 	u.ok("kwic", "def", "--group", "next", "--save", "all")
 	if err := os.Remove("app/deleted.py"); err != nil {
 		t.Fatal(err)
@@ -160,10 +161,11 @@ func TestAReportForgetsDeletedAndExcludedFiles(t *testing.T) {
 		wantNoneOf(t, "a prompt", api.get("/api/v1/prompts/"+id.Str), append(gone, "deleted.py", "excluded.py")...)
 	}
 
+	u.ok(scanWith(model.URL, "--exclude", "excluded.py")...)
 	u.ok("db", "gc", "--keep", "1")
 	page = u.reportText()
 	wantNoneOf(t, "the report of the only scan", page, gone...)
-	wantText(t, page, `"line":2,"left":"","match":"def","right":"common_total(items):"}`)
+	wantText(t, page, `"line":1,"left":"","match":"def","right":"common_total(items):","stale":true}`)
 }
 
 func TestAFoldersChangesNameNoOtherFolder(t *testing.T) {
@@ -269,6 +271,7 @@ func TestRepliesAndReportsNameWhatWasScanned(t *testing.T) {
 	head := gittest.Commit(t, u.dir, map[string]string{"a.py": "def new_name():\n    return 1\n"})
 	gittest.Write(t, u.dir, map[string]string{"b.py": sharedFile})
 	u.ok("scan")
+	u.ok("kwic", "def", "--save", "all")
 	u.ok("scan", "--rev", "2.0.0")
 	wantText(t, u.reportText(), `"commit":"`+head+`","uncommitted":true`, "new_name")
 	wantText(t, u.mapText(), head[:10]+"` with uncommitted edits")
@@ -286,20 +289,22 @@ func TestRepliesAndReportsNameWhatWasScanned(t *testing.T) {
 	api = u.serveAPI()
 	wantText(t, api.get("/api/v1/source?path=a.py"), "old_name")
 	wantFields(t, api.get("/api/v1/repositories"), map[string]string{"items.latest_scan.rev": `"2.0.0"`})
+	wantNoneOf(t, "a view of the work tree", api.get("/api/v1/concordance?view=all"), "new_name", "common_total")
 	wantNoneOf(t, "the scans", api.get("/api/v1/scans"), head)
 }
 
 func TestTooManyUsesAreRefusedBeforeTheirLinesAreMade(t *testing.T) {
 	files := map[string]string{}
 	for n := range 40 {
-		files[fmt.Sprintf("f%d.py", n)] = fmt.Sprintf("def f%d(a):\n", n) + strings.Repeat("    total = combine(total, first[a], second)\n", 1000)
+		files[fmt.Sprintf("f%d.py", n)] = fmt.Sprintf("def f%d(a):\n", n) + strings.Repeat("    combine(a, a, a, a, b, b, b, b, b)\n", 1000)
 	}
 	u := newUser(t, files)
 	u.ok("scan")
 	api := u.serveAPI()
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2)) // each worker reads a file ahead
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	wantText(t, api.call(http.StatusBadRequest, "GET /api/v1/concordance?regex=true&q=.&limit=5", ""), "at most 250,000 lines")
+	wantText(t, api.call(http.StatusBadRequest, "GET /api/v1/concordance?q=,&context=20&limit=5", ""), "at most 250,000 lines")
 	runtime.ReadMemStats(&after)
 	allocated := (after.TotalAlloc - before.TotalAlloc) >> 20
 	t.Logf("%d MB allocated", allocated)
@@ -308,7 +313,7 @@ func TestTooManyUsesAreRefusedBeforeTheirLinesAreMade(t *testing.T) {
 	}
 	// Each of these needs most of the room, so the one before must have left it.
 	for range 2 {
-		wantFields(t, api.get("/api/v1/concordance?regex=true&q=total|first|second&limit=1"), map[string]string{"total": "160000"})
+		wantFields(t, api.get("/api/v1/concordance?q=a&limit=1"), map[string]string{"total": "160040"})
 	}
 }
 

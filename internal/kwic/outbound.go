@@ -21,8 +21,7 @@ import (
 // Outbound returns a saved tree as it may leave the machine beside a scan of its
 // root: with lines only from files that have a result in that scan, and as an
 // Outbound query gives them. Lines of a file that has changed since are stale.
-// If the tree's own scan is gone, or is of another revision, it keeps the lines
-// that the given one has too.
+// Of a tree from another revision, it keeps the lines that the scan has too.
 func (t *Tree) Outbound(ctx context.Context, db *store.DB, scan *record.Scan) (*Tree, error) {
 	if t.Root == "" {
 		return t.outboundImported(ctx)
@@ -89,11 +88,16 @@ func (t *Tree) Outbound(ctx context.Context, db *store.DB, scan *record.Scan) (*
 	return shown, nil
 }
 
-// savedEntries returns the files that the tree's query looked in, if their scan
-// is still stored and is of the same work tree or revision as another.
+// savedEntries returns the files that the tree's query looked in, if its scan was
+// of the same work tree or revision as another. One that has been dropped counts
+// as the work tree's.
 func (t *Tree) savedEntries(db *store.DB, other *record.Scan) (entries []record.Entry, usable bool, err error) {
 	scans, err := db.Scans(t.Root)
-	if err != nil || !slices.ContainsFunc(scans, func(s record.Scan) bool { return s.Snapshot == t.Snapshot && s.Rev == other.Rev }) {
+	rev := ""
+	if at := slices.IndexFunc(scans, func(s record.Scan) bool { return s.ID == t.Scan }); at >= 0 {
+		rev = scans[at].Rev
+	}
+	if err != nil || rev != other.Rev && t.Snapshot != other.Snapshot {
 		return nil, false, err
 	}
 	entries, err = db.Entries(t.Snapshot, t.Path)
