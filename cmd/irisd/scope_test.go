@@ -72,7 +72,7 @@ func (u *user) mapText(args ...string) string {
 	return string(text)
 }
 
-func wantNoneOf(t *testing.T, what, got string, parts ...string) {
+func wantWithout(t *testing.T, what, got string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if at := strings.Index(got, part); at >= 0 {
@@ -125,7 +125,7 @@ func TestAReportQuotesNoOtherRoot(t *testing.T) {
 	u.ok(scanWith(fakellm.New(t, repeatingModel).URL, "priv")...)
 	u.ok("scan", "pub")
 	page := u.reportText("pub")
-	wantNoneOf(t, "the report", page, "hidden_salary", "payroll", "borrow", "inner", "priv")
+	wantWithout(t, "the report", page, "hidden_salary", "payroll", "borrow", "inner", "priv")
 	wantText(t, page, `"withheld":1`, `"file":"shared.py"`, `"answer":"{\"files\":[{`, `\"file\":1,\"intent\":\"Holds common_total()`)
 }
 
@@ -147,24 +147,24 @@ func TestAReportForgetsDeletedAndExcludedFiles(t *testing.T) {
 	u.ok("scan", "--exclude", "excluded.py")
 	gone := []string{"deleted_body", "excluded_body"}
 	page := u.reportText()
-	wantNoneOf(t, "the report", page, gone...)
-	wantNoneOf(t, "the report without source", u.reportText("--no-source"), gone...)
-	wantNoneOf(t, "the map", u.mapText(), gone...)
+	wantWithout(t, "the report", page, gone...)
+	wantWithout(t, "the report without source", u.reportText("--no-source"), gone...)
+	wantWithout(t, "the map", u.mapText(), gone...)
 	wantText(t, page, `"withheld":2`, `"view/all"`, `"right":"common_total(items):","stale":true`, `{"path":"app/deleted.py","kind":"removed"}`)
 
 	api := u.serveAPI()
 	wantFields(t, api.get("/api/v1/concordance?view=all"), map[string]string{"total": "2", "items.meta.stale": "true"})
 	for _, route := range []string{"prompts", "folders", "concordance?view=all", "concordance?view=all&rerun=true"} {
-		wantNoneOf(t, route, api.get("/api/v1/"+route), gone...)
+		wantWithout(t, route, api.get("/api/v1/"+route), gone...)
 	}
 	for _, id := range gjson.Get(api.get("/api/v1/prompts"), "items.#.id").Array() {
-		wantNoneOf(t, "a prompt", api.get("/api/v1/prompts/"+id.Str), append(gone, "deleted.py", "excluded.py")...)
+		wantWithout(t, "a prompt", api.get("/api/v1/prompts/"+id.Str), append(gone, "deleted.py", "excluded.py")...)
 	}
 
 	u.ok(scanWith(model.URL, "--exclude", "excluded.py")...)
 	u.ok("db", "gc", "--keep", "1")
 	page = u.reportText()
-	wantNoneOf(t, "the report of the only scan", page, gone...)
+	wantWithout(t, "the report of the only scan", page, gone...)
 	wantText(t, page, `"line":1,"left":"","match":"def","right":"common_total(items):","stale":true}`)
 }
 
@@ -177,7 +177,7 @@ func TestAFoldersChangesNameNoOtherFolder(t *testing.T) {
 	}
 	u.ok("scan")
 	page := u.reportText("cart")
-	wantNoneOf(t, "the report", page, "vault", "arrived")
+	wantWithout(t, "the report", page, "vault", "arrived")
 	wantText(t, page, `"path":"cart/leaving.py","kind":"removed"`)
 }
 
@@ -192,20 +192,20 @@ func TestNoServerIsNamed(t *testing.T) {
 			private := []string{"tenant-blue", strings.TrimPrefix(model.URL, "http://")}
 			u.ok("scan")
 			run(t.Context(), scanWith(base), u.environ(), io.Discard, io.Discard)
-			wantNoneOf(t, "the report", u.reportText(), private...)
-			wantNoneOf(t, "the report without source", u.reportText("--no-source"), private...)
+			wantWithout(t, "the report", u.reportText(), private...)
+			wantWithout(t, "the report without source", u.reportText("--no-source"), private...)
 			wantText(t, u.reportText(), fmt.Sprintf("(HTTP %d)", status), `"stale":true`)
 
 			api := u.serveAPI(".", "--model", "openai:fake", "--base-url", base)
 			for _, route := range []string{
 				"repositories", "scans", "stats", "diff", "files", "file?path=mail/send.py", "search?q=receipt", "prompts",
 			} {
-				wantNoneOf(t, route, api.get("/api/v1/"+route), private...)
+				wantWithout(t, route, api.get("/api/v1/"+route), private...)
 			}
 			reply := api.call(http.StatusServiceUnavailable, "POST /api/iris/analyze", `{"filename":"a.py","source_code":"def f(a):\n  return a\n"}`)
 			reply += api.call(http.StatusOK, "POST /pages/playground/run",
 				`{"model":"openai:fake","without_schema":true,"draft":{"messages":[{"role":"user","text":"Hello"}]}}`)
-			wantNoneOf(t, "a model's failure", reply+api.get("/api/iris/health"), private...)
+			wantWithout(t, "a model's failure", reply+api.get("/api/iris/health"), private...)
 		})
 	}
 }
@@ -226,7 +226,7 @@ func TestServeAnswersOnlyAboutItsRepositories(t *testing.T) {
 		"/api/v1/repositories", "/api/v1/scans", "/api/v1/stats", "/api/v1/prompts", "/api/v1/views", "/metrics", "/pages/overview",
 		"/api/v1/prompts/" + packed, "/pages/detail?kind=prompt&id=" + packed, "/pages/playground/prompt?id=" + packed,
 	} {
-		wantNoneOf(t, route, api.get(route), foreign...)
+		wantWithout(t, route, api.get(route), foreign...)
 	}
 	for _, c := range []struct{ request, unserved, unknown string }{
 		{"GET /api/v1/files?repo=", u.dir + "/priv", u.dir + "/none"},
@@ -247,7 +247,7 @@ func TestServeAnswersOnlyAboutItsRepositories(t *testing.T) {
 	draft := gjson.Get(api.get("/pages/playground/prompt?id="+packed), "draft").Raw
 	api.call(http.StatusOK, "POST /pages/playground/run", `{"model":"openai:fake","with_schema":true,"draft":`+draft+`}`)
 	calls := model.Calls()
-	wantNoneOf(t, "a run", calls[len(calls)-1].User, foreign...)
+	wantWithout(t, "a run", calls[len(calls)-1].User, foreign...)
 	wantText(t, calls[len(calls)-1].User, "# file 1: shared.py")
 	wantText(t, api.get("/api/v1/prompts?path=shared.py"), `"scan":"","root":"`+u.dir+`/pub"`)
 	api.call(http.StatusOK, "POST /api/iris/analyze", `{"filename":"mine.py","source_code":"def my_own(a):\n  return a\n"}`)
@@ -289,8 +289,8 @@ func TestRepliesAndReportsNameWhatWasScanned(t *testing.T) {
 	api = u.serveAPI()
 	wantText(t, api.get("/api/v1/source?path=a.py"), "old_name")
 	wantFields(t, api.get("/api/v1/repositories"), map[string]string{"items.latest_scan.rev": `"2.0.0"`})
-	wantNoneOf(t, "a view of the work tree", api.get("/api/v1/concordance?view=all"), "new_name", "common_total")
-	wantNoneOf(t, "the scans", api.get("/api/v1/scans"), head)
+	wantWithout(t, "a view of the work tree", api.get("/api/v1/concordance?view=all"), "new_name", "common_total")
+	wantWithout(t, "the scans", api.get("/api/v1/scans"), head)
 }
 
 func TestTooManyUsesAreRefusedBeforeTheirLinesAreMade(t *testing.T) {
@@ -329,4 +329,27 @@ func TestTheRefusalOfAnExtensionGivesTheSettingThatWorks(t *testing.T) {
 		api.call(http.StatusOK, "POST /api/iris/analyze", string(body), "Origin", origin, "Sec-Fetch-Site", "cross-site")
 		api.stop()
 	}
+}
+
+func TestWhatLeavesIsMaskedAsAWholeFile(t *testing.T) {
+	const value = "Zq8vLm2Xw9Rt4Yp7"
+	source := "def open_store(url):\n    return connect(url, \"root\", \"" + value + "\")\n"
+	u := newUser(t, map[string]string{"store.py": sharedFile})
+	u.ok("scan")
+	gittest.Write(t, u.dir, map[string]string{"store.py": source + "\n\nregister(\"root\", \"" + value + "\")\n"})
+	u.ok(scanWith(fakellm.New(t, fakellm.Analyst).URL)...)
+	u.ok("kwic", "url", "--group", "+4", "--save", "urls")
+	wantWithout(t, "the report", u.reportText(), value)
+	wantWithout(t, "the map", u.mapText(), value)
+
+	api := u.serveAPI()
+	for _, route := range []string{
+		"/api/v1/source?path=store.py", "/api/v1/concordance?q=connect", "/api/v1/concordance?view=urls",
+		"/api/v1/concordance?view=urls&rerun=true", "/api/v1/diff", "/pages/concordance?q=connect", "/pages/detail?kind=view&id=urls",
+	} {
+		reply := api.get(route)
+		wantWithout(t, route, reply, value)
+		wantText(t, reply, "REDACTED")
+	}
+	wantFields(t, api.get("/api/v1/concordance?regex=true&q="+value[:6]), map[string]string{"total": "0"})
 }

@@ -143,8 +143,8 @@ func (t *Tree) regrow(ctx context.Context, db *store.DB, origin record.Tree, lin
 }
 
 func (t *Tree) outboundQuery() (*Query, error) {
-	if t.Root == "" {
-		return nil, fmt.Errorf("the lines of %q came from a file, so there is no query to run again", t.Name)
+	if err := t.CheckRerun(); err != nil {
+		return nil, err
 	}
 	q, err := Compile(t.Query)
 	if err == nil {
