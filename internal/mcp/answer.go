@@ -26,6 +26,8 @@ const (
 type answer struct {
 	db    *store.DB
 	place *query.Place
+	// located is the served path as it was found, with its history in other roots.
+	located *query.Place
 	// top is the served part of the place's root, and "" for all of it.
 	top string
 	// live says that the answer is about a work tree, and refreshErr why its
@@ -71,13 +73,16 @@ func (a *answer) finish() (string, error) {
 	if scan.Stopped != "" {
 		lines = append(lines, "That scan stopped early, so files may be missing: "+text(scan.Stopped))
 	}
-	if scan.Files.Failed > 0 {
+	for _, warning := range a.place.Warnings() {
+		lines = append(lines, "Warning: "+pathText(warning))
+	}
+	if scan.Files.Failed > 0 || !a.isCurrent() {
 		failed, err := a.failedFiles()
 		if err != nil {
 			return "", err
 		}
 		if len(failed) > 0 {
-			lines = append(lines, "The scan failed on these, so they are missing or out of date: "+fewPaths(failed))
+			lines = append(lines, "These are missing or out of date: "+fewPaths(failed))
 		}
 	}
 	return strings.Join(lines, "\n") + "\n\n" + a.body.String(), nil
@@ -100,7 +105,7 @@ func (a *answer) heading() string {
 	return heading + "."
 }
 
-// failedFiles lists those at the place that have no result for their content.
+// failedFiles lists those at the place that have no result for their latest known content.
 func (a *answer) failedFiles() (paths []string, err error) {
 	entries, err := a.place.Entries()
 	for i := range entries {

@@ -75,7 +75,9 @@ func (a *answer) diffSince(since string) (*diff.Diff, error) {
 			break
 		}
 	}
-	return diff.At(a.db, a.place, since, "", time.Now())
+	place := *a.located
+	place.Path = a.place.Path
+	return diff.At(a.db, &place, since, "", time.Now())
 }
 
 // overview writes what the command says of a diff, apart from its files.

@@ -110,6 +110,7 @@ func findUses(ctx context.Context, a *answer, in concordanceArguments) ([]concor
 	if err != nil || len(tree.Lines) == 0 {
 		return nil, nil, err
 	}
+	kwic.MarkOutdated(tree.Lines, a.place)
 	shortcuts := kwic.Shortcuts{Group: in.Group, IgnoreCase: in.IgnoreCase}
 	node, err := shortcuts.Apply(tree, 0)
 	if err != nil {

@@ -163,7 +163,7 @@ func (a *answer) file() (*query.File, error) {
 
 func (a *answer) caveats(f *query.File) {
 	if f.Stale {
-		a.linef("Kept from an earlier scan, since the latest failed on this file: %s", text(f.StaleReason))
+		a.linef("This result is stale: %s", text(f.StaleReason))
 	}
 	if f.Metadata.Partial != "" {
 		a.linef("Declarations may be missing: %s", text(f.Metadata.Partial))

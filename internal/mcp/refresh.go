@@ -57,11 +57,10 @@ func (s *server) begin(served string) (*answer, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	a := &answer{db: db, place: place, top: place.Path, live: live, refreshErr: refreshErr}
-	if s.Rev != "" {
-		if place.Scan, err = query.ScanOfRev(db, place.Scan.Root, s.Rev); err != nil {
-			return nil, err
-		}
+	a := &answer{db: db, place: place, located: place, top: place.Path, live: live, refreshErr: refreshErr}
+	if a.isCurrent() {
+		// The disk has just confirmed this scan, whatever a later one of a subfolder found.
+		a.place = query.InScan(db, place.Scan, place.Path)
 	}
 	if first, ok := s.firstScans.Load(place.Scan.Root); ok {
 		a.firstScan = first.(string)
@@ -74,7 +73,7 @@ func (s *server) find(served string) (*store.DB, *query.Place, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	place, err := scanned(db, served)
+	place, err := scanned(db, served, s.Rev)
 	return db, place, err
 }
 

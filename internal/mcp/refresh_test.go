@@ -179,6 +179,24 @@ func TestStaleResultsAreMarked(t *testing.T) {
 	c.want("map", args{"path": "mail"}, "!total.go")
 }
 
+func TestLaterScanOfASubfolder(t *testing.T) {
+	c := connect(t, shop)
+	c.write(files{"cart/total.go": total + "\nfunc Later() {}\n"})
+	c.scan(c.path("cart"), pipeline.Options{})
+	c.serve(Config{Paths: []string{c.path("cart")}})
+	c.want("changes", nil, "Later added", "!mail")
+
+	c.write(files{"cart/total.go": total, ".irisd.toml": "exclude = ["})
+	c.serve(Config{Paths: []string{c.dir}})
+	c.want("search", args{"query": "price"}, "cart has changed since this scan", "cart/total.go [stale]: ")
+	c.want("concordance", args{"query": "price"}, "cart/total.go:6 [stale]")
+
+	// The files are again as the root's scan found them.
+	must(t, os.Remove(c.path(".irisd.toml")))
+	c.want("concordance", args{"query": "price"}, "up to date", "!stale", "!Warning")
+	c.want("concordance", args{"query": "Later"}, "No uses")
+}
+
 func TestWaitingCallsShareOneRefresh(t *testing.T) {
 	var r refresher
 	runs := 0

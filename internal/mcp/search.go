@@ -41,7 +41,7 @@ func search(_ context.Context, a *answer, in searchArguments) error {
 			break
 		}
 		mark := ""
-		if hit.Stale {
+		if hit.Stale || a.place.Outdated(hit.Path) != "" {
 			mark = " [stale]"
 		}
 		a.linef("%s%s: %s", pathText(hit.Path), mark, text(hit.Intent))

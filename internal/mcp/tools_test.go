@@ -138,10 +138,21 @@ func TestCutAnswersCanBeReadToTheEnd(t *testing.T) {
 	c.want("map", args{"max_tokens": 100}, "Left out", "raise max_tokens")
 }
 
-func TestSourceIsMasked(t *testing.T) {
-	secret := "ghp_" + "Zx81Qm4Lr7Tb2Vn9Kc5Hd3Wf6Js0Pg8YaE1u"
-	c := connect(t, files{"login.py": "def log_in():\n    return connect('" + secret + "')\n"})
-	id, _ := c.firstBlock("login.py")
-	c.want("read_block", args{"path": "login.py", "block": id}, "return connect(", "!"+secret)
-	c.want("concordance", args{"query": "connect"}, "login.py:2", "!"+secret)
+func TestNoToolGivesOutASecret(t *testing.T) {
+	// The first is masked before it is stored, and the second only on its way out.
+	for _, secret := range []string{"ghp_" + "Zx81Qm4Lr7Tb2Vn9Kc5Hd3Wf6Js0Pg8YaE1u", "q7Zk2vXw9Lp4Rt8m"} {
+		const path = "3f2a9c1be04d_login.py"
+		c := connect(t, shop)
+		c.write(files{path: strings.ReplaceAll("def log_in():\n    \"\"\"Logs in with S.\"\"\"\n    return connect('S')\n\n\nwarm_up('S')\n", "S", secret)})
+		id, _ := c.firstBlock(path)
+		hidden := "!" + secret
+		c.want("read_block", args{"path": path, "block": id}, "return connect(", hidden)
+		c.want("concordance", args{"query": "connect"}, path+":3", hidden)
+		c.want("concordance", args{"query": "(", "group": "next"}, hidden)
+		c.want("concordance", args{"query": secret[:8], "regex": true}, "No uses")
+		for tool, in := range map[string]args{"map": nil, "search": {"query": "connect"}, "file_summary": {"path": path}, "changes": nil} {
+			said := c.want(tool, in, path)
+			wantText(t, strings.ToLower(said), strings.ToLower(hidden))
+		}
+	}
 }
