@@ -54,7 +54,10 @@ func (a *app) applySettings(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	return config.Apply(command.Flags(), keys, a.getenv, file)
+	if err := config.Apply(command.Flags(), keys, a.getenv, file); err != nil {
+		return err
+	}
+	return a.dropForeignKey(command.Flags(), file)
 }
 
 // readConfig reads the user's file. One that they named must exist, unless it

@@ -24,7 +24,7 @@ const (
 // An exporter posts spans to an OTLP endpoint, as protobuf, in the background.
 type exporter struct {
 	url    string
-	shown  string // without credentials or query
+	shown  string // the scheme and host, since the rest may hold a token
 	client *http.Client
 	wake   chan struct{}
 	done   chan struct{}
@@ -47,7 +47,7 @@ func newExporter(endpoint string) (*exporter, error) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	e := &exporter{
-		url: u.String(), shown: u.Scheme + "://" + u.Host + u.EscapedPath(),
+		url: u.String(), shown: u.Scheme + "://" + u.Host,
 		client: &http.Client{
 			Timeout: exportTimeout,
 			// Prompts go to the server that the user named, and to no other.
