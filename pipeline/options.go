@@ -55,8 +55,9 @@ type Options struct {
 	// would send, in order. Calls overlap neither each other nor those of Progress.
 	Preview func(system, user *irindex.Prompt)
 
-	// OnlyIfChanged records no scan if the files are as the last one found them.
-	OnlyIfChanged bool
+	// Automatic marks a scan that nobody asked for. It is not recorded if the
+	// files are as the last one found them.
+	Automatic bool
 
 	// Rev, if set, is the git revision to scan instead of the work tree.
 	Rev string

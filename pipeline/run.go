@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"irisd/internal/index"
+	places "irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/internal/source/rules"
 	"irisd/internal/walk"
@@ -95,7 +96,7 @@ func newRun(s *Scanner, db *store.DB, tree *walk.Tree) *run {
 	}
 	r.report.Scan = record.Scan{
 		ID: uuid.NewString(), Root: tree.Root, SingleFile: tree.SingleFile, Analyst: s.options.Model.Model,
-		Commit: tree.Commit, Rev: s.options.Rev, Uncommitted: tree.Uncommitted,
+		Commit: tree.Commit, Rev: s.options.Rev, Uncommitted: tree.Uncommitted, Automatic: s.options.Automatic,
 		Selection: record.Selection{Include: s.options.Include, Exclude: s.options.Exclude, Generated: s.options.Generated},
 	}
 	if s.client != nil {
@@ -164,9 +165,18 @@ func (r *run) finish(ctx context.Context, stopped error) (_, err error) {
 	if err := r.saveWitnesses(); err != nil {
 		return nil, err
 	}
-	if r.options.OnlyIfChanged && r.isUnchanged() {
+	if r.options.Automatic && r.isUnchanged() {
 		report.Scan = *r.last
 		return stopped, nil
+	}
+	var refreshed []record.FileKey
+	for _, f := range r.files {
+		if f.HasResult() && r.refreshes(f.Path) {
+			refreshed = append(refreshed, f.ResultKey())
+		}
+	}
+	if err := index.Forget(r.db, refreshed); err != nil {
+		return nil, err
 	}
 	if err := r.db.SaveScan(&report.Scan, report.Entries, summaries...); err != nil {
 		return nil, err
@@ -181,6 +191,10 @@ func (r *run) finish(ctx context.Context, stopped error) (_, err error) {
 func (r *run) isUnchanged() bool {
 	last, now := r.last, &r.report
 	if last == nil || last.Rev != now.Rev || last.Commit != now.Commit || last.Uncommitted != now.Uncommitted || len(r.previous) != len(now.Entries) {
+		return false
+	}
+	// A subfolder's later scan may have found an edit that has since been undone.
+	if place, err := places.Locate(r.db, now.Root); err != nil || len(place.Warnings()) > 0 {
 		return false
 	}
 	for _, e := range now.Entries {

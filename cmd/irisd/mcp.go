@@ -12,12 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"irisd/internal/mcp"
-	"irisd/pipeline"
 	"irisd/store"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
-	config := mcp.Config{Open: a.openForMCP, Resolve: rootOf, Options: a.refreshOptions, Version: buildVersion()}
+	config := mcp.Config{Open: a.openForMCP, Resolve: rootOf, Options: a.localScanOptions, Version: buildVersion()}
 	command := &cobra.Command{
 		Use:   "mcp [PATH|GIT_URL...]",
 		Short: "Offer a repository to a coding agent, as Model Context Protocol tools",
@@ -66,20 +65,6 @@ func (a *app) holdsHome(folder string) bool {
 	}
 	home := a.getenv("HOME")
 	return home != "" && strings.HasPrefix(realPath(home)+"/", folder+"/")
-}
-
-// refreshOptions reads the user's exclusions anew, since a server may run for days.
-func (a *app) refreshOptions() (pipeline.Options, error) {
-	options, err := a.localScanOptions()
-	if err != nil {
-		return options, err
-	}
-	file, err := a.readConfig(false)
-	if err != nil {
-		return options, err
-	}
-	options.Rules, err = a.pathSettings(file)
-	return options, err
 }
 
 func (a *app) openForMCP(create bool) (*store.DB, error) {

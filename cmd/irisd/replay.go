@@ -91,6 +91,9 @@ func (a *app) replay(command *cobra.Command, source string, options replayOption
 			return err
 		}
 	}
+	if err := replayer.CheckNotExcluded(); err != nil {
+		return err
+	}
 	for _, warning := range call.Warnings {
 		a.log.Wrap(terminal.Warning("warning: "), warning)
 	}

@@ -167,3 +167,16 @@ func TestRefreshReplacesABadAnswerEverywhere(t *testing.T) {
 	u.run(exitUsage, scanWith(server.URL, "one", "--refresh", "two")...)
 	u.run(exitUsage, "scan", "--refresh", "one/a.py")
 }
+
+func TestAReplayDoesNotResendAnExcludedNeighbour(t *testing.T) {
+	u := newOwner(t)
+	server := fakellm.New(t, fakellm.Analyst)
+	u.ok(scanWith(server.URL, "r")...)
+	u.ok(scanWith(server.URL, "r", "--exclude", "private")...)
+	before := len(server.Calls())
+	_, stderr := u.run(exitFailed, "replay", "r/app/public.py", "--model", "openai:fake", "--base-url", server.URL)
+	wantText(t, stderr, "app/private/plan.py", "now left out")
+	if len(server.Calls()) > before {
+		t.Error("the prompt was sent again")
+	}
+}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -19,7 +20,7 @@ func (a *app) pathSettings(file *config.File) (rules.Settings, error) {
 	if include == nil {
 		include = file.Values["include"]
 	}
-	exclude := append(file.Values["exclude"], config.List("exclude", a.getenv)...)
+	exclude := slices.Concat(file.Values["exclude"], config.List("exclude", a.getenv))
 	paths, err := rules.ParsePaths(include, exclude)
 	if err != nil {
 		return rules.Settings{}, fmt.Errorf("in your settings, %w", err)
@@ -41,7 +42,7 @@ func (a *app) pathSettings(file *config.File) (rules.Settings, error) {
 }
 
 // localScanOptions returns the user's scan settings, but with the local analyst
-// whatever model they name.
+// whatever model they name. It reads them anew, since a server may run for days.
 func (a *app) localScanOptions() (pipeline.Options, error) {
 	file, err := a.readConfig(false)
 	if err != nil {
@@ -54,5 +55,7 @@ func (a *app) localScanOptions() (pipeline.Options, error) {
 		return pipeline.Options{}, err
 	}
 	options.Model.Model = record.LocalAnalyst
-	return a.withEnvironment(options), nil
+	options = a.withEnvironment(options)
+	options.Rules, err = a.pathSettings(file)
+	return options, err
 }

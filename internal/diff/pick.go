@@ -61,6 +61,7 @@ func DefaultTo(place *query.Place) (string, error) {
 // neighbour returns the scan before one. For the first, a revision that was
 // scanned next will do; a later scan of the work tree would turn the story round.
 func neighbour(scans []record.Scan, later *record.Scan) (*record.Scan, error) {
+	scans = withoutAutomatic(scans, later)
 	switch i := indexOf(scans, later); {
 	case i > 0:
 		return &scans[i-1], nil
@@ -70,6 +71,15 @@ func neighbour(scans []record.Scan, later *record.Scan) (*record.Scan, error) {
 		return &scans[1], nil
 	}
 	return nil, fmt.Errorf("%s is the first scan of %s, so there is no earlier scan to compare with; name another with --from", later.ID, later.Root)
+}
+
+// withoutAutomatic leaves out the scans that nobody asked for, which would hide
+// all but the last edit. It keeps later, and the first scan, since a history that
+// began with an automatic scan has no other start.
+func withoutAutomatic(scans []record.Scan, later *record.Scan) []record.Scan {
+	return slices.DeleteFunc(slices.Clone(scans), func(s record.Scan) bool {
+		return s.Automatic && s.ID != later.ID && s.ID != scans[0].ID
+	})
 }
 
 func indexOf(scans []record.Scan, scan *record.Scan) int {
@@ -86,6 +96,7 @@ func ofKind(scans []record.Scan, like *record.Scan) []record.Scan {
 // tree, or of the revision of the same name. Scans are a root's, oldest first.
 // It returns nil if there is none.
 func Previous(scans []record.Scan, scan *record.Scan) *record.Scan {
+	scans = withoutAutomatic(scans, scan)
 	for i := indexOf(scans, scan) - 1; i >= 0; i-- {
 		if scans[i].Rev == scan.Rev {
 			return &scans[i]
@@ -125,6 +136,11 @@ func Pick(scans []record.Scan, spec string, now time.Time) (*record.Scan, error)
 	})
 	if len(matches) == 0 {
 		return nil, fmt.Errorf("no scan has an id or a commit that begins with %q; give an age such as 12h or 7d, or choose one of %s", spec, list(scans))
+	}
+	// A commit means its own files, and not the edits that were made on top of it.
+	hasEdits := func(s record.Scan) bool { return s.Uncommitted && !strings.HasPrefix(s.ID, prefix) }
+	if clean := slices.DeleteFunc(slices.Clone(matches), hasEdits); len(clean) > 0 {
+		matches = clean
 	}
 	newest := &matches[len(matches)-1]
 	for _, s := range matches[:len(matches)-1] {

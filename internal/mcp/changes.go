@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"irisd/internal/diff"
@@ -14,9 +13,6 @@ import (
 )
 
 const changesHelp = `Say what has changed since an earlier scan: files, intents, blocks with their [id] and lines, and declarations that were added, removed, edited, renamed or moved. By default that is all the work since the last scan before this session, your own edits included. Use it to catch up, or to review what you have done.`
-
-// shortestCommit is longer than any age, such as 100d, that could begin a commit.
-const shortestCommit = 5
 
 type changesArguments struct {
 	Since string `json:"since,omitempty" jsonschema:"The earlier scan: an age such as 12h or 7d, or the start of a scanned commit or of a scan's id. By default the last before this session or, if nothing has changed since, the one before that."`
@@ -57,8 +53,7 @@ func listChanges(_ context.Context, a *answer, in changesArguments) error {
 }
 
 // diffSince compares the place's scan with an earlier one. Calls record scans
-// as files are edited, so the scan just before would show only the last edit,
-// and many scans share a commit.
+// as files are edited, so the scan just before would show only the last edit.
 func (a *answer) diffSince(since string) (*diff.Diff, error) {
 	scans, err := a.db.Scans(a.place.Scan.Root)
 	if err != nil {
@@ -67,13 +62,6 @@ func (a *answer) diffSince(since string) (*diff.Diff, error) {
 	isFirst := func(s record.Scan) bool { return s.ID == a.firstScan }
 	if since == "" && !isFirst(*a.place.Scan) && slices.ContainsFunc(scans, isFirst) {
 		since = a.firstScan
-	}
-	// A commit means its own files, and not the edits that were made on top.
-	for _, s := range slices.Backward(scans) {
-		if len(since) >= shortestCommit && strings.HasPrefix(s.Commit, strings.ToLower(since)) && !s.Uncommitted {
-			since = s.ID
-			break
-		}
 	}
 	place := *a.located
 	place.Path = a.place.Path

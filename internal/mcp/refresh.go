@@ -187,7 +187,7 @@ func (s *server) scanAgain(db *store.DB, root string) error {
 // scan runs the local analyst, whatever model the options name.
 func (s *server) scan(db *store.DB, root string, options pipeline.Options, selection record.Selection) (*pipeline.Report, error) {
 	options.Model.Model = record.LocalAnalyst
-	options.OnlyIfChanged = true
+	options.Automatic = true
 	options.Include = selection.Include
 	options.Exclude = selection.Exclude
 	options.Generated = options.Generated || selection.Generated

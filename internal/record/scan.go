@@ -19,6 +19,9 @@ type Scan struct {
 	Rev string `json:"rev,omitempty"`
 	// Uncommitted says that the work tree differed from Commit.
 	Uncommitted bool `json:"uncommitted,omitempty"`
+	// Automatic says that nobody asked for the scan: it brought the work tree up
+	// to date for a query. Comparisons and retention pass over such scans.
+	Automatic bool `json:"automatic,omitempty"`
 	// Selection is what the scan's own flags said about which files to take.
 	Selection Selection `json:"selection,omitzero"`
 

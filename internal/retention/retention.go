@@ -61,7 +61,12 @@ func (r Rule) Drop(scans []record.Scan, now time.Time) (ids []string) {
 	// scan of each model and strategy that has any.
 	seen := map[[2]string]bool{}
 	seenWorkTree := false
+	counted := 0
 	for i, scan := range slices.Backward(scans) {
+		// An agent's many scans must not push the user's own out.
+		if !scan.Automatic {
+			counted++
+		}
 		isCurrent := scan.Rev == "" && !seenWorkTree
 		seenWorkTree = seenWorkTree || isCurrent
 		analyst, n := [2]string{scan.Analyst, scan.Strategy}, scan.Files
@@ -71,7 +76,9 @@ func (r Rule) Drop(scans []record.Scan, now time.Time) (ids []string) {
 				continue
 			}
 		}
-		if !isCurrent && len(scans)-i > max(r.Count, 1) && (r.Age == 0 || now.Sub(scan.Finished) >= r.Age) {
+		isAmongNewest := i == len(scans)-1 || !scan.Automatic && counted <= r.Count
+		isYoung := r.Age > 0 && now.Sub(scan.Finished) < r.Age
+		if !isCurrent && !isAmongNewest && !isYoung {
 			ids = append(ids, scan.ID)
 		}
 	}

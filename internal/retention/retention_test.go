@@ -45,3 +45,10 @@ func TestDrop(t *testing.T) {
 		}
 	}
 }
+
+func TestAutomaticScansPushNoOthersOut(t *testing.T) {
+	scans := []record.Scan{{ID: "old"}, {ID: "a"}, {ID: "b"}, {ID: "edit", Automatic: true}, {ID: "latest", Automatic: true}}
+	if dropped := (Rule{Count: 2}).Drop(scans, time.Now()); len(dropped) != 2 || dropped[0] != "old" || dropped[1] != "edit" {
+		t.Errorf("dropped %q", dropped)
+	}
+}
