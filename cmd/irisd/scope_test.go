@@ -333,7 +333,7 @@ func TestTheRefusalOfAnExtensionGivesTheSettingThatWorks(t *testing.T) {
 
 func TestWhatLeavesIsMaskedAsAWholeFile(t *testing.T) {
 	const value = "Zq8vLm2Xw9Rt4Yp7"
-	source := "def open_store(url):\n    return connect(url, \"root\", \"" + value + "\")\n"
+	source := "def cqpStore68(url):\n    return connect(url, \"root\", \"" + value + "\")\n"
 	u := newUser(t, map[string]string{"store.py": sharedFile})
 	u.ok("scan")
 	gittest.Write(t, u.dir, map[string]string{"store.py": source + "\n\nregister(\"root\", \"" + value + "\")\n"})
@@ -341,6 +341,7 @@ func TestWhatLeavesIsMaskedAsAWholeFile(t *testing.T) {
 	u.ok("kwic", "url", "--group", "+4", "--save", "urls")
 	wantWithout(t, "the report", u.reportText(), value)
 	wantWithout(t, "the map", u.mapText(), value)
+	wantText(t, u.mapText(), "cqpStore68")
 
 	api := u.serveAPI()
 	for _, route := range []string{

@@ -221,7 +221,7 @@ func (f *file) maskDescription() {
 	if f.outline != nil {
 		for i := range f.outline.Decls {
 			d := &f.outline.Decls[i]
-			d.Name = secret.MaskText(d.Name)
+			d.Name = secret.MaskName(d.Name)
 		}
 	}
 	if f.result != nil {

@@ -113,10 +113,13 @@ func MaskResult(r *record.Result) {
 		b := &r.Blocks[i]
 		MaskLabel(&b.ID, &b.Label)
 		maskAll(&b.Description)
-		for _, names := range [][]string{b.Elements.Functions, b.Elements.State, b.Elements.Imports, b.Elements.Types, b.Elements.Constants} {
+		for _, names := range [][]string{b.Elements.Functions, b.Elements.State, b.Elements.Types, b.Elements.Constants} {
 			for j := range names {
-				maskAll(&names[j])
+				names[j] = secret.MaskName(names[j])
 			}
+		}
+		for j := range b.Elements.Imports {
+			maskAll(&b.Elements.Imports[j])
 		}
 	}
 }

@@ -66,9 +66,6 @@ func TextScope(db *store.DB, root string) *Scope {
 	return &Scope{db: db, scan: &record.Scan{Root: root}, whole: true}
 }
 
-// Root returns the root that the scope lies in.
-func (s *Scope) Root() string { return s.scan.Root }
-
 // Has reports whether the scope holds a file with a result at a path.
 func (s *Scope) Has(path string) bool { return s.byPath[path] != nil }
 

@@ -121,7 +121,7 @@ func (s *Server) stats(c *call) (any, error) {
 	stats.Scans = p.Items
 	for _, names := range [][]query.NameCount{stats.Reads.Always, stats.Reads.Never, stats.Reads.Missed} {
 		for i := range names {
-			names[i].Name = secret.MaskText(names[i].Name)
+			names[i].Name = secret.MaskName(names[i].Name)
 		}
 	}
 	for i := range stats.Scans {
