@@ -295,8 +295,8 @@ func TestRepliesAndReportsNameWhatWasScanned(t *testing.T) {
 
 func TestTooManyUsesAreRefusedBeforeTheirLinesAreMade(t *testing.T) {
 	files := map[string]string{}
-	for n := range 40 {
-		files[fmt.Sprintf("f%d.py", n)] = fmt.Sprintf("def f%d(a):\n", n) + strings.Repeat("    combine(a, a, a, a, b, b, b, b, b)\n", 1000)
+	for n := range 400 {
+		files[fmt.Sprintf("f%d.py", n)] = fmt.Sprintf("def f%d(a):\n", n) + strings.Repeat("    combine(a, a, a, a, b, b, b, b, b)\n", 100)
 	}
 	u := newUser(t, files)
 	u.ok("scan")
@@ -313,7 +313,7 @@ func TestTooManyUsesAreRefusedBeforeTheirLinesAreMade(t *testing.T) {
 	}
 	// Each of these needs most of the room, so the one before must have left it.
 	for range 2 {
-		wantFields(t, api.get("/api/v1/concordance?q=a&limit=1"), map[string]string{"total": "160040"})
+		wantFields(t, api.get("/api/v1/concordance?q=a&limit=1"), map[string]string{"total": "160400"})
 	}
 }
 
