@@ -15,7 +15,7 @@ import (
 const changesHelp = `Say what has changed since an earlier scan: files, intents, blocks with their [id] and lines, and declarations that were added, removed, edited, renamed or moved. By default that is all the work since the last scan before this session, your own edits included. Use it to catch up, or to review what you have done.`
 
 type changesArguments struct {
-	Since string `json:"since,omitempty" jsonschema:"The earlier scan: an age such as 12h or 7d, or the start of a scanned commit or of a scan's id. By default the last before this session or, if nothing has changed since, the one before that."`
+	Since string `json:"since,omitempty" jsonschema:"The earlier scan: an age such as 12h or 7d, or the start of a scanned commit or of a scan's id. By default the last before this session or, if nothing has changed since, the last that the user made."`
 	inScope
 	Limit  int `json:"limit,omitempty" jsonschema:"Most files: 20 by default, 200 at most."`
 	Offset int `json:"offset,omitempty" jsonschema:"Files to skip, to go on with an answer that was cut."`

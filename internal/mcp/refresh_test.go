@@ -30,9 +30,9 @@ func TestEveryToolSeesTheFilesAsTheyAre(t *testing.T) {
 	c.want("changes", nil, "tax.py: added", "ship.py: added", "mail/send.py: removed")
 	c.wantScans(c.dir, 5)
 
-	// A session without edits of its own is shown the last ones.
+	// A session without edits of its own is shown all since the user last scanned.
 	c.serve(Config{Paths: []string{c.dir}})
-	c.want("changes", nil, "tax.py: changed", "!ship.py")
+	c.want("changes", nil, "tax.py: added", "ship.py: added")
 }
 
 func TestAnswersNameTheCommit(t *testing.T) {
