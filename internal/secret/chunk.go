@@ -105,8 +105,8 @@ func (s *scanner) chunk(c span, p place) {
 		}
 	}
 	s.runs = runs
-	if len(runs) > 1 && s.jumbled(c, runs, p) {
-		s.add(s.reachBack(runs[0].start, c.start), s.reachOn(runs[len(runs)-1].end, c.end))
+	if len(runs) > 1 && strings.ContainsAny(s.text[c.start:c.end], symbols) {
+		s.jumbles(c, runs, p)
 	}
 	for i := 0; i < len(runs); i++ {
 		if !runs[i].odd {
@@ -189,17 +189,39 @@ func (s *scanner) oddJoint(c, left, right span, p place) bool {
 		!strings.ContainsAny(s.text[c.start:right.end], "/{(") && (!in(s.at(right.end), "./:(") || !alnum.has(s.at(right.end+1)))
 }
 
-// jumbled reports whether a chunk is scraps of letters and digits among symbols,
+// jumbles masks a chunk that is jumbled, or else each such part of a path or a
+// setting.
+func (s *scanner) jumbles(c span, runs []run, p place) {
+	try := func(runs []run) {
+		part := span{s.reachBack(runs[0].start, c.start), s.reachOn(runs[len(runs)-1].end, c.end)}
+		if len(runs) > 1 && s.jumbled(part, runs, p) {
+			s.add(part.start, part.end)
+		}
+	}
+	try(runs)
+	first := 0
+	for i := 1; i < len(runs); i++ {
+		if strings.ContainsAny(s.text[runs[i-1].end:runs[i].start], brackets+"/=:") {
+			try(runs[first:i])
+			first = i
+		}
+	}
+	if first > 0 {
+		try(runs[first:])
+	}
+}
+
+// jumbled reports whether a text is scraps of letters and digits among symbols,
 // as a password generator makes them.
 func (s *scanner) jumbled(c span, runs []run, p place) bool {
 	text := s.text[c.start:c.end]
-	if len(text) < 6 || !strings.ContainsAny(text, symbols) || contains(text, "a-z", "0-9", "${", "$(", "#{", "://") {
+	if len(text) < 6 || contains(text, "a-z", "0-9", "${", "$(", "#{") {
 		return false
 	}
 	var kinds class
 	var scraps, inWords, marks int
 	for i, r := range runs {
-		if s.isWord(r) {
+		if s.isWord(r) || !r.odd && r.end-r.start >= 8 && letter.all(s.text[r.start:r.end]) {
 			inWords += r.end - r.start
 			continue
 		}
@@ -221,7 +243,7 @@ func (s *scanner) jumbled(c span, runs []run, p place) bool {
 // isWord reports whether a run is more than a scrap that is plain by chance.
 func (s *scanner) isWord(r run) bool {
 	text := s.text[r.start:r.end]
-	return !r.odd && (len(text) > 5 || len(text) >= 3 && (lower.all(text[1:]) || upper.all(text)) && rareTrigrams(text) <= len(text)-3)
+	return !r.odd && len(text) >= 3 && (lower.all(text[1:]) || upper.all(text)) && rareTrigrams(text) <= len(text)-3
 }
 
 // clings reports whether a run, across a gap, may be part of the same secret.

@@ -4,6 +4,7 @@ package secret
 // plain word shows only by what stands around it.
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ const between = `(?: +|["'], *)`
 
 var phrases = []phrase{
 	phraseOf("identified", `(?i)identified (?:with \w+ )?(?:by|as) +§`),
-	phraseOf("curl wget http", ` (?:-u|-U|-a|--user|--proxy-user|--auth)[ =]?["']?[^\s:"']*:§`),
+	phraseOf("curl wget", ` (?:-u|-U|--user|--proxy-user|--auth)[ =]?["']?[^\s:"']*:§`),
 	phraseOf("mysql maria 7z", `\b(?:mysql|maria|7z).*[ "']-p§`),
 	phraseOf("login sshpass mongo security", `(?:login|sshpass|mongo|security).*?[ "']-[pw]`+between+`§`),
 	phraseOf("sqlcmd zip mosquitto ipmitool", `(?:sqlcmd|zip|mosquitto|ipmitool).* -P *§`),
@@ -42,6 +43,7 @@ var phrases = []phrase{
 	phraseOf("bearer", `["' ]Bearer +§["']`),
 	phraseOf("cookie sess", `(?i)(?:cookie["']?[:,] *["']?\w+|sess(?:ion)?_?(?:id)?)=§`),
 	phraseOf("pass pwd secret", `(?i)(?:password|passwd|passphrase|pwd|secret)(?: is:? |: |=)§(?:\.?\s*$|["'<;&]| \*/)`),
+	phraseOf("pass pwd secret token", `(?i)(?:cmp|equals?|compare|digest)\([$\w.>-]*(?:pass|pwd|secret|token)\w*, *["']([^"'\s]+)["']`),
 	phraseOf("pass", `(?:requirepass|login \S+ password) +§`),
 	phraseOf("pass pwd secret token", `(?i)["']([^"'\s]+)["'](?: *[!=]==? *|\.equals\()[$\w.]*(?:pass|pwd|secret|token)`),
 }
@@ -57,60 +59,65 @@ var (
 	cipherWords = []string{"fernet", "hmac", "bcrypt", "hashpw", "checkpw", "pbkdf", "scrypt", "cipher", "secretkey", "passw", "credential"}
 )
 
-// hints are what a line must hold for anything in this file to apply.
-var hints = func() []string {
-	all := slices.Concat(keywords, cipherWords, []string{"pw ", "pw=", "pw:", `pw"`, "pw'"})
-	for _, set := range []wordSet{secretWords, keyWords, loginWords} {
-		for w := range set {
-			all = append(all, w)
+// A hint is what a text must hold for a rule in this file to apply.
+type hint struct {
+	text   string  // in lower case, and as long as a trigger at least
+	phrase *phrase // nil for a part of a telling name
+}
+
+// hints are indexed by their first byte.
+var hints = func() (table [256][]hint) {
+	add := func(p *phrase, texts ...string) {
+		for _, text := range texts {
+			table[text[0]] = append(table[text[0]], hint{(text + " ")[:max(3, len(text))], p})
 		}
 	}
-	for _, p := range phrases {
-		all = append(all, p.hints...)
+	add(nil, slices.Concat(keywords, cipherWords, []string{"pw=", "pw:", `pw"`, "pw'"})...)
+	for _, set := range []wordSet{secretWords, keyWords, loginWords} {
+		add(nil, slices.Collect(maps.Keys(set))...)
 	}
-	for i, hint := range all {
-		all[i] = (hint + " ")[:max(3, len(hint))]
+	for i := range phrases {
+		add(&phrases[i], phrases[i].hints...)
 	}
-	slices.Sort(all)
-	return slices.Compact(all)
+	return table
 }()
 
-// hinted applies the rules of this file where a hint may start at i.
+// hinted applies the rules whose hint starts at i.
 func (s *scanner) hinted(i int) {
-	n := slices.IndexFunc(hints, func(hint string) bool { return hint[0] == s.text[i]|0x20 && hasPrefix(s.text[i:], hint) })
-	if n < 0 {
-		return
-	}
-	if i >= s.phrasesEnd {
-		s.phrases(i)
-	}
-	if i >= s.hintEnd {
-		name := span{word.back(s.text, i, maxName), word.skip(s.text, i, maxName)}
-		s.hintEnd = max(name.end, s.arguments(name))
+	for _, h := range hints[s.text[i]|0x20] {
+		switch {
+		case !hasPrefix(s.text[i:], h.text):
+		case h.phrase != nil:
+			s.phrase(h.phrase, i)
+		case i >= s.hintEnd:
+			name := span{word.back(s.text, i, maxName), word.skip(s.text, i, maxName)}
+			s.hintEnd = max(name.end, s.arguments(name))
+		}
 	}
 }
 
-// phrases masks the passwords on the line that holds i, and on any that it
+// phrase looks for a phrase on the line that holds i, and on any that it
 // continues on.
-func (s *scanner) phrases(i int) {
-	start := max(s.phrasesEnd, i-maxBare)
+func (s *scanner) phrase(p *phrase, i int) {
+	if i < s.phraseEnds[p] {
+		return
+	}
+	start := max(0, i-maxBare)
 	start += strings.LastIndexByte(s.text[start:i], '\n') + 1
 	end := i
 	for end < min(len(s.text), i+4*maxBare) && (s.text[end] != '\n' || s.at(end-1) == '\\') {
 		end++
 	}
-	s.phrasesEnd = end
+	if s.phraseEnds == nil {
+		s.phraseEnds = map[*phrase]int{}
+	}
+	// On a line too long to take at once, the stretches overlap.
+	s.phraseEnds[p] = min(end, i+3*maxBare)
 	line := strings.ReplaceAll(s.text[start:end], "\\\n", "  ")
-	folded := strings.ToLower(line)
-	for _, p := range phrases {
-		if !slices.ContainsFunc(p.hints, func(hint string) bool { return strings.Contains(folded, hint) }) {
-			continue
-		}
-		for _, match := range p.pattern.FindAllStringSubmatchIndex(line, -1) {
-			for group := range slices.Chunk(match[2:], 2) {
-				if group[0] >= 0 && couldBePassword("password", line[group[0]:group[1]]) {
-					s.add(start+group[0], start+group[1])
-				}
+	for _, match := range p.pattern.FindAllStringSubmatchIndex(line, -1) {
+		for group := range slices.Chunk(match[2:], 2) {
+			if group[0] >= 0 && couldBePassword("password", line[group[0]:group[1]]) {
+				s.add(start+group[0], start+group[1])
 			}
 		}
 	}

@@ -26,16 +26,20 @@ func RegisterTokenizer(t Tokenizer) { tokenize = t }
 // harmless. The file's name tells its language. Lines keep their numbers, and
 // masking twice is the same as masking once.
 func MaskSource(name, text string) string {
-	return settle(text, func(s *scanner) { s.source(name) })
+	return settle(text, func(s scanner) string {
+		s.source(name)
+		return s.replace()
+	})
 }
 
 // MaskText masks prose, or a piece of a prompt or an answer, for its way off the
 // machine. It judges what is in quotes as a literal, and the rest as a comment.
 // A JSON object or array stays valid.
 func MaskText(text string, known ...string) string {
-	masked := settle(Mask(text, known...), func(s *scanner) {
+	masked := settle(Mask(text, known...), func(s scanner) string {
 		s.scan(onSecret | onHint)
 		s.prose()
+		return s.replace()
 	})
 	if masked == text || !in(strings.TrimSpace(text)[0], "{[") || !json.Valid([]byte(text)) {
 		return masked
@@ -155,7 +159,10 @@ func (s *scanner) concatenations() {
 	for i := 0; i < len(s.text); i++ {
 		var pieces []span
 		for q := s.text[i]; (q == '"' || q == '\'') && s.at(i) == q; {
-			end := base64URL.skip(s.text, i+1, maxBare)
+			end := i + 1
+			for end < i+maxBare && s.at(end) > ' ' && !isQuote(s.at(end)) {
+				end++
+			}
 			if end == i+1 || s.at(end) != q {
 				break
 			}
@@ -164,6 +171,9 @@ func (s *scanner) concatenations() {
 			if in(s.at(i), "+.") {
 				i = s.skipSpace(i + 1)
 			}
+		}
+		if len(pieces) > 0 {
+			i = pieces[len(pieces)-1].end
 		}
 		if len(pieces) < 2 {
 			continue

@@ -21,10 +21,10 @@ type File struct {
 // MaskFile masks the text of the named file.
 func MaskFile(name, text string) *File {
 	f := &File{hidden: map[int][]string{}}
-	f.Lines = lex.SplitLines(settle(text, func(s *scanner) {
+	f.Lines = lex.SplitLines(settle(text, func(s scanner) string {
 		s.source(name)
 		if len(s.found) == 0 {
-			return
+			return s.text
 		}
 		lines := lex.SplitLines(s.text)
 		for _, found := range s.found {
@@ -33,6 +33,7 @@ func MaskFile(name, text string) *File {
 			text := s.text[alnum.back(s.text, found.start, maxName):alnum.skip(s.text, found.end, maxName)]
 			f.hidden[line] = append(f.hidden[line], strings.Fields(text)...)
 		}
+		return s.replace()
 	}))
 	return f
 }

@@ -31,28 +31,20 @@ const (
 // values are masked as well, unless they are shorter than 8 bytes. Masking
 // twice is the same as masking once, and text with no secret is not copied.
 func Mask(text string, known ...string) string {
-	for range maxPasses {
-		s := scanner{text: text}
+	return settle(text, func(s scanner) string {
 		s.scan(onSecret)
 		for _, value := range known {
 			s.exact(value)
 		}
-		masked := s.replace()
-		if masked == text {
-			break
-		}
-		text = masked
-	}
-	return text
+		return s.replace()
+	})
 }
 
-// settle masks what find finds until it finds no more, since masking one secret
-// can change how its neighbour reads.
-func settle(text string, find func(*scanner)) string {
+// settle repeats a pass until it changes nothing, since masking one secret can
+// change how its neighbour reads.
+func settle(text string, pass func(scanner) string) string {
 	for range maxPasses {
-		s := scanner{text: text}
-		find(&s)
-		masked := s.replace()
+		masked := pass(scanner{text: text})
 		if masked == text {
 			break
 		}
@@ -69,9 +61,10 @@ type scanner struct {
 	line    lineState
 
 	// The rest is for text that leaves the machine.
-	hintEnd, phrasesEnd int               // as nameEnd, for the rules in context.go
-	isName              func(string) bool // whether the code has such a name; nil in plain text
-	runs                []run             // of the chunk in hand, kept to save allocations
+	hintEnd    int               // as nameEnd, for the names in context.go
+	phraseEnds map[*phrase]int   // how far each has been looked for
+	isName     func(string) bool // whether the code has such a name; nil in plain text
+	runs       []run             // of the chunk in hand, kept to save allocations
 }
 
 type span struct{ start, end int }
@@ -109,7 +102,9 @@ var triggers = func() (table [1 << slotBits]trigger) {
 		add(onShape, sh.prefix)
 	}
 	add(onName, keywords...)
-	add(onHint, hints...)
+	for _, h := range slices.Concat(hints[:]...) {
+		add(onHint, h.text)
+	}
 	add(onURL, "://")
 	add(onDSN, "@tcp(", "@unix(")
 	add(onScheme, "bearer", "basic", "token")

@@ -78,6 +78,9 @@ func TestNamedValues(t *testing.T) {
 		check(t, form, "hunter2")
 		check(t, form, fake(mixture, 32))
 	}
+	for _, value := range []string{"required1", "text|9x", "pässw0rd", "^Xk2[9]q", "#hunter2", "max2024"} {
+		check(t, `password = "§"`, value)
+	}
 	check(t, `passphrase = "§"`, "correct horse battery staple")
 	check(t, `password = "§\"§\\"`, "p@$$")
 	check(t, `"redis://:§@db"`, "p@ss#1")
@@ -104,6 +107,11 @@ var ordinary = []string{
 	`token = "identifier"`, `print("password: " + pw + "x")`, `password: "Enter your password"`,
 	`// The password is checked first.`, `["password", "secret"]`, `x ? "password" : "text"`, `password: String`,
 	"SECRET=new Secret()", "// token = 1*tchar",
+	`password: "required|min:8"`, `'password' => 'bail|required|confirmed',`, `password: "required,min=8"`,
+	`password: "varchar(255)"`, `'password' => 'hashed',`, `password: "new-password"`, `password: "must match"`,
+	`password: "Passwort"`, `password: "contraseña"`, `password: "密码"`, `password: "Пароль"`, `password: "mot de passe"`,
+	`password: "^(?=.*\d).{8,}$"`, `password: "#password"`, `password: "input[name=password]"`, `"secret": "\u3299"`,
+	`password: "at least 8 characters"`, `secret = "%s:%s:%d"`,
 	`"https://%s:%s@host"`, `"http://host:80/a@b"`, `"Bearer " + token`, `Basic authentication`, `task-runner-with-a-long-name`,
 }
 

@@ -56,7 +56,20 @@ func setOf(words string) wordSet {
 	return set
 }
 
-func (set wordSet) has(word string) bool { return set[strings.ToLower(word)] }
+// has ignores case. It is called too often to allocate.
+func (set wordSet) has(word string) bool {
+	var folded [24]byte
+	if len(word) > len(folded) {
+		return false
+	}
+	for i := range len(word) {
+		folded[i] = word[i]
+		if upper.has(word[i]) {
+			folded[i] |= 0x20
+		}
+	}
+	return set[string(folded[:len(word)])]
+}
 
 // Nothing in its spelling sets hunter2 apart from sha256 or handler2, so the
 // words that go with numbers are listed. One that is missing costs a mask, and
@@ -132,7 +145,7 @@ func plainRun(run string, p place, inLongName bool) bool {
 	if i := digit.skip(run, 0, 4); i > 0 && in(run[i], "exT") && len(run) <= 2*i+3 && digit.all(run[i+1:]) {
 		return true // 1e10, 640x480, and the 02T15 of a time
 	}
-	var rare, words, numbers int
+	var rare, segments, words, numbers int
 	var stem string
 	for i := 0; i < len(run); {
 		end := segmentEnd(run, i)
@@ -152,12 +165,15 @@ func plainRun(run string, p place, inLongName bool) bool {
 			rare += rareTrigrams(segment)
 			words++
 		}
+		segments++
 		stem = segment
 		i = end
 	}
 	switch {
 	case len(run) <= 5:
 		return rare < len(run)
+	case segments >= 4 && segments*5 > len(run)*2 && words > 1:
+		return rare < 2 // Short scraps are often words by chance.
 	case words == 1 && letter.all(run) && pronounceable(run):
 		return rare*2 <= len(run) // a surname, or a word of another language
 	}
