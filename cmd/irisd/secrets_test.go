@@ -1,11 +1,7 @@
 package main
 
 import (
-	"bytes"
-	"compress/gzip"
-	"encoding/base64"
 	"fmt"
-	"io"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -71,33 +67,6 @@ func secretValues(r *rand.Rand, telling bool) map[string]string {
 		values["plain word"] = word() + word()
 	}
 	return values
-}
-
-var reportChunk = regexp.MustCompile(`<script type="application/gzip"[^>]*>([^<]*)</script>`)
-
-// reportText returns an HTML report with its chunks inflated.
-func (u *user) reportText() string {
-	path := filepath.Join(u.TempDir(), "report.html")
-	u.ok("report", "-o", path)
-	page, err := os.ReadFile(path)
-	if err != nil {
-		u.Fatal(err)
-	}
-	return reportChunk.ReplaceAllStringFunc(string(page), func(element string) string {
-		packed, err := base64.StdEncoding.DecodeString(reportChunk.FindStringSubmatch(element)[1])
-		if err != nil {
-			u.Fatal(err)
-		}
-		reader, err := gzip.NewReader(bytes.NewReader(packed))
-		if err != nil {
-			u.Fatal(err)
-		}
-		text, err := io.ReadAll(reader)
-		if err != nil {
-			u.Fatal(err)
-		}
-		return string(text)
-	})
 }
 
 // A plantedSecret is one value in one form. It has leaked if any of its traces has.

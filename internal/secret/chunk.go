@@ -99,7 +99,7 @@ func (s *scanner) chunk(c span, p place) {
 			for r.end < c.end && inRun(s.text[r.end]) {
 				r.end++
 			}
-			r.odd = s.oddRun(r.span, p) || len(runs) > 0 && s.oddJoint(c, runs[len(runs)-1].span, r.span, p)
+			r.odd = s.oddRun(r.span, p) || len(runs) > 0 && s.oddJoint(runs[len(runs)-1].span, r.span, p)
 			runs = append(runs, r)
 			i = r.end - 1
 		}
@@ -169,14 +169,14 @@ func (s *scanner) oddRun(r span, p place) bool {
 }
 
 // oddJoint reports whether two plain runs join as in p@ssword or Welcome#1.
-func (s *scanner) oddJoint(c, left, right span, p place) bool {
+func (s *scanner) oddJoint(left, right span, p place) bool {
 	stem, gap, rest := s.text[left.start:left.end], s.text[left.end:right.start], s.text[right.start:right.end]
 	if len(gap) > 2 || digit.all(stem) || s.at(left.start-1) == '$' {
 		return false
 	}
 	if digit.all(rest) {
 		joins := strings.Trim(gap, "!@#$") == "" || p == inLiteral && strings.Trim(gap, symbols+"_-.") == ""
-		last := strings.Trim(s.text[right.end:c.end], symbols+brackets+".,;") == ""
+		last := !in(s.at(right.end), ".-_") || !alnum.has(s.at(right.end+1))
 		numbered := standards.has(stem) || len(rest) <= 2 && counted.has(stem) || len(rest) == 1 && in(gap[0], "_-.+*")
 		return joins && last && len(stem) >= 4 && letter.all(stem) && !numbered
 	}
@@ -185,8 +185,8 @@ func (s *scanner) oddJoint(c, left, right span, p place) bool {
 	if p == inLiteral {
 		marks = "!@$#^*~"
 	}
-	return strings.Trim(gap, marks) == "" && c.end-c.start < maxName && !oneOf(rest, "localhost", "host", "latest", "version") &&
-		!strings.ContainsAny(s.text[c.start:right.end], "/{(") && (!in(s.at(right.end), "./:(") || !alnum.has(s.at(right.end+1)))
+	return strings.Trim(gap, marks) == "" && !oneOf(rest, "localhost", "host", "latest", "version") &&
+		(!in(s.at(right.end), ".:(") || !alnum.has(s.at(right.end+1)))
 }
 
 // jumbles masks a chunk that is jumbled, or else each such part of a path or a

@@ -21,7 +21,7 @@ var (
 		passord heslo geslo lozinka parola parole parool`)
 	// notation matches a regular expression, a CSS selector, a format of time, or an
 	// escaped character or two.
-	notation = regexp.MustCompile(`^(?:/?\^.*(?:\[.+\]|\(\?=|\{\d+,).*|\[[^\]]+\](?:[*+]|\{[\d,]+\})|[#.:][a-z-]*password[a-z-]*|[a-z]*\[[a-z-]+=[^\]]+\]` +
+	notation = regexp.MustCompile(`^(?:/?\^.*(?:\[.+-.+\]|\(\?=|\{\d+,).*|\[[^\]]+\](?:[*+]|\{[\d,]+\})|[#.:][a-z-]*password[a-z-]*|[a-z]*\[[a-z-]+=[^\]]+\]` +
 		`|(?:%[-\d.]*[A-Za-z][-:/. ]?)+|(?:\\u[\dA-Fa-f]{4}){1,2})$`)
 )
 

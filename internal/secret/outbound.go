@@ -160,10 +160,10 @@ func (s *scanner) concatenations() {
 		var pieces []span
 		for q := s.text[i]; (q == '"' || q == '\'') && s.at(i) == q; {
 			end := i + 1
-			for end < i+maxBare && s.at(end) > ' ' && !isQuote(s.at(end)) {
+			for end < i+maxBare && s.at(end) > ' ' && !in(s.at(end), "\"'`\\") {
 				end++
 			}
-			if end == i+1 || s.at(end) != q {
+			if s.at(end) != q || !alnum.occurs(s.text[i+1:end]) {
 				break
 			}
 			pieces = append(pieces, span{i + 1, end})

@@ -107,11 +107,6 @@ var ordinary = []string{
 	`token = "identifier"`, `print("password: " + pw + "x")`, `password: "Enter your password"`,
 	`// The password is checked first.`, `["password", "secret"]`, `x ? "password" : "text"`, `password: String`,
 	"SECRET=new Secret()", "// token = 1*tchar",
-	`password: "required|min:8"`, `'password' => 'bail|required|confirmed',`, `password: "required,min=8"`,
-	`password: "varchar(255)"`, `'password' => 'hashed',`, `password: "new-password"`, `password: "must match"`,
-	`password: "Passwort"`, `password: "contraseña"`, `password: "密码"`, `password: "Пароль"`, `password: "mot de passe"`,
-	`password: "^(?=.*\d).{8,}$"`, `password: "#password"`, `password: "input[name=password]"`, `"secret": "\u3299"`,
-	`password: "at least 8 characters"`, `secret = "%s:%s:%d"`,
 	`"https://%s:%s@host"`, `"http://host:80/a@b"`, `"Bearer " + token`, `Basic authentication`, `task-runner-with-a-long-name`,
 }
 
@@ -122,6 +117,18 @@ func TestOrdinaryCodeIsNotCopied(t *testing.T) {
 	text := strings.Join(ordinary, "\n")
 	if n := testing.AllocsPerRun(5, func() { Mask(text, "not in the text") }); n != 0 {
 		t.Errorf("%v allocations, want none", n)
+	}
+}
+
+func TestWhatDescribesASecretIsKept(t *testing.T) {
+	for _, text := range []string{
+		`password: "required|min:8"`, `'password' => 'bail|required|confirmed',`, `password: "required,min=8"`,
+		`password: "varchar(255)"`, `'password' => 'hashed',`, `password: "new-password"`, `password: "must match"`,
+		`password: "Passwort"`, `password: "contraseña"`, `password: "密码"`, `password: "Пароль"`, `password: "mot de passe"`,
+		`password: "^(?=.*\d).{8,}$"`, `password: "#password"`, `password: "input[name=password]"`, `"secret": "\u3299"`,
+		`password: "at least 8 characters"`, `secret = "%s:%s:%d"`,
+	} {
+		check(t, text, "")
 	}
 }
 

@@ -152,7 +152,7 @@ func plainRun(run string, p place, inLongName bool) bool {
 		segment := run[i:end]
 		switch {
 		case digit.has(run[i]):
-			if !standards.has(stem) && !hasVersionMark(stem, segment) || len(segment) > 5 {
+			if !standards.has(stem) && !standards.has(run[:i]) && !hasVersionMark(stem, segment) || len(segment) > 5 {
 				numbers++
 				if numbers > 1 || !plainSuffix(stem, segment, run[end:], p == inProse && (inLongName || words > 1 || oneOf(segment, "32", "64"))) {
 					return false
