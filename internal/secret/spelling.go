@@ -173,7 +173,7 @@ func plainRun(run string, p place, inLongName bool) bool {
 	case len(run) <= 5:
 		return rare < len(run)
 	case segments >= 4 && segments*5 > len(run)*2 && words > 1:
-		return rare < 2 // Short scraps are often words by chance.
+		return rare == 0 // Short scraps are often words by chance.
 	case words == 1 && letter.all(run) && pronounceable(run):
 		return rare*2 <= len(run) // a surname, or a word of another language
 	}
