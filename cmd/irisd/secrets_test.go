@@ -169,7 +169,7 @@ func leakingForms(t *testing.T, forms []secretForm) int {
 }
 
 func TestSecretsReachNeitherAModelNorAReport(t *testing.T) {
-	for _, name := range []string{"secret_forms_first.txt"} {
+	for _, name := range []string{"secret_forms_first.txt", "secret_forms_second.txt"} {
 		t.Run(name, func(t *testing.T) {
 			forms := readSecretForms(t, name)
 			if n := leakingForms(t, forms); n*100 > 3*len(forms) {

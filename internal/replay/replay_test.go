@@ -16,7 +16,7 @@ const password = "a password of four words"
 var call = trace.Call{
 	Schema:     []byte(`{"type":"object","properties":{"n":{"type":"integer"},"note":{"type":"string"}},"required":["n"]}`),
 	SchemaName: "a count", System: "Count. " + password,
-	Messages: []llm.Message{{Role: "user", Text: "connect(" + password + ")"}},
+	Messages: []llm.Message{{Role: "user", Text: "connect(" + password + ", 'hunter2')"}},
 	Output:   `{"n":"three"}`,
 }
 
@@ -54,7 +54,7 @@ func TestRunSendsVariantsAtOnceAndValidatesEach(t *testing.T) {
 		t.Errorf("with no schema: %+v", a)
 	}
 	for _, sent := range server.Calls() {
-		if strings.Contains(string(sent.Body), password) {
+		if strings.Contains(string(sent.Body), password) || strings.Contains(string(sent.Body), "hunter2") {
 			t.Errorf("a secret was sent: %s", sent.Body)
 		}
 	}

@@ -14,12 +14,14 @@ import (
 type phrase struct {
 	hints   []string // of which the line has one, in lower case
 	pattern *regexp.Regexp
+	// loose marks a pattern that matches so much that words of the code are spared.
+	loose bool
 }
 
 // phraseOf compiles a pattern in which § stands for the password.
 func phraseOf(hints, pattern string) phrase {
 	const password = `(?:\\?"([^"\\\n]+)\\?"|'([^'\n]+)'|([^\s"'\x60\\;|<>(),]+))` //nolint:gosec // it is a pattern
-	return phrase{strings.Fields(hints), regexp.MustCompile(strings.ReplaceAll(pattern, "§", password))}
+	return phrase{hints: strings.Fields(hints), pattern: regexp.MustCompile(strings.ReplaceAll(pattern, "§", password))}
 }
 
 // between is the blank between two arguments, in a command line or in a list.
@@ -43,9 +45,16 @@ var phrases = []phrase{
 	phraseOf("bearer", `["' ]Bearer +§["']`),
 	phraseOf("cookie sess", `(?i)(?:cookie["']?[:,] *["']?\w+|sess(?:ion)?_?(?:id)?)=§`),
 	phraseOf("pass pwd secret", `(?i)(?:password|passwd|passphrase|pwd|secret)(?: is:? |: |=)§(?:\.?\s*$|["'<;&]| \*/)`),
-	phraseOf("pass pwd secret token", `(?i)(?:cmp|equals?|compare|digest)\([$\w.>-]*(?:pass|pwd|secret|token)\w*, *["']([^"'\s]+)["']`),
+	phraseOf("pass secret token", `(?i)\$\{[\w.-]*(?:password|secret|token)[\w.-]*:-?([^}]+)\}`),
+	phraseOf("pass secret token", `(?i)\b(?:set|config|setx) +\S*(?:password|secret|token)\S* +§\s*$`),
+	phraseOf("pass secret token", `(?i)(?:password|secret|token)\w*(?::| =>?) %q[(\[{]([^)\]}]+)`),
+	// Any lone word in quotes, on a line that speaks of a password.
+	{
+		hints:   strings.Fields("passw pwd secret api_key api-key apikey credential btoa( wifi tochararray"),
+		pattern: regexp.MustCompile(`["'](?:\w+:)?([A-Za-z][a-z]{5,})(?:\\[rn])?["'](?:$|[^:=\]]|= *=|\]\s*(?:$|[),;]))`),
+		loose:   true,
+	},
 	phraseOf("pass", `(?:requirepass|login \S+ password) +§`),
-	phraseOf("pass pwd secret token", `(?i)["']([^"'\s]+)["'](?: *[!=]==? *|\.equals\()[$\w.]*(?:pass|pwd|secret|token)`),
 }
 
 var (
@@ -116,11 +125,23 @@ func (s *scanner) phrase(p *phrase, i int) {
 	line := strings.ReplaceAll(s.text[start:end], "\\\n", "  ")
 	for _, match := range p.pattern.FindAllStringSubmatchIndex(line, -1) {
 		for group := range slices.Chunk(match[2:], 2) {
-			if group[0] >= 0 && couldBePassword("password", line[group[0]:group[1]]) {
+			if group[0] < 0 {
+				continue
+			}
+			value := line[group[0]:group[1]]
+			if couldBePassword("password", value) && (!p.loose || !s.isOrdinary(value)) {
 				s.add(start+group[0], start+group[1])
 			}
 		}
 	}
+}
+
+// fieldWords stand beside "password" in forms and in lists of fields.
+var fieldWords = setOf("username account address hostname database domain confirm current submit change forgot hidden")
+
+// isOrdinary reports whether a word is one that code uses, here or everywhere.
+func (s *scanner) isOrdinary(word string) bool {
+	return counted.has(word) || fieldWords.has(word) || gradeOf(word) > harmless || s.isName != nil && s.isName(word)
 }
 
 func couldBePassword(name, value string) bool {

@@ -37,7 +37,7 @@ func isRule(value string) bool {
 // describes reports whether the value of a telling name is a notation, or a
 // label or a message in some language.
 func describes(value string) bool {
-	if upper.has(value[0]) && translations.has(value) || in(value[0], `/^[#.:%\`) && notation.MatchString(value) {
+	if upper.has(value[0]) && translations.has(strings.TrimSuffix(value, ":")) || in(value[0], `/^[#.:%\`) && notation.MatchString(value) {
 		return true
 	}
 	if strings.Contains(value, "[") {

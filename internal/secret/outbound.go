@@ -55,17 +55,19 @@ func MaskText(text string, known ...string) string {
 var stringOrMaskedNumber = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[-+\w.]*` + redacted + `[-+\w.]*`)
 
 func (s *scanner) source(name string) {
-	s.scan(onSecret | onHint)
 	language, tokens := tokenize(name, s.text)
 	switch language {
 	case "":
 		s.prose()
 	case "bash":
 		s.shell(tokens)
-	default:
+	case "javascript", "typescript":
 		s.elements()
 		s.code(tokens)
+	default:
+		s.code(tokens)
 	}
+	s.scan(onSecret | onHint)
 }
 
 // prose reads quotes a line at a time. One that is left open was cut short.
@@ -141,16 +143,21 @@ func (s *scanner) comment(t lex.Token) {
 
 // elements judges the text of JSX elements, which a lexer takes for code.
 func (s *scanner) elements() {
-	for end := 0; ; end += len("</") {
-		n := strings.Index(s.text[end:], "</")
+	if !strings.Contains(s.text, "</") {
+		return
+	}
+	for open := 0; ; {
+		n := strings.IndexAny(s.text[open+1:], "<>{}")
 		if n < 0 {
 			return
 		}
-		open := strings.LastIndexAny(s.text[end:end+n], "<>{}")
-		if open >= 0 && in(s.text[end+open], ">}") {
-			s.chunks(end+open+1, end+n, inProse)
+		end := open + 1 + n
+		afterTag := s.text[open] == '>' && !in(s.at(open-1), "=-") && (s.at(open-1) != ' ' || s.at(s.backBlanks(open)-1) == '\n')
+		beforeTag := s.text[end] == '<' && (s.at(end+1) == '/' || letter.has(s.at(end+1)) && !word.has(s.at(end-1)))
+		if afterTag && (beforeTag || s.text[end] == '{' && !in(s.at(s.backBlanks(end)-1), ")=")) || s.text[open] == '}' && beforeTag && s.at(end+1) == '/' {
+			s.chunks(open+1, end, inProse)
 		}
-		end += n
+		open = end
 	}
 }
 
@@ -163,12 +170,14 @@ func (s *scanner) concatenations() {
 			for end < i+maxBare && s.at(end) > ' ' && !in(s.at(end), "\"'`\\") {
 				end++
 			}
-			if s.at(end) != q || !alnum.occurs(s.text[i+1:end]) {
+			// What starts with an operator is the code between two literals.
+			if s.at(end) != q || !alnum.occurs(s.text[i+1:end]) || in(s.text[i+1], ".,)") {
 				break
 			}
 			pieces = append(pieces, span{i + 1, end})
 			i = s.skipSpace(end + 1)
-			if in(s.at(i), "+.") {
+			before := s.text[:pieces[0].start-1]
+			if in(s.at(i), "+.") || s.at(i) == ',' && (hasSuffix(before, "join([") || hasSuffix(before, "concat(")) {
 				i = s.skipSpace(i + 1)
 			}
 		}

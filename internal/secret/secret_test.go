@@ -124,7 +124,7 @@ func TestWhatDescribesASecretIsKept(t *testing.T) {
 	for _, text := range []string{
 		`password: "required|min:8"`, `'password' => 'bail|required|confirmed',`, `password: "required,min=8"`,
 		`password: "varchar(255)"`, `'password' => 'hashed',`, `password: "new-password"`, `password: "must match"`,
-		`password: "Passwort"`, `password: "contraseña"`, `password: "密码"`, `password: "Пароль"`, `password: "mot de passe"`,
+		`password: "Passwort"`, `read.password("Password:")`, `password: "contraseña"`, `password: "密码"`, `password: "Пароль"`, `password: "mot de passe"`,
 		`password: "^(?=.*\d).{8,}$"`, `password: "#password"`, `password: "input[name=password]"`, `"secret": "\u3299"`,
 		`password: "at least 8 characters"`, `secret = "%s:%s:%d"`,
 	} {

@@ -174,7 +174,7 @@ func plainRun(run string, p place, inLongName bool) bool {
 		return rare < len(run)
 	case segments >= 4 && segments*5 > len(run)*2 && words > 1:
 		return rare == 0 // Short scraps are often words by chance.
-	case words == 1 && letter.all(run) && pronounceable(run):
+	case words == 1 && len(run) <= 12 && letter.all(run) && pronounceable(run):
 		return rare*2 <= len(run) // a surname, or a word of another language
 	}
 	return rare < 3 || rare*3 < len(run)
