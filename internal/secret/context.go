@@ -32,7 +32,7 @@ var phrases = []phrase{
 	phraseOf("curl wget", ` (?:-u|-U|--user|--proxy-user|--auth)[ =]?["']?[^\s:"']*:§`),
 	phraseOf("mysql maria 7z", `\b(?:mysql|maria|7z).*[ "']-p§`),
 	phraseOf("login sshpass mongo security", `(?:login|sshpass|mongo|security).*?[ "']-[pw]`+between+`§`),
-	phraseOf("sqlcmd zip mosquitto ipmitool", `(?:sqlcmd|zip|mosquitto|ipmitool).* -P *§`),
+	phraseOf("sqlcmd zip mosq ipmitool", `(?:sqlcmd|zip|mosq|ipmitool).* -P *§`),
 	phraseOf("redis", `redis-cli.*[ "']-a`+between+`§`),
 	phraseOf("ldap", `ldap\w+ .*-w +§`),
 	phraseOf("openssl", `openssl .*(?: -k +|pass:)§`),
