@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"irisd/internal/suggest"
+	"irisd/internal/text/suggest"
 )
 
 // A Description documents an algorithm.

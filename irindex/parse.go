@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"irisd/internal/decode"
+	"irisd/internal/text/decode"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
 )
 
 // batchOf returns items that have the given IDs, and ask about them.

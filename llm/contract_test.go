@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
 )
 
 const answerJSON = `{"z":"é","a":1}`

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
 )
 
 func TestAProvidersKeyIsOnlyForItsOwnHost(t *testing.T) {

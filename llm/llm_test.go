@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
 )
 
 const schemaJSON = `{"type":"object","properties":{"z":{"type":"string"},"a":{"type":"integer"}},"required":["z","a"],"additionalProperties":false}`

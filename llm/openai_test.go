@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
 )
 
 const okBody = `{"choices":[{"message":{"content":"ok"},"finish_reason":"stop"}]}`

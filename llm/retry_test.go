@@ -8,7 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
 )
 
 func TestRecovers(t *testing.T) {

@@ -1,165 +1,197 @@
 package pipeline
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
+	"sync"
 
+	"irisd/internal/dispatch"
 	"irisd/internal/record"
-	"irisd/internal/secret"
 	"irisd/internal/source/rules"
-	"irisd/internal/tokens"
 	"irisd/stages"
 	"irisd/stages/outline"
-	"irisd/store"
 )
 
-// analyze settles files that have no result. It returns those that turned out
-// to have changed since the survey, and why it stopped early, if it did.
-func (r *run) analyze(ctx context.Context, files []*file) (changed []*file, stopped error) {
-	if len(files) == 0 {
-		return nil, nil
+// analyze has the analyst settle the files that the plan left pending. It returns
+// why some still are, apart from an error that leaves nothing to record.
+func (sc *scan) analyze(ctx context.Context, p *plan) (stopped, err error) {
+	ctx, abort := context.WithCancel(ctx)
+	defer abort()
+	jobs := groupIdentical(pendingOf(p.files))
+	queue := &jobQueue{scan: sc, abort: abort, total: len(jobs)}
+	for _, j := range jobs {
+		j.queue = queue
 	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-
-	// Keys begin with the hash, so in its order a commit rewrites a few pages and
-	// not one for each value. A model does better with a folder's files together.
-	if r.model == nil {
-		slices.SortStableFunc(files, func(a, b *file) int { return bytes.Compare(a.Hash[:], b.Hash[:]) })
-	} else {
-		slices.SortStableFunc(files, deepestFirst)
+	if len(jobs) > 0 {
+		sc.options.Progress(0, len(jobs))
 	}
-	// Files that failed last time go last, so that they never hold up the rest.
-	groups := groupIdentical(slices.Concat(
-		slices.DeleteFunc(slices.Clone(files), r.failedBefore),
-		slices.DeleteFunc(files, func(f *file) bool { return !r.failedBefore(f) })))
-	moved, early := make([]bool, len(groups)), r.earlySummaries()
-	var source atomic.Int64
-	d := newDispatcher(r)
-	d.finished = func(done int) {
-		if r.options.Progress != nil {
-			r.options.Progress(done, len(groups))
-		}
+	stopped = sc.analyst.Analyze(ctx, jobs)
+	if err := sc.recorder.flush(); err != nil {
+		return nil, fmt.Errorf("the scan stopped: %w", err)
 	}
-	stopped = d.run(ctx, len(groups), func(ctx context.Context, i int, t *task) {
-		defer failOnPanic(groups[i]...)
-		first := groups[i][0]
-		hash := first.Hash
-		t.refresh = slices.ContainsFunc(groups[i], func(f *file) bool { return r.refreshes(f.Path) })
-		loaded := r.load(first)
-		if loaded == nil || loaded.Hash != hash {
-			moved[i], first.stamp = true, ""
-			return
-		}
-		parsed, result, err := r.examine(ctx, first, loaded.Text, t)
-		switch {
-		case errors.Is(err, errStopped):
-			return
-		case err != nil:
-			for _, f := range groups[i] {
-				f.reject(err)
-			}
-			return
-		}
-		if t.paid {
-			source.Add(int64(tokens.Count(loaded.Text)))
-		}
-		result.Metadata.Encoding = loaded.Encoding
-		if r.keep(groups[i], parsed, result, t) != nil {
-			stop() // the writer's last flush reports why
-			return
-		}
-		for _, f := range groups[i] {
-			early.done(f.Path, t)
-		}
-	})
-	r.report.Tokens.Source += int(source.Load())
-
-	for i, group := range groups {
-		for _, f := range group {
-			if moved[i] && f.outcome == pending {
-				changed = append(changed, f)
-			}
-		}
-	}
-	return changed, stopped
+	return stopped, nil
 }
 
-// failOnPanic, when deferred, has a bug that some files bring out fail those
-// files, and not the scan or the server that runs it.
-func failOnPanic(files ...*file) {
-	if cause := recover(); cause != nil {
-		for _, f := range files {
-			f.fail(fmt.Errorf("irisd has a bug that this file brings out (%v); please report it, and exclude the file meanwhile", cause))
-		}
-	}
+// A jobQueue is what the jobs of one scan share.
+type jobQueue struct {
+	*scan
+	abort context.CancelFunc
+
+	mu          sync.Mutex
+	done, total int
 }
 
-func (r *run) failedBefore(f *file) bool {
-	old := r.previous[f.Path]
-	return old != nil && old.Failed != "" && !old.IsPending()
+func (q *jobQueue) countDone() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.done++
+	q.options.Progress(q.done, q.total)
 }
 
-// groupIdentical gathers files of one content and language, which need one
-// analysis between them.
-func groupIdentical(files []*file) [][]*file {
-	var groups [][]*file
+// A Job is identical files, which need one analysis between them.
+type Job struct {
+	files []*File
+	queue *jobQueue
+}
+
+func groupIdentical(files []*File) []*Job {
 	type identity struct {
 		outline record.FileKey
+		result  record.Key
 		names   *rules.Names
 	}
-	index := map[identity]int{}
+	var jobs []*Job
+	byIdentity := map[identity]*Job{}
 	for _, f := range files {
-		key := identity{f.OutlineKey(), f.names}
-		i, known := index[key]
-		if !known {
-			i, index[key], groups = len(groups), len(groups), append(groups, nil)
+		key := identity{f.OutlineKey(), f.Result, f.names}
+		if byIdentity[key] == nil {
+			byIdentity[key] = &Job{}
+			jobs = append(jobs, byIdentity[key])
 		}
-		groups[i] = append(groups[i], f)
+		byIdentity[key].files = append(byIdentity[key].files, f)
 	}
-	return groups
+	return jobs
 }
 
-// examine parses and analyses one file. Its secrets are masked first, so that
-// neither a model nor the database sees them.
-func (r *run) examine(ctx context.Context, f *file, text string, t *task) (parsed *outline.File, result *record.Result, err error) {
-	if parsed, err = f.language.Parse(secret.Mask(text, r.options.Secrets...)); err != nil {
-		return nil, nil, err
-	}
-	for _, model := range r.models {
-		result, err = modelFor(model, f).Analyze(ctx, parsed, f.Path, f.Hash, t.ask)
-		if err == nil || r.model != nil {
-			return parsed, result, err
-		}
-	}
-	return parsed, stages.Local(parsed), nil
+func (j *Job) mustRefresh() bool {
+	return slices.ContainsFunc(j.files, func(f *File) bool { return f.refresh })
 }
 
-// keep stores a result, and settles the identical files that it is for.
-func (r *run) keep(group []*file, parsed *outline.File, result *record.Result, t *task) error {
-	first, model := group[0], r.model
-	byModel := result.Metadata.Analyst != record.LocalAnalyst
-	if byModel {
-		model = r.options.stagesModel(result.Metadata.Analyst, result.Metadata.Strategy)
-	}
-	key := recipe(modelFor(model, first), first.language)
-	for _, f := range group {
-		f.Result, f.Paid, f.intent = key, model != nil, result.Intent
-		f.outcome, f.partial = cached, parsed.Partial != ""
-		if !r.options.DryRun {
-			r.index.Add(f.Entry, parsed.Text, parsed.Outline, result)
+func (j *Job) failedLastTime() bool {
+	old := j.queue.previous.entries[j.files[0].Path]
+	return old.Failed != "" && !old.Pending
+}
+
+// An Analysis is what an analyst makes of one file.
+type Analysis struct {
+	Result *record.Result
+	// Recipe is the result's key in the result cache, beside the file's hash.
+	Recipe record.Key
+	// FromModel says that the recipe is a model's.
+	FromModel bool
+	// Reused says that the answer cache had every answer.
+	Reused bool
+}
+
+type analyzeFunc func(f *File, parsed *outline.File) (Analysis, error)
+
+// Do reads and outlines the job's content, has it analysed, and stores the result.
+// A file that has changed since the plan is analysed as it is now, on its own.
+func (j *Job) Do(analyze analyzeFunc) {
+	defer failOnPanic(j.files...)
+	for i, f := range j.files {
+		planned := f.Hash
+		raw := j.queue.read(f)
+		if f.Hash == planned {
+			j.queue.settle(j.files[i:], raw, analyze)
+			break
+		}
+		if !f.isSettled() {
+			j.queue.settle(j.files[i:i+1], raw, analyze)
 		}
 	}
-	if first.outcome = analyzed; byModel && !t.paid {
-		first.outcome = reused
+	if j.files[0].isSettled() {
+		j.queue.countDone()
 	}
-	var batch store.Batch
-	batch.PutSource(first.Hash, parsed.Text)
-	batch.PutOutline(first.OutlineKey(), parsed.Outline)
-	batch.PutResult(first.ResultKey(), result)
-	return r.writer.add(&batch)
+}
+
+// read returns a file's bytes. If they are not those of the plan, it identifies
+// the file anew, which may settle it.
+func (q *jobQueue) read(f *File) []byte {
+	raw, err := stages.ReadAll(q.reader(f))
+	if err == nil && record.HashOf(raw) == f.Hash {
+		return raw
+	}
+	f.statDigest = 0
+	var source *stages.Source
+	if err == nil {
+		inMemory := func(limit int) ([]byte, error) { return raw[:min(limit, len(raw))], nil }
+		source, err = stages.Load(f.Path, int64(len(raw)), inMemory, q.options.Generated)
+	}
+	if err != nil {
+		f.reject(err)
+		return nil
+	}
+	f.setIdentity(source.Identity)
+	return raw
+}
+
+// settle gives identical files their result, or their reason for having none.
+func (q *jobQueue) settle(files []*File, raw []byte, analyze analyzeFunc) {
+	err := q.analyzeAndStore(files, raw, analyze)
+	if err == nil || errors.Is(err, dispatch.ErrNotAsked) {
+		return
+	}
+	for _, f := range files {
+		f.reject(err)
+	}
+}
+
+func (q *jobQueue) analyzeAndStore(files []*File, raw []byte, analyze analyzeFunc) error {
+	first := files[0]
+	parsed, encoding, err := stages.Parse(first.language, raw, q.options.Secrets)
+	if err != nil {
+		return err
+	}
+	for _, f := range files {
+		f.partial = parsed.Partial != ""
+	}
+	var result *record.Result // stays nil if only the outline was missing
+	if first.HasResult() {
+		setOutcome(files, cached)
+	} else {
+		analysis, err := analyze(first, parsed)
+		if err != nil {
+			return err
+		}
+		result = analysis.Result
+		result.Metadata.Encoding = encoding
+		adopt(files, analysis)
+	}
+	if q.recorder.add(files, parsed, result) != nil {
+		q.abort() // the last flush reports why
+	}
+	return nil
+}
+
+// adopt gives identical files an analysis. It counts as the work of the first.
+func adopt(files []*File, analysis Analysis) {
+	for _, f := range files {
+		f.Result = analysis.Recipe
+		f.FromModel = analysis.FromModel
+		f.intent = analysis.Result.Intent
+	}
+	setOutcome(files, cached)
+	files[0].outcome = analyzed
+	if analysis.Reused {
+		files[0].outcome = reused
+	}
+}
+
+func setOutcome(files []*File, o outcome) {
+	for _, f := range files {
+		f.outcome = o
+	}
 }

@@ -5,15 +5,14 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
 
-	"irisd/internal/fakellm"
-	"irisd/internal/provenance"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dispatch"
+	"irisd/internal/dispatch/requestlog"
 	"irisd/internal/record"
-	"irisd/llm"
 	"irisd/llm/trace"
 	"irisd/store"
 )
@@ -28,34 +27,11 @@ func (f *fixture) leaveJob(server *fakellm.Server) *record.Job {
 	if f.options.Note = nil; !errors.Is(err, context.Canceled) {
 		f.Fatal(err)
 	}
-	jobs, err := f.db.Jobs(provenance.JobOwner(report.Root, report.Analyst, server.URL))
+	jobs, err := f.db.Jobs(requestlog.JobOwner(report.Root, report.Analyst, server.URL))
 	if err != nil || len(jobs) != 1 {
 		f.Fatalf("got %v, %v", jobs, err)
 	}
 	return jobs[0]
-}
-
-func TestAYoungJobThatIsDeniedStopsScansUntilItIsAbandoned(t *testing.T) {
-	defer func(old time.Duration) { patience = old }(patience)
-	patience = 0
-	f := newFixture(t, 4)
-	server := f.serve(fakellm.Analyst)
-	f.leaveJob(server)
-	server.Forget()
-	server.Release()
-
-	report, err := f.try(t.Context())
-	if jobs, _ := server.Submitted(); !errors.Is(err, llm.ErrNoJob) || jobs != 1 || report.Files.Pending != 4 {
-		t.Fatalf("got %+v after %d jobs: %v", report.Files, jobs, err)
-	}
-	id := regexp.MustCompile(`irisd prompt abandon ([\w-]+)`).FindStringSubmatch(err.Error())[1]
-	if _, err := provenance.Abandon(f.db, id); err != nil {
-		t.Fatal(err)
-	}
-	f.scan(record.FileCounts{Analyzed: 4})
-	if _, err := provenance.Abandon(f.db, id); err == nil {
-		t.Error("a batch was abandoned twice")
-	}
 }
 
 func TestAnOldJobIsForgottenAndCountsAgainstTheCap(t *testing.T) {
@@ -63,7 +39,7 @@ func TestAnOldJobIsForgottenAndCountsAgainstTheCap(t *testing.T) {
 	server := f.serve(fakellm.Analyst)
 	f.options.MaxTokens = new(2500) // enough for one request at its worst, and not for two
 	job := f.leaveJob(server)
-	job.Submitted = job.Submitted.Add(-resultsKept - time.Hour)
+	job.Submitted = job.Submitted.Add(-30*24*time.Hour - time.Hour)
 	var batch store.Batch
 	batch.PutJob(job)
 	if err := f.db.Commit(&batch); err != nil {
@@ -71,7 +47,7 @@ func TestAnOldJobIsForgottenAndCountsAgainstTheCap(t *testing.T) {
 	}
 	server.Forget()
 	server.Release()
-	if _, err := f.try(t.Context()); !errors.Is(err, errBudget) || len(server.Calls()) > 0 {
+	if _, err := f.try(t.Context()); !errors.Is(err, dispatch.ErrBudget) || len(server.Calls()) > 0 {
 		t.Fatalf("got %v after %d calls", err, len(server.Calls()))
 	}
 	f.scan(record.FileCounts{Analyzed: 1})
@@ -87,7 +63,7 @@ func TestARunningJobIsNotPaidForTwice(t *testing.T) {
 	if err == nil || report.Files.Pending != 4 || asked(server.Calls()) != "new.py" {
 		t.Fatalf("got %+v after %d calls: %v", report.Files, len(server.Calls()), err)
 	}
-	wantText(t, report.Stopped, "still running", "--batch")
+	wantText(t, report.Stopped, "still running", "irisd prompt abandon")
 	server.Release()
 	if f.scan(record.FileCounts{Analyzed: 4, Cached: 1}); len(aboutFiles(server.Calls())) != 2 {
 		t.Error("the job's questions were asked again")
@@ -102,7 +78,7 @@ func TestABatchIsRecordedAndTracedAsItWasSent(t *testing.T) {
 	server.Release()
 	wantRecord := func() {
 		t.Helper()
-		p, err := provenance.Load(f.db, id)
+		p, err := requestlog.Load(f.db, id)
 		if sent := server.Calls()[0]; err != nil || p.Form != "json" || p.IR.Texts()[0] != sent.System || p.IR.Texts()[1] != sent.User {
 			t.Errorf("the record is %+v, %v", p, err)
 		}

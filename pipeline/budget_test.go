@@ -3,12 +3,14 @@ package pipeline
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strings"
 	"sync"
 	"testing"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dispatch"
 	"irisd/internal/record"
 )
 
@@ -28,11 +30,19 @@ func (b *biller) answer(c fakellm.Call) fakellm.Response {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	response.Output = c.MaxOutput - b.random.IntN(2)*b.random.IntN(c.MaxOutput)
-	b.billed = b.billed.plus(amount{response.Input + response.Output, float64(response.Input+5*response.Output) / 1e6})
+	b.billed.tokens += response.Input + response.Output
+	b.billed.dollars += float64(response.Input+5*response.Output) / 1e6
 	if b.lost < 2 && b.random.IntN(4) == 0 { // each loss costs the test a wait
 		response.Fault, b.lost = fakellm.CutConnection, b.lost+1
 	}
 	return response
+}
+
+func (a amount) within(b amount) bool { return a.tokens <= b.tokens && a.dollars <= b.dollars }
+
+type amount struct {
+	tokens  int
+	dollars float64
 }
 
 func TestCapsHoldOverAllRoots(t *testing.T) {
@@ -59,11 +69,17 @@ func TestCapsHoldOverAllRoots(t *testing.T) {
 			}
 			model.mu.Lock()
 			defer model.mu.Unlock()
-			limit, billed := newBudget(&caps, nil).limit, model.billed
+			limit, billed := amount{math.MaxInt, math.Inf(1)}, model.billed
+			if caps.MaxTokens != nil {
+				limit.tokens = *caps.MaxTokens
+			}
+			if caps.MaxCost != nil {
+				limit.dollars = *caps.MaxCost
+			}
 			if !billed.within(limit) || billed.tokens == 0 {
 				t.Errorf("seed %d: billed %+v under caps of %+v", seed, billed, limit)
 			}
-			if stopped == nil && billed.tokens < limit.tokens/4 && billed.dollars < limit.dollars/4 || stopped != nil && !errors.Is(stopped, errBudget) {
+			if stopped == nil && billed.tokens < limit.tokens/4 && billed.dollars < limit.dollars/4 || stopped != nil && !errors.Is(stopped, dispatch.ErrBudget) {
 				t.Errorf("seed %d: ended with %v after %+v", seed, stopped, billed)
 			}
 		})
@@ -78,7 +94,7 @@ func (f *fixture) scanUntilDone() *Report {
 		if err == nil && report.Files.Failed == 0 && scans > 1 {
 			return report
 		}
-		if !errors.Is(err, errBudget) || report.Requests == 0 || report.Files.Failed != report.Files.Pending {
+		if !errors.Is(err, dispatch.ErrBudget) || report.Requests == 0 || report.Files.Failed != report.Files.Pending {
 			f.Fatalf("scan %d is %+v, %v; want it to get further and then stop", scans, report, err)
 		}
 	}
@@ -144,7 +160,7 @@ func TestBudgetTooSmallToThinkFailsNoFile(t *testing.T) {
 	f.write("a.py", functions("parcel", 12))
 	f.options.MaxTokens = new(9_000)
 	f.serve(func(fakellm.Call) fakellm.Response { return fakellm.Response{Fault: fakellm.Truncated} })
-	if report, err := f.try(t.Context()); !errors.Is(err, errSmallBudget) || report.Files.Pending != 1 {
+	if report, err := f.try(t.Context()); !errors.Is(err, dispatch.ErrSmallBudget) || report.Files.Pending != 1 {
 		t.Errorf("got %+v, %v; want the file left for a larger budget", report, err)
 	}
 }
@@ -163,7 +179,7 @@ func TestCapOfZeroUsesBothCaches(t *testing.T) {
 
 		f.edit("mail/send.py", functions("refund", 1))
 		report, err := f.try(t.Context())
-		if !errors.Is(err, errSmallBudget) || report.Files != (record.FileCounts{Cached: 7, Failed: 1, Pending: 1}) || len(server.Calls()) > 0 {
+		if !errors.Is(err, dispatch.ErrSmallBudget) || report.Files != (record.FileCounts{Cached: 7, Failed: 1, Pending: 1}) || len(server.Calls()) > 0 {
 			t.Fatalf("got %+v, %v after %d requests", report, err, len(server.Calls()))
 		}
 		before["mail/send.py"] = strings.Replace(before["mail/send.py"], "stale=false", "stale=true", 1)

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/fakellm"
-	"irisd/internal/git/gittest"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
 	"irisd/internal/record"
-	"irisd/internal/tokens"
+	"irisd/internal/text/tokens"
 	"irisd/llm"
 	"irisd/store"
 )

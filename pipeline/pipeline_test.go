@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,7 +10,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dispatch"
 	"irisd/internal/record"
 )
 
@@ -73,7 +73,7 @@ func TestCancellationKeepsFinishedWork(t *testing.T) {
 	})
 	t.Run("model", func(t *testing.T) {
 		f := newFixture(t, 20)
-		f.options = Options{Jobs: 1, RequestTokens: minRequestTokens}
+		f.options = Options{Jobs: 1, RequestTokens: dispatch.MinRequestTokens}
 		ctx, cancel := context.WithCancel(t.Context())
 		var calls atomic.Int32
 		first := f.serve(func(c fakellm.Call) fakellm.Response {
@@ -109,23 +109,21 @@ func wantInterrupted(t *testing.T, report *Report, err error) int {
 	return report.Files.Analyzed
 }
 
-// afterSurvey has change called between each survey and its analysis.
-func (f *fixture) afterSurvey(change func(pass int)) {
-	pass := 0
+// afterPlan has change called between the plan and the analysis.
+func (f *fixture) afterPlan(change func()) {
 	f.options.Progress = func(done, _ int) {
 		if done == 0 {
-			pass++
-			change(pass)
+			change()
 		}
 	}
 }
 
-func TestFileChangedAfterSurvey(t *testing.T) {
+func TestFileChangedAfterPlan(t *testing.T) {
 	t.Run("once", func(t *testing.T) {
 		f := newFixture(t, 1)
 		f.write("twin.py", functions("order0", 1))
 		edited := functions("refund", 1)
-		f.afterSurvey(func(int) { f.write("f00.py", edited) })
+		f.afterPlan(func() { f.write("f00.py", edited) })
 		entries := f.scan(record.FileCounts{Analyzed: 2}).Entries
 		if entries[0].Hash != record.HashOf([]byte(edited)) {
 			t.Error("the entry has the hash of the old content")
@@ -133,21 +131,21 @@ func TestFileChangedAfterSurvey(t *testing.T) {
 		wantText(t, f.result(entries[0]).Blocks[0].Elements.Functions[0], "refund")
 		wantText(t, f.result(entries[1]).Blocks[0].Elements.Functions[0], "order0")
 	})
-	t.Run("always", func(t *testing.T) {
+	t.Run("into what is skipped", func(t *testing.T) {
 		f := newFixture(t, 2)
-		f.afterSurvey(func(pass int) { f.write("f00.py", functions(fmt.Sprint("draft", pass), 1)) })
-		wantText(t, f.scan(record.FileCounts{Analyzed: 1, Failed: 1}).Entries[0].Failed, "kept changing", "scan again")
+		f.afterPlan(func() { f.write("f00.py", "# @generated\nx = 1\n") })
+		wantText(t, f.scan(record.FileCounts{Analyzed: 1, Skipped: 1}).Entries[0].Skipped, "generated")
 	})
 	t.Run("deleted", func(t *testing.T) {
 		f := newFixture(t, 2)
-		f.afterSurvey(func(int) { os.Remove(filepath.Join(f.dir, "f00.py")) })
+		f.afterPlan(func() { os.Remove(filepath.Join(f.dir, "f00.py")) })
 		wantText(t, f.scan(record.FileCounts{Analyzed: 1, Skipped: 1}).Entries[0].Skipped, "cannot be read")
 	})
 	t.Run("then interrupted", func(t *testing.T) {
 		f := newFixture(t, 1)
 		ctx, cancel := context.WithCancel(t.Context())
-		f.afterSurvey(func(int) { f.write("f00.py", functions("refund", 1)); cancel() })
-		if report, err := f.try(ctx); !errors.Is(err, context.Canceled) || report == nil || !report.Entries[0].IsPending() {
+		f.afterPlan(func() { f.write("f00.py", functions("refund", 1)); cancel() })
+		if report, err := f.try(ctx); !errors.Is(err, context.Canceled) || report == nil || !report.Entries[0].Pending {
 			t.Errorf("got %+v, %v; want the file recorded as pending", report, err)
 		}
 	})

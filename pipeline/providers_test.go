@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
 	"irisd/internal/record"
 	"irisd/llm/trace"
 )

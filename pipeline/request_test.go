@@ -5,7 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dispatch"
 	"irisd/internal/record"
 	"irisd/llm"
 )
@@ -88,13 +89,14 @@ func TestBadFileFailsAloneAndIsNotCached(t *testing.T) {
 
 func TestBadFileOfManyPartsDoesNotEndTheScan(t *testing.T) {
 	f := newFixture(t, 10)
-	f.options = Options{Jobs: 1, RequestTokens: minRequestTokens}
+	f.options = Options{Jobs: 1, RequestTokens: dispatch.MinRequestTokens}
 	f.write("big.py", functions("parcel", 400))
 	f.serve(about("big.py", fakellm.Response{Text: "Certainly!"}))
 	f.scan(record.FileCounts{Analyzed: 10, Failed: 1})
 }
 
 func TestScanStopsWhenNothingCanSucceed(t *testing.T) {
+	const maxTries, maxFailures = 4, 32
 	for _, c := range []struct {
 		name              string
 		response          fakellm.Response
@@ -123,7 +125,7 @@ func TestScanStopsWhenNothingCanSucceed(t *testing.T) {
 
 // With more files than may wait at once, the window has to drain and refill.
 func TestMoreFilesThanTheWindow(t *testing.T) {
-	n := (&Options{}).window() + 50
+	n := 1024 + 50
 	f := newFixture(t, n)
 	server := f.serve(fakellm.Analyst)
 	f.scan(record.FileCounts{Analyzed: n})

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
 	"irisd/internal/record"
 )
 

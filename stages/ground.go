@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"irisd/internal/record"
-	"irisd/stages/internal/wording"
+	"irisd/stages/local/wording"
 )
 
 // ground lays an answer over the file. Whatever the answer holds, each unit

@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"irisd/internal/record"
-	"irisd/internal/wire"
 	"irisd/stages/outline"
+	"irisd/stages/question"
 )
 
 func parse(t testing.TB, name, text string) *outline.File {
@@ -120,7 +120,7 @@ func TestLocalResultsAreGrounded(t *testing.T) {
 
 // arbitraryModel replies with numbers that are unknown, repeated or missing,
 // and now and then finds a question too large.
-func arbitraryModel(random *rand.Rand, units int) wire.Asker {
+func arbitraryModel(random *rand.Rand, units int) question.Asker {
 	numbers := func() []int {
 		list := make([]int, random.IntN(units+2))
 		for i := range list {
@@ -129,8 +129,8 @@ func arbitraryModel(random *rand.Rand, units int) wire.Asker {
 		return list
 	}
 	labels := []string{"", "Helpers", "Order Pricing", "order pricing", "\x1b[2J", "決済", "?!"}
-	return func(_ context.Context, questions []*wire.Question) []wire.Outcome {
-		var outcomes []wire.Outcome
+	return func(_ context.Context, questions []*question.Question) []question.Outcome {
+		var outcomes []question.Outcome
 		for _, q := range questions {
 			answer := record.Answer{Intent: "This file does things", More: numbers()}
 			for _, unit := range numbers() {
@@ -140,9 +140,9 @@ func arbitraryModel(random *rand.Rand, units int) wire.Asker {
 				answer.Groups = append(answer.Groups, record.Group{Label: labels[random.IntN(len(labels))], Units: numbers()})
 			}
 			reply, _ := json.Marshal(map[string]any{"files": []any{answer}})
-			outcome := wire.Unpack(string(reply), nil, []*wire.Question{q})[0]
+			outcome := question.Unpack(string(reply), nil, []*question.Question{q})[0]
 			if len(q.Units) > 3 && random.IntN(6) == 0 {
-				outcome = wire.Outcome{Err: wire.ErrTooLarge}
+				outcome = question.Outcome{Err: question.ErrTooLarge}
 			}
 			outcomes = append(outcomes, outcome)
 		}
@@ -157,7 +157,7 @@ func TestArbitraryAnswersAreGroundedOrRefused(t *testing.T) {
 		for seed := range uint64(9) {
 			model := Model{Name: "openai:any", Strategy: []string{adaptive, twoStage, full}[seed%3], RequestTokens: 4000}
 			result, err := model.Analyze(t.Context(), f, name, record.Hash{}, arbitraryModel(rand.New(rand.NewPCG(seed, 0)), len(f.Units())))
-			if errors.Is(err, wire.ErrUnusable) {
+			if errors.Is(err, question.ErrUnusable) {
 				continue
 			}
 			if err == nil {

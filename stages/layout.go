@@ -3,8 +3,8 @@ package stages
 import (
 	"strings"
 
-	"irisd/internal/lex"
 	"irisd/internal/record"
+	"irisd/internal/text/lex"
 	"irisd/stages/outline"
 )
 

@@ -8,12 +8,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"irisd/internal/lex"
 	"irisd/internal/record"
-	"irisd/internal/secret"
-	"irisd/internal/wire"
+	"irisd/internal/source/secret"
+	"irisd/internal/text/lex"
 	"irisd/irindex"
 	"irisd/stages/outline"
+	"irisd/stages/question"
 )
 
 // tinyFile is the size, in bytes of code, up to which an outline and a first
@@ -24,7 +24,7 @@ const tinyFile = 500
 type analysis struct {
 	*layout
 	model    Model
-	ask      wire.Asker
+	ask      question.Asker
 	path     string
 	hash     record.Hash
 	telling  map[string]bool // see tellingImports
@@ -38,7 +38,7 @@ type analysis struct {
 
 // Analyze analyses a file with a model. The path and hash say where the file
 // is from, in the prompts. A file that declares nothing needs no model.
-func (m Model) Analyze(ctx context.Context, f *outline.File, path string, hash record.Hash, ask wire.Asker) (*record.Result, error) {
+func (m Model) Analyze(ctx context.Context, f *outline.File, path string, hash record.Hash, ask question.Asker) (*record.Result, error) {
 	a := &analysis{layout: newLayout(f), model: m, ask: ask, path: path, hash: hash}
 	if len(a.units) == 0 {
 		return Local(f), nil
@@ -93,7 +93,7 @@ func (a *analysis) fromSource(ctx context.Context, all record.Range, reason stri
 		}
 		return lines
 	}
-	parts, err := a.askInParts(ctx, wire.Analysis, [][]int{a.all()},
+	parts, err := a.askInParts(ctx, question.Analysis, [][]int{a.all()},
 		func(units []int) *irindex.Prompt { return a.sourceView(units, linesOf(units)) })
 	for _, p := range parts {
 		if lines := linesOf(p.units); !p.outlineOnly {
@@ -112,7 +112,7 @@ func (a *analysis) fromOutline(ctx context.Context) ([]part, error) {
 	planned := a.plan(requests, nil)
 	snippets := a.read(planned)
 	view := func(units []int) *irindex.Prompt { return a.outlineView(units, snippets) }
-	parts, err := a.askInParts(ctx, wire.Analysis, [][]int{a.all()}, view)
+	parts, err := a.askInParts(ctx, question.Analysis, [][]int{a.all()}, view)
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +129,7 @@ func (a *analysis) fromOutline(ctx context.Context) ([]part, error) {
 	if followUp := a.plan(more, snippets); len(followUp) > 0 {
 		// A part whose view stays the same is answered from the cache.
 		snippets = a.read(slices.Concat(planned, followUp))
-		if parts, err = a.askInParts(ctx, wire.Analysis, unitsOf(parts), view); err != nil {
+		if parts, err = a.askInParts(ctx, question.Analysis, unitsOf(parts), view); err != nil {
 			return nil, err
 		}
 	}
@@ -148,7 +148,7 @@ func (a *analysis) chooseReads(ctx context.Context) ([]record.Read, error) {
 	if len(offered) == 0 {
 		return nil, nil
 	}
-	parts, err := a.askInParts(ctx, wire.Reads, [][]int{offered}, view)
+	parts, err := a.askInParts(ctx, question.Reads, [][]int{offered}, view)
 	var requests []record.Read
 	for _, p := range parts {
 		requests = append(requests, p.answer.Reads...)

@@ -3,10 +3,10 @@ package stages
 import (
 	"strings"
 
-	"irisd/internal/lex"
 	"irisd/internal/record"
-	"irisd/internal/wire"
+	"irisd/internal/text/lex"
 	"irisd/irindex"
+	"irisd/stages/question"
 )
 
 // An origin decides whether a line is said to have left the machine. It must
@@ -20,7 +20,7 @@ func (a *analysis) origin(lines record.Range) irindex.Origin {
 // originWithin returns the shortest stretch of lines that has the words of text
 // in their order.
 func (a *analysis) originWithin(lines record.Range, text string) irindex.Origin {
-	wanted := wire.Words(text)
+	wanted := question.Words(text)
 	if lines[0] == lines[1] || len(wanted) == 0 {
 		return a.origin(lines)
 	}
@@ -29,7 +29,7 @@ func (a *analysis) originWithin(lines record.Range, text string) irindex.Origin 
 	for first := lines[0]; first <= lines[1]; first++ {
 		rest, passed := wanted, 0
 		for last := first; last <= lines[1] && passed < fewest && (last == first || len(rest) < len(wanted)); last++ {
-			words := wire.Words(a.Index.Text(last, last))
+			words := question.Words(a.Index.Text(last, last))
 			if rest, passed = after(rest, words), passed+len(words); len(rest) == 0 && passed < fewest {
 				best, fewest = record.Range{first, last}, passed
 			}
@@ -51,7 +51,7 @@ func after(wanted, have []string) []string {
 // importOrigin leaves out the names that a long import lists.
 func (a *analysis) importOrigin(d *record.Decl, name string) irindex.Origin {
 	lines := record.Range{d.Start, d.End}
-	return a.origin(a.linesWith(wire.Words(name), lines, 0, lines))
+	return a.origin(a.linesWith(question.Words(name), lines, 0, lines))
 }
 
 // quoteSignature appends a unit's signature. What the outline brought into it
@@ -66,7 +66,7 @@ func (a *analysis) quoteSignature(line *irindex.Prompt, unit int) {
 	above := record.Range{d.Top, head[0] - 1}
 	for {
 		word, rest, more := strings.Cut(text, " ")
-		words := wire.Words(word)
+		words := question.Words(word)
 		from := a.linesWith(words, above, 0, record.Range{})
 		if !more || from[0] == 0 || a.linesWith(words, head, 0, record.Range{})[0] > 0 {
 			break
@@ -75,7 +75,7 @@ func (a *analysis) quoteSignature(line *irindex.Prompt, unit int) {
 		text = rest
 	}
 	// A head may begin at the very end of a decorator's line.
-	if words := wire.Words(text); len(words) > 0 && strings.HasPrefix(text, words[0]) && head[0] < d.Line {
+	if words := question.Words(text); len(words) > 0 && strings.HasPrefix(text, words[0]) && head[0] < d.Line {
 		head[0] = a.linesWith(words[:1], record.Range{head[0], min(d.Line, head[1])}, 0, head)[0]
 	}
 	if fields == nil {
@@ -101,7 +101,7 @@ func (a *analysis) quoteFields(line *irindex.Prompt, unit int, fields []string) 
 			line.Text(field)
 			continue
 		}
-		from := a.linesWith(wire.Words(field), rest, unit, record.Range{d.Start, d.End})
+		from := a.linesWith(question.Words(field), rest, unit, record.Range{d.Start, d.End})
 		line.Quote("field", field, a.origin(from))
 		rest[0], lead = from[0], "; "
 	}
@@ -110,7 +110,7 @@ func (a *analysis) quoteFields(line *irindex.Prompt, unit int, fields []string) 
 
 // lastLineOf returns the line on which the code in lines has spelt out text.
 func (a *analysis) lastLineOf(text string, lines record.Range) int {
-	rest := wire.Words(text)
+	rest := question.Words(text)
 	for line := lines[0]; line < lines[1]; line++ {
 		if rest = after(rest, a.codeWords(line)); len(rest) == 0 {
 			return line
@@ -148,7 +148,7 @@ func (a *analysis) codeWords(line int) []string {
 			break
 		}
 		if t.Kind != lex.Comment {
-			words = append(words, wire.Words(a.Text[t.Start:min(int(t.End), end)])...)
+			words = append(words, question.Words(a.Text[t.Start:min(int(t.End), end)])...)
 		}
 	}
 	return words

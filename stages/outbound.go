@@ -3,7 +3,7 @@ package stages
 // This file masks a view for its way to a model.
 
 import (
-	"irisd/internal/secret"
+	"irisd/internal/source/secret"
 	"irisd/irindex"
 )
 

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"irisd/internal/record"
-	"irisd/internal/wire"
 	"irisd/stages/outline"
+	"irisd/stages/question"
 )
 
 // The key is that of the first release. Were it to change, every file would be
@@ -20,19 +20,19 @@ func TestTheKeyOfPaidResultsIsPinned(t *testing.T) {
 }
 
 // keepQuestion returns an asker that keeps its last question, and answers none.
-func keepQuestion(kept **wire.Question) wire.Asker {
-	return func(_ context.Context, questions []*wire.Question) []wire.Outcome {
-		outcomes := make([]wire.Outcome, len(questions))
+func keepQuestion(kept **question.Question) question.Asker {
+	return func(_ context.Context, questions []*question.Question) []question.Outcome {
+		outcomes := make([]question.Outcome, len(questions))
 		for i := range outcomes {
 			*kept = questions[i]
-			outcomes[i].Err = wire.ErrUnusable
+			outcomes[i].Err = question.ErrUnusable
 		}
 		return outcomes
 	}
 }
 
 func TestAViewIsMaskedButItsKeyIsNot(t *testing.T) {
-	var q *wire.Question
+	var q *question.Question
 	model := Model{Name: "openai:fake", Strategy: twoStage, RequestTokens: 10_000}
 	f := parse(t, "a.py", "\"\"\"Knocks with hunter2.\"\"\"\nDOOR = 'hunter2'\n")
 	_, _ = model.Analyze(t.Context(), f, "a.py", record.Hash{}, keepQuestion(&q))
@@ -41,7 +41,7 @@ func TestAViewIsMaskedButItsKeyIsNot(t *testing.T) {
 	if got, want := q.View.String(), strings.ReplaceAll(stored, "hunter2", "REDACTED"); got != want {
 		t.Errorf("the view is %q, want %q", got, want)
 	}
-	if q.Key != record.KeyOf(model.Name, wire.Reads.Key().String(), "python", stored) {
+	if q.Key != record.KeyOf(model.Name, question.Reads.Key().String(), "python", stored) {
 		t.Error("the key is not that of the stored text's view")
 	}
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"irisd/internal/record"
-	"irisd/internal/wire"
 	"irisd/irindex"
+	"irisd/stages/question"
 )
 
 // A part is the units of a file that one question covers: usually all of them.
@@ -29,18 +29,18 @@ func unitsOf(parts []part) [][]int {
 
 // askInParts asks about each list of units, and divides any that proves too
 // large. The parts come back in order, and cover every unit.
-func (a *analysis) askInParts(ctx context.Context, stage wire.Stage, lists [][]int, view func(units []int) *irindex.Prompt) ([]part, error) {
+func (a *analysis) askInParts(ctx context.Context, stage question.Stage, lists [][]int, view func(units []int) *irindex.Prompt) ([]part, error) {
 	var todo, done []part
 	for _, units := range lists {
 		todo = append(todo, part{units: units})
 	}
 	for len(todo) > 0 {
 		var asked []part
-		var questions []*wire.Question
+		var questions []*question.Question
 		for len(todo) > 0 {
 			p := todo[0]
 			todo = todo[1:]
-			q := &wire.Question{Stage: stage, Path: a.path, Form: a.Language, Units: p.units, Hash: a.hash, Source: a.Text}
+			q := &question.Question{Stage: stage, Path: a.path, Form: a.Language, Units: p.units, Hash: a.hash, Source: a.Text}
 			if p.outlineOnly {
 				q.View = a.candidatesView(p.units)
 			} else {
@@ -58,7 +58,7 @@ func (a *analysis) askInParts(ctx context.Context, stage wire.Stage, lists [][]i
 				p.answer = outcome.Answer
 				done = append(done, p)
 				a.remember(p.answer.Asked)
-			case errors.Is(outcome.Err, wire.ErrTooLarge) && !p.outlineOnly:
+			case errors.Is(outcome.Err, question.ErrTooLarge) && !p.outlineOnly:
 				todo = append(todo, a.divide(p)...)
 			default:
 				return nil, outcome.Err

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"irisd/internal/record"
-	"irisd/internal/tokens"
-	"irisd/internal/words"
+	"irisd/internal/text/tokens"
+	"irisd/internal/text/words"
 )
 
 const (

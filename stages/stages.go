@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"irisd/internal/record"
-	"irisd/internal/wire"
-	"irisd/stages/internal/cluster"
-	"irisd/stages/internal/wording"
+	"irisd/stages/local/cluster"
+	"irisd/stages/local/wording"
 	"irisd/stages/outline"
+	"irisd/stages/question"
 )
 
 // Versions are part of the first cache key. Raise one when the same outline,
@@ -52,7 +52,7 @@ type Model struct {
 // except the masking: no file is paid for again because that has changed.
 func (m Model) Key(language *outline.Language) record.Key {
 	return record.KeyOf(m.Name, modelVersion, language.ParserKey().String(), m.Strategy,
-		wire.Reads.Key().String(), wire.Analysis.Key().String(), wire.Summary.Key().String(),
+		question.Reads.Key().String(), question.Analysis.Key().String(), question.Summary.Key().String(),
 		strings.Join(slices.Concat(m.RepositoryClear, m.Clear), "\n"),
 		strings.Join(slices.Concat(m.RepositoryUnclear, m.Unclear), "\n"))
 }

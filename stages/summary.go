@@ -6,26 +6,26 @@ import (
 	"slices"
 
 	"irisd/internal/record"
-	"irisd/internal/wire"
 	"irisd/irindex"
-	"irisd/stages/internal/wording"
+	"irisd/stages/local/wording"
+	"irisd/stages/question"
 )
 
 // SummaryKey digests everything beside the children that a summary depends on.
-func SummaryKey() record.Key { return record.KeyOf(localVersion, wire.Summary.Key().String()) }
+func SummaryKey() record.Key { return record.KeyOf(localVersion, question.Summary.Key().String()) }
 
 // LocalSummary words what the named folder is for, with no model.
 func LocalSummary(name string, children []record.Child) string { return wording.Folder(name, children) }
 
 // Summarize asks the model what the folder at path is for.
-func (m Model) Summarize(ctx context.Context, path string, children []record.Child, ask wire.Asker) (string, error) {
+func (m Model) Summarize(ctx context.Context, path string, children []record.Child, ask question.Asker) (string, error) {
 	summary, err := m.summarize(ctx, path, "folder", children, ask)
 	return withoutPreamble(summary), err
 }
 
 // summarize asks what a whole is for, given what its parts are for. Their
 // names are left out, so that a rename asks nothing.
-func (m Model) summarize(ctx context.Context, path, form string, children []record.Child, ask wire.Asker) (string, error) {
+func (m Model) summarize(ctx context.Context, path, form string, children []record.Child, ask question.Asker) (string, error) {
 	intents := make([]string, len(children))
 	for i, child := range children {
 		intents[i] = child.Intent
@@ -38,15 +38,15 @@ func (m Model) summarize(ctx context.Context, path, form string, children []reco
 	for i, intent := range intents {
 		lines[i] = irindex.New().Text("- ").Value("intent", intent).Text("\n")
 	}
-	q := (&wire.Question{Stage: wire.Summary, Path: path, Form: form, View: irindex.New().List("parts", lines), Intents: intents}).Seal(m.Name, maskIntent)
-	outcome := wire.Outcome{Err: wire.ErrTooLarge}
-	if q.SplitTokens+wire.Summary.Overhead() <= m.RequestTokens || len(intents) == 2 {
-		outcome = ask(ctx, []*wire.Question{q})[0]
+	q := (&question.Question{Stage: question.Summary, Path: path, Form: form, View: irindex.New().List("parts", lines), Intents: intents}).Seal(m.Name, maskIntent)
+	outcome := question.Outcome{Err: question.ErrTooLarge}
+	if q.SplitTokens+question.Summary.Overhead() <= m.RequestTokens || len(intents) == 2 {
+		outcome = ask(ctx, []*question.Question{q})[0]
 	}
 	switch {
 	case outcome.Err == nil:
 		return outcome.Answer.Intent, nil
-	case !errors.Is(outcome.Err, wire.ErrTooLarge) || len(intents) == 2:
+	case !errors.Is(outcome.Err, question.ErrTooLarge) || len(intents) == 2:
 		return "", outcome.Err
 	}
 	var halves []record.Child

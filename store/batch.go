@@ -7,6 +7,9 @@ import (
 	"irisd/internal/record"
 )
 
+// CommitSize is a good Size for a commit: small enough not to keep readers waiting.
+const CommitSize = 2 << 20
+
 // A Batch gathers values for one Commit. Its zero value is ready, and it is not
 // safe for concurrent use. The Put methods encode and compress at once, so
 // workers that have a batch each do that work in parallel.

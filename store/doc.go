@@ -20,8 +20,8 @@
 //	scans     digest of root ‖ serial   record.Scan as JSON
 //	receipts  the key it had as a scan  a deleted record.Scan, without its snapshot
 //	jobs      owner ‖ digest of its id  record.Job as JSON
-//	trees     digest of its name        record.Tree as JSON
-//	views     digest of a tree's name   that record.Tree with its lines and views
+//	trees     digest of its name        record.SavedConcordance as JSON
+//	views     digest of a tree's name   that record.SavedConcordance with its lines and views
 //	requests  id                        record.Request as JSON, then its headings
 //	blobs     digest of the content     a prompt in irindex's binary form, or a schema
 //	subjects  subject ‖ id              nothing
@@ -38,7 +38,7 @@
 // nothing, and losing them only has the next scan read the files.
 //
 // A segment is 16 random bytes, and n is 4 bytes, big-endian. Package
-// internal/index says what an index holds; it can always be made again.
+// internal/index/search says what an index holds; it can always be made again.
 //
 // A digest is record.KeyOf of the parts. A serial is 8 bytes, big-endian, from
 // the bucket's sequence. Outside the irisd bucket, every value is

@@ -40,8 +40,9 @@ func appendChild(b []byte, c *child) []byte {
 		return append(appendTexts(append(b, childIsFolder), c.Path), c.Folder[:]...)
 	}
 	hasKeys := c.Hash != record.Hash{} || !c.Outline.IsZero() || !c.Result.IsZero()
-	b = append(b, flagIf(hasKeys, childHasKeys)|flagIf(c.Paid, childIsPaid))
-	if b = appendTexts(b, c.Path, c.Language, c.Skipped, c.Failed); hasKeys {
+	b = append(b, flagIf(hasKeys, childHasKeys)|flagIf(c.FromModel, childIsPaid))
+	b = appendTexts(b, c.Path, c.Language, c.Skipped, failureText(&c.Entry))
+	if hasKeys {
 		b = append(append(append(b, c.Hash[:]...), c.Outline[:]...), c.Result[:]...)
 	}
 	return b
@@ -93,7 +94,8 @@ func (r *folderReader) child() (c child) {
 		c.Path = r.text()
 		r.fill(c.Folder[:])
 	default:
-		c.Entry = record.Entry{Path: r.text(), Language: r.text(), Skipped: r.text(), Failed: r.text(), Paid: flags&childIsPaid != 0}
+		c.Entry = record.Entry{Path: r.text(), Language: r.text(), Skipped: r.text(), Failed: r.text(), FromModel: flags&childIsPaid != 0}
+		c.Pending = strings.HasPrefix(c.Failed, pendingPrefix)
 		if flags&childHasKeys != 0 {
 			r.fill(c.Hash[:])
 			r.fill(c.Outline[:])

@@ -9,15 +9,16 @@ import (
 
 func TestFolderRecordsKeepEveryField(t *testing.T) {
 	// A new field needs a place in appendChild, and here.
-	equal(t, reflect.TypeFor[record.Entry]().NumField(), 8)
+	equal(t, reflect.TypeFor[record.Entry]().NumField(), 9)
 	equal(t, reflect.TypeFor[record.Summary]().NumField(), 6)
 	key := record.KeyOf
 	for _, c := range []child{
 		{Summary: &record.Summary{Text: "Prices orders", Analyst: "local", Inputs: key("a"), Stale: true}},
 		{Summary: &record.Summary{Failed: true}},
+		{Entry: record.Entry{Path: "b.go", Failed: "not analysed yet: interrupted", Pending: true}},
 		{Entry: record.Entry{Path: "sub"}, Folder: key("b")},
 		{Entry: record.Entry{Path: "\xff\n", Skipped: "binary"}},
-		{Entry: record.Entry{Path: "a.go", Language: "go", Hash: record.HashOf(nil), Outline: key("c"), Result: key("d"), Paid: true, Failed: "refused"}},
+		{Entry: record.Entry{Path: "a.go", Language: "go", Hash: record.HashOf(nil), Outline: key("c"), Result: key("d"), FromModel: true, Failed: "refused"}},
 	} {
 		content := appendChild([]byte(folderMark), &c)
 		got, whole := parseFolder(content)

@@ -9,7 +9,7 @@ import (
 	"os"
 	"slices"
 
-	"irisd/internal/boltfile"
+	"irisd/store/boltfile"
 )
 
 // keySizes has every bucket of sealed values, with the sizes of its keys.

@@ -7,7 +7,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"irisd/internal/boltfile"
+	"irisd/store/boltfile"
 )
 
 // pages is a view of the mapped file, valid until its transaction ends. Damaged

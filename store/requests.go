@@ -72,6 +72,7 @@ func decodeRequest(v value) *record.Request {
 	}
 	r := stored.Request
 	r.Root = string(stored.Root)
+	r.NotSent = r.NotSent || strings.HasPrefix(r.Error, notSentPrefix)
 	for _, f := range stored.Files {
 		size, n := binary.Uvarint(headings)
 		if n <= 0 || size > uint64(len(headings)-n) {

@@ -12,8 +12,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"irisd/internal/boltfile"
 	"irisd/migrations"
+	"irisd/store/boltfile"
 )
 
 // Compact replaces the file with one that has the same records and no free

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
@@ -26,6 +27,7 @@ func decodeScan(v value) *record.Scan {
 		return nil
 	}
 	stored.Scan.Root, stored.Scan.Stopped = string(stored.Root), string(stored.Stopped)
+	stored.StopCause = cmp.Or(stored.StopCause, stopCauseOf(stored.Scan.Stopped))
 	return &stored.Scan
 }
 

@@ -18,22 +18,22 @@ const (
 
 // A storedTree hides from JSON those fields of a tree that may hold a path.
 type storedTree struct {
-	record.Tree
-	Root  rawString     `json:"root,omitempty"`
-	Path  rawString     `json:"path,omitempty"`
-	Views *record.Views `json:"views,omitempty"`
+	record.SavedConcordance
+	Root  rawString          `json:"root,omitempty"`
+	Path  rawString          `json:"path,omitempty"`
+	Views *record.SavedViews `json:"views,omitempty"`
 }
 
-func (s *storedTree) restore() record.Tree {
-	s.Tree.Root, s.Tree.Path = string(s.Root), string(s.Path)
-	return s.Tree
+func (s *storedTree) restore() record.SavedConcordance {
+	s.SavedConcordance.Root, s.SavedConcordance.Path = string(s.Root), string(s.Path)
+	return s.SavedConcordance
 }
 
 func treeKey(name string) []byte { return plainKey(record.KeyOf(name)) }
 
 // PutTree adds a tree and its views, in place of any with the same name.
-func (b *Batch) PutTree(tree *record.Tree, content *record.Views) {
-	stored := storedTree{Tree: *tree, Root: rawString(tree.Root), Path: rawString(tree.Path)}
+func (b *Batch) PutTree(tree *record.SavedConcordance, content *record.SavedViews) {
+	stored := storedTree{SavedConcordance: *tree, Root: rawString(tree.Root), Path: rawString(tree.Path)}
 	b.put(trees, treeKey(tree.Name), 0, must(json.Marshal(stored)))
 	stored.Views = content
 	b.put(views, treeKey(tree.Name), 0, must(json.Marshal(stored)))
@@ -46,7 +46,7 @@ func (b *Batch) DeleteTree(name string) {
 }
 
 // Tree returns the tree with a name, and its views.
-func (db *DB) Tree(name string) (*record.Tree, *record.Views, error) {
+func (db *DB) Tree(name string) (*record.SavedConcordance, *record.SavedViews, error) {
 	found, err := load[storedTree](db, views, [][]byte{treeKey(name)})
 	if err != nil {
 		return nil, nil, err
@@ -58,12 +58,12 @@ func (db *DB) Tree(name string) (*record.Tree, *record.Views, error) {
 }
 
 // Trees returns the undamaged trees, by name.
-func (db *DB) Trees() ([]record.Tree, error) {
+func (db *DB) Trees() ([]record.SavedConcordance, error) {
 	found, err := loadPrefixed[storedTree](db, trees, nil)
-	list := make([]record.Tree, len(found))
+	list := make([]record.SavedConcordance, len(found))
 	for i, stored := range found {
 		list[i] = stored.restore()
 	}
-	slices.SortFunc(list, func(a, b record.Tree) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(list, func(a, b record.SavedConcordance) int { return cmp.Compare(a.Name, b.Name) })
 	return list, err
 }

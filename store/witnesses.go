@@ -15,9 +15,9 @@ const witnesses bucket = "witnesses"
 // witnessesPerShard keeps a value small, since one edited file rewrites two.
 const witnessesPerShard = 512
 
-// Witnesses returns, sorted, what SaveWitnesses last stored for root. Those that
+// StatDigests returns, sorted, what SaveStatDigests last stored for root. Those that
 // are damaged are left out.
-func (db *DB) Witnesses(root string) ([]uint64, error) {
+func (db *DB) StatDigests(root string) ([]uint64, error) {
 	var shards []value
 	err := db.visitPrefixed(witnesses, plainKey(record.KeyOf(root)), func(_ []byte, v value) { shards = append(shards, slices.Clone(v)) })
 	var found []uint64
@@ -30,9 +30,9 @@ func (db *DB) Witnesses(root string) ([]uint64, error) {
 	return found, err
 }
 
-// SaveWitnesses replaces the digests that spare the next scan of root reading
+// SaveStatDigests replaces the digests that spare the next scan of root reading
 // its files. They must be sorted. Only the shards that differ are written.
-func (db *DB) SaveWitnesses(root string, sorted []uint64) error {
+func (db *DB) SaveStatDigests(root string, sorted []uint64) error {
 	width := bits.Len(uint(len(sorted) / witnessesPerShard))
 	shards := make([][]byte, 1<<width)
 	for _, witness := range sorted {

@@ -10,20 +10,20 @@ import (
 
 func TestWitnessesGrowShrinkAndSurviveDamage(t *testing.T) {
 	db, random := newDB(t), rand.New(rand.NewPCG(1, 2))
-	ok(t, db.SaveWitnesses("/other", []uint64{7}))
+	ok(t, db.SaveStatDigests("/other", []uint64{7}))
 	for _, n := range []int{3, 5000, 600, 0, 2000} {
 		var want []uint64
 		for range n {
 			want = append(want, random.Uint64())
 		}
 		slices.Sort(want)
-		ok(t, db.SaveWitnesses("/root", want))
-		equal(t, must(db.Witnesses("/root")), want)
-		untouched(t, db.path, func() { ok(t, db.SaveWitnesses("/root", want)) })
+		ok(t, db.SaveStatDigests("/root", want))
+		equal(t, must(db.StatDigests("/root")), want)
+		untouched(t, db.path, func() { ok(t, db.SaveStatDigests("/root", want)) })
 	}
-	all := must(db.Witnesses("/root"))
+	all := must(db.StatDigests("/root"))
 	spoil(t, db, witnesses, append(plainKey(record.KeyOf("/root")), 0, 0, 0, 0))
 	secondOfFour, _ := slices.BinarySearch(all, 1<<62)
-	equal(t, must(db.Witnesses("/root")), all[secondOfFour:])
-	equal(t, must(db.Witnesses("/other")), []uint64{7})
+	equal(t, must(db.StatDigests("/root")), all[secondOfFour:])
+	equal(t, must(db.StatDigests("/other")), []uint64{7})
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/fakellm"
-	"irisd/internal/git/gittest"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
 )
 
 func pythonDefining(name string) string { return "def " + name + "(order):\n    return order\n" }

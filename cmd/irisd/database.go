@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"irisd/internal/query"
-	"irisd/internal/walk"
+	"irisd/internal/source/walk"
 	"irisd/store"
 )
 

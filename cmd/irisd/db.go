@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"irisd/internal/terminal"
+	"irisd/internal/render/terminal"
 	"irisd/store"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
 	"irisd/store"
 )
 

@@ -13,8 +13,8 @@ import (
 	"syscall"
 	"testing"
 
-	"irisd/internal/fakellm"
-	"irisd/internal/git/gittest"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
 	"irisd/store"
 )
 

@@ -14,9 +14,9 @@ import (
 	"testing"
 	"time"
 
-	"irisd/internal/fakellm"
-	"irisd/internal/git/gittest"
-	"irisd/internal/provenance"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
+	"irisd/internal/dispatch/requestlog"
 	"irisd/internal/record"
 	"irisd/store"
 )
@@ -125,7 +125,7 @@ func readEveryRecord(u *user, db *store.DB, root string, records store.Counts) {
 	spent, err := db.Spent(spendDay)
 	succeed(t, err)
 	wantSame(t, "spend", spent, store.Spend{Tokens: 1200, Dollars: 0.25})
-	witnesses, err := db.Witnesses(root)
+	witnesses, err := db.StatDigests(root)
 	succeed(t, err)
 	wantSame(t, "there are witnesses", len(witnesses) > 0, true)
 
@@ -136,7 +136,7 @@ func readEveryRecord(u *user, db *store.DB, root string, records store.Counts) {
 		wantSame(t, "a request's root", r.Root, root)
 		wantSame(t, "a prompt is JSON", json.Valid([]byte(u.ok("prompt", "show", "--json", r.ID))), true)
 	}
-	jobs, err := db.Jobs(provenance.JobOwner(root, requests[0].Model, requests[0].Server))
+	jobs, err := db.Jobs(requestlog.JobOwner(root, requests[0].Model, requests[0].Server))
 	succeed(t, err)
 	wantSame(t, "jobs", len(jobs), records["jobs"])
 }

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"irisd/internal/git"
-	"irisd/internal/retention"
-	"irisd/internal/terminal"
-	"irisd/internal/walk"
+	"irisd/internal/prune"
+	"irisd/internal/render/terminal"
+	"irisd/internal/source/git"
+	"irisd/internal/source/walk"
 	"irisd/store"
 )
 
@@ -69,7 +69,7 @@ and compacts the file so that its text is gone. That cannot be undone.`,
 
 // retentionRules returns the rule for each root. As in serve, a [[repository]]
 // may have its own.
-func (a *app) retentionRules(top repositorySettings) (func(root string) retention.Rule, error) {
+func (a *app) retentionRules(top repositorySettings) (func(root string) prune.Rule, error) {
 	usual, err := top.retentionRule()
 	if err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func (a *app) retentionRules(top repositorySettings) (func(root string) retentio
 	if err != nil {
 		return nil, err
 	}
-	own := map[string]retention.Rule{}
+	own := map[string]prune.Rule{}
 	for _, table := range file.Tables["repository"] {
 		s, err := a.withTable(top, table)
 		if err != nil {
@@ -92,7 +92,7 @@ func (a *app) retentionRules(top repositorySettings) (func(root string) retentio
 			return nil, fmt.Errorf("%s: %w", table.Name, err)
 		}
 	}
-	return func(root string) retention.Rule {
+	return func(root string) prune.Rule {
 		if rule, ok := own[root]; ok {
 			return rule
 		}
@@ -100,7 +100,7 @@ func (a *app) retentionRules(top repositorySettings) (func(root string) retentio
 	}, nil
 }
 
-func (a *app) collect(ruleFor func(root string) retention.Rule, dryRun bool) error {
+func (a *app) collect(ruleFor func(root string) prune.Rule, dryRun bool) error {
 	db, err := a.openExisting()
 	if err != nil {
 		return err

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"irisd/internal/fakellm"
-	"irisd/internal/git/gittest"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
 )
 
 // heldModel answers once release is called. It closes asked at the first call.

@@ -11,8 +11,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"irisd/internal/fakellm"
-	"irisd/internal/git/gittest"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
 	"irisd/store"
 )
 

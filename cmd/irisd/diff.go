@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"irisd/internal/diff"
+	"irisd/internal/query/diff"
 )
 
 func (a *app) diffCommand() *cobra.Command {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/git/gittest"
+	"irisd/internal/dev/gittest"
 )
 
 func TestDiff(t *testing.T) {

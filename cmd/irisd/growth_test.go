@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"irisd/internal/isolate"
+	"irisd/stages/outline/isolate"
 )
 
 // BenchmarkGrowth scans a file of 1,000 parts and one of 10,000, and reports

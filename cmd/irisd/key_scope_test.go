@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
 )
 
 func TestAConfiguredKeyStaysWithItsServer(t *testing.T) {

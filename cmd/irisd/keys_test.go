@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
 )
 
 // denyingServer answers every request with HTTP 401. received returns their

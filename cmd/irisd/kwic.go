@@ -8,16 +8,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"irisd/concordance"
-	"irisd/internal/decode"
-	"irisd/internal/kwic"
+	"irisd/internal/query/kwic"
 	"irisd/internal/record"
-	"irisd/internal/terminal"
+	"irisd/internal/render/terminal"
+	"irisd/internal/text/decode"
 )
 
 const maxKwicInput = 1 << 30
 
 type kwicFlags struct {
-	query       record.Query
+	query       record.ConcordanceQuery
 	repo, lines string
 
 	shortcuts kwic.Shortcuts

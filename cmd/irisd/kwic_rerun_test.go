@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"irisd/internal/git/gittest"
+	"irisd/internal/dev/gittest"
 )
 
 func TestKwicRerunFollowsPickedGroups(t *testing.T) {

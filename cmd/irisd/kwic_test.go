@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"irisd/internal/git/gittest"
-	"irisd/internal/kwic"
-	"irisd/internal/terminal"
+	"irisd/internal/dev/gittest"
+	"irisd/internal/query/kwic"
+	"irisd/internal/render/terminal"
 )
 
 var depot = map[string]string{

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"irisd/concordance"
-	"irisd/internal/kwic"
-	"irisd/internal/terminal"
+	"irisd/internal/query/kwic"
+	"irisd/internal/render/terminal"
 )
 
 // pipedWidth is for output that no terminal will wrap.

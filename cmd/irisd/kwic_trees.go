@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"irisd/internal/kwic"
 	"irisd/internal/query"
+	"irisd/internal/query/kwic"
 	"irisd/internal/record"
-	"irisd/internal/terminal"
+	"irisd/internal/render/terminal"
 	"irisd/store"
 )
 
@@ -127,7 +127,7 @@ func (a *app) listTrees() error {
 	return nil
 }
 
-func (a *app) printNode(nodes []record.TreeNode, node int, indent string) {
+func (a *app) printNode(nodes []record.SavedNode, node int, indent string) {
 	a.out.Wrap(terminal.Bold(fmt.Sprint(indent, node, "  ")), terminal.Count(nodes[node].Lines, "line")+": "+kwic.Describe(nodes[node]))
 	for child := node + 1; child < len(nodes); child++ {
 		if nodes[child].Parent == node {

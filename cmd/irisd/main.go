@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"irisd/internal/isolate"
+	"irisd/internal/render/terminal"
 	"irisd/internal/source/rules"
-	"irisd/internal/terminal"
+	"irisd/stages/outline/isolate"
 )
 
 // The exit statuses.
@@ -69,6 +69,8 @@ func (e *exit) Error() string {
 	return e.cause.Error()
 }
 
+func (e *exit) Unwrap() error { return e.cause }
+
 func usageError(cause error) error { return &exit{exitUsage, cause} }
 
 func run(ctx context.Context, args, environ []string, stdout, stderr io.Writer) int {
@@ -100,7 +102,7 @@ func run(ctx context.Context, args, environ []string, stdout, stderr io.Writer) 
 		status, err = exitUsage, errors.New(oneLine(err.Error()))
 	}
 	if err.Error() != "" {
-		a.log.Printf("irisd: %s\n", err)
+		a.log.Printf("irisd: %s\n", withAdvice(err))
 	}
 	if status == exitUsage {
 		a.log.Printf("Run '%s --help' for usage.\n", command.CommandPath())

@@ -11,7 +11,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"irisd/internal/mcp"
+	"irisd/internal/serve/mcp"
 	"irisd/store"
 )
 

@@ -4,7 +4,7 @@ package main
 
 import (
 	"irisd/internal/query"
-	"irisd/internal/terminal"
+	"irisd/internal/render/terminal"
 )
 
 // An origin is what a JSON object says of the scan that it is from.

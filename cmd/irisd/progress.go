@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"irisd/internal/terminal"
+	"irisd/internal/render/terminal"
 )
 
 // progress shows how a scan is getting on: as one line that redraws itself on

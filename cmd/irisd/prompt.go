@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"irisd/internal/promptview"
-	"irisd/internal/provenance"
+	"irisd/internal/query/prompts"
+	"irisd/internal/query/prompts/inspect"
 	"irisd/internal/record"
-	"irisd/internal/terminal"
+	"irisd/internal/render/terminal"
 )
 
 const targetHelp = `
@@ -42,7 +42,7 @@ func (a *app) promptCommand() *cobra.Command {
 }
 
 // withTarget opens the first argument for a command, and passes it the rest.
-func (a *app) withTarget(run func(t *promptview.Target, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) withTarget(run func(t *inspect.Target, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		t, err := a.openTarget(command, args[0])
 		if err != nil {
@@ -57,11 +57,11 @@ func (a *app) withTarget(run func(t *promptview.Target, args []string) error) fu
 }
 
 // openTarget opens a prompt. If name is a scanned file, it says from which commit.
-func (a *app) openTarget(command *cobra.Command, name string) (*promptview.Target, error) {
+func (a *app) openTarget(command *cobra.Command, name string) (*inspect.Target, error) {
 	if command.Flags().Changed("rev") {
 		return a.openRevisionTarget(command, name)
 	}
-	t, err := promptview.Open(name, a.openExisting)
+	t, err := inspect.Open(name, a.openExisting)
 	if err != nil || t.Stored == nil || strings.HasPrefix(t.Stored.ID, strings.ToLower(name)) {
 		return t, err
 	}
@@ -73,7 +73,7 @@ func (a *app) openTarget(command *cobra.Command, name string) (*promptview.Targe
 
 // openRevisionTarget opens the last request behind a file's result in the scan
 // that --rev names.
-func (a *app) openRevisionTarget(command *cobra.Command, name string) (*promptview.Target, error) {
+func (a *app) openRevisionTarget(command *cobra.Command, name string) (*inspect.Target, error) {
 	place, err := a.locateQuery(command, []string{name})
 	if err != nil {
 		return nil, err
@@ -89,7 +89,7 @@ func (a *app) openRevisionTarget(command *cobra.Command, name string) (*promptvi
 	if err != nil {
 		return nil, err
 	}
-	ids, err := provenance.Behind(db, entries[0])
+	ids, err := prompts.Behind(db, entries[0])
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func (a *app) openRevisionTarget(command *cobra.Command, name string) (*promptvi
 		return nil, fmt.Errorf("no stored request is behind %s in that revision; scan it with --model", name)
 	}
 	a.logOrigin(originOf(place))
-	return promptview.Open(ids[len(ids)-1], a.openExisting)
+	return inspect.Open(ids[len(ids)-1], a.openExisting)
 }
 
 func describeRequest(r *record.Request) string {
@@ -118,7 +118,7 @@ func subjectsOf(r *record.Request) string {
 }
 
 func (a *app) promptListCommand() *cobra.Command {
-	var filter provenance.Filter
+	var filter prompts.Filter
 	command := &cobra.Command{
 		Use:   "list [PATH]",
 		Short: "List the stored requests, newest first",
@@ -147,13 +147,13 @@ func (a *app) promptListCommand() *cobra.Command {
 
 // listRequests lists the requests about a path from the scans of every root that
 // holds it, or without a path all.
-func (a *app) listRequests(args []string, filter provenance.Filter) ([]record.Request, error) {
+func (a *app) listRequests(args []string, filter prompts.Filter) ([]record.Request, error) {
 	db, err := a.openExisting()
 	if err != nil {
 		return nil, err
 	}
 	if len(args) == 0 {
-		return provenance.List(db, filter)
+		return prompts.List(db, filter)
 	}
 	place, err := a.locate(args)
 	if err != nil {
@@ -162,7 +162,7 @@ func (a *app) listRequests(args []string, filter provenance.Filter) ([]record.Re
 	var requests []record.Request
 	for _, p := range place.InEveryRoot() {
 		filter.Root, filter.Path = p.Scan.Root, p.Path
-		found, err := provenance.List(db, filter)
+		found, err := prompts.List(db, filter)
 		if err != nil {
 			return nil, err
 		}
@@ -200,7 +200,7 @@ func (a *app) promptShowCommand() *cobra.Command {
 with nothing between them; on a terminal, control characters are spelt out.` + targetHelp,
 		Args: cobra.ExactArgs(1),
 	}
-	command.RunE = a.withTarget(func(t *promptview.Target, _ []string) error {
+	command.RunE = a.withTarget(func(t *inspect.Target, _ []string) error {
 		texts, document := t.IR.Texts(), any(t.IR)
 		switch {
 		case answer && schema:
@@ -269,14 +269,14 @@ func (a *app) promptCheckCommand() *cobra.Command {
 			var verdicts []verdict
 			var outcome error
 			for _, name := range names {
-				ir, err := promptview.ReadIR(name)
+				ir, err := inspect.ReadIR(name)
 				if err == nil && tiling {
 					err = ir.CheckTiling()
 				}
 				if err != nil {
 					outcome = &exit{status: exitFailed}
 				}
-				verdicts = append(verdicts, verdict{name, err == nil, promptview.Problems(err)})
+				verdicts = append(verdicts, verdict{name, err == nil, inspect.Problems(err)})
 			}
 			if a.json {
 				return cmp.Or(a.out.JSON(verdicts), outcome)

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"irisd/internal/provenance"
-	"irisd/internal/terminal"
+	"irisd/internal/query/prompts"
+	"irisd/internal/render/terminal"
 )
 
 func (a *app) promptAbandonCommand() *cobra.Command {
@@ -20,7 +20,7 @@ still run and bill.`,
 			if err != nil {
 				return err
 			}
-			job, err := provenance.Abandon(db, args[0])
+			job, err := prompts.Abandon(db, args[0])
 			if err != nil {
 				return err
 			}

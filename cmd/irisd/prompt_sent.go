@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"irisd/internal/provenance"
-	"irisd/internal/terminal"
-	"irisd/internal/walk"
+	"irisd/internal/query/prompts"
+	"irisd/internal/render/terminal"
+	"irisd/internal/source/walk"
 )
 
 func (a *app) promptSentCommand() *cobra.Command {
@@ -33,7 +33,7 @@ with another database, or by another program.`,
 			if err != nil {
 				return err
 			}
-			line, err := provenance.FindLine(db, walk.RootOf(args[0][:colon]), number)
+			line, err := prompts.FindLine(db, walk.RootOf(args[0][:colon]), number)
 			if err != nil {
 				return err
 			}
@@ -46,7 +46,7 @@ with another database, or by another program.`,
 	}
 }
 
-func (a *app) printSentLine(line *provenance.Line) {
+func (a *app) printSentLine(line *prompts.Line) {
 	a.out.Printf("%s  %s\n", terminal.Bold(fmt.Sprintf("%s:%d", line.Path, line.Line)), strings.TrimSpace(line.Text))
 	switch {
 	case line.Changed:

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/fakellm"
-	"irisd/internal/git/gittest"
-	"irisd/internal/provenance"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
+	"irisd/internal/query/prompts"
 	"irisd/irindex"
 )
 
@@ -35,7 +35,7 @@ func TestPromptSent(t *testing.T) {
 func TestAStoredPromptIsReplayedOnTheRecord(t *testing.T) {
 	u, first, second := newUser(t, shop), fakellm.New(t, fakellm.Analyst), fakellm.New(t, fakellm.Analyst)
 	u.ok(scanWith(first.URL, "--schema-form", "json")...)
-	sent := func() (line provenance.Line) {
+	sent := func() (line prompts.Line) {
 		if err := json.Unmarshal([]byte(u.ok("prompt", "sent", "mail/send.py:2", "--json")), &line); err != nil {
 			t.Fatal(err)
 		}

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"irisd/internal/fakellm"
-	"irisd/internal/git/gittest"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
 	"irisd/irindex"
 )
 
@@ -59,7 +59,7 @@ func TestPromptsAreWhatTheModelReceived(t *testing.T) {
 	before, _, _ := strings.Cut(u.ok("prompt", "show", file), "func Remise")
 	at := u.ok("prompt", "at", file, strconv.Itoa(utf8.RuneCountInString(before)), "--json")
 	wantFields(t, at, map[string]string{"key": `"signature"`, "source_location.filepath": `"données/prix.go"`, "source_location.line": "30"})
-	wantFields(t, u.ok("prompt", "at", file, "0", "--chunk", "1", "--json"), map[string]string{"source_location.filepath": `"internal/wire/question.go"`})
+	wantFields(t, u.ok("prompt", "at", file, "0", "--chunk", "1", "--json"), map[string]string{"source_location.filepath": `"stages/question/question.go"`})
 	wantText(t, u.ok("prompt", "tokens", file), "(instructions)", "(schema)", "declarations.signature", file)
 	wantText(t, u.ok("prompt", "list", file), "iris_analysis")
 }

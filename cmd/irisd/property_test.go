@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/fakellm"
-	"irisd/internal/git/gittest"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
 )
 
 func TestIncrementalScanEqualsCleanScan(t *testing.T) {

@@ -10,12 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"irisd/internal/decode"
-	"irisd/internal/provenance"
+	"irisd/internal/dispatch/requestlog"
+	"irisd/internal/query/prompts"
+	"irisd/internal/query/replay"
 	"irisd/internal/record"
-	"irisd/internal/replay"
-	"irisd/internal/terminal"
-	"irisd/internal/walk"
+	"irisd/internal/render/terminal"
+	"irisd/internal/source/walk"
+	"irisd/internal/text/decode"
 	"irisd/llm"
 	"irisd/llm/trace"
 	"irisd/store"
@@ -77,7 +78,7 @@ func (a *app) replay(command *cobra.Command, source string, options replayOption
 	if err != nil {
 		return err
 	}
-	replayer := &provenance.Replayer{Prompt: stored, Trace: source, Client: client, Model: options.model.Model}
+	replayer := &requestlog.Replayer{Prompt: stored, Trace: source, Client: client, Model: options.model.Model}
 	if source != "-" {
 		if replayer.Trace, err = filepath.Abs(source); err != nil {
 			return err
@@ -87,11 +88,11 @@ func (a *app) replay(command *cobra.Command, source string, options replayOption
 		return err
 	}
 	if stored == nil {
-		if replayer.Prompt, err = provenance.Traced(replayer.DB, call); err != nil {
+		if replayer.Prompt, err = requestlog.Traced(replayer.DB, call); err != nil {
 			return err
 		}
 	}
-	if err := replayer.CheckNotExcluded(); err != nil {
+	if err := prompts.CheckNotExcluded(replayer.DB, replayer.Prompt); err != nil {
 		return err
 	}
 	for _, warning := range call.Warnings {
@@ -123,7 +124,7 @@ type replayReport struct {
 
 // loadCall returns the call that the command line names and, if that is a stored
 // prompt, the prompt.
-func (a *app) loadCall(source string, number int, stdin io.Reader) (call trace.Call, stored *provenance.Prompt, err error) {
+func (a *app) loadCall(source string, number int, stdin io.Reader) (call trace.Call, stored *requestlog.Prompt, err error) {
 	calls, err := readTrace(source, stdin)
 	if (err != nil || len(calls) == 0) && source != "-" {
 		switch found, lookErr := a.storedPrompt(source); {
@@ -148,12 +149,12 @@ func (a *app) loadCall(source string, number int, stdin io.Reader) (call trace.C
 }
 
 // storedPrompt returns nil if there is no database, or source names nothing in it.
-func (a *app) storedPrompt(source string) (*provenance.Prompt, error) {
+func (a *app) storedPrompt(source string) (*requestlog.Prompt, error) {
 	db, _ := a.openExisting()
 	if db == nil {
 		return nil, nil
 	}
-	prompt, err := provenance.Find(db, walk.RootOf(source))
+	prompt, err := prompts.Find(db, walk.RootOf(source))
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	}

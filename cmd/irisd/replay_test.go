@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
 )
 
 // userWithTraces has each named trace as NAME.json.

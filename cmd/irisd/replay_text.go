@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/text/width"
 
-	"irisd/internal/replay"
-	"irisd/internal/terminal"
+	"irisd/internal/query/replay"
+	"irisd/internal/render/terminal"
 )
 
 const (

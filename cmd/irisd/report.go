@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"irisd/internal/codemap"
 	"irisd/internal/query"
-	"irisd/internal/report"
+	"irisd/internal/render/codemap"
+	"irisd/internal/render/report"
 )
 
 type reportFlags struct {

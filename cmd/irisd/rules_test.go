@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/fakellm"
-	"irisd/internal/git/gittest"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
 )
 
 // newOwner stands above the repository r, in which app/private must stay private.
@@ -133,6 +133,16 @@ func TestAnEmptiedFolderIsNotRecorded(t *testing.T) {
 		t.Errorf("still exported: %s", left)
 	}
 	u.ok("scan", "mount")
+}
+
+func TestAnEmptyMountDoesNotHideTheScanOfAFolderInIt(t *testing.T) {
+	u := newUser(t, map[string]string{"mount/cart/a.py": "def total(items):\n    return items\n"})
+	u.ok("scan", "mount/cart")
+	if err := os.RemoveAll("mount/cart"); err != nil {
+		t.Fatal(err)
+	}
+	u.run(exitFailed, "scan", "mount")
+	wantText(t, u.ok("export", "mount/cart"), "a.py")
 }
 
 func TestRefreshReplacesABadAnswerEverywhere(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"irisd/internal/record"
-	"irisd/internal/terminal"
-	"irisd/internal/walk"
+	"irisd/internal/render/terminal"
+	"irisd/internal/source/walk"
 	"irisd/llm"
 	"irisd/pipeline"
 )
@@ -145,10 +145,8 @@ func (a *app) scan(ctx context.Context, options pipeline.Options, targets []stri
 			return &exit{exitPartial, errors.New("interrupted; finished work is kept, so scan again to go on")}
 		case errors.Is(err, llm.ErrUnavailable):
 			return err
-		case errors.Is(err, pipeline.ErrNoSource):
-			a.log.Printf("irisd: %s. If that is meant, add --allow-empty\n", err)
 		case err != nil:
-			a.log.Printf("irisd: %s\n", err)
+			a.log.Printf("irisd: %s\n", withAdvice(err))
 		}
 	}
 	switch {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"irisd/internal/terminal"
+	"irisd/internal/render/terminal"
 	"irisd/irindex"
 )
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"irisd/internal/record"
-	"irisd/internal/terminal"
+	"irisd/internal/render/terminal"
 	"irisd/pipeline"
 )
 
@@ -85,7 +85,7 @@ func analystName(analyst string) string {
 func (a *app) printFailures(report *pipeline.Report) {
 	failures, listed := report.Files.Failed-report.Files.Pending, 0
 	for i := range report.Entries {
-		if e := &report.Entries[i]; e.Failed != "" && !e.IsPending() && listed < maxListed {
+		if e := &report.Entries[i]; e.Failed != "" && !e.Pending && listed < maxListed {
 			a.log.Printf("%s %s: %s\n", terminal.Warning("failed:"), e.Path, e.Failed)
 			listed++
 		}

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"irisd/internal/decode"
-	"irisd/internal/terminal"
+	"irisd/internal/render/terminal"
+	"irisd/internal/text/decode"
 	"irisd/llm/schema"
 )
 

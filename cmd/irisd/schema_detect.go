@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"irisd/internal/terminal"
+	"irisd/internal/render/terminal"
 	"irisd/llm/trace"
 )
 

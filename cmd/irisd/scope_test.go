@@ -19,8 +19,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"irisd/internal/fakellm"
-	"irisd/internal/git/gittest"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
 )
 
 const sharedFile = "def common_total(items):\n    return sum(items)\n"

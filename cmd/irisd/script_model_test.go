@@ -8,7 +8,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
 )
 
 type scriptedModel struct {

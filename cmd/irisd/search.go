@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"irisd/internal/index"
-	"irisd/internal/terminal"
+	"irisd/internal/index/search"
+	"irisd/internal/render/terminal"
 )
 
 func (a *app) searchCommand() *cobra.Command {
@@ -47,7 +47,7 @@ func (a *app) searchCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) search(command *cobra.Command, words, repo string, limit int) ([]index.Hit, error) {
+func (a *app) search(command *cobra.Command, words, repo string, limit int) ([]search.Hit, error) {
 	var target []string
 	if repo != "" {
 		target = []string{repo}
@@ -60,7 +60,7 @@ func (a *app) search(command *cobra.Command, words, repo string, limit int) ([]i
 	if err != nil {
 		return nil, err
 	}
-	x, err := index.Open(db, place.Scan)
+	x, err := search.Open(db, place.Scan)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func (a *app) search(command *cobra.Command, words, repo string, limit int) ([]i
 	return hits, nil
 }
 
-func (a *app) printHits(hits []index.Hit) {
+func (a *app) printHits(hits []search.Hit) {
 	if len(hits) == 0 {
 		a.log.Printf("No file matches; try other words.\n")
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
 )
 
 // A secretForm is one way to write a secret. In a file of forms, each begins with

@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"irisd/internal/config"
-	"irisd/internal/nightly"
+	"irisd/internal/prune"
 	"irisd/internal/record"
-	"irisd/internal/retention"
-	"irisd/internal/server"
+	"irisd/internal/serve/httpapi"
+	"irisd/internal/serve/nightly"
 	"irisd/pipeline"
 )
 
@@ -27,7 +27,7 @@ var playgroundKeys = []string{"model", "base_url", "api_key_env", "price", "time
 type serveSettings struct {
 	defaults repositorySettings
 	listen   string
-	server   server.Config
+	server   httpapi.Config
 }
 
 func (s *serveSettings) addFlags(flags *pflag.FlagSet) {
@@ -80,7 +80,7 @@ func (a *app) completeSettings(s *serveSettings, targets []string) ([]nightly.Re
 	if _, err := nightly.ParseSchedule(s.defaults.schedule); err != nil {
 		return nil, err
 	}
-	if _, err := retention.Parse(s.defaults.keep); err != nil {
+	if _, err := prune.Parse(s.defaults.keep); err != nil {
 		return nil, err
 	}
 	file, err := a.readConfig(false)
@@ -106,7 +106,7 @@ func (a *app) withEnvironment(options pipeline.Options) pipeline.Options {
 	return options
 }
 
-func (a *app) playgroundModels(tables []*config.File) (models []server.Model, err error) {
+func (a *app) playgroundModels(tables []*config.File) (models []httpapi.Model, err error) {
 	for _, table := range tables {
 		s, err := repositorySettings{}.with(table)
 		if err != nil {
@@ -119,13 +119,13 @@ func (a *app) playgroundModels(tables []*config.File) (models []server.Model, er
 		if _, err := pipeline.New(options); err != nil {
 			return nil, fmt.Errorf("%s: %w", table.Name, err)
 		}
-		models = append(models, server.Model{Config: options.Model, Prices: options.Prices})
+		models = append(models, httpapi.Model{Config: options.Model, Prices: options.Prices})
 	}
 	return models, nil
 }
 
-func (a *app) serve(ctx context.Context, address string, c server.Config, repositories []nightly.Repository) error {
-	listener, err := server.Listen(address, c.Key)
+func (a *app) serve(ctx context.Context, address string, c httpapi.Config, repositories []nightly.Repository) error {
+	listener, err := httpapi.Listen(address, c.Key)
 	if _, bySystem := errors.AsType[*net.OpError](err); bySystem {
 		return err
 	} else if err != nil {
@@ -136,8 +136,8 @@ func (a *app) serve(ctx context.Context, address string, c server.Config, reposi
 		return err
 	}
 	scheduler := nightly.New(c.DB, repositories, c.Log)
-	c.Status = func() []server.RepositoryStatus { return statusesOf(scheduler) }
-	api, err := server.New(c)
+	c.Status = func() []httpapi.RepositoryStatus { return statusesOf(scheduler) }
+	api, err := httpapi.New(c)
 	if err != nil {
 		return usageError(err)
 	}
@@ -153,9 +153,9 @@ func (a *app) serve(ctx context.Context, address string, c server.Config, reposi
 	return err
 }
 
-func statusesOf(scheduler *nightly.Scheduler) (statuses []server.RepositoryStatus) {
+func statusesOf(scheduler *nightly.Scheduler) (statuses []httpapi.RepositoryStatus) {
 	for _, s := range scheduler.Status() {
-		status := server.RepositoryStatus{Name: s.Name, Root: s.Root, Rev: s.Rev, Schedule: s.Schedule, Watch: s.Watching, Running: s.Running, LastRun: s.Last, NextRun: s.Next}
+		status := httpapi.RepositoryStatus{Name: s.Name, Root: s.Root, Rev: s.Rev, Schedule: s.Schedule, Watch: s.Watching, Running: s.Running, LastRun: s.Last, NextRun: s.Next}
 		if s.Err != nil {
 			status.LastError = s.Err.Error()
 		}

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"irisd/internal/config"
+	"irisd/internal/prune"
 	"irisd/internal/record"
-	"irisd/internal/retention"
 )
 
 // isExplicit reports whether a flag or a variable gave a setting, and not the file.
@@ -59,14 +59,14 @@ func lowerCap[T int | float64](a, b *T) *T {
 }
 
 // retentionRule returns the rule that keeps whatever keep or keepAtLeast does.
-func (s repositorySettings) retentionRule() (retention.Rule, error) {
-	own, err := retention.Parse(s.keep)
+func (s repositorySettings) retentionRule() (prune.Rule, error) {
+	own, err := prune.Parse(s.keep)
 	if err != nil || s.keepAtLeast == "" {
 		return own, err
 	}
-	least, err := retention.Parse(s.keepAtLeast)
-	if keepAll := (retention.Rule{}); err != nil || own == keepAll || least == keepAll {
+	least, err := prune.Parse(s.keepAtLeast)
+	if keepAll := (prune.Rule{}); err != nil || own == keepAll || least == keepAll {
 		return keepAll, err
 	}
-	return retention.Rule{Age: max(own.Age, least.Age), Count: max(own.Count, least.Count)}, nil
+	return prune.Rule{Age: max(own.Age, least.Age), Count: max(own.Count, least.Count)}, nil
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/fakellm"
-	"irisd/internal/git/gittest"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
 )
 
 func TestGCKeepsWhatAnExplicitRuleKeeps(t *testing.T) {

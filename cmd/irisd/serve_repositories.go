@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"irisd/internal/config"
-	"irisd/internal/nightly"
 	"irisd/internal/record"
-	"irisd/internal/walk"
+	"irisd/internal/serve/nightly"
+	"irisd/internal/source/walk"
 	"irisd/pipeline"
 )
 

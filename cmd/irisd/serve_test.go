@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"irisd/internal/fakellm"
-	"irisd/internal/git/gittest"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
 )
 
 // A service is irisd serve, running until stop or the end of the test.

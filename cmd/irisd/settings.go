@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"irisd/internal/config"
-	"irisd/internal/suggest"
+	"irisd/internal/text/suggest"
 )
 
 // settingKeys lists the flags that the environment and the configuration file

@@ -8,7 +8,7 @@ import (
 
 	"irisd/internal/query"
 	"irisd/internal/record"
-	"irisd/internal/terminal"
+	"irisd/internal/render/terminal"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -60,7 +60,7 @@ func (a *app) show(place *query.Place, all bool, depth int) error {
 
 func (a *app) printFile(f *query.File, from origin, all bool) {
 	if f.Result == nil {
-		a.out.Printf("%s\n%s\n", terminal.Bold(f.Path), withoutResult(f.Skipped, f.Failed))
+		a.out.Printf("%s\n%s\n", terminal.Bold(f.Path), withoutResult(f.Skipped, f.Failed, f.Pending))
 		from.print(a.out)
 		return
 	}
@@ -102,11 +102,11 @@ func (a *app) printElements(kind string, names []string, all bool) {
 	}
 }
 
-func withoutResult(skipped, failed string) terminal.Styled {
+func withoutResult(skipped, failed string, pending bool) terminal.Styled {
 	if skipped != "" {
 		return terminal.Dim("skipped: " + skipped)
 	}
-	if strings.HasPrefix(failed, record.Pending) {
+	if pending {
 		return terminal.Dim(failed)
 	}
 	return terminal.Warning("failed: " + failed)

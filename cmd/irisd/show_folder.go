@@ -10,7 +10,7 @@ import (
 
 	"irisd/internal/query"
 	"irisd/internal/record"
-	"irisd/internal/terminal"
+	"irisd/internal/render/terminal"
 )
 
 // readableLines is how many files and folders are listed unless more are asked for.
@@ -126,7 +126,7 @@ func (a *app) printFolder(place *query.Place, folder *query.Folder, closed []clo
 		for _, f := range files[start:end] {
 			name := terminal.Bold(fmt.Sprintf("  %-*s  ", width, path.Base(f.Path)))
 			if f.Intent == "" {
-				a.out.Printf("%s%s\n", name, withoutResult(f.Skipped, f.Failed))
+				a.out.Printf("%s%s\n", name, withoutResult(f.Skipped, f.Failed, f.Pending))
 			} else {
 				a.out.Wrap(name, f.Intent+mark(f.Stale, "stale")+mark(f.Partial, "partial"))
 			}

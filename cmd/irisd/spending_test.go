@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"irisd/internal/fakellm"
-	"irisd/internal/git/gittest"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
 )
 
 func TestBudgetThatRunsOutIsPartlyDone(t *testing.T) {

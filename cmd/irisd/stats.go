@@ -8,7 +8,7 @@ import (
 
 	"irisd/internal/config"
 	"irisd/internal/query"
-	"irisd/internal/terminal"
+	"irisd/internal/render/terminal"
 )
 
 // A statsReport is all that irisd stats prints.

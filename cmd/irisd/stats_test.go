@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/fakellm"
-	"irisd/internal/git/gittest"
+	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
 )
 
 // vagueSource is too long to be sent whole. Its functions are units 1 and up.

@@ -10,7 +10,7 @@ import (
 
 	"irisd/internal/config"
 	"irisd/internal/query"
-	"irisd/internal/terminal"
+	"irisd/internal/render/terminal"
 )
 
 // statsListed is how many scans, and names of each kind, are listed by default.

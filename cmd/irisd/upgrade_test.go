@@ -17,7 +17,7 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/fakellm"
+	"irisd/internal/dev/fakellm"
 )
 
 const upgradeFixture = "../../testdata/upgrade"

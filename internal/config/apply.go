@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"irisd/internal/suggest"
+	"irisd/internal/text/suggest"
 )
 
 // listItem is one item of a list in a variable. Commas part them, except in a

@@ -17,8 +17,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"irisd/internal/decode"
 	"irisd/internal/source/rules"
+	"irisd/internal/text/decode"
 )
 
 // NameRules are patterns for the keys clear_names and unclear_names.

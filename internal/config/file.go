@@ -14,8 +14,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"irisd/internal/decode"
-	"irisd/internal/suggest"
+	"irisd/internal/text/decode"
+	"irisd/internal/text/suggest"
 )
 
 // MaxSize limits a configuration file.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"irisd/internal/walk"
+	"irisd/internal/source/walk"
 )
 
 // splitKeys parts the top-level keys from those of each table.

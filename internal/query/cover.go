@@ -12,7 +12,7 @@ import (
 
 	"irisd/internal/record"
 	"irisd/internal/source/rules"
-	"irisd/internal/walk"
+	"irisd/internal/source/walk"
 	"irisd/store"
 )
 

@@ -25,6 +25,7 @@ type File struct {
 
 	Skipped string `json:"skipped,omitempty"`
 	Failed  string `json:"failed,omitempty"`
+	Pending bool   `json:"-"`
 }
 
 // Entries returns the file at the place, or all files below it, by path. One
@@ -102,6 +103,6 @@ func newFile(e *record.Entry, result *record.Result) *File {
 	case e.HasResult():
 		return &File{Path: e.Path, Failed: "its stored result is damaged; run irisd db repair and scan again"}
 	default:
-		return &File{Path: e.Path, Skipped: e.Skipped, Failed: e.Failed}
+		return &File{Path: e.Path, Skipped: e.Skipped, Failed: e.Failed, Pending: e.Pending}
 	}
 }

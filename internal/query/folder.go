@@ -38,6 +38,7 @@ type Listing struct {
 	Partial bool   `json:"partial,omitempty"`
 	Skipped string `json:"skipped,omitempty"`
 	Failed  string `json:"failed,omitempty"`
+	Pending bool   `json:"-"`
 }
 
 // Folder describes the place, given its entries.
@@ -52,7 +53,7 @@ func (p *Place) Folder(entries []record.Entry) (*Folder, error) {
 		if err != nil {
 			return nil, err
 		}
-		listing := Listing{Path: f.Path, Stale: f.Stale, Skipped: f.Skipped, Failed: f.Failed}
+		listing := Listing{Path: f.Path, Stale: f.Stale, Skipped: f.Skipped, Failed: f.Failed, Pending: f.Pending}
 		if f.Result != nil {
 			listing.Intent, listing.Analyst, listing.Partial = f.Intent, f.Metadata.Analyst, f.Metadata.Partial != ""
 		}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"irisd/internal/git"
 	"irisd/internal/record"
+	"irisd/internal/source/git"
 	"irisd/store"
 )
 

@@ -71,7 +71,7 @@ func latestTrails(places []*Place) (map[record.Hash]record.Trail, error) {
 		}
 		var keys []record.FileKey
 		for i := range entries {
-			if entries[i].Paid {
+			if entries[i].FromModel {
 				keys = append(keys, entries[i].ResultKey())
 			}
 		}

@@ -29,10 +29,12 @@ type Request struct {
 	Files     []RequestFile `json:"files"`
 
 	// Answer is as the model gave it.
-	Answer   string `json:"answer,omitempty"`
-	Error    string `json:"error,omitempty"`
-	Attempts int    `json:"attempts"`
-	Usage    Usage  `json:"usage"`
+	Answer string `json:"answer,omitempty"`
+	Error  string `json:"error,omitempty"`
+	// NotSent says that it failed before any connection was made.
+	NotSent  bool  `json:"not_sent,omitempty"`
+	Attempts int   `json:"attempts"`
+	Usage    Usage `json:"usage"`
 }
 
 // A RequestFile is one question of a request: a file, a part of one, or a folder.

@@ -31,6 +31,8 @@ type Scan struct {
 	Finished time.Time `json:"finished"`
 	// Stopped says why the scan ended before it had tried every file.
 	Stopped string `json:"stopped,omitempty"`
+	// StopCause classifies that, where it matters to a schedule.
+	StopCause StopCause `json:"stop_cause,omitempty"`
 
 	Files    FileCounts `json:"files"`
 	Requests int        `json:"requests"`
@@ -42,6 +44,15 @@ type Scan struct {
 	// share one.
 	Snapshot Key `json:"snapshot,omitzero"`
 }
+
+// A StopCause is a reason for a scan to stop that may be gone by the next try.
+type StopCause string
+
+// The causes that are told apart.
+const (
+	Interrupted      StopCause = "interrupted"
+	ModelUnavailable StopCause = "model_unavailable"
+)
 
 // A Selection narrows or widens the files of one scan. Its patterns start from
 // the scanned folder.
@@ -86,13 +97,15 @@ type Entry struct {
 	Hash    Hash `json:"hash,omitzero"`
 	Outline Key  `json:"outline,omitzero"`
 	Result  Key  `json:"result,omitzero"`
-	// Paid says that the result is from a scan with a model.
-	Paid bool `json:"paid,omitempty"`
+	// FromModel says that the result is from a scan with a model.
+	FromModel bool `json:"paid,omitempty"`
 
 	// Skipped or Failed says why the file, as it is now, has no result. A
 	// failed file keeps the result of the scan before, if there is one.
 	Skipped string `json:"skipped,omitempty"`
 	Failed  string `json:"failed,omitempty"`
+	// Pending says that the file failed only because the scan stopped before it.
+	Pending bool `json:"pending,omitempty"`
 }
 
 // A Skip is the error for a file that is left out, through no fault of irisd's.
@@ -100,12 +113,6 @@ type Entry struct {
 type Skip string
 
 func (s Skip) Error() string { return string(s) }
-
-// Pending begins the Failed of a file that a stopped scan never got to.
-const Pending = "not analysed yet: "
-
-// IsPending reports whether the scan stopped before it got to the file.
-func (e *Entry) IsPending() bool { return strings.HasPrefix(e.Failed, Pending) }
 
 // HasResult reports whether the entry points to a result.
 func (e *Entry) HasResult() bool { return !e.Result.IsZero() }

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/wire"
 	"irisd/llm/schema"
+	"irisd/stages/question"
 )
 
 const tree = `{"type":"object","properties":{"kids":{"type":"array","items":{"$ref":"#"}}},"required":["kids"]}`
@@ -70,8 +70,8 @@ func TestTranslate(t *testing.T) {
 }
 
 func TestOwnSchemas(t *testing.T) {
-	for stage := range wire.Stages {
-		question := wire.Question{Stage: stage, Units: []int{1, 2, 3}}
+	for stage := range question.Stages {
+		question := question.Question{Stage: stage, Units: []int{1, 2, 3}}
 		for _, own := range []string{string(stage.Schema()), string(question.TightSchema())} {
 			for _, to := range dialects {
 				got, err := parse(t, own).Translate(to)

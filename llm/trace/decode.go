@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"irisd/internal/decode"
+	"irisd/internal/text/decode"
 )
 
 const exportAdvice = "export it as OTLP in JSON, JSON Lines or protobuf"

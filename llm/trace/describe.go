@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"irisd/internal/secret"
+	"irisd/internal/source/secret"
 	"irisd/llm"
 )
 

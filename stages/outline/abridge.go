@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"irisd/internal/lex"
+	"irisd/internal/text/lex"
 )
 
 // A parser spends most of its time in function bodies, which an outline does

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/decode"
+	"irisd/internal/text/decode"
 )
 
 // compareWays reports whether the short way was taken, and whether it missed

@@ -3,8 +3,8 @@ package outline
 import (
 	"strings"
 
-	"irisd/internal/lex"
 	"irisd/internal/record"
+	"irisd/internal/text/lex"
 )
 
 // A comment is a run of comment tokens on adjacent lines, or a docstring.

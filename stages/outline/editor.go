@@ -1,6 +1,6 @@
 package outline
 
-import "irisd/internal/lex"
+import "irisd/internal/text/lex"
 
 // An editor changes what the parser sees of a file, such as a macro that its
 // grammar cannot follow. Nothing moves, so every offset still holds for the

@@ -3,7 +3,7 @@ package outline
 import (
 	"strings"
 
-	"irisd/internal/lex"
+	"irisd/internal/text/lex"
 )
 
 // hide blanks the tokens from first to last, if there are any.

@@ -7,8 +7,8 @@ import (
 
 	sitter "github.com/smacker/go-tree-sitter"
 
-	"irisd/internal/isolate"
 	"irisd/internal/record"
+	"irisd/stages/outline/isolate"
 )
 
 // Some of the grammars' C scanners abort, overflow or hang on odd input, which

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"irisd/internal/lex"
+	"irisd/internal/text/lex"
 )
 
 // prepareBash turns strings, heredocs, expansions, arithmetic and tests into

@@ -12,8 +12,8 @@ import (
 
 	"github.com/smacker/go-tree-sitter/cpp"
 
-	"irisd/internal/lex"
 	"irisd/internal/record"
+	"irisd/internal/text/lex"
 )
 
 // C is parsed with the grammar of C++. Their skeletons are alike (see

@@ -3,7 +3,7 @@ package outline
 import (
 	"strings"
 
-	"irisd/internal/lex"
+	"irisd/internal/text/lex"
 )
 
 // function writes the skeleton of a definition or a prototype whose head stops

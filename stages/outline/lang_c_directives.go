@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"irisd/internal/lex"
+	"irisd/internal/text/lex"
 )
 
 // A cConditional is an #if that is still open.

@@ -3,7 +3,7 @@ package outline
 import (
 	"strings"
 
-	"irisd/internal/lex"
+	"irisd/internal/text/lex"
 )
 
 // In a skeleton, one letter stands for all that precedes a name.

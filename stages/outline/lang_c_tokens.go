@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"irisd/internal/lex"
+	"irisd/internal/text/lex"
 )
 
 // cLookahead bounds, in tokens, each search that may fail, which keeps reading

@@ -6,8 +6,8 @@ import (
 
 	"github.com/smacker/go-tree-sitter/csharp"
 
-	"irisd/internal/lex"
 	"irisd/internal/record"
+	"irisd/internal/text/lex"
 )
 
 var _ = register(&Language{

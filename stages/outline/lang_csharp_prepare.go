@@ -3,7 +3,7 @@ package outline
 import (
 	"strings"
 
-	"irisd/internal/lex"
+	"irisd/internal/text/lex"
 )
 
 func prepareCSharp(e *editor) {

@@ -3,7 +3,7 @@ package outline
 import (
 	"slices"
 
-	"irisd/internal/lex"
+	"irisd/internal/text/lex"
 )
 
 // goCuts empties every pair of braces but those of a struct or an interface:

@@ -5,8 +5,8 @@ import (
 
 	"github.com/smacker/go-tree-sitter/java"
 
-	"irisd/internal/lex"
 	"irisd/internal/record"
+	"irisd/internal/text/lex"
 )
 
 var _ = register(&Language{

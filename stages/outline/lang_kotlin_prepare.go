@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"irisd/internal/lex"
+	"irisd/internal/text/lex"
 )
 
 // A kotlinEditor reduces a file to its declarations. The grammar trips over

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"irisd/internal/lex"
+	"irisd/internal/text/lex"
 )
 
 var phpSyntax = lex.Syntax{

@@ -5,8 +5,8 @@ import (
 
 	"github.com/smacker/go-tree-sitter/python"
 
-	"irisd/internal/lex"
 	"irisd/internal/record"
+	"irisd/internal/text/lex"
 )
 
 var _ = register(&Language{

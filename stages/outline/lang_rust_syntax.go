@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"irisd/internal/lex"
+	"irisd/internal/text/lex"
 )
 
 var rustSyntax = lex.Syntax{

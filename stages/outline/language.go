@@ -8,9 +8,9 @@ import (
 
 	sitter "github.com/smacker/go-tree-sitter"
 
-	"irisd/internal/lex"
 	"irisd/internal/record"
-	"irisd/internal/secret"
+	"irisd/internal/source/secret"
+	"irisd/internal/text/lex"
 )
 
 // A Language is a way of parsing: a programming language, or a dialect of one

@@ -3,7 +3,7 @@ package outline
 import (
 	"strings"
 
-	"irisd/internal/lex"
+	"irisd/internal/text/lex"
 )
 
 // longText is the size, in bytes, from which recovery from an error can be slow.

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"time"
 
-	"irisd/internal/isolate"
-	"irisd/internal/lex"
 	"irisd/internal/record"
+	"irisd/internal/text/lex"
+	"irisd/stages/outline/isolate"
 )
 
 // The limits on a file. Each is far above what people write, and a file past

@@ -11,8 +11,8 @@ import (
 	"path"
 	"slices"
 
-	"irisd/internal/lex"
 	"irisd/internal/record"
+	"irisd/internal/text/lex"
 )
 
 // version is part of every cache key. Raise it when the same source would get

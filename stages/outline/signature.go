@@ -4,8 +4,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"irisd/internal/lex"
 	"irisd/internal/record"
+	"irisd/internal/text/lex"
 )
 
 // The lengths, in bytes, at which a signature is cut. A value says less than a

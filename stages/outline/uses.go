@@ -3,8 +3,8 @@ package outline
 import (
 	"slices"
 
-	"irisd/internal/lex"
 	"irisd/internal/record"
+	"irisd/internal/text/lex"
 )
 
 // maxNamesakes is how many declarations may share a name before a mention of

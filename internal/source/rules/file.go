@@ -11,8 +11,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"irisd/internal/decode"
-	"irisd/internal/suggest"
+	"irisd/internal/text/decode"
+	"irisd/internal/text/suggest"
 )
 
 // FileName is the name of the file in which a folder keeps its own rules.

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"irisd/internal/walk"
+	"irisd/internal/source/walk"
 )
 
 // A Filter applies the rules to the files of one tree. It reads a folder's rules

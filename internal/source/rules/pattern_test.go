@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/walk"
+	"irisd/internal/source/walk"
 )
 
 func kept(t *testing.T, root string, settings Settings, flags Paths, files ...string) string {

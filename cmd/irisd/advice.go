@@ -1,0 +1,22 @@
+package main
+
+import (
+	"errors"
+
+	"irisd/internal/dispatch"
+	"irisd/pipeline"
+)
+
+// withAdvice words an error, and adds the flag that gets past it. The packages
+// below name no flag, since HTTP and MCP show their errors too.
+func withAdvice(err error) string {
+	switch {
+	case errors.Is(err, pipeline.ErrNoSource):
+		return err.Error() + ". If that is meant, add --allow-empty"
+	case errors.Is(err, dispatch.ErrUnpriced):
+		return err.Error() + "; give a price with --price, or cap tokens with --max-tokens"
+	case errors.Is(err, dispatch.ErrBatchRunning):
+		return err.Error() + ". With --batch, a scan waits for it"
+	}
+	return err.Error()
+}

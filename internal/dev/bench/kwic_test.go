@@ -1,0 +1,122 @@
+package bench
+
+import (
+	"encoding/csv"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"irisd/internal/text/decode"
+	"irisd/internal/text/lex"
+	"irisd/stages/outline"
+	"irisd/store"
+)
+
+// BenchmarkKwic scans Go's source tree with the real command. It requires kwic
+// to find what lexing the files on disk finds, and for a rare name to take less
+// time than ripgrep.
+func BenchmarkKwic(b *testing.B) {
+	root, err := filepath.EvalSymlinks(goSource(b))
+	if err != nil {
+		b.Fatal(err)
+	}
+	irisd, db := filepath.Join(b.TempDir(), "irisd"), filepath.Join(b.TempDir(), "irisd.db")
+	execute(b, "go", "build", "-o", irisd, "irisd/cmd/irisd")
+	execute(b, irisd, "scan", root, "--include-generated", "--db", db)
+
+	rare := []string{"ErrShortBuffer", "NewTicker", "sigtramp"}
+	names := append([]string{"Unlock", "ctx", "μ", "size_t"}, rare...)
+	want := lexPlainly(b, db, root, names)
+	for _, name := range names {
+		b.Run(name, func(b *testing.B) {
+			kwic := []string{irisd, "kwic", name, "--repo", root, "--db", db}
+			rows, err := csv.NewReader(strings.NewReader(execute(b, append(kwic, "--csv")...))).ReadAll()
+			if err != nil {
+				b.Fatal(err)
+			}
+			var got []string
+			for _, row := range rows[1:] {
+				got = append(got, row[1]+":"+row[2])
+			}
+			if len(got) == 0 || !slices.Equal(got, want[name]) {
+				b.Fatalf("kwic finds %d uses and plain lexing %d, or they are in other places", len(got), len(want[name]))
+			}
+			output(b, "rg", "--version")
+			var ours, theirs []time.Duration
+			for range 15 {
+				ours, theirs = append(ours, timed(b, kwic...)), append(theirs, timed(b, "rg", "-w", name, root))
+			}
+			slices.Sort(ours)
+			slices.Sort(theirs)
+			kwicTime, rgTime := ours[len(ours)/2], theirs[len(theirs)/2]
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(len(got)), "uses")
+			b.ReportMetric(kwicTime.Seconds()*1000, "kwic-ms")
+			b.ReportMetric(rgTime.Seconds()*1000, "rg-ms")
+			if slices.Contains(rare, name) && kwicTime >= rgTime {
+				b.Errorf("kwic takes %v, and rg only %v", kwicTime, rgTime)
+			}
+		})
+	}
+}
+
+func execute(b *testing.B, command ...string) string {
+	b.Helper()
+	cmd := exec.CommandContext(b.Context(), command[0], command[1:]...)
+	var log strings.Builder
+	cmd.Stderr = &log
+	out, err := cmd.Output()
+	if err != nil {
+		b.Fatalf("%s: %v\n%s", strings.Join(command, " "), err, &log)
+	}
+	return string(out)
+}
+
+func timed(b *testing.B, command ...string) time.Duration {
+	start := time.Now()
+	execute(b, command...)
+	return time.Since(start)
+}
+
+// lexPlainly returns the places of each name in the files that were analysed.
+// It takes only their paths from the database.
+func lexPlainly(b *testing.B, path, root string, names []string) map[string][]string {
+	db, err := store.OpenExisting(path)
+	if err != nil {
+		b.Fatal(err)
+	}
+	scan, err := db.LatestScan(root)
+	if err != nil {
+		b.Fatal(err)
+	}
+	entries, err := db.Entries(scan.Snapshot, "")
+	if err != nil {
+		b.Fatal(err)
+	}
+	places := map[string][]string{}
+	for _, e := range entries {
+		if !e.HasResult() {
+			continue
+		}
+		raw, err := os.ReadFile(filepath.Join(root, e.Path))
+		if err != nil {
+			b.Fatal(err)
+		}
+		text, _, err := decode.Text(raw)
+		if err != nil {
+			b.Fatal(err)
+		}
+		lines := lex.SplitLines(text)
+		for _, token := range outline.Detect(e.Path, func() string { return text }).Tokens(text) {
+			if word := token.Text(text); slices.Contains(names, word) {
+				places[word] = append(places[word], fmt.Sprint(e.Path, ":", lines.At(int(token.Start))))
+			}
+		}
+	}
+	return places
+}

@@ -1,0 +1,160 @@
+package bench
+
+import (
+	"cmp"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"irisd/internal/index/search"
+	"irisd/internal/record"
+	"irisd/internal/text/words"
+	"irisd/pipeline"
+	"irisd/store"
+)
+
+// BenchmarkSearch asks for the subjects of the last 200 commits that changed
+// from one to ten source files, in each repository that IRISD_BENCH_REPOS lists.
+// It counts how often one of those files is among the first five.
+func BenchmarkSearch(b *testing.B) {
+	for _, repository := range filepath.SplitList(os.Getenv("IRISD_BENCH_REPOS")) {
+		b.Run(filepath.Base(repository), func(b *testing.B) {
+			s := newSearchers(b, repository)
+			s.compare(b, commitQueries(b, repository, s.baseline.paths))
+		})
+	}
+}
+
+// A labelled query has the paths of its right answers.
+type labelled struct {
+	query   string
+	answers []string
+}
+
+// commitQueries knows only of the files that are among the sorted paths.
+func commitQueries(b *testing.B, repository string, paths []string) []labelled {
+	const wanted, mostFiles = 200, 10
+	log := output(b, "git", "-C", repository, "log", "--no-merges", "--no-renames", "--max-count=2000", "--name-only", "-z", "--format=%x01%s")
+	var queries []labelled
+	for commit := range strings.SplitSeq(log, "\x01") {
+		subject, names, _ := strings.Cut(commit, "\x00\n")
+		changed := slices.DeleteFunc(strings.Split(names, "\x00"), func(name string) bool {
+			_, found := slices.BinarySearch(paths, name)
+			return !found
+		})
+		if len(changed) > 0 && len(changed) <= mostFiles && len(queries) < wanted {
+			queries = append(queries, labelled{subject, changed})
+		}
+	}
+	return queries
+}
+
+// searchers holds both ways to search one scan by the local analyst.
+type searchers struct {
+	index    *search.Index
+	baseline *bm25
+}
+
+func newSearchers(b *testing.B, repository string) searchers {
+	db, err := store.Open(filepath.Join(b.TempDir(), "irisd.db"))
+	check(b, err)
+	scanner, err := pipeline.New(pipeline.Options{Rev: "HEAD"})
+	check(b, err)
+	report, err := scanner.Scan(b.Context(), db, repository)
+	check(b, err)
+	x, err := search.Open(db, &report.Scan)
+	check(b, err)
+	baseline := &bm25{counts: map[string]map[int]float64{}}
+	for _, e := range slices.DeleteFunc(report.Entries, func(e record.Entry) bool { return !e.HasResult() }) {
+		text, err := db.Source(e.Hash)
+		check(b, err)
+		baseline.add(e.Path, text)
+	}
+	return searchers{x, baseline}
+}
+
+func (s searchers) compare(b *testing.B, queries []labelled) {
+	const top = 5
+	var ours, theirs int
+	for _, q := range queries {
+		isRight := func(path string) bool { return slices.Contains(q.answers, path) }
+		hits, err := s.index.Search(q.query, "", top)
+		check(b, err)
+		if slices.ContainsFunc(hits, func(h search.Hit) bool { return isRight(h.Path) }) {
+			ours++
+		}
+		if slices.ContainsFunc(s.baseline.search(q.query, top), isRight) {
+			theirs++
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(len(s.baseline.paths)), "files")
+	b.ReportMetric(float64(len(queries)), "queries")
+	b.ReportMetric(percent(ours, len(queries)), "%irisd")
+	b.ReportMetric(percent(theirs, len(queries)), "%bm25")
+}
+
+// A bm25 ranks files by their full source, with the usual parameters. It splits
+// and stems as irisd does, keeps identifiers whole too, and drops the same stop
+// words from a query.
+type bm25 struct {
+	paths   []string
+	lengths []float64
+	total   float64
+	counts  map[string]map[int]float64 // by stem and file
+}
+
+var identifier = regexp.MustCompile(`[\w[:^ascii:]]+`)
+
+func stems(text string) []string {
+	var found []string
+	for _, run := range identifier.FindAllString(text, -1) {
+		parts := words.Split(run)
+		if len(parts) > 1 {
+			parts = append(parts, strings.Join(parts, ""))
+		}
+		for _, word := range parts {
+			if len(word) > 1 && !words.IsFiller(strings.ToLower(word)) {
+				found = append(found, words.Stem(word))
+			}
+		}
+	}
+	return found
+}
+
+func (m *bm25) add(path, text string) {
+	found := stems(text)
+	for _, stem := range found {
+		if m.counts[stem] == nil {
+			m.counts[stem] = map[int]float64{}
+		}
+		m.counts[stem][len(m.paths)]++
+	}
+	m.paths, m.lengths, m.total = append(m.paths, path), append(m.lengths, float64(len(found))), m.total+float64(len(found))
+}
+
+func (m *bm25) search(query string, limit int) []string {
+	const k1, b = 1.2, 0.75
+	files, scores := float64(len(m.paths)), map[string]float64{}
+	for _, stem := range slices.Compact(slices.Sorted(slices.Values(stems(query)))) {
+		having := float64(len(m.counts[stem]))
+		idf := math.Log(1 + (files-having+0.5)/(having+0.5))
+		for file, n := range m.counts[stem] {
+			scores[m.paths[file]] += idf * n * (k1 + 1) / (n + k1*(1-b+b*m.lengths[file]*files/m.total))
+		}
+	}
+	ranked := slices.DeleteFunc(slices.Clone(m.paths), func(path string) bool { return scores[path] == 0 })
+	slices.SortStableFunc(ranked, func(x, y string) int { return cmp.Compare(scores[y], scores[x]) })
+	return ranked[:min(limit, len(ranked))]
+}
+
+func check(b *testing.B, err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}

@@ -1,0 +1,33 @@
+package requestlog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http/httptrace"
+	"sync/atomic"
+
+	"irisd/internal/record"
+)
+
+// errNotSent marks the failure of a request for which no connection was made.
+var errNotSent = errors.New("not sent")
+
+// Watch calls send, and marks its error if it made no connection under the
+// context that it was given. After any other failure a request may have arrived.
+func Watch(ctx context.Context, send func(context.Context) error) error {
+	var connected atomic.Bool
+	err := send(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+	}))
+	if err != nil && !connected.Load() {
+		return fmt.Errorf("%w: %w", errNotSent, err)
+	}
+	return err
+}
+
+// SetFailure notes in a request's record why it failed.
+func SetFailure(r *record.Request, cause error) {
+	r.Error = cause.Error()
+	r.NotSent = errors.Is(cause, errNotSent)
+}

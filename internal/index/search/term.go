@@ -1,0 +1,86 @@
+package search
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"irisd/internal/text/lex"
+	"irisd/internal/text/words"
+)
+
+// A term is the hash of a stem. Among a million terms, a given one meets
+// another once in 70,000 times, which only adds files to those that have it.
+type term uint64
+
+const termBits = 36
+
+// unreadable is the one term of a file whose stored text is lost.
+const unreadable term = 0
+
+// termOf returns the term of a word or a whole identifier. It ignores case,
+// underscores and the ending, so parcel_weights and ParcelWeight are one.
+func termOf(word string) term { return hashStem(stemOf(word)) }
+
+func stemOf(word string) string {
+	if strings.ContainsFunc(word, func(r rune) bool { return r >= 0x80 }) {
+		word = strings.ToUpper(word) // some letters have two lower cases
+	}
+	return words.Stem(strings.ReplaceAll(word, "_", ""))
+}
+
+// hashStem is FNV-1a, and then a multiplication that carries the last letters
+// into the high bits.
+func hashStem(stem string) term {
+	h := uint64(14695981039346656037)
+	for i := range len(stem) {
+		h = (h ^ uint64(stem[i])) * 1099511628211
+	}
+	return term((h ^ h>>32) * 0x9e3779b97f4a7c15 >> (64 - termBits))
+}
+
+// appendTerms appends the term of a whole run, and then those of its words.
+func appendTerms(terms []term, run string) []term {
+	first := len(terms)
+	terms = append(terms, termOf(run))
+	if '0' <= run[0] && run[0] <= '9' {
+		return terms
+	}
+	for word := range words.All(run) {
+		if len(word) < 2 || len(word) == len(run) {
+			continue
+		}
+		if t := termOf(word); !slices.Contains(terms[first:], t) {
+			terms = append(terms, t)
+		}
+		if len(terms)-first > maxWords {
+			break
+		}
+	}
+	return terms
+}
+
+// maxWords bounds the words taken from one run. One with more is encoded data.
+const maxWords = 16
+
+var wordBytes = func() (table [256]bool) {
+	for c := range table {
+		table[c] = lex.IsWordByte(byte(c))
+	}
+	return table
+}()
+
+// runs yields each run of word bytes in text.
+func runs(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := 0; at < len(text); at++ {
+			start := at
+			for at < len(text) && wordBytes[text[at]] {
+				at++
+			}
+			if at > start && !yield(text[start:at]) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,249 @@
+package diff
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"irisd/internal/record"
+	"irisd/internal/text/words"
+	"irisd/store"
+)
+
+// A pair is one file in both scans. It is nil in one that lacks it.
+type pair struct{ before, after *version }
+
+func (p *pair) latest() *version { return cmp.Or(p.after, p.before) }
+
+// isOther reports whether the file came or went without ever being code.
+func (p *pair) isOther() bool { return (p.before == nil || p.after == nil) && p.latest().Skipped != "" }
+
+// isEdit reports whether there are declarations to compare: the file has a
+// result wherever it exists, and its content differs.
+func (p *pair) isEdit() bool {
+	if p.before == nil || p.after == nil {
+		return p.latest().HasResult()
+	}
+	return p.before.HasResult() && p.after.HasResult() && p.before.Hash != p.after.Hash
+}
+
+func (p *pair) isDamaged() bool {
+	return p.before != nil && p.before.damaged || p.after != nil && p.after.damaged
+}
+
+// compare returns the files that differ by path, with their declarations linked.
+func compare(db *store.DB, before, after []record.Entry) ([]*pair, error) {
+	pairs := joinIdentical(pairByPath(before, after))
+	var versions []*version
+	for _, p := range pairs {
+		for _, v := range []*version{p.before, p.after} {
+			if v != nil && v.HasResult() {
+				versions = append(versions, v)
+			}
+		}
+	}
+	if err := loadResults(db, versions); err != nil {
+		return nil, err
+	}
+	for _, p := range pairs {
+		if p.isEdit() {
+			if err := cmp.Or(p.before.loadDecls(db), p.after.loadDecls(db)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	pairs = joinSimilar(pairs)
+	slices.SortFunc(pairs, func(a, b *pair) int { return strings.Compare(a.latest().Path, b.latest().Path) })
+	var left, arrived []*decl
+	for _, p := range pairs {
+		if !p.isDamaged() {
+			matchWithin(p.before.declarations(), p.after.declarations())
+			left, arrived = append(left, p.before.declarations()...), append(arrived, p.after.declarations()...)
+		}
+	}
+	matchAcross(left, arrived)
+	return pairs, nil
+}
+
+func (v *version) declarations() []*decl {
+	if v == nil {
+		return nil
+	}
+	return v.decls
+}
+
+// pairByPath merges two sorted lists, and leaves out what is the same in both.
+func pairByPath(before, after []record.Entry) []*pair {
+	var pairs []*pair
+	for len(before)+len(after) > 0 {
+		switch {
+		case len(after) == 0 || len(before) > 0 && before[0].Path < after[0].Path:
+			pairs, before = append(pairs, &pair{before: &version{Entry: &before[0]}}), before[1:]
+		case len(before) == 0 || after[0].Path < before[0].Path:
+			pairs, after = append(pairs, &pair{after: &version{Entry: &after[0]}}), after[1:]
+		default:
+			if before[0] != after[0] {
+				pairs = append(pairs, &pair{&version{Entry: &before[0]}, &version{Entry: &after[0]}})
+			}
+			before, after = before[1:], after[1:]
+		}
+	}
+	return pairs
+}
+
+// oneSided returns the files with a result that were removed, and added.
+func oneSided(pairs []*pair) (removed, added []*pair) {
+	for _, p := range pairs {
+		if p.after == nil && p.before.HasResult() {
+			removed = append(removed, p)
+		} else if p.before == nil && p.after.HasResult() {
+			added = append(added, p)
+		}
+	}
+	return removed, added
+}
+
+// join makes one renamed file of a removed and an added one, unless either has
+// been joined already. It leaves the removed pair empty.
+func join(removed, added *pair) {
+	if removed.before != nil && added.before == nil {
+		added.before, removed.before = removed.before, nil
+	}
+}
+
+func isEmpty(p *pair) bool { return p.latest() == nil }
+
+// joinIdentical finds the files that were only renamed. Among copies, one that
+// kept its name is preferred.
+func joinIdentical(pairs []*pair) []*pair {
+	for _, key := range []func(*version) string{
+		func(v *version) string { return v.Hash.String() + path.Base(v.Path) },
+		func(v *version) string { return v.Hash.String() },
+	} {
+		removed, added := oneSided(pairs)
+		copies := map[string][]*pair{}
+		for _, p := range added {
+			copies[key(p.after)] = append(copies[key(p.after)], p)
+		}
+		for _, p := range removed {
+			if k := key(p.before); len(copies[k]) > 0 {
+				join(p, copies[k][0])
+				copies[k] = copies[k][1:]
+			}
+		}
+		pairs = slices.DeleteFunc(pairs, isEmpty)
+	}
+	return pairs
+}
+
+// joinSimilar finds the files that were renamed and edited: those that share
+// more than half of their declarations.
+func joinSimilar(pairs []*pair) []*pair {
+	type rename struct {
+		removed, added *pair
+		share          float64
+	}
+	removed, added := oneSided(pairs)
+	byName := map[string][]*decl{}
+	for _, p := range added {
+		for _, d := range p.after.decls {
+			byName[d.name] = append(byName[d.name], d)
+		}
+	}
+	var renames []rename
+	for _, r := range removed {
+		shared := sharedWith(r.before, byName)
+		for _, a := range added {
+			if share := 2 * shared[a.after] / float64(max(1, len(r.before.decls)+len(a.after.decls))); share > 0.5 {
+				renames = append(renames, rename{r, a, share})
+			}
+		}
+	}
+	slices.SortStableFunc(renames, func(a, b rename) int { return cmp.Compare(b.share, a.share) })
+	for _, r := range renames {
+		join(r.removed, r.added)
+	}
+	return slices.DeleteFunc(pairs, isEmpty)
+}
+
+// sharedWith counts the declarations of v that each other file has too. A name
+// counts for half, and the code for up to half again once it is alike.
+func sharedWith(v *version, byName map[string][]*decl) map[*version]float64 {
+	shared := map[*version]float64{}
+	for _, d := range v.decls {
+		best := map[*version]float64{}
+		for _, other := range byName[d.name][:min(len(byName[d.name]), maxNamesakes)] {
+			if score := similarity(d, other); score >= alike {
+				best[other.file] = max(best[other.file], (1+score)/2)
+			} else if d.name != "" {
+				best[other.file] = max(best[other.file], 0.5)
+			}
+		}
+		for file, score := range best {
+			shared[file] += score
+		}
+	}
+	return shared
+}
+
+// describe returns the file's report, whose Change is empty if there is none.
+func (p *pair) describe() File {
+	f := File{Path: p.latest().Path, Blocks: []Block{}}
+	for _, v := range []*version{p.before, p.after} {
+		if v != nil && v.result != nil && v.result.Intent != f.Intent {
+			f.OldIntent, f.Intent = f.Intent, v.result.Intent
+		}
+	}
+	if f.OldIntent != "" && p.after.result.Metadata.Analyst == record.LocalAnalyst && sameWords(f.OldIntent, f.Intent) {
+		f.OldIntent = "" // the local analyst lists topics by size, so their order says little
+	}
+	if p.before != nil && p.before.Path != f.Path {
+		f.OldPath = p.before.Path
+	}
+	if f.Change = p.change(); f.Change == Reanalysed && f.OldIntent == "" {
+		f.Change = ""
+	}
+	if f.Change == Skipped {
+		f.Intent = "" // it may have been excluded to keep it private
+	}
+	if p.isEdit() && !p.isDamaged() {
+		f.Blocks, f.Imports = p.blocks(), p.imports()
+	}
+	switch f.Note = cmp.Or(p.latest().Skipped, p.latest().Failed); {
+	case f.Note != "":
+	case p.isDamaged():
+		f.Note = "its stored analysis is damaged, so its declarations were not compared; run irisd db repair and scan again"
+	case p.isEdit() && p.before != nil && p.after != nil && len(f.Blocks) == 0:
+		f.Note = "only outside its declarations, or in their order"
+	}
+	return f
+}
+
+func sameWords(a, b string) bool {
+	sorted := func(text string) []string { return slices.Sorted(words.All(strings.ToLower(text))) }
+	return slices.Equal(sorted(a), sorted(b))
+}
+
+func (p *pair) change() Change {
+	switch before, after := p.before, p.after; {
+	case after == nil:
+		return Removed
+	case before == nil:
+		return Added
+	case before.Path != after.Path:
+		return Renamed
+	case after.Skipped != "" && before.Skipped == "":
+		return Skipped
+	case after.Failed != "" && before.Failed == "":
+		return Failed
+	case !after.HasResult():
+		return ""
+	case !before.HasResult():
+		return Analysed
+	case before.Hash != after.Hash:
+		return Changed
+	default:
+		return Reanalysed
+	}
+}

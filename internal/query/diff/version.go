@@ -1,0 +1,161 @@
+package diff
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"irisd/internal/record"
+	"irisd/internal/render/markdown"
+	"irisd/internal/text/words"
+	"irisd/store"
+)
+
+// A version is a file in one scan. Only as much is loaded as has to be compared.
+type version struct {
+	*record.Entry
+	result  *record.Result
+	decls   []*decl
+	imports map[string][]string // by module, as importsOf returns them
+	damaged bool
+}
+
+// A decl is a declaration in one version.
+type decl struct {
+	*record.Decl
+	file       *version
+	block      int
+	name       string // with its owner, and empty for a statement
+	overloaded bool
+	// code is its own lines, without those of its members.
+	code, comments string
+	vocabulary     []string // sorted, and made on first use
+	// twin is the same declaration in the other scan.
+	twin *decl
+}
+
+func (d *decl) stayed(other *version) bool { return d.twin != nil && d.twin.file == other }
+
+func loadResults(db *store.DB, versions []*version) error {
+	for chunk := range slices.Chunk(versions, 512) {
+		keys := make([]record.FileKey, len(chunk))
+		for i, v := range chunk {
+			keys[i] = v.ResultKey()
+		}
+		results, err := db.Results(keys)
+		if err != nil {
+			return err
+		}
+		for i, v := range chunk {
+			v.result, v.damaged = results[i], results[i] == nil
+		}
+	}
+	return nil
+}
+
+func (v *version) loadDecls(db *store.DB) error {
+	if v == nil || v.damaged {
+		return nil
+	}
+	var source string
+	outline, err := db.Outline(v.OutlineKey())
+	if err == nil {
+		source, err = db.Source(v.Hash)
+	}
+	if v.damaged = errors.Is(err, store.ErrNotFound); v.damaged {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	lines := strings.Split(source, "\n")
+	v.readDecls(outline, lines)
+	v.imports = importsOf(outline, lines)
+	return nil
+}
+
+func (v *version) readDecls(outline *record.Outline, lines []string) {
+	blockAt := map[int]int{}
+	for b, block := range v.result.Blocks {
+		for _, r := range block.Ranges {
+			for line := r[0]; line <= r[1]; line++ {
+				blockAt[line] = b
+			}
+		}
+	}
+	members := map[int][]*record.Decl{}
+	for i, parent := range outline.Parents() {
+		members[parent] = append(members[parent], &outline.Decls[i])
+	}
+	namesakes := map[string]int{}
+	for i := range outline.Decls {
+		d := &outline.Decls[i]
+		if block, placed := blockAt[d.Line]; placed && d.Kind != record.Import {
+			namesakes[d.FullName()]++
+			v.decls = append(v.decls, &decl{
+				Decl: d, file: v, block: block, name: d.FullName(), code: ownLines(d, members[i], lines),
+				comments: strings.Join(strings.Fields(d.Leading+" "+d.Trailing), " "),
+			})
+		}
+	}
+	for _, d := range v.decls {
+		d.overloaded = d.name != "" && namesakes[d.name] > 1
+	}
+}
+
+// report describes a declaration, and leaves its change to the caller.
+func (d *decl) report() Declaration {
+	report := Declaration{Name: d.name, Kind: d.Kind, Line: d.Line}
+	if d.name == "" {
+		first, _, _ := strings.Cut(d.code, "\n")
+		report.Name = markdown.Clip(cmp.Or(d.Signature, first), 80)
+	} else if d.overloaded {
+		report.Signature = d.Signature
+	}
+	return report
+}
+
+// ownLines returns a declaration's code as if it were not indented. That of a
+// container lacks its members and the blank lines between them.
+func ownLines(d *record.Decl, members []*record.Decl, lines []string) string {
+	var code strings.Builder
+	var indent string
+	isContainer := len(members) > 0
+	for n := d.Start; n <= min(d.End, len(lines)); n++ {
+		for len(members) > 0 && members[0].Bottom < n {
+			members = members[1:]
+		}
+		line := strings.TrimRight(lines[n-1], " \t\r")
+		if n == d.Start {
+			indent = line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		}
+		if n > d.Line && isContainer && (line == "" || len(members) > 0 && members[0].Top <= n) {
+			continue
+		}
+		code.WriteString(strings.TrimPrefix(line, indent))
+		code.WriteByte('\n')
+	}
+	return code.String()
+}
+
+// similarity is the share of their words that two declarations have in common.
+func similarity(a, b *decl) float64 {
+	if a.code == b.code {
+		return 1
+	}
+	x, y := a.words(), b.words()
+	shared := 0
+	for _, word := range x {
+		if _, found := slices.BinarySearch(y, word); found {
+			shared++
+		}
+	}
+	return 2 * float64(shared) / float64(max(1, len(x)+len(y)))
+}
+
+func (d *decl) words() []string {
+	if d.vocabulary == nil {
+		d.vocabulary = slices.Compact(slices.Sorted(words.All(d.code)))
+	}
+	return d.vocabulary
+}

@@ -1,0 +1,193 @@
+package prompts
+
+// This file cuts a stored request down to the questions that a scope sees.
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"irisd/internal/dispatch/requestlog"
+	"irisd/internal/record"
+	"irisd/internal/source/secret"
+	"irisd/irindex"
+	"irisd/stages/question"
+	"irisd/store"
+)
+
+// An Excerpt is a request as a scope sees it: with the scope's root and paths,
+// the visible questions numbered from 1, secrets masked, and no server.
+type Excerpt struct {
+	record.Request
+	// Withheld counts the questions that were left out.
+	Withheld int `json:"withheld"`
+	// AnswerWithheld says that there is an answer, but that it could not be cut
+	// down to the visible questions.
+	AnswerWithheld bool `json:"answer_withheld,omitempty"`
+}
+
+// Excerpt returns as much of a request's record as the scope may see.
+func (s *Scope) Excerpt(r *record.Request) (*Excerpt, error) {
+	e := &Excerpt{Request: *r}
+	e.Files = []record.RequestFile{}
+	numbers := map[int]int{} // of each visible question, from that in the request
+	var renames []string
+	for i, f := range r.Files {
+		path, err := s.sees(r, i)
+		if err != nil {
+			return nil, err
+		}
+		if path == "" {
+			e.Withheld++
+			continue
+		}
+		if path != f.Path && f.Path != "/" {
+			renames = append(renames, f.Path, path)
+		}
+		f.Path = path
+		e.Files = append(e.Files, f)
+		numbers[i+1] = len(e.Files)
+	}
+	if r.Root != s.scan.Root {
+		e.Root, e.SingleFile, e.Scan = s.scan.Root, s.scan.SingleFile, ""
+	}
+	e.Server = ""
+	e.Error = Reason(r.Error, s.scan.Root)
+	if e.Withheld > 0 && r.Answer != "" {
+		e.Answer = cutAnswer(r.Answer, numbers)
+		e.AnswerWithheld = e.Answer == ""
+	}
+	e.Answer = maskAnswer(e.Answer, strings.NewReplacer(renames...))
+	return e, nil
+}
+
+var (
+	entryNumber = regexp.MustCompile(`"file"\s*:\s*\d+`)
+	jsonString  = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+)
+
+// cutAnswer keeps the entries that have one of some numbers, and gives them new
+// ones. It returns "" if it cannot tell which question each entry answers.
+func cutAnswer(answer string, numbers map[int]int) string {
+	var parsed struct{ Files []json.RawMessage }
+	if json.Unmarshal([]byte(question.JSONIn(answer)), &parsed) != nil {
+		return ""
+	}
+	var kept []string
+	seen := map[int]bool{}
+	for _, entry := range parsed.Files {
+		var about struct{ File int }
+		if json.Unmarshal(entry, &about) != nil || about.File < 1 || seen[about.File] || len(entryNumber.FindAll(entry, 2)) != 1 {
+			return ""
+		}
+		seen[about.File] = true
+		if number, visible := numbers[about.File]; visible {
+			kept = append(kept, entryNumber.ReplaceAllString(string(entry), `"file":`+strconv.Itoa(number)))
+		}
+	}
+	if kept == nil {
+		return ""
+	}
+	return `{"files":[` + strings.Join(kept, ",") + `]}`
+}
+
+// MaskAnswer masks the prose in a model's answer.
+func MaskAnswer(answer string) string { return maskAnswer(answer, strings.NewReplacer()) }
+
+// maskAnswer masks the prose in an answer, and renames the paths that it repeats.
+// In JSON it takes each string by itself, since escapes would hide a secret's quotes.
+func maskAnswer(answer string, paths *strings.Replacer) string {
+	if !json.Valid([]byte(question.JSONIn(answer))) {
+		return secret.MaskText(paths.Replace(answer))
+	}
+	return jsonString.ReplaceAllStringFunc(answer, func(quoted string) string {
+		var text string
+		_ = json.Unmarshal([]byte(quoted), &text) // the whole is valid
+		masked := secret.MaskText(paths.Replace(text))
+		if masked == text {
+			return quoted
+		}
+		encoded, _ := json.Marshal(masked) // a string cannot fail
+		return string(encoded)
+	})
+}
+
+// Open returns the prompt of an excerpt that the scope made.
+func (s *Scope) Open(e *Excerpt) (*requestlog.Prompt, error) {
+	stored, err := requestlog.LoadParts(s.db, &e.Request)
+	if err != nil {
+		return nil, err
+	}
+	p := &requestlog.Prompt{Request: e.Request, Schema: stored.Schema}
+	p.Files = slices.Clone(e.Files)
+	p.System = stored.System.Rewrite(func(key, value string, _ *irindex.Origin) string {
+		if key == requestlog.SchemaKey {
+			return value
+		}
+		return secret.MaskText(value)
+	})
+	for i := range p.Files {
+		f := &p.Files[i]
+		heading := renameHeading(stored.Headings[i], i+1, f.Path)
+		if f.Heading, err = heading.MarshalBinary(); err != nil {
+			return nil, err
+		}
+		view, err := s.outboundView(stored.Views[i], f)
+		if err != nil {
+			return nil, err
+		}
+		p.Headings = append(p.Headings, heading)
+		p.Views = append(p.Views, view)
+	}
+	p.Render()
+	return p, nil
+}
+
+func renameHeading(heading *irindex.Prompt, number int, path string) *irindex.Prompt {
+	values := map[string]string{"number": strconv.Itoa(number), "path": secret.Mask(strings.Join(strings.Fields(path), " "))}
+	return heading.Rewrite(func(key, value string, _ *irindex.Origin) string { return cmp.Or(values[key], value) })
+}
+
+// outboundView masks a question's view, and points its quotes to the path that
+// the file has in the scope.
+func (s *Scope) outboundView(view *irindex.Prompt, f *record.RequestFile) (*irindex.Prompt, error) {
+	source, err := loadMasked(s.db, f.Path, f.Hash)
+	if err != nil {
+		return nil, err
+	}
+	return view.Rewrite(func(_, value string, from *irindex.Origin) string {
+		if from == nil {
+			return secret.MaskText(value)
+		}
+		from.Path = f.Path
+		return source.maskQuote(value, from.StartLine, from.EndLine)
+	}), nil
+}
+
+// Lookup returns the excerpt of the request with a whole id. The error wraps
+// store.ErrNotFound if there is none, and likewise if the scope sees none of it.
+func (s *Scope) Lookup(id string) (*Excerpt, error) {
+	missing := fmt.Errorf("prompt %q: %w", id, store.ErrNotFound)
+	if len(id) != idLength {
+		return nil, missing
+	}
+	r, err := requestlog.Request(s.db, id)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, missing
+	} else if err != nil {
+		return nil, err
+	}
+	e, err := s.Excerpt(r)
+	if err == nil && len(e.Files) == 0 {
+		return nil, missing
+	}
+	return e, err
+}
+
+// idLength is that of a UUID with its hyphens.
+const idLength = 36

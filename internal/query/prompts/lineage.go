@@ -1,0 +1,150 @@
+package prompts
+
+import (
+	"slices"
+	"time"
+
+	"irisd/internal/dispatch/requestlog"
+	"irisd/internal/record"
+	"irisd/store"
+)
+
+// A askedQuestion is one file of a request.
+type askedQuestion struct {
+	request *record.Request
+	index   int
+}
+
+func (q askedQuestion) file() *record.RequestFile { return &q.request.Files[q.index] }
+
+// A lineage is all that was asked about one file. A path leads to the contents
+// that were seen there, a content to the paths that it was sent from, and a
+// result to the questions that it reused. A path that a scan found new leads to
+// those that it may have been renamed from.
+type lineage struct {
+	db         *store.DB
+	root, path string // the path is a full one
+	singleFile bool
+	// current is the content that was last seen at the path, if any was.
+	current   record.Hash
+	seenAt    time.Time
+	questions []askedQuestion
+	// localIntents were worded from the file's own text, with no model.
+	localIntents []string
+
+	todo     []record.Key
+	followed map[record.Key]bool
+	known    map[record.Asked]bool
+	// traced holds the paths whose entries in scans have been read.
+	traced map[string]bool
+}
+
+func lineageOf(db *store.DB, root string, entry record.Entry) (*lineage, error) {
+	scans, err := db.Scans(root)
+	if err != nil {
+		return nil, err
+	}
+	l := &lineage{db: db, root: root, followed: map[record.Key]bool{}, known: map[record.Asked]bool{}, traced: map[string]bool{}}
+	l.singleFile = len(scans) > 0 && scans[len(scans)-1].SingleFile
+	l.path = record.FullPath(root, l.singleFile, entry.Path)
+
+	versions, err := l.versionsIn(scans, entry.Path)
+	if err != nil {
+		return nil, err
+	}
+	if err := l.addVersions(append(versions, entry)); err != nil {
+		return nil, err
+	}
+	for len(l.todo) > 0 {
+		if err := l.addSubject(); err != nil {
+			return nil, err
+		}
+	}
+	// The hash of a failed file is that of the result it kept.
+	if entry.Hash != (record.Hash{}) && (entry.Failed == "" || l.current == record.Hash{}) {
+		l.current = entry.Hash
+	}
+	return l, nil
+}
+
+func (l *lineage) see(hash record.Hash, at time.Time) {
+	if at.After(l.seenAt) {
+		l.current, l.seenAt = hash, at
+	}
+}
+
+func (l *lineage) addVersions(entries []record.Entry) error {
+	keys := make([]record.FileKey, len(entries))
+	for i, e := range entries {
+		if keys[i] = e.ResultKey(); e.Hash != (record.Hash{}) {
+			l.follow(record.HashSubject(e.Hash))
+		}
+	}
+	results, err := l.db.Results(keys)
+	if err != nil {
+		return err
+	}
+	var trail []record.Asked
+	for _, result := range results {
+		if result == nil {
+			continue
+		}
+		if result.Metadata.Analyst == record.LocalAnalyst && !slices.Contains(l.localIntents, result.Intent) {
+			l.localIntents = append(l.localIntents, result.Intent)
+		}
+		trail = append(trail, result.Trail.Requests...)
+	}
+	for _, asked := range trail {
+		if l.known[asked] {
+			continue
+		}
+		found, err := l.db.Requests(asked.Request)
+		if err != nil {
+			return err
+		}
+		if len(found) != 1 || asked.File >= len(found[0].Files) {
+			return requestlog.Damaged(asked.Request, store.ErrNotFound)
+		}
+		l.add(askedQuestion{&found[0], asked.File})
+	}
+	return nil
+}
+
+func (l *lineage) follow(subject record.Key) {
+	if !l.followed[subject] {
+		l.followed[subject], l.todo = true, append(l.todo, subject)
+	}
+}
+
+// addSubject adds the questions about the next subject.
+func (l *lineage) addSubject() error {
+	subject := l.todo[0]
+	l.todo = l.todo[1:]
+	requests, err := l.db.RequestsAbout(subject)
+	for i := range requests {
+		r := &requests[i]
+		for n := range r.Files {
+			if f := &r.Files[n]; subject == record.HashSubject(f.Hash) || subject == record.PathSubject(r.FullPath(f)) {
+				l.add(askedQuestion{r, n})
+			}
+		}
+	}
+	return err
+}
+
+func (l *lineage) add(q askedQuestion) {
+	asked, f := record.Asked{Request: q.request.ID, File: q.index}, q.file()
+	if l.known[asked] {
+		return
+	}
+	l.known[asked], l.questions = true, append(l.questions, q)
+	if f.Hash == (record.Hash{}) {
+		return
+	}
+	path := q.request.FullPath(f)
+	if path == l.path && q.request.Scan != "" {
+		l.see(f.Hash, q.request.Sent)
+	}
+	l.follow(record.HashSubject(f.Hash))
+	l.follow(record.PathSubject(path))
+}

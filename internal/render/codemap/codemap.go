@@ -1,0 +1,52 @@
+// Package codemap writes a Markdown map of a codebase, for a coding agent's
+// context: folders, files and blocks, from the database alone.
+//
+// A budget is counted in o200k_base tokens; other vocabularies differ somewhat.
+package codemap
+
+import (
+	"fmt"
+	"io"
+	"sort"
+
+	"irisd/internal/query"
+	"irisd/internal/text/tokens"
+)
+
+// Write writes the map of a place in at most maxTokens tokens, or in full if
+// that is 0. It leaves out the least important parts, and ends by saying what
+// they were. If not even the title and summary fit, it writes nothing.
+func Write(w io.Writer, place *query.Place, maxTokens int) error {
+	if maxTokens < 0 {
+		return fmt.Errorf("a budget of %d tokens makes no sense; give a positive one, or 0 for none", maxTokens)
+	}
+	m, err := load(place)
+	if err != nil {
+		return err
+	}
+	keep := len(m.parts)
+	if maxTokens > 0 {
+		if keep, err = m.fit(maxTokens); err != nil {
+			return err
+		}
+	}
+	_, err = io.WriteString(w, m.render(keep))
+	return err
+}
+
+// fit returns how many parts fit in a budget. It counts whole maps, since the
+// tokens of pieces do not add up, but none far larger than the budget.
+func (m *codemap) fit(budget int) (int, error) {
+	size := func(keep int) int { return tokens.Count(m.render(keep)) }
+	// The whole map lacks the note of omissions, so it may fit where less would
+	// not. Every part takes a token or more.
+	all := len(m.parts)
+	if all <= budget && size(all) <= budget {
+		return all, nil
+	}
+	if least := size(0); least > budget {
+		return 0, fmt.Errorf("a budget of %d tokens is too small for a map; allow at least %d", budget, least)
+	}
+	// The search returns a number that it has seen to fit, or 0.
+	return sort.Search(min(all, budget), func(keep int) bool { return size(keep+1) > budget }), nil
+}

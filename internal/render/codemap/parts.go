@@ -1,0 +1,176 @@
+package codemap
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"irisd/internal/query"
+	"irisd/internal/query/prompts"
+	"irisd/internal/record"
+	"irisd/internal/source/role"
+)
+
+// A codemap is all that could be written.
+type codemap struct {
+	head string
+	// parts are in reading order.
+	parts []*part
+	// unanalysed counts the files that were skipped or failed.
+	unanalysed int
+}
+
+// A kind is a kind of part. Those that come first are kept longest.
+type kind int
+
+const (
+	folderPart kind = iota
+	filePart
+	blockPart
+	namesPart
+)
+
+// A part is a piece of the map that may be left out.
+type part struct {
+	text   string
+	kind   kind
+	test   bool
+	weight float64
+	// rank is its place in the order of importance, which is after that of the
+	// part it belongs to.
+	rank int
+}
+
+// tier puts folders and files of tests after the other files, and before blocks.
+func (p *part) tier() int {
+	if p.test {
+		return [...]int{folderPart: 2, filePart: 3, blockPart: 5, namesPart: 7}[p.kind]
+	}
+	return [...]int{folderPart: 0, filePart: 1, blockPart: 4, namesPart: 6}[p.kind]
+}
+
+// A folder gathers the files that have results.
+type folder struct {
+	files      []*query.File
+	subfolders int
+	// code and tests count the lines in it and below it.
+	code, tests int
+}
+
+func load(place *query.Place) (*codemap, error) {
+	entries, err := place.Entries()
+	if err != nil {
+		return nil, err
+	}
+	top := place.Path
+	if place.IsFile(entries) {
+		top = record.FolderOf(top)
+	}
+	m := &codemap{}
+	folders := map[string]*folder{top: {}}
+	for f, err := range place.Files(entries) {
+		if err != nil {
+			return nil, err
+		}
+		if f.Result == nil {
+			m.unanalysed++
+		} else {
+			prompts.MaskResult(f.Result)
+			gather(folders, top, f)
+		}
+	}
+	scope, err := prompts.ScopeOf(place)
+	if err != nil {
+		return nil, err
+	}
+	described, err := scope.Summaries()
+	if err != nil {
+		return nil, err
+	}
+	m.head = heading(place) + paragraph(described[0])
+	summaries := map[string]query.Summary{}
+	for _, s := range described[1:] {
+		summaries[s.Path] = s
+	}
+	byPath := func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) }
+	for _, dir := range slices.SortedFunc(maps.Keys(folders), byPath) {
+		f := folders[dir]
+		// A folder that only leads to one other says nothing of its own.
+		if dir != top && (len(f.files) > 0 || f.subfolders > 1) {
+			depth := float64(strings.Count(dir, "/") + 1)
+			m.parts = append(m.parts, &part{
+				text: folderText(dir, summaries[dir]), kind: folderPart, test: f.code == 0,
+				weight: float64(cmp.Or(f.code, f.tests)) / (depth * depth),
+			})
+		}
+		m.addFiles(f.files)
+	}
+	byImportance := func(a, b *part) int { return cmp.Or(a.tier()-b.tier(), cmp.Compare(b.weight, a.weight)) }
+	for rank, p := range slices.SortedStableFunc(slices.Values(m.parts), byImportance) {
+		p.rank = rank
+	}
+	return m, nil
+}
+
+// gather puts a file in its folder, and counts it in all those up to the top.
+func gather(folders map[string]*folder, top string, file *query.File) {
+	lines, test, cameFromNew := size(file), isTest(file.Path), false
+	for dir := record.FolderOf(file.Path); ; dir = record.FolderOf(dir) {
+		f, known := folders[dir]
+		if !known {
+			f = &folder{}
+			folders[dir] = f
+		}
+		if cameFromNew {
+			f.subfolders++
+		}
+		if cameFromNew = !known; test {
+			f.tests += lines
+		} else {
+			f.code += lines
+		}
+		if dir == top {
+			break
+		}
+	}
+	own := folders[record.FolderOf(file.Path)]
+	own.files = append(own.files, file)
+}
+
+// addFiles adds the files of one folder. Each weighs less for every larger one
+// beside it, so that one crowded folder does not take the whole budget.
+func (m *codemap) addFiles(files []*query.File) {
+	weights, larger := map[*query.File]float64{}, map[bool]float64{}
+	for _, f := range slices.SortedStableFunc(slices.Values(files), func(a, b *query.File) int { return size(b) - size(a) }) {
+		larger[isTest(f.Path)]++
+		weights[f] = float64(size(f)) / math.Sqrt(larger[isTest(f.Path)])
+	}
+	for _, f := range files {
+		test := isTest(f.Path)
+		add := func(kind kind, text string) {
+			if text != "" {
+				m.parts = append(m.parts, &part{text: text, kind: kind, test: test, weight: weights[f]})
+			}
+		}
+		add(filePart, fileText(f))
+		for i := range f.Blocks {
+			add(blockPart, blockText(&f.Blocks[i]))
+			add(namesPart, namesText(&f.Blocks[i].Elements, f.Language))
+		}
+	}
+}
+
+// size returns the number of lines in a file's blocks, and is at least 1.
+func size(f *query.File) int {
+	lines := 1
+	for _, b := range f.Blocks {
+		for _, r := range b.Ranges {
+			lines += r[1] - r[0] + 1
+		}
+	}
+	return lines
+}
+
+func isTest(file string) bool { return role.Of(file) == role.Test }

@@ -1,0 +1,102 @@
+package report
+
+import (
+	"errors"
+	"unicode/utf16"
+
+	"irisd/internal/query/prompts"
+	"irisd/internal/record"
+	"irisd/internal/source/secret"
+	"irisd/internal/text/lex"
+	"irisd/stages/outline"
+	"irisd/store"
+)
+
+// A file is the detail behind a listing.
+type file struct {
+	Blocks   []record.Block  `json:"blocks"`
+	Metadata record.Metadata `json:"metadata"`
+	// Stale says why the result is of an earlier scan, if it is.
+	Stale string `json:"stale,omitempty"`
+
+	// Source is nil if it was left out or is damaged.
+	Source     *string `json:"source"`
+	Highlights []int   `json:"highlights,omitempty"`
+	// Prompts are the ids of the requests behind the result, in order.
+	Prompts []string `json:"prompts,omitempty"`
+}
+
+func (r *Report) file(path string) (*file, error) {
+	entry := r.byPath[path]
+	if entry == nil {
+		return nil, notFound(FileKind, path)
+	}
+	results, err := r.db.Results([]record.FileKey{entry.ResultKey()})
+	if err != nil {
+		return nil, err
+	} else if results[0] == nil {
+		return nil, notFound(FileKind, path)
+	}
+	prompts.MaskResult(results[0])
+	f := &file{Blocks: results[0].Blocks, Metadata: results[0].Metadata, Stale: r.reason(entry.Failed)}
+	if r.options.NoSource {
+		return f, nil
+	}
+	text, found, err := r.source(entry.Hash)
+	if err != nil {
+		return nil, err
+	} else if found {
+		text = secret.MaskSource(entry.Path, text)
+		f.Source, f.Highlights = &text, highlights(entry.Path, text)
+	}
+	f.Prompts, err = r.promptsBehind(entry)
+	return f, err
+}
+
+// promptsBehind leaves out the requests of which the report may show nothing.
+func (r *Report) promptsBehind(entry *record.Entry) ([]string, error) {
+	if !entry.FromModel || r.options.NoSource {
+		return nil, nil
+	}
+	ids, err := prompts.Behind(r.db, *entry)
+	if err != nil {
+		return nil, err
+	}
+	var visible []string
+	for _, id := range ids {
+		if _, err := r.scope.Lookup(id); err == nil {
+			visible = append(visible, id)
+		} else if !errors.Is(err, store.ErrNotFound) {
+			return nil, err
+		}
+	}
+	return visible, nil
+}
+
+// styles numbers the tokens that have a colour, as source.js does.
+var styles = map[lex.Kind]int{lex.Keyword: 0, lex.Number: 1, lex.String: 2, lex.Comment: 3}
+
+// highlights returns three numbers for each coloured token: its distance from
+// the last, its length and its style. They count UTF-16 units, as JavaScript does.
+func highlights(path, text string) []int {
+	language := outline.Detect(path, func() string { return text })
+	if language == nil {
+		return nil
+	}
+	var numbers []int
+	var end int32
+	for _, token := range language.Tokens(text) {
+		if style, coloured := styles[token.Kind]; coloured {
+			numbers = append(numbers, utf16Length(text[end:token.Start]), utf16Length(token.Text(text)), style)
+			end = token.End
+		}
+	}
+	return numbers
+}
+
+func utf16Length(text string) (length int) {
+	for _, r := range text {
+		length += utf16.RuneLen(r)
+	}
+	return length
+}

@@ -1,0 +1,157 @@
+package report
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"irisd/internal/query"
+	"irisd/internal/query/prompts"
+	"irisd/internal/record"
+	"irisd/internal/text/lex"
+	"irisd/store"
+)
+
+// An Overview is all that the page needs before it can be used.
+type Overview struct {
+	// Name is the last part of the root. The rest is the machine's own business.
+	Name string `json:"name"`
+	// Top is the folder that the report covers. All paths are relative to the root.
+	Top      string `json:"top"`
+	NoSource bool   `json:"no_source"`
+	// Scans are in the order they were saved, and end with the one reported.
+	Scans     []scan            `json:"scans"`
+	Summaries map[string]string `json:"summaries"`
+	// StaleFolders are those whose summary may be out of date.
+	StaleFolders []string   `json:"stale_folders,omitempty"`
+	Files        []listing  `json:"files"`
+	Omissions    []omission `json:"omissions"`
+	// Changes is nil after a first scan, and Since is when the one before ended.
+	Since   time.Time `json:"since,omitzero"`
+	Changes []change  `json:"changes,omitzero"`
+	Views   []string  `json:"views,omitempty"`
+}
+
+type scan struct {
+	ID string `json:"id"`
+	query.Version
+	Analyst  string            `json:"analyst"`
+	Finished time.Time         `json:"finished"`
+	Stopped  string            `json:"stopped,omitempty"`
+	Files    record.FileCounts `json:"files"`
+	Requests int               `json:"requests"`
+	Tokens   record.Tokens     `json:"tokens"`
+	Cost     *float64          `json:"cost_usd"`
+}
+
+// A listing is as much of a file's result as the tree and the search need.
+type listing struct {
+	Path     string  `json:"path"`
+	Language string  `json:"language"`
+	Intent   string  `json:"intent"`
+	Lines    int     `json:"lines"`
+	Blocks   []label `json:"blocks"`
+	Stale    bool    `json:"stale,omitempty"`
+}
+
+type label struct {
+	ID    string `json:"id"`
+	Label string `json:"label"`
+	// Names are those that the block declares, with spaces between them.
+	Names string `json:"names"`
+}
+
+// An omission is a file that the scan skipped, or failed on.
+type omission struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+	Failed bool   `json:"failed,omitempty"`
+}
+
+// Overview reads every result and source of the place, so keep what it returns.
+func (r *Report) Overview() (*Overview, error) {
+	o := &Overview{
+		Name: shown(strings.TrimSuffix(path.Base(r.place.Scan.Root), ".git")), Top: shown(r.place.Path),
+		NoSource: r.options.NoSource, Summaries: map[string]string{}, Files: []listing{}, Omissions: []omission{},
+	}
+	if r.place.IsFile(r.entries) {
+		o.Top = record.FolderOf(o.Top)
+	}
+	for _, add := range []func(*Overview) error{r.addScans, r.addSummaries, r.addFiles, r.addChanges, r.addViews} {
+		if err := add(o); err != nil {
+			return nil, err
+		}
+	}
+	return o, nil
+}
+
+// history returns the root's scans up to the one reported. Another may have
+// been saved since.
+func (r *Report) history() ([]record.Scan, error) {
+	scans, err := r.db.Scans(r.place.Scan.Root)
+	if at := slices.IndexFunc(scans, func(s record.Scan) bool { return s.ID == r.place.Scan.ID }); at >= 0 {
+		scans = scans[:at]
+	}
+	return append(scans, *r.place.Scan), err
+}
+
+func (r *Report) addScans(o *Overview) error {
+	scans, err := r.history()
+	for _, s := range scans {
+		o.Scans = append(o.Scans, scan{s.ID, query.VersionOf(&s), s.Analyst, s.Finished, r.reason(s.Stopped), s.Files, s.Requests, s.Tokens, s.Cost})
+	}
+	return err
+}
+
+func (r *Report) addSummaries(o *Overview) error {
+	summaries, err := r.scope.Summaries()
+	for _, summary := range summaries {
+		o.Summaries[shown(summary.Path)] = summary.Text
+		if summary.Stale {
+			o.StaleFolders = append(o.StaleFolders, shown(summary.Path))
+		}
+	}
+	return err
+}
+
+func (r *Report) addFiles(o *Overview) error {
+	for f, err := range r.place.Files(r.entries) {
+		if err != nil {
+			return err
+		}
+		prompts.MaskFile(f, r.place.Scan.Root)
+		if reason := cmp.Or(f.Failed, f.StaleReason, f.Skipped); reason != "" {
+			o.Omissions = append(o.Omissions, omission{shown(f.Path), reason, f.Skipped == ""})
+		}
+		if f.Result == nil {
+			continue
+		}
+		text, _, err := r.source(f.Hash)
+		if err != nil {
+			return err
+		}
+		o.Files = append(o.Files, listing{shown(f.Path), f.Language, f.Intent, lex.SplitLines(text).Count(), labels(f), f.Stale})
+	}
+	return nil
+}
+
+// source takes a damaged text for a missing one, which spoils only its own page.
+func (r *Report) source(hash record.Hash) (text string, found bool, err error) {
+	text, err = r.db.Source(hash)
+	if errors.Is(err, store.ErrNotFound) {
+		return "", false, nil
+	}
+	return text, err == nil, err
+}
+
+func labels(f *query.File) []label {
+	all := make([]label, len(f.Blocks))
+	for i, b := range f.Blocks {
+		names := slices.Concat(b.Elements.Types, b.Elements.Functions, b.Elements.State, b.Elements.Constants)
+		all[i] = label{b.ID, b.Label, strings.Join(names, " ")}
+	}
+	return all
+}

@@ -1,0 +1,81 @@
+// Package report shows a stored scan in a browser. It reads the database and
+// nothing else.
+//
+// The page draws two kinds of JSON: one Overview, and details that it asks for
+// as it needs them. WriteHTML packs the page and all of both into a file that
+// makes no request. A server can instead send NewPage's page with a script
+// that fetches them. Text from a repository or a model never becomes markup.
+package report
+
+import (
+	"context"
+	"fmt"
+
+	"irisd/internal/query"
+	"irisd/internal/query/prompts"
+	"irisd/internal/record"
+	"irisd/store"
+)
+
+// Options say what a report leaves out.
+type Options struct {
+	// NoSource leaves out all that quotes code: source, prompts and concordances.
+	NoSource bool
+}
+
+// A Report is about one place in one scan. It is safe for concurrent use.
+type Report struct {
+	db      *store.DB
+	place   *query.Place
+	options Options
+
+	entries []record.Entry
+	byPath  map[string]*record.Entry // by the path as it is shown
+	scope   *prompts.Scope
+}
+
+// Open prepares the report of a place, which it keeps.
+func Open(db *store.DB, place *query.Place, options Options) (*Report, error) {
+	entries, err := place.Entries()
+	if err != nil {
+		return nil, err
+	}
+	scope, err := prompts.ScopeOf(place)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{db: db, place: place, options: options, entries: entries, byPath: map[string]*record.Entry{}, scope: scope}
+	for i := range entries {
+		r.byPath[shown(entries[i].Path)] = &entries[i]
+	}
+	return r, nil
+}
+
+// A Kind is a kind of detail, as the page names it.
+type Kind string
+
+// The kinds of detail. A file goes by its path as the overview spells it, a
+// prompt by its id, and a saved concordance by its name.
+const (
+	FileKind   Kind = "file"
+	PromptKind Kind = "prompt"
+	ViewKind   Kind = "view"
+)
+
+// Detail returns a value to marshal for the page. If the report has no such
+// detail, the error wraps store.ErrNotFound.
+func (r *Report) Detail(ctx context.Context, kind Kind, id string) (any, error) {
+	switch {
+	case kind == FileKind:
+		return r.file(id)
+	case kind == PromptKind && !r.options.NoSource:
+		return r.prompt(id)
+	case kind == ViewKind:
+		return r.view(ctx, id)
+	}
+	return nil, notFound(kind, id)
+}
+
+func notFound(kind Kind, id string) error {
+	return fmt.Errorf("%s %q: %w in this report", kind, id, store.ErrNotFound)
+}

@@ -1,0 +1,122 @@
+package httpapi
+
+// This file decides which roots the server answers about, and from which scan.
+// One database may hold many more, and those must look as if it did not.
+
+import (
+	"net/http"
+	"slices"
+
+	"irisd/internal/query"
+	"irisd/internal/query/diff"
+	"irisd/internal/record"
+)
+
+// served is what the server was started for.
+type served struct {
+	repositories []RepositoryStatus
+	all          bool
+}
+
+// served takes a server without repositories to be one for the whole database.
+func (s *Server) served() served {
+	repositories := s.config.Status()
+	return served{repositories, s.config.AllRoots || len(repositories) == 0}
+}
+
+func (s served) has(root string) bool {
+	return s.all || slices.ContainsFunc(s.repositories, func(r RepositoryStatus) bool { return r.Root == root })
+}
+
+// revOf returns the revision that a root is served at, or "".
+func (s served) revOf(root string) string {
+	for _, r := range s.repositories {
+		if r.Root == root {
+			return r.Rev
+		}
+	}
+	return ""
+}
+
+// roots returns those that are served and have a scan, sorted.
+func (s *Server) roots() ([]string, error) {
+	roots, err := s.db.Roots()
+	served := s.served()
+	return slices.DeleteFunc(roots, func(root string) bool { return !served.has(root) }), err
+}
+
+// root returns the root that a call names, by itself or by its name in the
+// schedule. The only one needs no naming.
+func (s *Server) root(c *call) (string, error) {
+	roots, err := s.roots()
+	if err != nil {
+		return "", err
+	}
+	name := c.Get("repo")
+	switch {
+	case slices.Contains(roots, name):
+		return name, nil
+	case name == "" && len(roots) == 1:
+		return roots[0], nil
+	case name == "" && len(roots) > 1:
+		return "", refuse(http.StatusBadRequest, "repo is missing; choose one from /api/v1/repositories")
+	case name == "":
+		return "", refuse(http.StatusNotFound, "nothing has been scanned yet; run irisd scan")
+	}
+	for _, status := range s.config.Status() {
+		if status.Name == name && slices.Contains(roots, status.Root) {
+			return status.Root, nil
+		}
+	}
+	return "", refuse(http.StatusNotFound, "there is no scan of %q; choose a root or a name from /api/v1/repositories", name)
+}
+
+// place returns the call's path in the scan that it names, or else the current one.
+func (s *Server) place(c *call) (*query.Place, error) {
+	root, err := s.root(c)
+	if err != nil {
+		return nil, err
+	}
+	scan, err := s.pickScan(root, c.Get("scan"), c.Get("rev"))
+	return query.InScan(s.db, scan, c.path()), err
+}
+
+// pickScan takes a spec as diff.Pick does, or a revision, or neither.
+func (s *Server) pickScan(root, spec, rev string) (*record.Scan, error) {
+	switch {
+	case spec != "" && rev != "":
+		return nil, refuse(http.StatusBadRequest, "scan and rev each choose a scan; give one of them")
+	case rev != "":
+		scan, err := query.ScanOfRev(s.db, root, rev)
+		return scan, blame(http.StatusNotFound, err)
+	case spec != "":
+		scans, err := s.db.Scans(root)
+		if err != nil {
+			return nil, err
+		}
+		scan, err := diff.Pick(scans, spec, s.now())
+		return scan, blame(http.StatusNotFound, err)
+	}
+	scan, err := s.currentScan(root)
+	if err == nil && scan == nil {
+		return nil, refuse(http.StatusNotFound, "%s is served at revision %s, which has no scan yet; wait for its run, or run irisd scan --rev %[2]s", root, s.served().revOf(root))
+	}
+	return scan, err
+}
+
+// currentScan returns the latest scan of what a root is served as: a revision,
+// or else the work tree. It returns nil if that revision has none.
+func (s *Server) currentScan(root string) (*record.Scan, error) {
+	rev := s.served().revOf(root)
+	if rev == "" {
+		return s.db.CurrentScan(root)
+	}
+	// It goes by the name, since a branch may have moved on since its last run.
+	scans, err := s.db.Scans(root)
+	for i := range slices.Backward(scans) {
+		if scans[i].Rev == rev {
+			return &scans[i], nil
+		}
+	}
+	return nil, err
+}

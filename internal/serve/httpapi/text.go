@@ -1,0 +1,86 @@
+package httpapi
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"irisd/internal/record"
+	"irisd/internal/source/role"
+	"irisd/stages/outline"
+)
+
+const maxNameBytes = 255
+
+// extensions holds the languages that IRIS clients name, and irisd's others.
+var extensions = map[string]string{
+	"python": ".py", "javascript": ".js", "javascriptreact": ".jsx", "typescript": ".ts", "typescriptreact": ".tsx",
+	"go": ".go", "java": ".java", "c": ".c", "cpp": ".cpp", "c++": ".cpp",
+	"bash": ".sh", "csharp": ".cs", "kotlin": ".kt", "php": ".php", "ruby": ".rb", "rust": ".rs", "swift": ".swift",
+}
+
+// A text is source to analyse, under a name that tells its language.
+type text struct {
+	name, source string
+	language     *outline.Language
+}
+
+// newText keeps only the last part of a file's name. That has the say on the
+// language, since clients call whatever they do not know JavaScript.
+func newText(filename, language, source string) (*text, error) {
+	t := &text{name: filename[strings.LastIndexAny(filename, `/\`)+1:], source: withoutLineNumbers(source)}
+	if t.name == "" || len(t.name) > maxNameBytes || strings.ContainsFunc(t.name, unicode.IsControl) {
+		return nil, refuse(http.StatusBadRequest, "filename must end in a name of 1 to %d bytes without control characters", maxNameBytes)
+	}
+	head := func() string { return t.source[:min(len(t.source), 16<<10)] }
+	if t.language = outline.Detect(t.name, head); t.language != nil {
+		return t, nil
+	}
+	extension, known := extensions[strings.ToLower(language)]
+	if !known {
+		return nil, refuse(http.StatusBadRequest, "neither the filename %q nor the language %.40q is of a known language; give one of %s",
+			t.name, language, strings.Join(slices.Sorted(maps.Keys(extensions)), ", "))
+	}
+	t.name += extension
+	t.language = outline.Detect(t.name, head)
+	return t, nil
+}
+
+// key is the same for texts that one analysis serves.
+func (t *text) key() record.Key {
+	return record.KeyOf(t.language.Key().String(), role.Vendored(t.name), t.source)
+}
+
+// withoutLineNumbers undoes the "N | " that the VS Code extension puts before
+// each line. Unless every line has its own number, nothing is changed.
+func withoutLineNumbers(source string) string {
+	var plain strings.Builder
+	number := 0
+	for line := range strings.Lines(source) {
+		number++
+		rest, numbered := strings.CutPrefix(strings.TrimLeft(line, " "), strconv.Itoa(number)+" |")
+		rest, spaced := strings.CutPrefix(rest, " ")
+		if !numbered || !spaced && strings.TrimRight(rest, "\r\n") != "" {
+			return source
+		}
+		plain.WriteString(rest)
+	}
+	return plain.String()
+}
+
+// whole returns a block of all the lines that are not blank, for a text that
+// has no other.
+func (t *text) whole(label, description string) record.Block {
+	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(t.source)
+	lineAt := func(offset int) int { return 1 + strings.Count(lines[:offset], "\n") }
+	inked := func(r rune) bool { return !unicode.IsSpace(r) }
+	none := []string{}
+	return record.Block{
+		ID: strings.ToLower(strings.ReplaceAll(label, " ", "-")), Label: label, Description: description,
+		Elements: record.Elements{Functions: none, State: none, Imports: none, Types: none, Constants: none},
+		Ranges:   []record.Range{{lineAt(strings.IndexFunc(lines, inked)), lineAt(strings.LastIndexFunc(lines, inked))}},
+	}
+}

@@ -1,0 +1,133 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"irisd/internal/query/diff"
+	"irisd/internal/record"
+	"irisd/internal/render/terminal"
+	"irisd/internal/source/secret"
+)
+
+const changesHelp = `Say what has changed since an earlier scan: files, intents, blocks with their [id] and lines, and declarations that were added, removed, edited, renamed or moved. By default that is all the work since the last scan before this session, your own edits included. Use it to catch up, or to review what you have done.`
+
+type changesArguments struct {
+	Since string `json:"since,omitempty" jsonschema:"The earlier scan: an age such as 12h or 7d, or the start of a scanned commit or of a scan's id. By default the last before this session or, if nothing has changed since, the last that the user made."`
+	inScope
+	Limit  int `json:"limit,omitempty" jsonschema:"Most files: 20 by default, 200 at most."`
+	Offset int `json:"offset,omitempty" jsonschema:"Files to skip, to go on with an answer that was cut."`
+}
+
+func listChanges(_ context.Context, a *answer, in changesArguments) error {
+	limit, err := bounded("limit", in.Limit, 20, 200)
+	if err != nil {
+		return err
+	}
+	d, err := a.diffSince(in.Since)
+	if err != nil {
+		return err
+	}
+	a.confine(d)
+	if err := checkOffset(in.Offset, len(d.Files)); err != nil {
+		return err
+	}
+	if err := a.overview(*d); err != nil {
+		return err
+	}
+	most := 8
+	if len(d.Files) == 1 {
+		most = 200
+	}
+	next, cut := in.Offset, false
+	for ; next < min(len(d.Files), in.Offset+limit) && !a.full(); next++ {
+		cut = a.changedFile(&d.Files[next], most) || cut
+	}
+	if cut {
+		a.linef("\nCut: lists of blocks or declarations. Give one file as path for longer ones; irisd diff --json has everything.")
+	}
+	a.more("file", next, len(d.Files))
+	return nil
+}
+
+// diffSince compares the place's scan with an earlier one. Calls record scans
+// as files are edited, so the scan just before would show only the last edit.
+func (a *answer) diffSince(since string) (*diff.Diff, error) {
+	scans, err := a.db.Scans(a.place.Scan.Root)
+	if err != nil {
+		return nil, err
+	}
+	isFirst := func(s record.Scan) bool { return s.ID == a.firstScan }
+	if since == "" && !isFirst(*a.place.Scan) && slices.ContainsFunc(scans, isFirst) {
+		since = a.firstScan
+	}
+	place := *a.located
+	place.Path = a.place.Path
+	return diff.At(a.db, &place, since, "", time.Now())
+}
+
+// overview writes what the command says of a diff, apart from its files.
+func (a *answer) overview(d diff.Diff) error {
+	d.Files = nil
+	d.From.Stopped = secret.MaskText(d.From.Stopped)
+	d.To.Stopped = secret.MaskText(d.To.Stopped)
+	p := terminal.NewPrinter(&a.body, func(string) string { return "" })
+	p.Width = fullAt
+	d.Print(p)
+	return p.Flush()
+}
+
+// changedFile lists at most so many blocks, and declarations of each. It reports
+// whether there were more.
+func (a *answer) changedFile(f *diff.File, most int) (cut bool) {
+	status := string(f.Change) + route(f.OldPath, "")
+	if f.Note != "" {
+		status += " (" + text(f.Note) + ")"
+	}
+	a.linef("\n%s: %s", pathText(f.Path), pathText(status))
+	if f.Change == diff.Skipped {
+		return false // what an earlier scan knew of it may be why it is left out
+	}
+	if f.OldIntent != "" {
+		a.linef("  intent was: %s", text(f.OldIntent))
+	}
+	if f.Intent != "" && (f.OldIntent != "" || f.Change != diff.Changed) {
+		a.linef("  intent: %s", text(f.Intent))
+	}
+	var imports []string
+	for _, imported := range f.Imports {
+		imports = append(imports, fmt.Sprintf("%s %s", imported.Name, imported.Change))
+	}
+	if len(imports) > 0 {
+		a.linef("  imports: %s", few(imports, most))
+	}
+	for i := range f.Blocks {
+		if i == most || a.full() {
+			a.linef("  and %s", terminal.Count(len(f.Blocks)-i, "more block"))
+			return true
+		}
+		b := &f.Blocks[i]
+		a.linef("  %s: %s%s", blockName(b.ID, b.Label, b.Ranges), b.Change, pathText(route(b.From, b.To)))
+		var touched []string
+		for _, d := range b.Declarations {
+			touched = append(touched, fmt.Sprintf("%s %s%s%s", d.Name, d.Change, route(d.OldName, ""), route(d.From, d.To)))
+		}
+		if len(touched) > 0 {
+			a.linef("    %s", few(touched, most))
+		}
+		cut = cut || len(touched) > most
+	}
+	return cut
+}
+
+func route(from, to string) string {
+	switch {
+	case from != "":
+		return " from " + from
+	case to != "":
+		return " to " + to
+	}
+	return ""
+}

@@ -1,0 +1,53 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"irisd/internal/index/search"
+)
+
+const searchHelp = `Find where something is done. Ranks files, best first, by how well their code, comments and summaries match some words or a question, and gives each one's intent and best blocks with [id] and lines. It matches words, not meanings, so try the terms the code would use. For every use of an exact name, use concordance.`
+
+type searchArguments struct {
+	Query string `json:"query" jsonschema:"Words or a question, such as: where is the session cookie signed"`
+	inScope
+	Limit int `json:"limit,omitempty" jsonschema:"Most files: 8 by default, 50 at most."`
+}
+
+func searchFiles(_ context.Context, a *answer, in searchArguments) error {
+	limit, err := bounded("limit", in.Limit, 8, 50)
+	if err != nil {
+		return err
+	}
+	if strings.TrimSpace(in.Query) == "" {
+		return errors.New("query is empty; give some words or a question")
+	}
+	x, err := search.Open(a.db, a.place.Scan)
+	if err != nil {
+		return err
+	}
+	hits, err := x.Search(in.Query, a.place.Path, limit+1) // one more tells whether any are cut
+	if err != nil {
+		return err
+	}
+	if len(hits) == 0 {
+		a.linef("No file matches. Try other words, or a wider path.")
+	}
+	for i, hit := range hits {
+		if i == limit || a.full() {
+			a.linef("\nCut: more files match, less well. Raise limit, or give a narrower path.")
+			break
+		}
+		mark := ""
+		if hit.Stale || a.place.Outdated(hit.Path) != "" {
+			mark = " [stale]"
+		}
+		a.linef("%s%s: %s", pathText(hit.Path), mark, text(hit.Intent))
+		for _, b := range hit.Blocks {
+			a.linef("  %s", blockName(b.ID, b.Label, b.Ranges))
+		}
+	}
+	return nil
+}

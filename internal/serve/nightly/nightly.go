@@ -1,0 +1,188 @@
+// Package nightly scans repositories on schedules, and when they change.
+//
+// Each repository has one loop, so its runs never overlap and its failures are
+// its own. Which runs were missed and how much of a budget is left are read
+// from the stored scans, so a restart neither loses a run nor renews a budget.
+// Two processes that serve one repository do not know of each other.
+package nightly
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"irisd/internal/prune"
+	"irisd/internal/record"
+	"irisd/pipeline"
+	"irisd/store"
+)
+
+// longestSleep bounds a wait for the next run, since timers stand still while
+// the machine is asleep.
+const longestSleep = time.Minute
+
+// A Repository is something to scan, and how.
+type Repository struct {
+	Name string
+	// Target is a path or a git URL, perhaps with credentials, and Root is what
+	// its scans record.
+	Target, Root string
+	// The caps in Options hold for all the runs of one period of Schedule.
+	Options  pipeline.Options
+	Schedule Schedule
+	Watch    bool
+	Keep     prune.Rule
+	// Report, if set, is the file to write after each run.
+	Report string
+}
+
+// Status is what a repository's loop is doing.
+type Status struct {
+	Name, Root, Rev, Schedule string
+	Running, Watching         bool
+	// Last is when the last run of this process began, and Err how it failed.
+	// Next is zero if there is no schedule.
+	Last, Next time.Time
+	Err        error
+}
+
+// A Scheduler runs the loops of some repositories.
+type Scheduler struct{ loops []*loop }
+
+// New returns a scheduler of repositories whose roots differ.
+func New(db *store.DB, repositories []Repository, log *slog.Logger) *Scheduler {
+	s := &Scheduler{}
+	for _, r := range repositories {
+		l := &loop{Repository: r, db: db, log: log.With("repository", r.Name), now: wallClock, changed: make(chan struct{}, 1)}
+		l.scan, l.status = l.scanWithinBudget, Status{Name: r.Name, Root: r.Root, Rev: r.Options.Rev, Schedule: r.Schedule.String(), Watching: r.Watch}
+		s.loops = append(s.loops, l)
+	}
+	return s
+}
+
+func wallClock() time.Time { return time.Now().Round(0) }
+
+// An Observer is told of each scan. The report is nil if nothing was recorded.
+type Observer func(name string, report *pipeline.Report, err error)
+
+// Run returns when ctx has ended and the runs under way have saved their work.
+func (s *Scheduler) Run(ctx context.Context, observe Observer) {
+	var loops sync.WaitGroup
+	for _, l := range s.loops {
+		l.observe = observe
+		loops.Go(func() { l.serve(ctx) })
+		if l.Watch {
+			loops.Go(func() { newWatcher(&l.Repository, l.log).watch(ctx, l.changed) })
+		}
+	}
+	loops.Wait()
+}
+
+// Status describes each repository, in the order they were given.
+func (s *Scheduler) Status() []Status {
+	all := make([]Status, len(s.loops))
+	for i, l := range s.loops {
+		l.withStatus(func(status *Status) { all[i] = *status })
+	}
+	return all
+}
+
+// A loop is the life of one repository.
+type loop struct {
+	Repository
+	db      *store.DB
+	log     *slog.Logger
+	observe Observer
+	now     func() time.Time
+	scan    func(context.Context) (*pipeline.Report, error)
+	changed chan struct{}
+
+	// scanner holds the budget of the period that ends at renewal.
+	scanner *pipeline.Scanner
+	renewal time.Time
+	swept   time.Time
+
+	mu     sync.Mutex
+	status Status
+}
+
+func (l *loop) withStatus(use func(*Status)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	use(&l.status)
+}
+
+func (l *loop) serve(ctx context.Context) {
+	start, due := l.Schedule.period(l.now())
+	reason := l.owed(start)
+	l.log.Info("serving", "root", l.Root, "model", l.Options.Model.Model, "schedule", l.Schedule.String(), "watch", l.Watch)
+	if o := &l.Options; l.Watch && o.Model.Model != record.LocalAnalyst && o.MaxCost == nil && o.MaxTokens == nil {
+		l.log.Warn("every change may be paid for, with no limit; set max_cost or max_tokens")
+	}
+	for ctx.Err() == nil {
+		// However many runs have come due, one makes up for them all.
+		if now := l.now(); !now.Before(due) {
+			if _, due = l.Schedule.period(now); !l.Schedule.never {
+				reason = "schedule"
+			}
+		}
+		if !l.Schedule.never {
+			l.withStatus(func(s *Status) { s.Next = due })
+		}
+		if reason != "" {
+			l.run(ctx, reason)
+			reason = ""
+			continue
+		}
+		select {
+		case <-ctx.Done():
+		case <-l.changed:
+			reason = "change"
+		case <-time.After(min(due.Sub(l.now()), longestSleep)):
+		}
+	}
+}
+
+// owed says why a run is needed at once, in the period that began at start, or
+// returns "". Another analyst's scan does not stand in for the repository's, nor
+// does one of another revision, or of the work tree where a revision is served.
+func (l *loop) owed(start time.Time) string {
+	if l.Watch {
+		return "" // the watcher begins by reporting a change
+	}
+	scans, err := l.db.Scans(l.Root)
+	if err != nil {
+		return "unknown history" // the run will say what is wrong
+	}
+	var last *record.Scan
+	for i := range scans {
+		if scans[i].Analyst == l.Options.Model.Model && scans[i].Rev == l.Options.Rev {
+			last = &scans[i]
+		}
+	}
+	switch {
+	case last == nil:
+		return "first scan"
+	case last.StopCause == record.Interrupted:
+		return "interrupted"
+	case last.StopCause == record.ModelUnavailable:
+		return "unfinished" // a restart often follows a mended key
+	case last.Started.Before(start) && !l.Schedule.never:
+		return "missed"
+	}
+	return ""
+}
+
+// contain turns a panic in the goroutine that calls do into an error.
+func contain(log *slog.Logger, do func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			log.Error("panic", "stack", string(debug.Stack()))
+			err = fmt.Errorf("irisd has a bug (%v); please report it with the stack in the log", cause)
+		}
+	}()
+	return do()
+}

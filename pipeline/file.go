@@ -1,0 +1,98 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"irisd/internal/record"
+	"irisd/internal/source/rules"
+	"irisd/stages"
+	"irisd/stages/outline"
+)
+
+// An outcome says how a file came by its entry.
+type outcome int
+
+const (
+	pending  outcome = iota // nothing is settled yet
+	analyzed                // by this scan
+	reused                  // its result is new, but the answer cache had every answer
+	cached                  // the result cache had it, or an identical file was analysed
+	skipped
+	failed
+)
+
+// A File is a walked file on its way through the phases. One goroutine at a
+// time works on it.
+type File struct {
+	record.Entry
+	outcome outcome
+
+	size       int64
+	stamp      string // see walk.File
+	statDigest uint64
+	language   *outline.Language
+	names      *rules.Names // the repository's rules for names there
+	refresh    bool         // the model is to be asked again
+
+	cause   error  // why it failed
+	partial bool   // its outline may lack declarations
+	intent  string // once this scan has seen its result
+}
+
+func (f *File) isSettled() bool { return f.outcome != pending }
+
+func (f *File) setIdentity(id stages.Identity) {
+	f.language = id.Language
+	f.Entry = record.Entry{Path: f.Path, Hash: id.Hash, Language: id.Language.Name(), Outline: id.Language.Key()}
+}
+
+func (f *File) skip(reason string) {
+	f.Entry = record.Entry{Path: f.Path, Language: f.Language, Skipped: reason}
+	f.outcome = skipped
+}
+
+// reject settles a file that cannot be analysed, as skipped or as failed.
+func (f *File) reject(cause error) {
+	if reason, ok := errors.AsType[record.Skip](cause); ok {
+		f.skip(string(reason))
+		return
+	}
+	f.Entry = record.Entry{Path: f.Path, Language: f.Language, Failed: cause.Error()}
+	f.outcome = failed
+	f.cause = cause
+}
+
+// failOnPanic is to be deferred. A bug that some files bring out then fails
+// those files, and not the scan or the server that runs it.
+func failOnPanic(files ...*File) {
+	if cause := recover(); cause != nil {
+		for _, f := range files {
+			f.reject(fmt.Errorf("irisd has a bug that this file brings out (%v); please report it, and exclude the file meanwhile", cause))
+		}
+	}
+}
+
+// inParallel calls work for each item, until ctx ends. Each worker takes a run
+// of neighbouring items, since a goroutine for each would cost more than many do.
+func inParallel[T any](ctx context.Context, workers int, items []T, work func(T)) error {
+	var group errgroup.Group
+	group.SetLimit(workers)
+	runLength := min(16, 1+len(items)/(16*workers))
+	for run := range slices.Chunk(items, runLength) {
+		group.Go(func() error {
+			for _, item := range run {
+				if ctx.Err() != nil {
+					return ctx.Err()
+				}
+				work(item)
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,132 @@
+package pipeline
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"irisd/internal/record"
+	"irisd/internal/source/secret"
+)
+
+// A snapshot is the files of a scan, joined into one tree.
+type snapshot struct {
+	entries []record.Entry // by path
+	// levels holds the folders that have a result, each after its subfolders.
+	levels      [][]*Folder
+	counts      record.FileCounts
+	statDigests []uint64
+}
+
+// link joins the files into a snapshot. One that has no result now keeps that of
+// the last scan, marked stale.
+func (sc *scan) link(p *plan, stopped error) *snapshot {
+	s := &snapshot{counts: countOutcomes(p.files), statDigests: statDigestsOf(p.files)}
+	for _, f := range p.files {
+		if f.outcome == pending || f.outcome == failed {
+			sc.keepLastResult(f, stopped)
+		}
+		s.entries = append(s.entries, f.Entry)
+	}
+	if !sc.tree.SingleFile {
+		s.levels = foldersByHeight(sc.tree.Root, p.files)
+	}
+	return s
+}
+
+func (sc *scan) keepLastResult(f *File, stopped error) {
+	entry := record.Entry{Path: f.Path, Language: f.Language}
+	if old := sc.previous.entries[f.Path]; old.HasResult() {
+		entry = old
+	}
+	entry.Failed = f.Failed
+	entry.Pending = f.outcome == pending
+	if entry.Pending {
+		entry.Failed = "not analysed yet: " + describeStop(stopped)
+	}
+	f.Entry = entry
+}
+
+func countOutcomes(files []*File) record.FileCounts {
+	var n record.FileCounts
+	for _, f := range files {
+		switch f.outcome {
+		case analyzed:
+			n.Analyzed++
+		case reused:
+			n.Reused++
+		case cached:
+			n.Cached++
+		case skipped:
+			n.Skipped++
+		case failed:
+			n.Failed++
+		case pending:
+			n.Failed++
+			n.Pending++
+		}
+		if f.isPartial() {
+			n.Partial++
+		}
+	}
+	return n
+}
+
+// isPartial reports whether the file has a result that may lack declarations.
+func (f *File) isPartial() bool {
+	return f.partial && (f.outcome == analyzed || f.outcome == reused || f.outcome == cached)
+}
+
+// A Folder is one that holds a result, at any depth.
+type Folder struct {
+	record.Summary
+	name       string
+	files      []*File
+	subfolders []*Folder
+	height     int // 0 for one without subfolders
+	size       int // the files below it
+
+	previous record.Summary // the last scan's, if there is one
+	refresh  bool           // the model is to be asked again
+}
+
+// foldersByHeight returns the folders in levels, each in a later level than its subfolders.
+func foldersByHeight(root string, files []*File) [][]*Folder {
+	byPath := map[string]*Folder{}
+	var parentsFirst []*Folder
+	var folderAt func(dir string) *Folder
+	folderAt = func(dir string) *Folder {
+		if byPath[dir] != nil {
+			return byPath[dir]
+		}
+		name := strings.TrimSuffix(path.Base(path.Join(root, dir)), ".git")
+		f := &Folder{Summary: record.Summary{Path: dir}, name: secret.Mask(name)}
+		if dir != "" {
+			parent := folderAt(record.FolderOf(dir))
+			parent.subfolders = append(parent.subfolders, f)
+		}
+		byPath[dir] = f
+		parentsFirst = append(parentsFirst, f)
+		return f
+	}
+	for _, f := range files {
+		if f.HasResult() {
+			parent := folderAt(record.FolderOf(f.Path))
+			parent.files = append(parent.files, f)
+		}
+	}
+
+	var levels [][]*Folder
+	for _, f := range slices.Backward(parentsFirst) {
+		f.size = len(f.files)
+		for _, sub := range f.subfolders {
+			f.height = max(f.height, sub.height+1)
+			f.size += sub.size
+		}
+		if f.height == len(levels) {
+			levels = append(levels, nil)
+		}
+		levels[f.height] = append(levels[f.height], f)
+	}
+	return levels
+}

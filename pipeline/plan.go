@@ -1,0 +1,161 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"irisd/internal/query"
+	"irisd/internal/record"
+	"irisd/internal/source/role"
+	"irisd/internal/source/rules"
+	"irisd/stages"
+)
+
+// A plan is what the first phase finds.
+type plan struct {
+	// files holds every walked file, by path. Those that need work are still pending.
+	files []*File
+	// refresh lists the paths that the model is to be asked about again.
+	refresh refreshPaths
+}
+
+// plan skips what is not to be analysed, hashes the rest, and settles the files
+// that the result cache knows.
+func (sc *scan) plan(ctx context.Context) (*plan, error) {
+	files, err := sc.selectFiles(ctx)
+	if err != nil {
+		return nil, err
+	}
+	refresh, err := markRefresh(files, sc.tree.Root, sc.options.Refresh)
+	if err != nil {
+		return nil, err
+	}
+	if err := inParallel(ctx, sc.options.workers(), pendingOf(files), sc.identify); err != nil {
+		return nil, err
+	}
+	if err := sc.analyst.LookUp(pendingOf(files)); err != nil {
+		return nil, err
+	}
+	if err := sc.reopenUnparsed(files); err != nil {
+		return nil, err
+	}
+	return &plan{files: files, refresh: refresh}, nil
+}
+
+func pendingOf(files []*File) []*File {
+	return slices.DeleteFunc(slices.Clone(files), (*File).isSettled)
+}
+
+// selectFiles lists the tree's files, and skips those that their paths rule out.
+func (sc *scan) selectFiles(ctx context.Context) ([]*File, error) {
+	flags, err := rules.ParsePaths(sc.options.Include, sc.options.Exclude)
+	if err != nil {
+		return nil, err
+	}
+	filter := rules.NewFilter(sc.tree, sc.options.Rules, flags)
+	files := make([]*File, len(sc.tree.Files))
+	for i, walked := range sc.tree.Files {
+		f := &File{Entry: record.Entry{Path: walked.Path}, size: walked.Size, stamp: walked.Stamp}
+		files[i] = f
+		reason := walked.Skipped
+		// This comes before the rules, since vendored code may bring rule files that cannot be used.
+		if reason == "" && !sc.options.Generated {
+			reason = role.Vendored(f.Path)
+		}
+		if reason == "" {
+			verdict, err := filter.Check(ctx, f.Path)
+			if err != nil {
+				return nil, err
+			}
+			reason = verdict.Excluded
+			f.names = verdict.Names
+		}
+		if reason != "" {
+			f.skip(reason)
+		}
+	}
+	return files, nil
+}
+
+// identify finds a file's hash and language, or the reason to skip it.
+func (sc *scan) identify(f *File) {
+	defer failOnPanic(f)
+	if sc.identifyByMetadata(f) {
+		return
+	}
+	source, err := stages.Load(f.Path, f.size, sc.reader(f), sc.options.Generated)
+	if err != nil {
+		f.reject(err)
+	} else {
+		f.setIdentity(source.Identity)
+	}
+	f.statDigest = sc.statDigest(f, &f.Entry)
+}
+
+func (sc *scan) reader(f *File) stages.Reader {
+	return func(limit int) ([]byte, error) {
+		data, err := sc.tree.Read(f.Path, limit)
+		if err != nil {
+			f.stamp = "" // the next scan should try again
+		}
+		return data, err
+	}
+}
+
+// reopenUnparsed makes work of the files that have a result but no outline of
+// today's version. A paid result outlives changes to parsing and masking.
+func (sc *scan) reopenUnparsed(files []*File) error {
+	var unsure []*File
+	var keys []record.FileKey
+	for _, f := range files {
+		old := sc.previous.entries[f.Path]
+		if f.outcome == cached && f.FromModel && old.OutlineKey() != f.OutlineKey() {
+			unsure = append(unsure, f)
+			keys = append(keys, f.OutlineKey())
+		}
+	}
+	stored, err := sc.db.HasOutlines(keys)
+	for i, f := range unsure {
+		if !stored[i] {
+			f.outcome = pending
+		}
+	}
+	return err
+}
+
+// ErrNoSource is the error for a scan that finds no source where the last found
+// some. That is more often a disk that is not mounted than a real change.
+var ErrNoSource = errors.New("found no source, where the last scan found some, so nothing was recorded")
+
+// checkHasSource refuses a scan that would replace results with nothing.
+func (sc *scan) checkHasSource(p *plan) error {
+	if slices.ContainsFunc(p.files, func(f *File) bool { return f.outcome != skipped }) {
+		return nil
+	}
+	if !sc.options.AllowEmpty && sc.hadSource() {
+		return fmt.Errorf("%s: %w; check that the folder is mounted and readable, and any include or exclude patterns", sc.tree.Root, ErrNoSource)
+	}
+	sc.warnings.add("found no source to analyse; check the path and any include or exclude patterns")
+	return nil
+}
+
+// hadSource reports whether the scans so far show source in the tree: the one that
+// covers it, or that of a folder in it. A damaged scan has nothing to lose.
+func (sc *scan) hadSource() bool {
+	roots, _ := sc.db.Roots()
+	roots = slices.DeleteFunc(roots, func(root string) bool { return !within(root, sc.tree.Root) })
+	return slices.ContainsFunc(append(roots, sc.tree.Root), func(root string) bool {
+		place, err := query.Locate(sc.db, root)
+		if err != nil {
+			return false
+		}
+		entries, _ := place.Entries()
+		// A folder that the walk never enters, such as an ignored one, is still there.
+		_, err = os.Stat(root)
+		isLost := root == sc.tree.Root || err != nil
+		return isLost && slices.ContainsFunc(entries, func(e record.Entry) bool { return e.Skipped == "" })
+	})
+}

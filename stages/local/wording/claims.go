@@ -1,0 +1,59 @@
+package wording
+
+import (
+	"slices"
+	"strings"
+
+	"irisd/internal/text/words"
+)
+
+// auxiliaries are verbs wherever they stand in a test's name.
+const auxiliaries = `is are was does do has have can cannot must should will`
+
+// claim returns a test's name in words if it is a sentence, as in "a full jar
+// drops the oldest", or else "".
+func claim(m *member) string {
+	if m.test != testCase || m.Name == "" || len(m.parts) > 0 || startsUpper(m.Name) && strings.Contains(m.Name, "_") {
+		return "" // the last is a subject and a variant, as in "TestOpen_Small"
+	}
+	parts := words.Split(tested(m))
+	if len(parts) < 3 {
+		return ""
+	}
+	parts = strings.Split(uncapitalise(strings.Join(parts, " ")), " ")
+	for i := 1; i+1 < len(parts); i++ {
+		subject, word, next := parts[i-1], parts[i], parts[i+1]
+		if dictionary()[subject].role == joint || listed("and or that what which when how", subject) {
+			break // what follows only narrows a noun down
+		}
+		v := dictionary()[word].verb
+		singularVerb := isPlural(word) && !isPlural(subject) && (listed(determiners, next) || verbOfThirdPerson(word) != nil && !listed("and or of", next))
+		pluralVerb := isPlural(subject) && !isPlural(word) && (v != nil && v.base == word || listed(determiners, next) && !words.IsFiller(word))
+		// Three words with no auxiliary are as often a noun phrase.
+		if listed("is are", word) || listed(auxiliaries, word) && dictionary()[subject].verb == nil || len(parts) > 3 && (singularVerb || pluralVerb) {
+			return strings.Join(parts, " ")
+		}
+	}
+	return ""
+}
+
+// claimsIntent words a file by its weightiest tests whose names are sentences,
+// which lose their sense when cut down to topics. It returns "" if few are.
+func claimsIntent(cases []*member) string {
+	cases = slices.Clone(cases)
+	sortByWeight(cases)
+	var claims []string
+	for _, m := range cases {
+		if text := claim(m); text != "" {
+			claims = append(claims, "that "+text)
+		}
+	}
+	if len(claims)*4 < len(cases) || len(claims) == 0 {
+		return ""
+	}
+	shown := claims[:1]
+	if len(claims) > 1 && len(claims[0])+len(claims[1]) <= goodLength {
+		shown = claims[:2]
+	}
+	return "Tests " + strings.Join(shown, ", and ") + either(len(shown) < len(cases), ", among other things.", ".")
+}

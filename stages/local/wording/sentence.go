@@ -1,0 +1,182 @@
+package wording
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"irisd/internal/text/words"
+)
+
+// A sentence longer than goodLength bytes is ended early where its grammar
+// allows, though not before minLength. One longer than maxLength is not used.
+const (
+	minLength  = 30
+	goodLength = 90
+	maxLength  = 170
+)
+
+// firstSentence returns a paragraph up to its first full stop.
+func firstSentence(text string) string {
+	for i := 1; i+1 < len(text); i++ {
+		if text[i] != '.' || text[i+1] != ' ' {
+			continue
+		}
+		if word := text[strings.LastIndexAny(text[:i], " (")+1 : i]; len(word) > 1 && !listed("e.g i.e vs cf etc ..", word) {
+			return text[:i+1]
+		}
+	}
+	return text
+}
+
+// whole returns a sentence, shortened if it is long and can be, with a full
+// stop. It returns "" for one that is cut off or is no prose.
+func whole(text string) string { return within(text, goodLength) }
+
+// within is whole for a sentence that is long only from length bytes on.
+func within(text string, length int) string {
+	text = withoutRunOn(text)
+	cut := strings.HasSuffix(text, "…")
+	if cut || len(text) > length {
+		if end := clauseEnd(text); end > 0 {
+			text, cut = text[:end], false
+		}
+	}
+	ended := hasSuffix(text, " from.", " for.", " in.", " on.", " to.", " with.", " of.", " by.", " is.", " are.", " used.")
+	text = strings.TrimRight(text, " .,;")
+	last := text[strings.LastIndexByte(text, ' ')+1:]
+	if cut || len(text) > maxLength || !isProse(text) || hasSuffix(text, ":", "?") || !ended && listed(danglingWords, last) {
+		return ""
+	}
+	return text + either(hasSuffix(text, "!", "。"), "", ".")
+}
+
+// withoutRunOn ends a sentence where the next begins without a full stop.
+func withoutRunOn(text string) string {
+	for i := 20; i+1 < len(text); i++ {
+		if text[i] == ' ' && text[i+1] >= 'A' && text[i+1] <= 'Z' && text[i-1] != ':' {
+			if word, _, _ := strings.Cut(text[i+1:], " "); listed(sentenceOpeners, strings.TrimSuffix(word, ":")) {
+				return text[:i]
+			}
+		}
+	}
+	return text
+}
+
+// clauseEnd returns the first place, some way in, where a sentence could have
+// ended, or 0.
+func clauseEnd(text string) int {
+	depth := 0
+	for i := range min(len(text), maxLength) {
+		switch text[i] {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+		if depth != 0 || i < minLength || strings.IndexByte(" ,;:", text[i]) < 0 {
+			continue
+		}
+		rest := text[i:]
+		if strings.HasPrefix(rest, " (") {
+			_, after, _ := strings.Cut(rest, ")")
+			if len(after) <= 1 {
+				return i
+			}
+		}
+		inList := strings.HasPrefix(rest, ", or ") && strings.Contains(text[:i], ",")
+		if !inList && hasPrefix(rest, clauseOpeners...) && !listed(danglingWords, text[strings.LastIndexByte(text[:i], ' ')+1:i]) {
+			return i
+		}
+		if next, _, _ := strings.Cut(strings.TrimPrefix(rest, ", "), " "); rest[0] == ',' && len(next) > 4 && strings.HasSuffix(next, "ing") && !strings.Contains(text[:i], ",") && !strings.HasSuffix(text[:i], "ing") {
+			return i
+		}
+	}
+	return 0
+}
+
+// isProse tells words from code, markup and addresses.
+func isProse(text string) bool {
+	letters, others := 0, 0
+	for _, r := range text {
+		if unicode.IsLetter(r) || r == ' ' {
+			letters++
+		} else {
+			others++
+		}
+	}
+	for _, sign := range [...]string{"://", " = ", ":=", "->", "=>", "{", ".h>", ">>>", " | ", "\t"} {
+		if strings.Contains(text, sign) {
+			return false
+		}
+	}
+	return letters > 4*others && strings.Count(text, "(") == strings.Count(text, ")")
+}
+
+var (
+	docRoles = strings.NewReplacer(":class:", "", ":func:", "", ":meth:", "", ":mod:", "", ":attr:", "", ":data:", "", ":exc:", "", ":ref:", "", "`~", "", "`", "")
+	// docLink matches "[io.Reader]" and "*emphasis*", but not "a[i]" or "[0, 1]".
+	docLink = regexp.MustCompile(`(^|[ (])(?:\[(\*?[A-Za-z_][\w./]*|[A-Z][\w ()-]+)\](?:\([^) ]*\))?|\*+([A-Za-z_]\w*)\*+|\{@link ([^} ]+)\})`)
+	// namedLink matches "[text][Target]".
+	namedLink = regexp.MustCompile(`(^| )\[([\w ]+)\]\[[\w.:]+\]`)
+)
+
+// tidy removes the markup of documentation tools from a sentence.
+func tidy(text string) string {
+	if strings.Contains(text, "`") {
+		text = docRoles.Replace(text)
+	}
+	if strings.ContainsAny(text, "[*{") {
+		text = namedLink.ReplaceAllString(text, "$1$2")
+		text = docLink.ReplaceAllString(text, "$1$2$3$4")
+	}
+	return text
+}
+
+// predicate returns a sentence that begins with a verb, in the third person
+// and in lower case: "Return the sum" gives "returns the sum". It returns ""
+// for any other. Where a command is expected, "Search files" counts as one.
+func predicate(text string, expected bool) string {
+	first, rest, _ := strings.Cut(text, " ")
+	next, after, _ := strings.Cut(rest, " ")
+	lower := strings.ToLower(first)
+	v := dictionary()[lower].verb
+	switch {
+	case rest == "" || hasInnerCapital(first) || listed("of is are", next):
+		return ""
+	case v == nil && verbOfThirdPerson(lower) != nil && next != "for":
+		return lower + " " + rest
+	case expected && (v == nil || v.base != lower) && looksImperative(lower, next, after):
+	case v == nil || v.base != lower || next == "for" && !listed("check search look", lower):
+		return ""
+	case !expected && listed(nounVerbs, lower) && !listed(determiners, next):
+		return "" // as in "Process pools" or "Support code"
+	}
+	// A second verb must follow suit, as in "Create and return".
+	for _, and := range [...]string{" and ", " or ", ", then ", ", "} {
+		for tail := " " + rest; ; {
+			var found bool
+			if _, tail, found = strings.Cut(tail, and); !found {
+				break
+			}
+			word, following, _ := strings.Cut(tail, " ")
+			following, _, _ = strings.Cut(following, " ")
+			if w := dictionary()[word].verb; w != nil && w.base == word && !strings.Contains(rest[:len(rest)-len(tail)], "to ") &&
+				(tail == after || word == "return" || word == "run" || listed(determiners, following)) {
+				rest = rest[:len(rest)-len(tail)] + withS(word) + tail[len(word):]
+			}
+		}
+	}
+	return withS(lower) + " " + rest
+}
+
+// looksImperative reports whether a word that the tables lack is used as a
+// verb, by the word after it.
+func looksImperative(word, next, after string) bool {
+	if hasSuffix(word, "s", "ed", "ing", "ly") || words.IsFiller(word) || dictionary()[word].role != noun || listed("like given", word) ||
+		strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return false
+	}
+	second, _, _ := strings.Cut(after, " ")
+	return listed("a an the all", next) || next == "and" && dictionary()[second].verb != nil
+}

@@ -1,0 +1,35 @@
+package store
+
+// Format 1 keeps some states only in the words of a message. This file turns
+// them into fields, so that no other package has to read a message.
+
+import (
+	"strings"
+
+	"irisd/internal/record"
+)
+
+const (
+	pendingPrefix     = "not analysed yet: "
+	notSentPrefix     = "not sent: "
+	unavailablePrefix = "the model is unavailable"
+)
+
+// failureText returns an entry's reason in words that tell whether it is pending.
+func failureText(e *record.Entry) string {
+	if e.Pending && !strings.HasPrefix(e.Failed, pendingPrefix) {
+		return pendingPrefix + e.Failed
+	}
+	return e.Failed
+}
+
+// stopCauseOf classifies a scan whose record has only the words.
+func stopCauseOf(stopped string) record.StopCause {
+	switch {
+	case stopped == "interrupted":
+		return record.Interrupted
+	case strings.HasPrefix(stopped, unavailablePrefix):
+		return record.ModelUnavailable
+	}
+	return ""
+}
