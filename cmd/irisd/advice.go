@@ -14,7 +14,7 @@ func withAdvice(err error) string {
 	case errors.Is(err, pipeline.ErrNoSource):
 		return err.Error() + ". If that is meant, add --allow-empty"
 	case errors.Is(err, dispatch.ErrUnpriced):
-		return err.Error() + "; give a price with --price, or cap tokens with --max-tokens"
+		return err.Error() + "; give one with --price, or cap tokens with --max-tokens"
 	case errors.Is(err, dispatch.ErrBatchRunning):
 		return err.Error() + ". With --batch, a scan waits for it"
 	}
