@@ -19,7 +19,18 @@ var (
 	errDamaged = errors.New("it is damaged")
 )
 
-// explain adds the file's name and the next step to an error.
+// An Error is a failure of a database file, as opposed to a mistake in what was
+// asked of it. Its message has the file's path, the cause and the next step.
+type Error struct {
+	Path string
+	Err  error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("database %s: %v", e.Path, e.Err) }
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// explain turns err into an *Error, and adds the next step. Nil stays nil.
 func explain(path string, err error) error {
 	switch {
 	case err == nil:
@@ -28,23 +39,30 @@ func explain(path string, err error) error {
 		err = fmt.Errorf("%w; wait for that to finish, or choose another file", err)
 	case errors.Is(err, errForeign):
 		err = fmt.Errorf("%w; choose another file", err)
-	case errors.Is(err, berrors.ErrInvalid), errors.Is(err, berrors.ErrVersionMismatch), strings.Contains(err.Error(), "file size too small"):
+	case isNotBbolt(err):
 		err = fmt.Errorf("%w, or its first pages are damaged; choose another file, or run irisd db repair", errForeign)
 	case errors.Is(err, errDamaged), errors.Is(err, berrors.ErrChecksum):
 		err = fmt.Errorf("%w; run irisd db repair, which keeps all that is sound", err)
 	case errors.Is(err, ErrNotFound):
 		err = fmt.Errorf("%w; if it was there before, run irisd db repair and scan again", err)
-	case outOfSpace(err):
+	case isOutOfSpace(err):
 		err = fmt.Errorf("there is no room to write (%w); earlier work is safe, so free some space and run the command again", err)
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
 		err = fmt.Errorf("%w; check its permissions, or choose another file", err)
 	}
-	return fmt.Errorf("database %s: %w", path, err)
+	return &Error{Path: path, Err: err}
 }
 
-// outOfSpace compares text, because bbolt does not wrap the cause when it fails
-// to grow the file.
-func outOfSpace(err error) bool {
+// isNotBbolt reports whether bbolt refused a file for its first pages. It has to
+// compare text, because bbolt has no sentinel for a file that is too small.
+func isNotBbolt(err error) bool {
+	return errors.Is(err, berrors.ErrInvalid) || errors.Is(err, berrors.ErrVersionMismatch) ||
+		strings.Contains(err.Error(), "file size too small")
+}
+
+// isOutOfSpace has to compare text, because bbolt does not wrap the cause when
+// it fails to grow the file.
+func isOutOfSpace(err error) bool {
 	for _, cause := range []error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG} {
 		if strings.Contains(err.Error(), cause.Error()) {
 			return true
