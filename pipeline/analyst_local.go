@@ -8,6 +8,7 @@ import (
 	"irisd/internal/dispatch"
 	"irisd/internal/record"
 	"irisd/stages"
+	"irisd/stages/local"
 	"irisd/stages/outline"
 )
 
@@ -53,7 +54,7 @@ func summarizeLocally(f *Folder) {
 		f.Stale = old.Stale || old.Inputs != f.Inputs
 		return
 	}
-	f.Text = stages.LocalSummary(f.name, f.children())
+	f.Text = local.Summarize(f.name, f.children())
 	f.Analyst = record.LocalAnalyst
 }
 

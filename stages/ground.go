@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"irisd/internal/record"
-	"irisd/stages/local/wording"
+	"irisd/stages/local"
 )
 
 // ground lays an answer over the file. Whatever the answer holds, each unit
@@ -33,7 +33,7 @@ func (l *layout) ground(answer record.Answer) *record.Result {
 	for b, g := range groups {
 		label := g.Label
 		if isVague(label) {
-			label = wording.Label(l.File, members[b])
+			label = local.Label(l.File, members[b])
 		}
 		result.Blocks = append(result.Blocks, record.Block{
 			ID: uniqueSlug(label, taken), Label: label, Description: g.Description, Elements: l.elements(members[b]),

@@ -11,8 +11,7 @@ import (
 	"strings"
 
 	"irisd/internal/record"
-	"irisd/stages/local/cluster"
-	"irisd/stages/local/wording"
+	"irisd/stages/local"
 	"irisd/stages/outline"
 	"irisd/stages/question"
 )
@@ -20,7 +19,6 @@ import (
 // Versions are part of the first cache key. Raise one when the same outline,
 // and the same answers from a model, would get another result.
 const (
-	localVersion = "1"
 	modelVersion = "1"
 )
 
@@ -59,13 +57,13 @@ func (m Model) Key(language *outline.Language) record.Key {
 
 // LocalKey digests everything beside the source that Local's result depends on.
 func LocalKey(language *outline.Language) record.Key {
-	return record.KeyOf(record.LocalAnalyst, localVersion, language.Key().String())
+	return record.KeyOf(record.LocalAnalyst, local.Version, language.Key().String())
 }
 
 // Local analyses a file with no model. It groups declarations by references,
 // vocabulary and adjacency, and words them from their names and comments.
 func Local(f *outline.File) *record.Result {
-	result := newLayout(f).ground(wording.Describe(f, cluster.Units(f)))
+	result := newLayout(f).ground(local.Analyze(f))
 	result.Metadata.Analyst = record.LocalAnalyst
 	return result
 }

@@ -7,15 +7,12 @@ import (
 
 	"irisd/internal/record"
 	"irisd/irindex"
-	"irisd/stages/local/wording"
+	"irisd/stages/local"
 	"irisd/stages/question"
 )
 
 // SummaryKey digests everything beside the children that a summary depends on.
-func SummaryKey() record.Key { return record.KeyOf(localVersion, question.Summary.Key().String()) }
-
-// LocalSummary words what the named folder is for, with no model.
-func LocalSummary(name string, children []record.Child) string { return wording.Folder(name, children) }
+func SummaryKey() record.Key { return record.KeyOf(local.Version, question.Summary.Key().String()) }
 
 // Summarize asks the model what the folder at path is for.
 func (m Model) Summarize(ctx context.Context, path string, children []record.Child, ask question.Asker) (string, error) {

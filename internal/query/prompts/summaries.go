@@ -12,7 +12,7 @@ import (
 	"irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/internal/source/secret"
-	"irisd/stages"
+	"irisd/stages/local"
 	"irisd/store"
 )
 
@@ -41,7 +41,7 @@ func (s *Scope) Summaries() ([]query.Summary, error) {
 		summary := &all[i]
 		name := secret.Mask(strings.TrimSuffix(path.Base(path.Join(s.scan.Root, summary.Path)), ".git"))
 		if foreign[summary.Path] {
-			summary.Text = stages.LocalSummary(name, children[summary.Path])
+			summary.Text = local.Summarize(name, children[summary.Path])
 			summary.Analyst = record.LocalAnalyst
 			summary.Stale = staleBelow[summary.Path]
 		}

@@ -1,0 +1,24 @@
+// Package local is the analyst that needs no model. It gives the answers that a
+// model would be asked for, in two steps: package cluster groups a file's
+// declarations, and package wording describes the groups and the file.
+package local
+
+import (
+	"irisd/internal/record"
+	"irisd/stages/local/cluster"
+	"irisd/stages/local/wording"
+	"irisd/stages/outline"
+)
+
+// Version is part of the keys of local results and summaries. Raise it when the
+// same outline would get another result.
+const Version = "1"
+
+// Analyze returns a file's intent and its groups of units.
+func Analyze(f *outline.File) record.Answer { return wording.Describe(f, cluster.Units(f)) }
+
+// Label names one group of units, for when a model's label says nothing.
+func Label(f *outline.File, units []int) string { return wording.Label(f, units) }
+
+// Summarize says what the named folder is for.
+func Summarize(name string, children []record.Child) string { return wording.Folder(name, children) }
