@@ -15,7 +15,7 @@ import (
 // If write fails, the old file stays. The folder must exist.
 func Write(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	dir := filepath.Dir(path)
-	draft, err := os.CreateTemp(dir, ".irisd-new-*")
+	draft, err := os.CreateTemp(dir, draftPattern(path))
 	if err != nil {
 		return err
 	}
@@ -31,6 +31,16 @@ func Write(path string, mode fs.FileMode, write func(io.Writer) error) error {
 		return err
 	}
 	return syncFolder(dir)
+}
+
+// draftPattern names a draft after its file, so that one which a crash leaves
+// behind can be recognised. A very long name leaves no room for that.
+func draftPattern(path string) string {
+	name := filepath.Base(path)
+	if len(name) > 200 {
+		name = "irisd"
+	}
+	return name + ".new-*"
 }
 
 // syncFolder makes a rename in dir durable. A folder that may be written but
