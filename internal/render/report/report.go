@@ -21,6 +21,8 @@ import (
 type Options struct {
 	// NoSource leaves out all that quotes code: source, prompts and concordances.
 	NoSource bool
+	// MaxTokens limits the size of a map in Markdown. Zero means no limit.
+	MaxTokens int
 }
 
 // A Report is about one place in one scan. It is safe for concurrent use.
