@@ -57,7 +57,7 @@ func (a *analysis) askInParts(ctx context.Context, stage question.Stage, lists [
 			case outcome.Err == nil:
 				p.answer = outcome.Answer
 				done = append(done, p)
-				a.remember(p.answer.Asked)
+				a.remember(p.answer.Origin)
 			case errors.Is(outcome.Err, question.ErrTooLarge) && !p.outlineOnly:
 				todo = append(todo, a.divide(p)...)
 			default:
@@ -71,7 +71,7 @@ func (a *analysis) askInParts(ctx context.Context, stage question.Stage, lists [
 
 // remember adds a question to the trail. A follow-up repeats those of the parts
 // that it leaves as they were.
-func (a *analysis) remember(asked record.Asked) {
+func (a *analysis) remember(asked record.QuestionRef) {
 	if asked.Request != "" && !slices.Contains(a.trail.Requests, asked) {
 		a.trail.Requests = append(a.trail.Requests, asked)
 	}

@@ -44,7 +44,7 @@ func links(from address, v value) (to []address, ok bool) {
 		}
 	case answers:
 		if answer := decode[record.Answer](v); answer != nil {
-			return requestLinks(answer.Asked), true
+			return requestLinks(answer.Origin), true
 		}
 	case requests:
 		if r := decodeRequest(v); r != nil {
@@ -55,7 +55,7 @@ func links(from address, v value) (to []address, ok bool) {
 	case jobs:
 		if job := decode[record.Job](v); job != nil {
 			for _, item := range job.Items {
-				to = append(to, requestLinks(record.Asked{Request: item.ID})...)
+				to = append(to, requestLinks(record.QuestionRef{Request: item.ID})...)
 			}
 			return to, true
 		}
@@ -81,7 +81,7 @@ func childLinks(children []child) (to []address) {
 	return to
 }
 
-func requestLinks(asked ...record.Asked) (to []address) {
+func requestLinks(asked ...record.QuestionRef) (to []address) {
 	for _, a := range asked {
 		if id, err := uuid.Parse(a.Request); err == nil {
 			to = append(to, at(requests, id[:]))

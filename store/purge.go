@@ -87,7 +87,7 @@ func belongsTo(root string, a address, v value) bool {
 
 // claims returns a test of whether a result or a summary is made of an answer.
 func (im *image) claims() func(*record.Answer) bool {
-	asked, summaries := map[record.Asked]bool{}, map[string]bool{}
+	asked, summaries := map[record.QuestionRef]bool{}, map[string]bool{}
 	for _, a := range im.in(results) {
 		for _, question := range decode[record.Result](im.records[a]).Trail.Requests {
 			asked[question] = true
@@ -102,8 +102,8 @@ func (im *image) claims() func(*record.Answer) bool {
 		}
 	}
 	return func(answer *record.Answer) bool {
-		if asked[answer.Asked] || len(answer.Groups) > 0 {
-			return asked[answer.Asked]
+		if asked[answer.Origin] || len(answer.Groups) > 0 {
+			return asked[answer.Origin]
 		}
 		// A summary has no trail, but it is its answer, less any opening words.
 		words := strings.Fields(strings.ToLower(answer.Intent))

@@ -107,7 +107,7 @@ func (c *connection) recordOutcome(r *request) error {
 			continue
 		}
 		if r.record != nil {
-			outcome.Answer.Asked = record.Asked{Request: r.id, File: i}
+			outcome.Answer.Origin = record.QuestionRef{Request: r.id, File: i}
 		}
 		batch.PutAnswer(r.pack[i].Key, outcome.Answer)
 	}

@@ -11,7 +11,7 @@ type ConcordanceQuery struct {
 	Text       string `json:"text"`
 	Regex      bool   `json:"regex,omitempty"`
 	IgnoreCase bool   `json:"ignore_case,omitempty"`
-	// Kinds, if there are any, are those that a use's first token may be of.
+	// Kinds, unless empty, keeps only the uses whose first token is of such a kind.
 	Kinds []string `json:"kinds,omitempty"`
 	// Context is the least number of tokens on each side of a use, taken from
 	// neighbouring lines where its own has too few.

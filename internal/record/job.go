@@ -20,8 +20,8 @@ type JobItem struct {
 	Questions []JobQuestion `json:"questions"`
 }
 
-// A JobQuestion is the key to store an answer under, and the numbers that the
-// answer may use.
+// A JobQuestion has the key under which to cache an answer, and the unit numbers
+// that are valid in it.
 type JobQuestion struct {
 	Key   Key   `json:"key"`
 	Units []int `json:"units,omitempty"`

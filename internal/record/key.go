@@ -31,9 +31,10 @@ type Key [16]byte
 // KeyOf digests parts in order. Each is prefixed with its length, so text
 // cannot move from one part to the next unnoticed.
 func KeyOf(parts ...string) Key {
-	framed := make([]byte, 0, 512) // mostly enough, and then on the stack
+	framed := make([]byte, 0, 512) // Most inputs fit, and so stay on the stack.
 	for _, part := range parts {
-		framed = append(binary.AppendUvarint(framed, uint64(len(part))), part...)
+		framed = binary.AppendUvarint(framed, uint64(len(part)))
+		framed = append(framed, part...)
 	}
 	sum := sha256.Sum256(framed)
 	return Key(sum[:len(Key{})])
@@ -50,8 +51,8 @@ func (k Key) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, k[:]),
 // UnmarshalText reads what MarshalText wrote.
 func (k *Key) UnmarshalText(text []byte) error { return unhex(k[:], text) }
 
-// A FileKey is the first cache key: a file's content, and the recipe that was
-// applied to it. It never covers a path.
+// A FileKey is a key of the result cache. Recipe digests the versions and
+// settings that were applied to the content. The file's path is no part of it.
 type FileKey struct {
 	Hash   Hash
 	Recipe Key

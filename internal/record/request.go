@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// A Request is the record of one prompt that was handed to a model's client. It
-// is stored before it is sent, and again with its outcome.
+// A Request is the record of one prompt to a model. It is stored before it is
+// sent, and again with its outcome.
 type Request struct {
 	ID string `json:"id"`
 	// Scan is empty for a replay, and for a text that was analysed alone.
@@ -18,17 +18,17 @@ type Request struct {
 	Model      string    `json:"model"`
 	// Server is a base URL without credentials, or empty for the provider's own.
 	Server string `json:"server,omitempty"`
-	// Stage is the name of the schema, and Form the way in which it was sent.
+	// Stage names the answer's schema, and Form how the schema was given to the model.
 	Stage string `json:"stage"`
 	Form  string `json:"form,omitempty"`
 	Batch bool   `json:"batch,omitempty"`
 
-	// SystemKey and SchemaKey name blobs: a prompt in binary form, and JSON.
+	// SystemKey and SchemaKey name the blobs that hold the system prompt and the schema.
 	SystemKey Key           `json:"system_key"`
 	SchemaKey Key           `json:"schema_key"`
 	Files     []RequestFile `json:"files"`
 
-	// Answer is as the model gave it.
+	// Answer is the model's reply, verbatim.
 	Answer string `json:"answer,omitempty"`
 	Error  string `json:"error,omitempty"`
 	// NotSent says that it failed before any connection was made.
@@ -43,7 +43,8 @@ type RequestFile struct {
 	Path string `json:"path"`
 	// Hash finds the source. It is zero for a summary, which quotes none.
 	Hash Hash `json:"hash,omitzero"`
-	// Heading is a prompt in binary form, and View names a blob of another.
+	// Heading is the line that introduces the file, and View names the blob with
+	// what the model was shown of it. Both are in irindex's binary form.
 	Heading []byte `json:"-"`
 	View    Key    `json:"view"`
 }
@@ -55,15 +56,15 @@ type Usage struct {
 	Output      int `json:"output"`
 }
 
-// An Asked points to the question that an answer was given to.
-type Asked struct {
+// A QuestionRef points to one question of a stored request.
+type QuestionRef struct {
 	Request string `json:"request"`
 	// File indexes the request's Files.
 	File int `json:"file,omitempty"`
 }
 
-// Ended reports whether the outcome is known. It is not for a request that is
-// under way, or whose scan was killed.
+// Ended reports whether the outcome is known. It is false while the request is
+// under way, and stays so if its scan was killed.
 func (r *Request) Ended() bool { return r.Attempts > 0 || r.Error != "" }
 
 // FullPath returns where one of the request's files was.

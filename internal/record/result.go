@@ -12,17 +12,16 @@ type Result struct {
 	Trail Trail `json:"trail,omitzero"`
 }
 
-// A Trail records how a model came to a result. Declarations go by their names
-// without owners.
+// A Trail is the audit trail of a model's result. It lists declarations by Name.
 type Trail struct {
-	// Stage 1 was offered the declarations in Chosen and Declined.
+	// Stage 1 chose to read the declarations in Chosen, and not those in Declined.
 	Chosen   []string `json:"chosen,omitempty"`
 	Declined []string `json:"declined,omitempty"`
 	// Missed lists those that Stage 2 asked to read and Stage 1 was not offered.
 	Missed []string `json:"missed,omitempty"`
 	// Requests lists the questions of both stages whose answers were used, in
 	// order. They may have been asked about another file that looked the same.
-	Requests []Asked `json:"requests,omitempty"`
+	Requests []QuestionRef `json:"requests,omitempty"`
 }
 
 // A Block is one responsibility of a file.
@@ -66,21 +65,21 @@ type ToolRead struct {
 	Reason    string `json:"reason"`
 }
 
-// An Answer is an analyst's reply to one question about one file. It speaks in
-// unit numbers and holds no line, so it outlives edits that only move code. It
-// is stored under the second cache key: the digest of the question.
+// An Answer is an analyst's reply to one question about one file. It holds unit
+// numbers and no line numbers, so it stays valid when code only moves. The
+// answer cache keeps it under the digest of the question.
 type Answer struct {
 	// Reads is the reply of Stage 1.
 	Reads []Read `json:"reads,omitempty"`
 
 	// Intent and Groups are the reply of Stage 2, and More lists the units
-	// that it asked to see before it settles.
+	// that it asked to read before its final answer.
 	Intent string  `json:"intent,omitempty"`
 	Groups []Group `json:"blocks,omitempty"`
 	More   []int   `json:"read,omitempty"`
 
-	// Asked is irisd's own note of where the answer is from.
-	Asked Asked `json:"asked,omitzero"`
+	// Origin is the question that was answered. irisd sets it, not the model.
+	Origin QuestionRef `json:"asked,omitzero"`
 }
 
 // A Read asks for one unit's source.
@@ -89,7 +88,7 @@ type Read struct {
 	Reason string `json:"reason"`
 }
 
-// A Group is a block before it is grounded.
+// A Group is a block as an analyst gives it, with units in place of names and lines.
 type Group struct {
 	Label       string `json:"label"`
 	Description string `json:"description"`

@@ -22,7 +22,7 @@ type Scan struct {
 	// Automatic says that nobody asked for the scan: it brought the work tree up
 	// to date for a query. Comparisons and retention pass over such scans.
 	Automatic bool `json:"automatic,omitempty"`
-	// Selection is what the scan's own flags said about which files to take.
+	// Selection holds the patterns that were given for this scan alone.
 	Selection Selection `json:"selection,omitzero"`
 
 	Analyst  string    `json:"analyst"`
@@ -31,7 +31,7 @@ type Scan struct {
 	Finished time.Time `json:"finished"`
 	// Stopped says why the scan ended before it had tried every file.
 	Stopped string `json:"stopped,omitempty"`
-	// StopCause classifies that, where it matters to a schedule.
+	// StopCause is set if the cause is one that a schedule may retry.
 	StopCause StopCause `json:"stop_cause,omitempty"`
 
 	Files    FileCounts `json:"files"`
@@ -92,8 +92,8 @@ type Entry struct {
 	Path     string `json:"path"`
 	Language string `json:"language,omitempty"`
 
-	// Hash finds the source. With Outline or Result it makes the FileKey of
-	// each. All three are zero for a file without a result.
+	// Hash is the key of the source. Outline and Result are the recipes in the
+	// keys of those records. All three are zero for a file without a result.
 	Hash    Hash `json:"hash,omitzero"`
 	Outline Key  `json:"outline,omitzero"`
 	Result  Key  `json:"result,omitzero"`
@@ -129,10 +129,10 @@ type Summary struct {
 	Path    string `json:"-"`
 	Text    string `json:"text"`
 	Analyst string `json:"analyst"`
-	// Inputs digests the children that the folder has now.
+	// Inputs is the digest of the folder's children in this snapshot.
 	Inputs Key `json:"inputs"`
-	// Stale says that Text is a model's from before they last changed, and
-	// Failed that the model was asked for a new one in vain.
+	// Stale says that a model wrote Text before the children last changed, and
+	// Failed that the request for a new text failed.
 	Stale  bool `json:"stale,omitempty"`
 	Failed bool `json:"failed,omitempty"`
 }

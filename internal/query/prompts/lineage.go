@@ -34,7 +34,7 @@ type lineage struct {
 
 	todo     []record.Key
 	followed map[record.Key]bool
-	known    map[record.Asked]bool
+	known    map[record.QuestionRef]bool
 	// traced holds the paths whose entries in scans have been read.
 	traced map[string]bool
 }
@@ -44,7 +44,7 @@ func lineageOf(db *store.DB, root string, entry record.Entry) (*lineage, error) 
 	if err != nil {
 		return nil, err
 	}
-	l := &lineage{db: db, root: root, followed: map[record.Key]bool{}, known: map[record.Asked]bool{}, traced: map[string]bool{}}
+	l := &lineage{db: db, root: root, followed: map[record.Key]bool{}, known: map[record.QuestionRef]bool{}, traced: map[string]bool{}}
 	l.singleFile = len(scans) > 0 && scans[len(scans)-1].SingleFile
 	l.path = record.FullPath(root, l.singleFile, entry.Path)
 
@@ -84,7 +84,7 @@ func (l *lineage) addVersions(entries []record.Entry) error {
 	if err != nil {
 		return err
 	}
-	var trail []record.Asked
+	var trail []record.QuestionRef
 	for _, result := range results {
 		if result == nil {
 			continue
@@ -133,7 +133,7 @@ func (l *lineage) addSubject() error {
 }
 
 func (l *lineage) add(q askedQuestion) {
-	asked, f := record.Asked{Request: q.request.ID, File: q.index}, q.file()
+	asked, f := record.QuestionRef{Request: q.request.ID, File: q.index}, q.file()
 	if l.known[asked] {
 		return
 	}

@@ -110,7 +110,7 @@ func (s *Scope) sees(r *record.Request, n int) (string, error) {
 	// An answer is reused only for a view with the very same text, so the question
 	// about an earlier version then shows nothing that the file has lost since.
 	results, err := s.db.Results([]record.FileKey{here.ResultKey()})
-	if err != nil || results[0] == nil || !slices.Contains(results[0].Trail.Requests, record.Asked{Request: r.ID, File: n}) {
+	if err != nil || results[0] == nil || !slices.Contains(results[0].Trail.Requests, record.QuestionRef{Request: r.ID, File: n}) {
 		return "", err
 	}
 	return here.Path, nil
