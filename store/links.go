@@ -33,7 +33,7 @@ func links(from address, v value) (to []address, ok bool) {
 			return childLinks(children), true
 		}
 	case trees:
-		if tree := decode[storedTree](v); tree != nil {
+		if tree := decode[storedConcordance](v); tree != nil {
 			return append(folderLink(tree.Snapshot), address{views, from.key}), true
 		}
 	case views:

@@ -77,7 +77,7 @@ func belongsTo(root string, a address, v value) bool {
 	case scans, receipts, indices, witnesses:
 		return rootOf(a) == string(plainKey(record.KeyOf(root)))
 	case trees, views:
-		tree := decode[storedTree](v)
+		tree := decode[storedConcordance](v)
 		return tree != nil && string(tree.Root) == root
 	case requests:
 		return decodeRequest(v).Root == root

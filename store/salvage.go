@@ -62,7 +62,7 @@ func (im *image) relist() {
 		delete(im.records, a)
 	}
 	for _, a := range im.in(views) {
-		if tree := decode[storedTree](im.records[a]); tree != nil {
+		if tree := decode[storedConcordance](im.records[a]); tree != nil {
 			tree.Views = nil
 			im.records[address{trees, a.key}] = pack(0, must(json.Marshal(tree))).seal([]byte(a.key))
 		}
@@ -129,7 +129,7 @@ func supersedes(name bucket, v, old value) bool {
 	case requests:
 		return hasEnded(v) && !hasEnded(old)
 	case views:
-		a, b := decode[storedTree](v), decode[storedTree](old)
+		a, b := decode[storedConcordance](v), decode[storedConcordance](old)
 		return b == nil || a.Saved.After(b.Saved)
 	case spend:
 		a, b := decode[Spend](v), decode[Spend](old)
@@ -192,7 +192,7 @@ func identifyByContent(key record.Key, v value) bucket {
 	if r := decodeRequest(v); r != nil && r.ID == uuid.UUID(key).String() {
 		return requests
 	}
-	if tree := decode[storedTree](v); tree != nil && record.KeyOf(tree.Name) == key {
+	if tree := decode[storedConcordance](v); tree != nil && record.KeyOf(tree.Name) == key {
 		if tree.Views == nil {
 			return trees
 		}

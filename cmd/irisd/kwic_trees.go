@@ -106,7 +106,7 @@ func (a *app) listTrees() error {
 	if err != nil {
 		return err
 	}
-	trees, err := db.Trees()
+	trees, err := db.Concordances()
 	if err != nil {
 		return err
 	}

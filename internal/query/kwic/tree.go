@@ -120,7 +120,7 @@ func (t *Tree) View(node int) (*concordance.View, error) {
 // Save stores the tree with its lines and views. It replaces no tree but the
 // one that it came from.
 func (t *Tree) Save(db *store.DB, name string) error {
-	saved, err := db.Trees()
+	saved, err := db.Concordances()
 	if err != nil {
 		return err
 	}
@@ -140,13 +140,13 @@ func (t *Tree) Save(db *store.DB, name string) error {
 	}
 	t.Name, t.Saved = name, time.Now().UTC()
 	var batch store.Batch
-	batch.PutTree(&t.SavedConcordance, &views)
+	batch.PutConcordance(&t.SavedConcordance, &views)
 	return db.Commit(&batch)
 }
 
 // Load returns the tree that was saved under a name.
 func Load(ctx context.Context, db *store.DB, name string) (*Tree, error) {
-	saved, views, err := db.Tree(name)
+	saved, views, err := db.Concordance(name)
 	if errors.Is(err, store.ErrNotFound) {
 		if err := checkSaved(db, name); err != nil {
 			return nil, err
@@ -170,12 +170,12 @@ func Delete(db *store.DB, name string) error {
 		return err
 	}
 	var batch store.Batch
-	batch.DeleteTree(name)
+	batch.DeleteConcordance(name)
 	return db.Commit(&batch)
 }
 
 func checkSaved(db *store.DB, name string) error {
-	saved, err := db.Trees()
+	saved, err := db.Concordances()
 	if err != nil {
 		return err
 	}

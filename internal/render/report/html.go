@@ -82,7 +82,7 @@ func (r *Report) keys(overview *Overview) ([]key, error) {
 		}
 	}
 	for _, name := range overview.Views {
-		views = append(views, key{ViewKind, name})
+		views = append(views, key{ConcordanceKind, name})
 	}
 	return slices.Concat(files, prompts, views), nil
 }

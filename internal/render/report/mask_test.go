@@ -35,7 +35,7 @@ func TestSecretsInPathsAreMaskedAndLinksHold(t *testing.T) {
 			}
 		}
 		var sources []string
-		for _, group := range must(r.view(t.Context(), "wires")).Groups {
+		for _, group := range must(r.concordance(t.Context(), "wires")).Groups {
 			sources = append(sources, *must(r.file(group.Lines[0].Path)).Source)
 		}
 		if want := []string{"wire(1)\n", "wire(2)\n", "import re\nwire(0)\n"}; !slices.Equal(sources, want) {

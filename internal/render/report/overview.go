@@ -80,7 +80,7 @@ func (r *Report) Overview() (*Overview, error) {
 	if r.place.IsFile(r.entries) {
 		o.Top = record.FolderOf(o.Top)
 	}
-	for _, add := range []func(*Overview) error{r.addScans, r.addSummaries, r.addFiles, r.addChanges, r.addViews} {
+	for _, add := range []func(*Overview) error{r.addScans, r.addSummaries, r.addFiles, r.addChanges, r.addConcordances} {
 		if err := add(o); err != nil {
 			return nil, err
 		}

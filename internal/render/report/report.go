@@ -59,9 +59,9 @@ type Kind string
 // The kinds of detail. A file goes by its path as the overview spells it, a
 // prompt by its id, and a saved concordance by its name.
 const (
-	FileKind   Kind = "file"
-	PromptKind Kind = "prompt"
-	ViewKind   Kind = "view"
+	FileKind        Kind = "file"
+	PromptKind      Kind = "prompt"
+	ConcordanceKind Kind = "view"
 )
 
 // Detail returns a value to marshal for the page. If the report has no such
@@ -72,8 +72,8 @@ func (r *Report) Detail(ctx context.Context, kind Kind, id string) (any, error) 
 		return r.file(id)
 	case kind == PromptKind && !r.options.NoSource:
 		return r.prompt(id)
-	case kind == ViewKind:
-		return r.view(ctx, id)
+	case kind == ConcordanceKind:
+		return r.concordance(ctx, id)
 	}
 	return nil, notFound(kind, id)
 }

@@ -9,6 +9,7 @@ import (
 	"irisd/concordance"
 	"irisd/internal/query/kwic"
 	"irisd/internal/record"
+	"irisd/internal/render/report"
 )
 
 // A use is a line of a concordance, with its id and its group in the view.
@@ -181,7 +182,7 @@ func (s *Server) algorithms(c *call) (any, error) { return pageOf(c, concordance
 
 // savedViews returns those of the roots that are served.
 func (s *Server) savedViews() ([]record.SavedConcordance, error) {
-	trees, err := s.db.Trees()
+	trees, err := s.db.Concordances()
 	served := s.served()
 	return slices.DeleteFunc(trees, func(tree record.SavedConcordance) bool { return !served.has(tree.Root) }), err
 }
@@ -197,15 +198,32 @@ func (s *Server) savedView(name string) (*record.SavedConcordance, error) {
 	return nil, refuse(http.StatusNotFound, "no view is saved as %q; choose one from /api/v1/views", name)
 }
 
-func (s *Server) views(c *call) (any, error) {
+func (s *Server) listSaved(c *call) (any, error) {
 	trees, err := s.savedViews()
 	return pageOf(c, trees), err
 }
 
-func (s *Server) deleteView(c *call) (any, error) {
+func (s *Server) deleteSaved(c *call) (any, error) {
 	saved, err := s.savedView(c.PathValue("name"))
 	if err != nil {
 		return nil, err
 	}
 	return map[string]string{"deleted": saved.Name}, blame(http.StatusNotFound, kwic.Delete(s.db, saved.Name))
+}
+
+// layOutUses returns a concordance in the form that the page draws.
+func (s *Server) layOutUses(c *call) (any, error) {
+	_, shortcuts, err := readSteps(c)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := s.findUses(c)
+	if err != nil {
+		return nil, err
+	}
+	node, err := shortcuts.Apply(tree, len(tree.Nodes)-1)
+	if err != nil {
+		return nil, blame(http.StatusBadRequest, err)
+	}
+	return report.NewConcordance(tree, node)
 }

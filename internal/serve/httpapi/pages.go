@@ -109,7 +109,7 @@ func (r *reports) overview(c *call) (any, error) {
 	// Concordances are saved and deleted between scans.
 	opened, _ := k.report() // the overview was made from it
 	overview := *kept
-	overview.Views, err = opened.ViewNames()
+	overview.Views, err = opened.ConcordanceNames()
 	return overview, err
 }
 
@@ -130,21 +130,4 @@ func (r *reports) detail(c *call) (any, error) {
 		return nil, refuse(http.StatusNotFound, "%v", err)
 	}
 	return detail, err
-}
-
-// layOutUses returns a concordance in the form that the page draws.
-func (s *Server) layOutUses(c *call) (any, error) {
-	_, shortcuts, err := readSteps(c)
-	if err != nil {
-		return nil, err
-	}
-	tree, err := s.findUses(c)
-	if err != nil {
-		return nil, err
-	}
-	node, err := shortcuts.Apply(tree, len(tree.Nodes)-1)
-	if err != nil {
-		return nil, blame(http.StatusBadRequest, err)
-	}
-	return report.NewView(tree, node)
 }

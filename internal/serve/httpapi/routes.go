@@ -53,9 +53,9 @@ func (s *Server) routes() []route {
 		s.query("GET /api/v1/concordance", lines, s.concordance),
 		s.query("POST /api/v1/concordance", lines, s.concordance),
 		s.query("GET /api/v1/algorithms", paged, s.algorithms),
-		s.query("GET /api/v1/views", paged, s.views),
+		s.query("GET /api/v1/views", paged, s.listSaved),
 		s.query("PUT /api/v1/views/{name}", lines, s.concordance),
-		s.query("DELETE /api/v1/views/{name}", "", s.deleteView),
+		s.query("DELETE /api/v1/views/{name}", "", s.deleteSaved),
 	}
 }
 

@@ -18,7 +18,7 @@ const (
 )
 
 // A View is a concordance, laid out for the page.
-type View struct {
+type Concordance struct {
 	Query string    `json:"query"`
 	Saved time.Time `json:"saved,omitzero"`
 	// Steps describe how the lines were chosen and arranged.
@@ -44,12 +44,12 @@ type viewLine struct {
 	Stale bool   `json:"stale,omitempty"`
 }
 
-// ViewNames lists the saved trees whose lines all lie within the place.
-func (r *Report) ViewNames() ([]string, error) {
+// ConcordanceNames lists the saved trees whose lines all lie within the place.
+func (r *Report) ConcordanceNames() ([]string, error) {
 	if r.options.NoSource {
 		return nil, nil
 	}
-	trees, err := r.db.Trees()
+	trees, err := r.db.Concordances()
 	var names []string
 	for _, tree := range trees {
 		if tree.Root == r.place.Scan.Root && r.scope.Covers(tree.Path) {
@@ -59,18 +59,18 @@ func (r *Report) ViewNames() ([]string, error) {
 	return names, err
 }
 
-func (r *Report) addViews(o *Overview) (err error) {
-	o.Views, err = r.ViewNames()
+func (r *Report) addConcordances(o *Overview) (err error) {
+	o.Views, err = r.ConcordanceNames()
 	return err
 }
 
 // view returns the last node of a saved tree.
-func (r *Report) view(ctx context.Context, name string) (*View, error) {
-	names, err := r.ViewNames()
+func (r *Report) concordance(ctx context.Context, name string) (*Concordance, error) {
+	names, err := r.ConcordanceNames()
 	if err != nil {
 		return nil, err
 	} else if !slices.Contains(names, name) {
-		return nil, notFound(ViewKind, name)
+		return nil, notFound(ConcordanceKind, name)
 	}
 	tree, err := kwic.Load(ctx, r.db, name)
 	if err != nil {
@@ -79,16 +79,16 @@ func (r *Report) view(ctx context.Context, name string) (*View, error) {
 	if tree, err = tree.Outbound(ctx, r.db, r.place.Scan); err != nil {
 		return nil, err
 	}
-	return NewView(tree, len(tree.Nodes)-1)
+	return NewConcordance(tree, len(tree.Nodes)-1)
 }
 
-// NewView lays out one node of a tree.
-func NewView(tree *kwic.Tree, node int) (*View, error) {
+// NewConcordance lays out one node of a tree.
+func NewConcordance(tree *kwic.Tree, node int) (*Concordance, error) {
 	arranged, err := tree.View(node)
 	if err != nil {
 		return nil, fmt.Errorf("the view of the tree %q: %w", tree.Name, err)
 	}
-	view := &View{Query: secret.MaskText(tree.Query.Text), Saved: tree.Saved, Steps: []string{}, Total: len(arranged.SelectedLines), Groups: []viewGroup{}}
+	view := &Concordance{Query: secret.MaskText(tree.Query.Text), Saved: tree.Saved, Steps: []string{}, Total: len(arranged.SelectedLines), Groups: []viewGroup{}}
 	for at := node; at > 0; at = tree.Nodes[at].Parent {
 		view.Steps = slices.Insert(view.Steps, 0, secret.MaskText(kwic.Describe(tree.Nodes[at])))
 	}
