@@ -55,7 +55,12 @@ func (sc *scan) selectFiles(ctx context.Context) ([]*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	filter := rules.NewFilter(sc.tree, sc.options.Rules, flags)
+	settings := sc.options.Rules
+	settings.KnownTops, err = sc.knownTops()
+	if err != nil {
+		return nil, err
+	}
+	filter := rules.NewFilter(sc.tree, settings, flags)
 	files := make([]*File, len(sc.tree.Files))
 	for i, walked := range sc.tree.Files {
 		f := &File{Entry: record.Entry{Path: walked.Path}, size: walked.Size, stamp: walked.Stamp}
@@ -78,6 +83,16 @@ func (sc *scan) selectFiles(ctx context.Context) ([]*File, error) {
 		}
 	}
 	return files, nil
+}
+
+// knownTops returns the roots that have been scanned, and the folder from which
+// the user named this one.
+func (sc *scan) knownTops() ([]string, error) {
+	tops, err := sc.db.Roots()
+	if sc.tree.NamedFrom != "" {
+		tops = append(tops, sc.tree.NamedFrom)
+	}
+	return tops, err
 }
 
 // identify finds a file's hash and language, or the reason to skip it.

@@ -72,6 +72,35 @@ func TestExclusionsHoldHoweverTheScanIsStarted(t *testing.T) {
 	}
 }
 
+func TestExclusionsHoldOutsideGit(t *testing.T) {
+	for _, pattern := range []string{"app/private", "src/**/private", "private"} {
+		u := newUser(t, map[string]string{
+			"ws/q/src/app/private/a/b/plan.py": "def merge_with_rival(bid):\n    return bid\n",
+		})
+		u.configure("exclude = ['" + pattern + "']")
+		for _, target := range []string{"ws", "ws/q", "ws/q/src/app", "ws/q/src/app/private/a/b"} {
+			if sent := u.sentBy(target); sent != "" {
+				t.Errorf("under %s, scan %s sent:\n%s", pattern, target, sent)
+			}
+		}
+	}
+}
+
+func TestARepositorysExclusionsHoldUnderItsOtherNames(t *testing.T) {
+	u := newOwner(t)
+	gittest.Run(t, "r", "worktree", "add", "../linked")
+	gittest.Run(t, ".", "clone", "r", "clone")
+	gittest.Run(t, ".", "clone", "r", "fetched")
+	gittest.Run(t, "fetched", "remote", "set-url", "origin", "git@example.com:shop/r.git")
+	u.configure("[[repository]]\npath = '" + u.dir + "/r'\nexclude = ['app/private']\n" +
+		"[[repository]]\nurl = 'https://example.com/shop/r'\nexclude = ['app/private']")
+	for _, target := range []string{"r/.git", "linked", "linked/app", "clone", "fetched", "."} {
+		if sent := u.sentBy(target); strings.Contains(sent, "rival") || !strings.Contains(sent, "greet_visitor") {
+			t.Errorf("scan %s sent:\n%s", target, sent)
+		}
+	}
+}
+
 func TestARevisionsOwnExclusionsHold(t *testing.T) {
 	u := newOwner(t)
 	gittest.Write(t, "r", map[string]string{".irisd.toml": `exclude = ["app/private"]`})

@@ -173,7 +173,8 @@ func (c *connection) poll(ctx context.Context, j job) (results map[string]llm.Ba
 			deniedSince = time.Now()
 			pause = firstPoll
 		case time.Since(deniedSince) > denialGrace:
-			return nil, false, fmt.Errorf("%w; check that the API key is of the account that submitted it, and scan again; if it is really gone, %s", err, j.abandonAdvice())
+			return nil, false, fmt.Errorf("%w; check that the API key is of the account that submitted it, and scan again; "+
+				"if it is really gone, %s", err, j.abandonAdvice())
 		}
 		select {
 		case <-time.After(pause):

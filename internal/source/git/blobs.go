@@ -31,11 +31,12 @@ func (b *Blobs) Read(id string, limit int) (data []byte, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.batch == nil {
-		if b.batch, err = startBatch(b.git); err != nil {
+		b.batch, err = startBatch(b.git)
+		if err != nil {
 			return nil, fmt.Errorf("git cat-file: %w", err)
 		}
 	}
-	watchdog := time.AfterFunc(patience, b.batch.kill)
+	watchdog := time.AfterFunc(timeout, b.batch.kill)
 	data, reusable, err := b.batch.read(id, limit)
 	if inTime := watchdog.Stop(); !inTime || !reusable {
 		b.stop()

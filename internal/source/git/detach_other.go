@@ -4,5 +4,5 @@ package git
 
 import "os/exec"
 
-// detach can do nothing here, so a prompt of ssh's lasts until patience ends.
+// detach can do nothing here, so a prompt of ssh's lasts until timeout ends.
 func detach(*exec.Cmd) {}

@@ -19,9 +19,9 @@ import (
 	"time"
 )
 
-// patience bounds one command, since a FIFO in place of a repository's index
+// timeout bounds one command, since a FIFO in place of a repository's index
 // or configuration would block git for ever.
-const patience = time.Minute
+const timeout = time.Minute
 
 // safeOptions outrank the repository's configuration. Filters and diff drivers
 // cannot be switched off as a class, so no command here may look at the
@@ -55,17 +55,18 @@ func environment() []string {
 
 // A call says how to run git. Only dir is required.
 type call struct {
-	dir      string
-	env      []string // outranks the safe environment
-	input    string
-	patience time.Duration
+	dir     string
+	env     []string // outranks the safe environment
+	input   string
+	timeout time.Duration
 }
 
 func in(dir string) call { return call{dir: dir} }
 
 func (c call) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(safeOptions, givenOptions(ctx), args)...)
-	cmd.Dir, cmd.Env = c.dir, append(environment(), c.env...)
+	cmd.Dir = c.dir
+	cmd.Env = append(environment(), c.env...)
 	cmd.WaitDelay = time.Second
 	detach(cmd)
 	return cmd
@@ -73,13 +74,16 @@ func (c call) command(ctx context.Context, args ...string) *exec.Cmd {
 
 // output runs git to its end, and returns what it printed.
 func (c call) output(ctx context.Context, args ...string) (stdout, stderr string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, cmp.Or(c.patience, patience))
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(c.timeout, timeout))
 	defer cancel()
 
 	var out, complaints strings.Builder
 	cmd := c.command(ctx, args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(c.input), &out, &complaints
-	if err = cmd.Run(); errors.Is(err, exec.ErrWaitDelay) {
+	cmd.Stdin = strings.NewReader(c.input)
+	cmd.Stdout = &out
+	cmd.Stderr = &complaints
+	err = cmd.Run()
+	if errors.Is(err, exec.ErrWaitDelay) {
 		err = nil // git succeeded, but a shared ssh connection lives on with its pipes
 	} else if err != nil && ctx.Err() != nil {
 		err = ctx.Err()

@@ -85,7 +85,8 @@ func (s Subtree) Indexed(ctx context.Context) ([]IndexedFile, error) {
 			file.readDetail(line)
 		}
 		if !file.Modified.Before(written) {
-			file.Modified, file.Changed = time.Time{}, time.Time{}
+			file.Modified = time.Time{}
+			file.Changed = time.Time{}
 		}
 		if fields[1] != "160000" {
 			files = append(files, file)

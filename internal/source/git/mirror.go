@@ -119,7 +119,7 @@ func (m *Mirror) update(ctx context.Context, r Remote, dir string) error {
 	} else if _, err := m.git.run(ctx, "update-ref", "-d", defaultBranch); err != nil {
 		return fmt.Errorf("%w; %s", err, startAgain)
 	}
-	remote.patience = fetchPatience
+	remote.timeout = fetchPatience
 	// Git fails without a word when there is nothing at all to fetch.
 	if _, stderr, err := remote.output(ctx, args...); err != nil && (refs != "" || stderr != "" || ctx.Err() != nil) {
 		return r.failure(err, stderr, startAgain)

@@ -73,7 +73,8 @@ func (r Remote) Name() string { return r.name }
 func splitURL(text string) (u *url.URL, short bool) {
 	if _, rest, long := strings.Cut(text, "://"); long {
 		var err error
-		if u, err = url.Parse(text); err != nil {
+		u, err = url.Parse(text)
+		if err != nil {
 			return nil, false
 		}
 		// An @ after the host may end a password that has a slash in it.
@@ -130,12 +131,14 @@ func nameOf(u *url.URL) string {
 // the query of an HTTP URL.
 func addressOf(u url.URL) string {
 	user := u.User.Username()
-	u.User, u.Fragment = nil, ""
+	u.User = nil
+	u.Fragment = ""
 	if u.Scheme == "ssh" && user != "" {
 		u.User = url.User(user)
 	}
 	if !isHTTP(u.Scheme) {
-		u.RawQuery, u.ForceQuery = "", false
+		u.RawQuery = ""
+		u.ForceQuery = false
 	}
 	return u.String()
 }

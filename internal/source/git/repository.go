@@ -102,7 +102,8 @@ type Object struct {
 // List returns all that commit holds in the repository's folder or, unless name
 // is "", under that name in it. A folder that commit lacks is an error.
 func (r Repository) List(ctx context.Context, commit, name string) ([]Object, error) {
-	args, within := []string{"ls-tree", "-r", "-z", "--full-tree", commit}, r.prefix+name
+	args := []string{"ls-tree", "-r", "-z", "--full-tree", commit}
+	within := r.prefix + name
 	if within != "" {
 		args = append(args, "--", within)
 	}
@@ -162,7 +163,8 @@ func (r Repository) measure(ctx context.Context, commit string, objects []Object
 
 	check := r.git
 	check.input = ids.String()
-	if out, err = check.run(ctx, "cat-file", "--batch-check", "--buffer"); err != nil {
+	out, err = check.run(ctx, "cat-file", "--batch-check", "--buffer")
+	if err != nil {
 		return err
 	}
 	sizes := make(map[string]int64, len(objects))
@@ -175,8 +177,9 @@ func (r Repository) measure(ctx context.Context, commit string, objects []Object
 		if object.Kind != Regular {
 			continue
 		}
-		var present bool
-		if objects[i].Size, present = sizes[object.ID]; !present {
+		size, present := sizes[object.ID]
+		objects[i].Size = size
+		if !present {
 			objects[i].Kind = Missing
 		}
 	}

@@ -12,7 +12,7 @@ const (
 	minified  = "minified code"
 )
 
-// Generated says why text, as Text returns it, was not written by a person, or
+// Generated says why decoded text was not written by a person, or
 // returns "". It goes by the comments that open the file, and by long lines of
 // code; a marker in a string or further down does not count.
 func Generated(text string) (reason string) {
@@ -92,12 +92,14 @@ func headerComments(text string) iter.Seq[string] {
 					continue
 				}
 				var ok bool
-				if line, closer, ok = openComment(line); !ok {
+				line, closer, ok = openComment(line)
+				if !ok {
 					return
 				}
 			}
 			if before, _, closed := strings.Cut(line, closer); closer != "" && closed {
-				line, closer = before, ""
+				line = before
+				closer = ""
 			}
 			if !yield(strings.Trim(line, "/*#!=-~ \t")) {
 				return
@@ -111,7 +113,7 @@ func openComment(line string) (rest, closer string, ok bool) {
 	for _, pair := range [][2]string{
 		{"//", ""}, {"#", ""}, {"/*", "*/"}, {`"""`, `"""`}, {"'''", "'''"}, {"=begin", "=end"},
 	} {
-		if rest, ok = strings.CutPrefix(line, pair[0]); ok {
+		if rest, ok := strings.CutPrefix(line, pair[0]); ok {
 			return rest, pair[1], true
 		}
 	}
@@ -129,12 +131,13 @@ func isMinified(text string) bool {
 		longLine          = 500
 		bytesPerStatement = 200
 	)
-	long, code, statements := 0, 0, 0
+	var long, code, statements int
 	for line := range strings.Lines(text) {
 		if len(line) < longLine {
 			code += len(line)
 		} else if n := countStatements(line); n*bytesPerStatement >= len(line) {
-			long, statements = long+len(line), statements+n
+			long += len(line)
+			statements += n
 		}
 	}
 	return statements >= 10 && long > code
@@ -161,4 +164,5 @@ func countStatements(line string) int {
 	}
 	return count
 }
+
 func isASCIILetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }

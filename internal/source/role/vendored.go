@@ -8,7 +8,8 @@ import "strings"
 // "third_party", do not count.
 func Vendored(path string) (reason string) {
 	names := strings.Split(path, "/")
-	folders, base := names[:len(names)-1], strings.ToLower(names[len(names)-1])
+	folders := names[:len(names)-1]
+	base := strings.ToLower(names[len(names)-1])
 	for i, folder := range folders {
 		switch folder {
 		case "node_modules", "bower_components", "jspm_packages", ".yarn",

@@ -3,11 +3,6 @@ package rules
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -25,19 +20,10 @@ type Filter struct {
 
 	// base is the scanned folder, as the names that lead to it from the top of
 	// the file system or from the start of a URL.
-	base    []string
-	onDisk  bool
-	folders map[string]*folder // by their names, joined
-}
-
-// A folder holds the rules in force there, from the outermost to its own.
-type folder struct {
-	// A revision's rules and the work tree's are kept apart, so that neither can
-	// take back what the other excludes.
-	onDisk, committed []*ruleFile
-	names             *Names
-	// repositoryTops are the depths at which git repositories begin.
-	repositoryTops []int
+	base     []string
+	onDisk   bool
+	plainTop int
+	folders  map[string]*folder // by their names, joined
 }
 
 // NewFilter returns the filter of a tree. The patterns of flags start from the
@@ -49,13 +35,24 @@ func NewFilter(tree *walk.Tree, settings Settings, flags Paths) *Filter {
 	}
 	settings.Repositories = slices.Clone(settings.Repositories)
 	slices.SortStableFunc(settings.Repositories, func(a, b Repository) int { return cmp.Compare(a.Root, b.Root) })
-	return &Filter{tree: tree, settings: settings, flags: flags, base: base, onDisk: base[0] == "", folders: map[string]*folder{}}
+	f := &Filter{tree: tree, settings: settings, flags: flags, base: base, onDisk: base[0] == "", folders: map[string]*folder{}}
+	f.plainTop = f.findPlainTop()
+	return f
 }
 
-// splitRoot returns the names of a root. Those of a path on disk begin with "".
+// Excludes says why the rules as they are now leave out the file at a path in
+// the folder or URL root. It returns "" if they do not.
+func Excludes(ctx context.Context, settings Settings, root, path string) (reason string, err error) {
+	verdict, err := NewFilter(&walk.Tree{Root: root}, settings, Paths{}).Check(ctx, path)
+	return verdict.Excluded, err
+}
+
+// splitRoot returns the names of a root. Those of a path on disk begin with "". A
+// repository's own folder stands for its work tree, whose files it holds.
 func splitRoot(root string) []string {
 	root = strings.TrimPrefix(root, "file://")
-	return strings.Split(strings.TrimSuffix(root, "/"), "/")
+	root = strings.TrimSuffix(strings.TrimSuffix(root, "/"), "/.git")
+	return strings.Split(root, "/")
 }
 
 // A Verdict is what the rules say about one file.
@@ -91,13 +88,13 @@ func (f *Filter) Check(ctx context.Context, file string) (Verdict, error) {
 // exclusion returns the pattern that excludes a file, or nil.
 func (f *Filter) exclusion(names []string, in *folder) *pattern {
 	users := f.flags.Exclude.lastMatch(names, f.flagAnchoring())
-	for _, r := range slices.Backward(f.settings.Repositories) {
+	for _, r := range slices.Backward(in.repositories) {
 		if depth, covers := r.covers(names); covers && users == nil {
 			users = r.Exclude.lastMatch(names, at(depth))
 		}
 	}
 	if users == nil && len(f.settings.Exclude) > 0 {
-		users = f.settings.Exclude.lastMatch(names, f.settingAnchoring(in))
+		users = f.settings.Exclude.lastMatch(names, f.settingAnchoring(in, names))
 	}
 	switch {
 	case users == nil:
@@ -129,7 +126,7 @@ func excludedBy(files []*ruleFile, names []string) *pattern {
 func (f *Filter) includes(names []string, in *folder) bool {
 	hasList := len(f.flags.Include) > 0
 	admitted := f.flags.Include.admits(names, f.flagAnchoring())
-	for _, r := range f.settings.Repositories {
+	for _, r := range in.repositories {
 		if depth, covers := r.covers(names); covers && len(r.Include) > 0 {
 			hasList = true
 			admitted = admitted && r.Include.admits(names, at(depth))
@@ -139,7 +136,7 @@ func (f *Filter) includes(names []string, in *folder) bool {
 		return admitted
 	}
 	if len(f.settings.Include) > 0 {
-		return f.settings.Include.admits(names, f.settingAnchoring(in))
+		return f.settings.Include.admits(names, f.settingAnchoring(in, names))
 	}
 	refuses := func(file *ruleFile) bool { return !file.Include.admits(names, at(file.depth)) }
 	return !slices.ContainsFunc(in.onDisk, refuses) && !slices.ContainsFunc(in.committed, refuses)
@@ -156,20 +153,17 @@ func (r *Repository) covers(names []string) (depth int, covers bool) {
 
 // flagAnchoring also takes a path as the shell completes it, from further up.
 func (f *Filter) flagAnchoring() anchoring {
-	return anchoring{depths: []int{len(f.base)}, plainAbove: len(f.base)}
+	return anchoring{depths: []int{len(f.base)}, plainUpTo: len(f.base)}
 }
 
 // settingAnchoring starts from every folder that the user may have had in mind:
-// the scanned one, those above it in its repository, and the top of each
-// repository in it. Outside a repository it goes up only one, since a pattern
-// such as "tmp" or "src/**" is not about the folders that projects are kept in.
-func (f *Filter) settingAnchoring(in *folder) anchoring {
-	top := len(f.base)
-	if f.onDisk {
-		top--
-	}
+// those from the top of the project down to the scanned one, and the top of each
+// repository below that. It goes no higher, since a pattern such as "tmp" or
+// "src/**" is not about the folders that projects are kept in.
+func (f *Filter) settingAnchoring(in *folder, names []string) anchoring {
+	top := f.plainTop
 	var depths []int
-	for _, depth := range in.repositoryTops {
+	for _, depth := range in.gitTops {
 		if depth <= len(f.base) {
 			top = depth
 		} else {
@@ -179,88 +173,24 @@ func (f *Filter) settingAnchoring(in *folder) anchoring {
 	for depth := top; depth <= len(f.base); depth++ {
 		depths = append(depths, depth)
 	}
-	return anchoring{depths: depths, plainAbove: top}
+	if len(in.gitTops) == 0 {
+		// Without git, any folder may be the top of a project.
+		return anchoring{depths: depths, plainUpTo: len(names)}
+	}
+	return anchoring{depths: depths, plainUpTo: top}
 }
 
-// folder returns the rules in force in the folder with these names.
-func (f *Filter) folder(ctx context.Context, names []string) (*folder, error) {
-	if len(names) == 0 {
-		return &folder{names: &Names{}}, nil
+// findPlainTop returns the depth of the project's top, for files outside git. It
+// is the outermost of the known tops above the scanned folder, or else its parent.
+func (f *Filter) findPlainTop() int {
+	if !f.onDisk {
+		return len(f.base)
 	}
-	dir := strings.Join(names, "/")
-	if known := f.folders[dir]; known != nil {
-		return known, nil
-	}
-	parent, err := f.folder(ctx, names[:len(names)-1])
-	if err != nil {
-		return nil, err
-	}
-	onDisk, committed, err := f.readRules(ctx, names)
-	if err != nil {
-		return nil, fmt.Errorf("%s/%s: %w", dir, FileName, err)
-	}
-
-	own := *parent
-	if onDisk != nil {
-		own.onDisk = append(slices.Clip(own.onDisk), onDisk)
-	}
-	if committed != nil {
-		own.committed = append(slices.Clip(own.committed), committed)
-	}
-	if file := cmp.Or(committed, onDisk); file != nil && len(file.names.Clear)+len(file.names.Unclear) > 0 {
-		own.names = &Names{
-			Clear:   slices.Concat(parent.names.Clear, file.names.Clear),
-			Unclear: slices.Concat(parent.names.Unclear, file.names.Unclear),
+	top := len(f.base) - 1
+	for _, known := range f.settings.KnownTops {
+		if names := splitRoot(known); len(names) < top && slices.Equal(names, f.base[:len(names)]) {
+			top = len(names)
 		}
 	}
-	if f.onDisk && len(f.settings.Include)+len(f.settings.Exclude) > 0 {
-		if _, err := os.Lstat(dir + "/.git"); err == nil {
-			own.repositoryTops = append(slices.Clip(own.repositoryTops), len(names))
-		}
-	}
-	if own.size() > maxInForce {
-		return nil, fmt.Errorf("%s/%s: with those above it, more than %d patterns hold here; name folders, or use *", dir, FileName, maxInForce)
-	}
-	f.folders[dir] = &own
-	return &own, nil
-}
-
-// size counts the patterns that are tried on each file of the folder.
-func (in *folder) size() int {
-	n := len(in.names.Clear) + len(in.names.Unclear)
-	for _, file := range slices.Concat(in.onDisk, in.committed) {
-		n += len(file.Include) + len(file.Exclude)
-	}
-	return n
-}
-
-// readRules reads a folder's own rule file, whether git ignores it or not.
-// Either result is nil where there is none.
-func (f *Filter) readRules(ctx context.Context, names []string) (onDisk, committed *ruleFile, err error) {
-	parse := func(raw []byte, err error) (*ruleFile, error) {
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		file, err := parseFile(raw)
-		if err != nil {
-			return nil, err
-		}
-		file.depth = len(names)
-		return file, nil
-	}
-	if f.onDisk {
-		onDisk, err = parse(readFromDisk(strings.Join(names, "/") + "/" + FileName))
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-	relative := strings.Repeat("../", max(0, len(f.base)-len(names)))
-	if len(names) > len(f.base) {
-		relative = path.Join(names[len(f.base):]...) + "/"
-	}
-	committed, err = parse(f.tree.ReadCommitted(ctx, relative+FileName, MaxFileSize+1))
-	return onDisk, committed, err
+	return top
 }

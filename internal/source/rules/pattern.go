@@ -29,7 +29,8 @@ type pattern struct {
 	foldersOnly bool
 	// An anchored pattern is a path from some folder. Any other is a name, at any depth.
 	anchored bool
-	// A plain path has several names and no wildcard, so it seldom fits by chance.
+	// A plain path has several names, with no wildcard in the first or the last,
+	// so it seldom fits by chance.
 	plainPath bool
 }
 
@@ -79,7 +80,8 @@ func parsePattern(text string) (Patterns, error) {
 		path, p.foldersOnly = strings.CutSuffix(path, "/")
 		p.anchored = strings.Contains(path, "/")
 		path = strings.TrimPrefix(strings.TrimPrefix(path, "./"), "/")
-		p.plainPath = strings.Contains(path, "/") && !strings.ContainsAny(path, "*?[")
+		names := strings.Split(path, "/")
+		p.plainPath = len(names) > 1 && !strings.ContainsAny(names[0]+names[len(names)-1], "*?[")
 		var ok bool
 		p.glob, ok = glob.Parse(path, false)
 		if !ok {
@@ -111,8 +113,8 @@ func (p *pattern) matches(names []string) bool {
 // Each is given by the number of names that lead to it.
 type anchoring struct {
 	depths []int
-	// plainAbove lets plain paths start from every folder above this depth too.
-	plainAbove int
+	// plainUpTo lets plain paths start from every folder above this depth too.
+	plainUpTo int
 }
 
 func at(depth int) anchoring { return anchoring{depths: []int{depth}} }
@@ -126,7 +128,7 @@ func (ps Patterns) lastMatch(names []string, from anchoring) *pattern {
 				return p
 			}
 		}
-		for depth := 0; p.plainPath && depth < from.plainAbove; depth++ {
+		for depth := 0; p.plainPath && depth < from.plainUpTo; depth++ {
 			if p.matches(names[depth:]) {
 				return p
 			}

@@ -49,7 +49,7 @@ func TestPatterns(t *testing.T) {
 
 func TestSettingsAreNotAboutTheFoldersThatHoldAProject(t *testing.T) {
 	settings := Settings{Paths: mustParse(t, "", "build src/** /home app/private")}
-	if got := kept(t, "/home/build/src/shop", settings, Paths{}, "a.go", "build/b.go", "src/c.go", "lib/app/private/d.go"); got != "a.go lib/app/private/d.go" {
+	if got := kept(t, "/home/build/src/shop", settings, Paths{}, "a.go", "build/b.go", "src/c.go", "lib/app/private/d.go"); got != "a.go" {
 		t.Errorf("kept %q", got)
 	}
 }

@@ -9,8 +9,9 @@ package rules
 
 import (
 	"fmt"
-	"path"
 	"slices"
+
+	"irisd/internal/text/glob"
 )
 
 // Paths say which files to analyse.
@@ -32,13 +33,15 @@ func ParsePaths(include, exclude []string) (Paths, error) {
 // model for reading.
 type Names struct{ Clear, Unclear []string }
 
+func (n Names) count() int { return len(n.Clear) + len(n.Unclear) }
+
 // Check refuses malformed patterns.
 func (n Names) Check() error {
 	for _, pattern := range slices.Concat(n.Clear, n.Unclear) {
 		if len(pattern) > maxPatternLength {
 			return fmt.Errorf("the name pattern %.60q %w", pattern, errTooLong)
 		}
-		if _, err := path.Match(pattern, ""); err != nil {
+		if _, ok := glob.Parse(pattern, false); !ok {
 			return fmt.Errorf("the name pattern %q %w", pattern, errMalformed)
 		}
 	}
@@ -50,7 +53,12 @@ type Settings struct {
 	// Paths were written for no folder in particular.
 	Paths
 	Repositories []Repository
+	// KnownTops are folders that the user treats as the top of a project. Outside
+	// git, nothing else tells how far above a scanned folder their patterns start.
+	KnownTops []string
 }
+
+func (s *Settings) isEmpty() bool { return len(s.Include)+len(s.Exclude)+len(s.Repositories) == 0 }
 
 // A Repository holds the user's rules for the files below one root.
 type Repository struct {

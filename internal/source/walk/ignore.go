@@ -52,15 +52,16 @@ func readRules(path string, depth int, ignoreCase bool) []rule {
 	var rules []rule
 	for line := range strings.SplitSeq(strings.TrimPrefix(string(data), "\uFEFF"), "\n") {
 		line, _, _ = strings.Cut(strings.TrimSuffix(line, "\r"), "\x00")
-		if line = trimSpaces(line); line == "" || line[0] == '#' {
+		line = trimSpaces(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		r := rule{depth: depth}
 		line, r.negated = strings.CutPrefix(line, "!")
 		line, r.foldersOnly = strings.CutSuffix(line, "/")
 		r.anchored = strings.Contains(line, "/")
-		var ok bool
-		if r.glob, ok = glob.Parse(strings.TrimPrefix(line, "/"), ignoreCase); ok {
+		if parsed, ok := glob.Parse(strings.TrimPrefix(line, "/"), ignoreCase); ok {
+			r.glob = parsed
 			rules = append(rules, r)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -79,10 +78,7 @@ func openLocal(ctx context.Context, target, rev string) (*Tree, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; check the path, which must be on disk whatever the revision", cause(err))
 	}
-	dir, name := root, ""
-	if !info.IsDir() {
-		dir, name = filepath.Dir(root), filepath.Base(root)
-	}
+	dir, name := splitTarget(root, info)
 	repository, err := git.Find(ctx, dir)
 	if err != nil {
 		return nil, err
@@ -109,7 +105,9 @@ func openCommit(ctx context.Context, repository git.Repository, rev, root, name 
 	for _, object := range objects {
 		file := File{Path: object.Path, Skipped: whySkipped(object)}
 		if file.Skipped == "" {
-			file.Size, file.Stamp, content.ids[file.Path] = object.Size, object.ID, object.ID
+			file.Size = object.Size
+			file.Stamp = object.ID
+			content.ids[file.Path] = object.ID
 		}
 		tree.Files = append(tree.Files, file)
 	}

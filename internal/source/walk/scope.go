@@ -36,7 +36,8 @@ func openScope(ctx context.Context, top string) (*scope, []rule, error) {
 	excludes := []string{git.ExcludesFile(ctx, top)}
 	var err error
 	if common := git.CommonDir(top); common != "" {
-		s.repository, s.ignoreCase = true, git.IgnoreCase(ctx, top)
+		s.repository = true
+		s.ignoreCase = git.IgnoreCase(ctx, top)
 		excludes = append(excludes, filepath.Join(common, "info", "exclude"))
 		err = s.askGit(ctx, top)
 	}

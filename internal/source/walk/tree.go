@@ -50,6 +50,8 @@ type File struct {
 type Tree struct {
 	// Root is the target's absolute path, with links resolved, or RootOf a URL.
 	Root string
+	// NamedFrom is the current folder, if the target was a relative path.
+	NamedFrom string
 	// SingleFile says that Root is a file and not a folder.
 	SingleFile bool
 	// Commit is the commit that is checked out or was asked for, if any.
@@ -81,12 +83,13 @@ func Open(ctx context.Context, target string) (*Tree, error) {
 		return nil, unreadable(target, err)
 	}
 
-	tree, dir := &Tree{Root: root, SingleFile: !info.IsDir()}, root
-	name := "" // of a single file
-	if !info.IsDir() {
-		dir, name = filepath.Dir(root), filepath.Base(root)
+	tree := &Tree{Root: root, SingleFile: !info.IsDir()}
+	if !filepath.IsAbs(target) {
+		tree.NamedFrom, _, _ = locate(".") // it was found just now, for the target
 	}
-	if tree.source, err = openDisk(dir); err != nil {
+	dir, name := splitTarget(root, info)
+	tree.source, err = openDisk(dir)
+	if err != nil {
 		return nil, unreadable(target, err)
 	}
 
@@ -103,9 +106,12 @@ func Open(ctx context.Context, target string) (*Tree, error) {
 	}
 	slices.SortFunc(w.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	slices.Sort(w.warnings)
-	tree.Commit, tree.Files, tree.Warnings = start.scope.commit, w.files, w.warnings
+	tree.Commit = start.scope.commit
+	tree.Files = w.files
+	tree.Warnings = w.warnings
 	if compared != nil {
-		if tree.Uncommitted, err = compared.differs(ctx, tree); err != nil {
+		tree.Uncommitted, err = compared.differs(ctx, tree)
+		if err != nil {
 			tree.Warnings = append(tree.Warnings, fmt.Sprintf("%v; uncommitted edits go unnoticed until git can read the repository", err))
 		}
 	}
@@ -129,8 +135,17 @@ func (t *Tree) Read(path string, limit int) ([]byte, error) {
 // Close releases the tree. No Read may be under way.
 func (t *Tree) Close() error { return t.source.close() }
 
+// splitTarget returns the folder to read from and, for a single file, its name there.
+func splitTarget(root string, info fs.FileInfo) (dir, name string) {
+	if info.IsDir() {
+		return root, ""
+	}
+	return filepath.Dir(root), filepath.Base(root)
+}
+
 func locate(target string) (root string, info fs.FileInfo, err error) {
-	if info, err = os.Stat(target); err != nil {
+	info, err = os.Stat(target)
+	if err != nil {
 		return "", nil, err
 	}
 	if !filepath.IsAbs(target) {

@@ -58,7 +58,8 @@ func (w *walker) start(ctx context.Context, abs string) folder {
 		if f.tracking() == untracked {
 			f.scope = &scope{}
 		}
-		f.ignored, f.rules = false, nil
+		f.ignored = false
+		f.rules = nil
 	}
 	f.path = ""
 	return f

@@ -51,17 +51,22 @@ func (a atom) matches(c byte) bool {
 // wildcard matches a pattern against a text, given their lengths. It only ever
 // goes back to the latest star, so no pattern takes exponential time.
 func wildcard(patternLen, textLen int, isStar func(p int) bool, fits func(p, t int) bool) bool {
-	p, t, star, resume := 0, 0, -1, 0
+	var p, t int // the places in the pattern and in the text
+	star := -1   // the place of the latest star
+	resume := 0  // where in the text that star stopped matching
 	for t < textLen {
 		switch {
 		case p < patternLen && isStar(p):
-			star, resume = p, t
+			star = p
+			resume = t
 			p++
 		case p < patternLen && fits(p, t):
-			p, t = p+1, t+1
+			p++
+			t++
 		case star >= 0:
 			resume++
-			p, t = star+1, resume
+			p = star + 1
+			t = resume
 		default:
 			return false
 		}
@@ -77,14 +82,16 @@ func wildcard(patternLen, textLen int, isStar func(p int) bool, fits func(p, t i
 func Parse(pattern string, ignoreCase bool) (g Glob, ok bool) {
 	for {
 		var s segment
-		if s, pattern, ok = cutSegment(pattern, ignoreCase); !ok {
+		s, pattern, ok = cutSegment(pattern, ignoreCase)
+		if !ok {
 			return nil, false
 		}
 		// Only before a plain slash may "**" stand for no name at all.
 		if s.deep && !strings.HasPrefix(pattern, "/") {
 			g = append(g, anyName)
 		}
-		if g = append(g, s); pattern == "" {
+		g = append(g, s)
+		if pattern == "" {
 			return g, true
 		}
 		_, pattern, _ = strings.Cut(pattern, "/")
@@ -96,17 +103,21 @@ func cutSegment(pattern string, ignoreCase bool) (s segment, rest string, ok boo
 	stars := 0
 	for rest = pattern; rest != "" && rest[0] != '/' && !strings.HasPrefix(rest, `\/`); {
 		var a atom
-		switch ok = true; rest[0] {
+		ok = true
+		switch rest[0] {
 		case '*':
-			a.star, rest = true, rest[1:]
+			a.star = true
+			rest = rest[1:]
 			stars++
 		case '?':
-			a.set, rest = new(byteSet), rest[1:]
+			a.set = new(byteSet)
+			rest = rest[1:]
 			a.set.add(0, 0xFF)
 		case '[':
 			a.set, rest, ok = cutSet(rest[1:], ignoreCase)
 		default:
-			if a.literal, rest, ok = cutLiteral(rest); ignoreCase {
+			a.literal, rest, ok = cutLiteral(rest)
+			if ignoreCase {
 				a.literal = Lower(a.literal)
 			}
 		}
@@ -121,7 +132,8 @@ func cutSegment(pattern string, ignoreCase bool) (s segment, rest string, ok boo
 
 // cutLiteral parses one byte, which may be escaped.
 func cutLiteral(pattern string) (c byte, rest string, ok bool) {
-	if pattern = strings.TrimPrefix(pattern, `\`); pattern == "" {
+	pattern = strings.TrimPrefix(pattern, `\`)
+	if pattern == "" {
 		return 0, "", false
 	}
 	return pattern[0], pattern[1:], true
@@ -129,13 +141,15 @@ func cutLiteral(pattern string) (c byte, rest string, ok bool) {
 
 // cutSet parses what follows an opening bracket.
 func cutSet(pattern string, ignoreCase bool) (set *byteSet, rest string, ok bool) {
-	set, rest = new(byteSet), pattern
+	set = new(byteSet)
+	rest = pattern
 	negated := rest != "" && (rest[0] == '!' || rest[0] == '^')
 	if negated {
 		rest = rest[1:]
 	}
 	for first := true; first || !strings.HasPrefix(rest, "]"); first = false {
-		if rest, ok = set.cutMember(rest); !ok {
+		rest, ok = set.cutMember(rest)
+		if !ok {
 			return nil, "", false
 		}
 	}
@@ -154,7 +168,8 @@ func cutSet(pattern string, ignoreCase bool) (set *byteSet, rest string, ok bool
 func (set *byteSet) cutMember(pattern string) (rest string, ok bool) {
 	if body, isClass := strings.CutPrefix(pattern, "[:"); isClass {
 		name, rest, closed := strings.Cut(body, "]")
-		if name, isClass = strings.CutSuffix(name, ":"); isClass && closed {
+		name, isClass = strings.CutSuffix(name, ":")
+		if isClass && closed {
 			bounds := classes[name]
 			for i := 0; i < len(bounds); i += 2 {
 				set.add(bounds[i], bounds[i+1])
