@@ -1,7 +1,7 @@
 package llm
 
-// This file decides which API key a server is given, and words what is wrong
-// with one.
+// This file decides which API key a server is given, and explains what is wrong
+// with a key.
 
 import (
 	"errors"
@@ -15,8 +15,9 @@ import (
 
 var (
 	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	// usualName matches short words in capitals. Many keys are valid names too,
-	// so only a name like this is repeated when no such variable is set.
+	// usualName matches short words in capitals. A pasted key is often a valid
+	// variable name too, so an error repeats an unset variable's name only if it
+	// looks like this.
 	usualName = regexp.MustCompile(`^[A-Z][A-Z0-9]{0,14}(_+[A-Z0-9]{1,15})*$`)
 )
 
@@ -85,28 +86,38 @@ type credential struct {
 	source string
 }
 
+// A KeyVariableError is a failure that the user mends by setting
+// [Config.KeyVariable]. Its text names the setting api_key_env, so that a log or
+// a stored reason gives the next step too.
+type KeyVariableError struct{ error }
+
+func (e KeyVariableError) Unwrap() error { return e.error }
+
 // credential checks the configured key.
 func (cfg Config) credential() (credential, error) {
-	c := credential{key: strings.TrimSpace(cfg.APIKey), source: "the variable that --api-key-env names"}
+	c := credential{key: strings.TrimSpace(cfg.APIKey), source: "the variable that api_key_env names"}
 	if variables := cfg.keyVariables(); len(variables) > 0 {
 		c.source = variables[0]
 	}
 	named := cfg.KeyVariable != ""
+	unset := named && c.key == ""
 	switch {
-	case named && !variableName.MatchString(cfg.KeyVariable), named && c.key == "" && !usualName.MatchString(cfg.KeyVariable):
-		return credential{}, errors.New("--api-key-env (the setting api_key_env) does not name an environment variable that is set; put the key in one, and give its name, such as MY_API_KEY, and not the key itself")
-	case named && c.key == "":
-		return credential{}, fmt.Errorf("%w: %s is named as the API key for %s, but is unset or empty; set %[2]s, or name another variable with --api-key-env", ErrUnavailable, c.source, cfg.Model)
+	case named && !variableName.MatchString(cfg.KeyVariable), unset && !usualName.MatchString(cfg.KeyVariable):
+		return c, KeyVariableError{errors.New("api_key_env does not name an environment variable that is set; " +
+			"put the key in one, and give its name, such as MY_API_KEY, and not the key itself")}
+	case unset:
+		return c, KeyVariableError{fmt.Errorf("%w: %s is named as the API key for %s, but is unset or empty; "+
+			"set %[2]s, or name another variable with api_key_env", ErrUnavailable, c.source, cfg.Model)}
 	case c.key == "" && cfg.atProvider():
-		return credential{}, fmt.Errorf("%w: %s needs an API key; set %s, or give the base URL of a server that needs none", ErrUnavailable, cfg.Model, c.source)
+		return c, fmt.Errorf("%w: %s needs an API key; set %s, or give the base URL of a server that needs none", ErrUnavailable, cfg.Model, c.source)
 	case strings.ContainsFunc(c.key, func(r rune) bool { return r < ' ' || r > '~' }):
-		return credential{}, fmt.Errorf("the API key holds a line break or another stray character; set %s to the key alone", c.source)
+		return c, fmt.Errorf("the API key holds a line break or another stray character; set %s to the key alone", c.source)
 	}
 	return c, nil
 }
 
-// noKeySent is the error for a server that denies a request without a key.
+// noKeySent is the error for a server that denies a request that had no key.
 func noKeySent(server, said string) error {
-	return fmt.Errorf("%w: %s denies access (%s), and no API key was sent, since a provider's key goes only to that provider; "+
-		"put this server's key in an environment variable, and name it with --api-key-env NAME, or with api_key_env beside its base_url", ErrUnavailable, server, said)
+	return KeyVariableError{fmt.Errorf("%w: %s denies access (%s), and no API key was sent, since a provider's key goes only to that provider; "+
+		"put this server's key in an environment variable, and name it with api_key_env beside its base_url", ErrUnavailable, server, said)}
 }

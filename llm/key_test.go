@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -66,7 +67,10 @@ func TestDenialSaysThatNoKeyWasSent(t *testing.T) {
 		c, _ := client(t, Config{Model: "openai:m", BaseURL: answering(t, status)})
 		_, err := c.Complete(t.Context(), question)
 		wantError(t, err, ErrUnavailable, "no API key was sent")
-		wantError(t, err, ErrUnavailable, "--api-key-env NAME")
+		wantError(t, err, ErrUnavailable, "name it with api_key_env")
+		if !errors.As(err, new(KeyVariableError)) {
+			t.Errorf("%v is not a KeyVariableError", err)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"irisd/internal/dispatch"
+	"irisd/llm"
 	"irisd/pipeline"
 )
 
@@ -13,6 +14,8 @@ func withAdvice(err error) string {
 	switch {
 	case errors.Is(err, pipeline.ErrNoSource):
 		return err.Error() + ". If that is meant, add --allow-empty"
+	case errors.As(err, new(llm.KeyVariableError)):
+		return err.Error() + ". On the command line, api_key_env is --api-key-env NAME"
 	case errors.Is(err, dispatch.ErrUnpriced):
 		return err.Error() + "; give one with --price, or cap tokens with --max-tokens"
 	case errors.Is(err, dispatch.ErrBatchRunning):

@@ -65,8 +65,10 @@ func TestANamedKeyGoesToItsServerAlone(t *testing.T) {
 	u.ok("replay", "cart/total.go", "--model", "openai:fake", "--base-url", server.URL, "--api-key-env", "MY_KEY")
 
 	_, stderr := u.run(exitFailed, scanWith(server.URL, "--api-key-env", "NO_KEY")...)
-	wantText(t, stderr, "NO_KEY", "unset or empty")
-	if _, stderr := u.run(exitUsage, scanWith(server.URL, "--api-key-env", fakellm.Key)...); strings.Contains(stderr, fakellm.Key) {
+	wantText(t, stderr, "NO_KEY", "unset or empty", "--api-key-env NAME")
+	_, stderr = u.run(exitUsage, scanWith(server.URL, "--api-key-env", fakellm.Key)...)
+	wantText(t, stderr, "not the key itself", "--api-key-env NAME")
+	if strings.Contains(stderr, fakellm.Key) {
 		t.Errorf("the key is repeated: %s", stderr)
 	}
 }

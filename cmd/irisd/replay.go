@@ -208,7 +208,7 @@ func replayOutcome(answers []replay.Answer) error {
 	case 0:
 		return nil
 	case len(answers):
-		return errors.New(failed[0].Error)
+		return failed[0].Cause
 	}
-	return &exit{exitPartial, fmt.Errorf("%s: %s", failed[0].Variant, failed[0].Error)}
+	return &exit{exitPartial, fmt.Errorf("%s: %w", failed[0].Variant, failed[0].Cause)}
 }

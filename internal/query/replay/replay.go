@@ -51,6 +51,8 @@ type Answer struct {
 	Text string `json:"text"`
 	// Error is empty unless the call failed. Text may hold a part even then.
 	Error string `json:"error,omitempty"`
+	// Cause is the error behind Error, if this process made the request.
+	Cause error `json:"-"`
 	// Valid is nil if there was no schema to check against, or no answer.
 	Valid    *bool            `json:"valid"`
 	Problems []schema.Problem `json:"problems"`
@@ -143,6 +145,7 @@ func Run(ctx context.Context, client completer, call trace.Call, variants []Vari
 			reply, err := client.Complete(ctx, requests[i])
 			if answers[i] = newAnswer(variant.Name, reply, time.Since(start)); err != nil {
 				answers[i].Error = err.Error()
+				answers[i].Cause = err
 			} else {
 				answers[i].validate(checks[i])
 			}
