@@ -12,7 +12,7 @@ import (
 
 const (
 	anthropicVersion = "2023-06-01"
-	// anthropicMaxOutput stands in for no limit, which the API does not allow.
+	// anthropicMaxOutput is sent if the caller sets no limit, since the API requires one.
 	anthropicMaxOutput = 8192
 )
 
@@ -22,7 +22,8 @@ var (
 	cachesFrom4096 = regexp.MustCompile(`haiku-4|opus-4-[56]`)
 )
 
-// anthropicStatuses gives an error in a batch the status that it would have had.
+// anthropicStatuses maps the type of an error in a batch to the HTTP status that
+// a single request would have got.
 var anthropicStatuses = map[string]int{
 	"invalid_request_error": http.StatusBadRequest,
 	"authentication_error":  http.StatusUnauthorized,
@@ -51,7 +52,7 @@ func newAnthropic(server *endpoint, model, key string) protocol {
 
 func (a *anthropic) path() string { return "/messages" }
 
-func (a *anthropic) minCached() int {
+func (a *anthropic) minCachedTokens() int {
 	switch {
 	case cachesFrom512.MatchString(a.model):
 		return 512
@@ -61,7 +62,7 @@ func (a *anthropic) minCached() int {
 	return 1024
 }
 
-func (a *anthropic) body(p *plan) any {
+func (a *anthropic) body(p *preparedRequest) any {
 	var messages []object
 	for _, m := range p.Messages {
 		messages = append(messages, object{"role": m.Role, "content": m.Text})
@@ -79,7 +80,7 @@ func (a *anthropic) body(p *plan) any {
 	case "native":
 		body["output_config"] = object{"format": object{"type": "json_schema", "schema": p.translation.JSON}}
 	case "tool":
-		// It is not strict, because the models that need this form lack that too.
+		// The tool is not strict, because the models that need this form have no strict mode.
 		body["tools"] = []object{{"name": p.schemaName(), "description": "Gives the answer.", "input_schema": p.translation.JSON}}
 		body["tool_choice"] = object{"type": "tool", "name": p.schemaName(), "disable_parallel_tool_use": true}
 	}
@@ -124,25 +125,28 @@ func (a *anthropic) answer(body []byte) (string, Usage, error) {
 	}
 	u := m.Usage
 	used := Usage{
-		Input: u.Input + u.CacheRead + u.CacheWrite, CachedInput: u.CacheRead, CacheWrite: u.CacheWrite,
-		Output: u.Output, Reasoning: u.OutputDetails.Thinking,
+		Input:       u.Input + u.CacheRead + u.CacheWrite,
+		CachedInput: u.CacheRead,
+		CacheWrite:  u.CacheWrite,
+		Output:      u.Output,
+		Reasoning:   u.OutputDetails.Thinking,
 	}
 	switch {
 	case m.StopReason == "refusal":
-		return "", used, refused("category: " + cmp.Or(a.quote(m.StopDetails.Category), "none given"))
+		return "", used, refused("category: " + cmp.Or(a.sanitize(m.StopDetails.Category), "none given"))
 	case m.StopReason == "max_tokens" || m.StopReason == "model_context_window_exceeded":
 		return m.text(), used, truncated()
 	case m.StopReason == "pause_turn" || m.StopReason == "" && m.text() == "":
-		return "", used, a.garbled("the message is unfinished")
+		return "", used, a.badReply("the message is unfinished")
 	}
 	return m.text(), used, nil
 }
 
-func (a *anthropic) entry(id string, p *plan) any {
+func (a *anthropic) entry(id string, p *preparedRequest) any {
 	return object{"custom_id": id, "params": a.body(p)}
 }
 
-func (a *anthropic) stage(_ context.Context, entries []json.RawMessage) (call, error) {
+func (a *anthropic) prepareJob(_ context.Context, entries []json.RawMessage) (httpCall, error) {
 	return post("/messages/batches", encode(object{"requests": entries})), nil
 }
 
@@ -155,7 +159,7 @@ func (a *anthropic) poll(ctx context.Context, id string) (jobState, error) {
 		return jobState{}, err
 	}
 	if job.Status == "" {
-		return jobState{}, a.garbled("the job has no status")
+		return jobState{}, a.badReply("the job has no status")
 	}
 	if job.Status != "ended" {
 		return jobState{}, nil

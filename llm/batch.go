@@ -12,11 +12,12 @@ import (
 	"strings"
 )
 
-// maxDownloads is how often results with a broken line are fetched before the
-// rest of them is accepted. Fetching is free, and resubmitting is not.
+// maxDownloads is how often results with an unreadable line are fetched before
+// that line is given up. Fetching again is free, whereas resubmitting is billed.
 const maxDownloads = 3
 
-// errStoreField means that no job was started, and one without the field may be.
+// errStoreField means that the server refused to start a job because of the
+// "store" field, so the job can safely be submitted again without it.
 var errStoreField = errors.New(`the server does not take "store"`)
 
 // A BatchItem is one request of a batch. Its ID is any text that no other item
@@ -26,9 +27,9 @@ type BatchItem struct {
 	Request Request
 }
 
-// A BatchResult is what [Client.Complete] would have returned for an item,
-// except that a cut prompt is not noticed, and that a job does not give back
-// Reply.System: ask [Client.Describe] for it before submitting.
+// A BatchResult is what [Client.Complete] would have returned for an item, with
+// two exceptions. A prompt that the server cut is not noticed, and Reply.System
+// is empty: get it from [Client.Describe] before submitting.
 type BatchResult struct {
 	Reply Reply
 	Err   error
@@ -38,15 +39,15 @@ type BatchResult struct {
 // returns its name, which is all that [Client.Collect] needs to find it. It
 // never repeats a request that may have started a job.
 func (c *Client) Submit(ctx context.Context, items []BatchItem) (job string, taken int, err error) {
-	known := c.known()
+	known := c.knownQuirks()
 	first := c.firstForm(known)
 	entries, err := c.entries(items, first, known)
 	if err != nil {
 		return "", 0, err
 	}
-	var start call
-	err = c.persist(ctx, func(ctx context.Context) (err error) {
-		start, err = c.protocol.stage(ctx, entries)
+	var start httpCall
+	err = c.retryStep(ctx, func(ctx context.Context) (err error) {
+		start, err = c.protocol.prepareJob(ctx, entries)
 		return err
 	})
 	if err == nil {
@@ -56,13 +57,14 @@ func (c *Client) Submit(ctx context.Context, items []BatchItem) (job string, tak
 		}, nil)
 	}
 	if errors.Is(err, errStoreField) && !known.has(noStoreField) {
-		c.learn(omitStore)
+		c.adopt(omitStore)
 		return c.Submit(ctx, items)
 	}
 	if err != nil {
 		return "", 0, fmt.Errorf("cannot submit a batch: %w", err)
 	}
-	// Answers are restored according to their form, perhaps by another process.
+	// The job's name records its form, because Collect needs the form to restore
+	// the answers and may run in another process.
 	if first != c.vendor.forms[0] {
 		job += "#" + first.name
 	}
@@ -72,15 +74,15 @@ func (c *Client) Submit(ctx context.Context, items []BatchItem) (job string, tak
 // firstForm returns the best form that the server is not known to reject.
 func (c *Client) firstForm(known quirks) form {
 	for _, f := range c.forms {
-		if !known.has(f.barred) {
+		if !known.has(f.ruledOutBy) {
 			return f
 		}
 	}
 	return jsonForm
 }
 
-// batchForms are the forms of a job's items. They do not depend on what a client
-// has learnt, so that any client finds the same.
+// batchForms are the forms that a job's items may have. They ignore the quirks
+// that a client has found, so the client that collects a job gets the same ones.
 func batchForms(first form) []form { return []form{first, jsonForm} }
 
 func (c *Client) entries(items []BatchItem, first form, known quirks) ([]json.RawMessage, error) {
@@ -88,19 +90,21 @@ func (c *Client) entries(items []BatchItem, first form, known quirks) ([]json.Ra
 		return nil, errors.New("the batch has no items; add one")
 	}
 	var entries []json.RawMessage
-	size, seen := 0, map[string]bool{}
+	size := 0
+	seen := map[string]bool{}
 	for _, item := range items[:min(len(items), c.vendor.jobItems)] {
 		id := wireID(item.ID)
 		if seen[id] {
 			return nil, fmt.Errorf("two items of the batch have the ID %q; give each its own", item.ID)
 		}
 		seen[id] = true
-		p, err := c.plan(item.Request, batchForms(first), known)
+		p, err := c.prepare(item.Request, batchForms(first), known)
 		if err != nil {
 			return nil, fmt.Errorf("the item %q of the batch: %w", item.ID, err)
 		}
 		entry := encode(c.protocol.entry(id, p))
-		if size += len(entry) + 1; size > c.vendor.jobBytes {
+		size += len(entry) + 1
+		if size > c.vendor.jobBytes {
 			break
 		}
 		entries = append(entries, entry)
@@ -119,38 +123,39 @@ func wireID(id string) string {
 	return id
 }
 
-// start makes one attempt to create a job. Its error is transient only if there
-// certainly is none.
-func (c *Client) start(ctx context.Context, start call) (string, error) {
+// start makes one attempt to create a job. It returns a transient error only if
+// the job was certainly not created, so that a retry cannot create it twice.
+func (c *Client) start(ctx context.Context, start httpCall) (string, error) {
 	var job struct{ ID, Name string }
-	err := c.timed(ctx, func(ctx context.Context) error {
-		if err := c.server.decode(ctx, start, &job); err != nil || job.ID != "" || job.Name != "" {
-			return err
+	err := c.withTimeout(ctx, func(ctx context.Context) error {
+		err := c.server.decode(ctx, start, &job)
+		if err == nil && job.ID == "" && job.Name == "" {
+			return c.server.badReply("it does not name the job")
 		}
-		return c.server.garbled("it does not name the job")
+		return err
 	})
 	if r, ok := errors.AsType[*rejection](err); ok && c.mayOmitStore && r.blamesRequest() && r.namesStore() {
 		return "", fmt.Errorf("%w: %w", errStoreField, c.explain(err))
 	}
 	err = c.explain(err)
-	if failure, ok := errors.AsType[*transient](err); ok && !failure.free && ctx.Err() == nil {
+	if failure, ok := errors.AsType[*transientError](err); ok && !failure.free && ctx.Err() == nil {
 		return "", fmt.Errorf("%s; the job may have started even so, so look for it in the provider's console", failure.cause)
 	}
 	return cmp.Or(job.ID, job.Name), err
 }
 
-// persist retries a step that is safe to repeat.
-func (c *Client) persist(ctx context.Context, step func(context.Context) error) error {
-	return c.retry(ctx, func() error { return c.explain(c.timed(ctx, step)) }, nil)
+// retryStep retries a step that is safe to repeat.
+func (c *Client) retryStep(ctx context.Context, step func(context.Context) error) error {
+	return c.retry(ctx, func() error { return c.explain(c.withTimeout(ctx, step)) }, nil)
 }
 
 // A jobState is what one poll found.
 type jobState struct {
 	done     bool
 	outcomes map[string]outcome
-	// rest is the outcome of the items not listed, if the job accounts for them.
-	rest    *outcome
-	damaged bool // some results could not be read
+	// unlisted is why the items without an outcome failed, or nil if that is unknown.
+	unlisted error
+	damaged  bool // some results could not be read
 	// upload is the path of the file that holds the job's prompts, if one does.
 	upload string
 }
@@ -162,14 +167,15 @@ type outcome struct {
 }
 
 // notRun is the failure of an item that was never started, and so is free.
-func notRun(why string) error { return &transient{cause: "the job ended as " + why, free: true} }
+func notRun(why string) error { return &transientError{cause: "the job ended as " + why, free: true} }
 
 func (s *jobState) readLines(lines []byte, read func(line []byte) (string, outcome, error)) {
 	for line := range bytes.Lines(lines) {
 		if id, o, err := read(line); err == nil && id != "" {
 			s.outcomes[id] = o
 		} else if len(bytes.TrimSpace(line)) > 0 {
-			s.damaged, s.rest = true, nil
+			s.damaged = true
+			s.unlisted = nil // the unreadable line may be that of an item that ran
 		}
 	}
 }
@@ -184,8 +190,8 @@ func isGone(err error) bool {
 // item. It may be repeated, and from another process. schemas has an entry for
 // each item's ID, which is nil for an answer in free text.
 //
-// An item that expired, was cancelled, is missing or failed in a way that may
-// pass has [ErrResubmit]. Its Reply.Lost is 1 if it may have been billed. After
+// An item that expired, was cancelled, is missing or met a temporary
+// failure has [ErrResubmit]. Its Reply.Lost is 1 if it may have been billed. After
 // an error from Collect itself, even [ErrNoJob], the job may be alive and should
 // be asked for again. The file that was uploaded for a done job is deleted.
 func (c *Client) Collect(ctx context.Context, job string, schemas map[string]*Schema) (results map[string]BatchResult, done bool, err error) {
@@ -202,12 +208,14 @@ func (c *Client) Collect(ctx context.Context, job string, schemas map[string]*Sc
 		return nil, false, nil
 	}
 	c.deleteUpload(ctx, state.upload)
-	missing := cmp.Or(state.rest, &outcome{err: &transient{cause: "the provider has no result for it"}})
+	if state.unlisted == nil {
+		state.unlisted = &transientError{cause: "the provider has no result for it"}
+	}
 	results = map[string]BatchResult{}
 	for id, s := range schemas {
 		o, listed := state.outcomes[wireID(id)]
 		if !listed {
-			o = *missing
+			o.err = state.unlisted
 		}
 		results[id] = c.result(o, s, forms[0])
 	}
@@ -216,8 +224,9 @@ func (c *Client) Collect(ctx context.Context, job string, schemas map[string]*Sc
 
 func (c *Client) poll(ctx context.Context, id string) (state jobState, err error) {
 	for range maxDownloads {
-		err = c.persist(ctx, func(ctx context.Context) (err error) {
-			if state, err = c.protocol.poll(ctx, id); isGone(err) {
+		err = c.retryStep(ctx, func(ctx context.Context) (err error) {
+			state, err = c.protocol.poll(ctx, id)
+			if isGone(err) {
 				return fmt.Errorf("%w (%s)", ErrNoJob, err.Error())
 			}
 			return err
@@ -234,43 +243,43 @@ func (c *Client) deleteUpload(ctx context.Context, path string) {
 	if path == "" {
 		return
 	}
-	err := c.timed(ctx, func(ctx context.Context) error {
-		_, err := c.server.do(ctx, call{method: http.MethodDelete, path: path, limit: maxBodyBytes})
+	err := c.withTimeout(ctx, func(ctx context.Context) error {
+		_, err := c.server.do(ctx, httpCall{method: http.MethodDelete, path: path, limit: maxBodyBytes})
 		return err
 	})
 	if err != nil && !isGone(err) {
-		c.warn(fmt.Sprintf("the prompts of a finished batch are still at %s (%v); delete that file in the provider's console", c.server.quote(path), err))
+		c.warn(fmt.Sprintf("the prompts of a finished batch are still at %s (%v); delete that file in the provider's console", c.server.sanitize(path), err))
 	}
 }
 
+// result reads the outcome of one item, in a job that was submitted in the form first.
 func (c *Client) result(o outcome, s *Schema, first form) BatchResult {
-	reply, text, err := Reply{Attempts: 1}, "", o.err
+	var reply Reply
+	var text string
+	var used Usage
+	err := o.err
 	if err == nil {
-		text, reply.Usage, err = c.protocol.answer(o.body)
-		reply.Usage = reply.Usage.mended()
+		text, used, err = c.protocol.answer(o.body)
 	}
-	if reply.Usage == (Usage{}) && mayBeBilled(err) {
-		reply.Lost = 1
+	reply.addAttempt(used.consistent(), err)
+	// The job does not say whether a temperature was sent, so assume that one was.
+	p, schemaErr := c.chooseForm(Request{Schema: s, Temperature: new(0.0)}, batchForms(first), 0)
+	if schemaErr != nil {
+		return BatchResult{reply, schemaErr}
 	}
-	p, planErr := c.planSchema(s, batchForms(first))
-	if planErr != nil {
-		return BatchResult{reply, planErr}
-	}
-	p.adapt(0)
 	p.describe(&reply)
 	reply.System = ""
 	if r, ok := errors.AsType[*rejection](err); ok {
-		// Whether a temperature was sent is no longer known: suppose so.
-		p.Temperature, p.forms = new(float64), c.forms
-		p.quirks |= c.known() & (noNative | noTool | noOpenAPI)
-		if l, ok := p.lessonOf(r); ok {
-			l.once = false // the next job has no other way to know
-			c.learn(l)
-			err = &transient{cause: "the request must be sent in another shape: " + c.server.quote(r.message)}
+		p.forms = c.forms
+		p.quirks |= c.knownQuirks() & (noNative | noTool | noOpenAPI)
+		if w, ok := p.workaroundFor(r); ok {
+			w.once = false // only the client's quirks carry it over to the next job
+			c.adopt(w)
+			err = &transientError{cause: "the request must be sent in another shape: " + c.server.sanitize(r.message)}
 		}
 	}
 	err = c.finish(p, &reply, text, err)
-	if failure, ok := errors.AsType[*transient](err); ok {
+	if failure, ok := errors.AsType[*transientError](err); ok {
 		err = fmt.Errorf("%w (%s); submit the item again", ErrResubmit, failure.cause)
 	}
 	return BatchResult{reply, err}

@@ -95,7 +95,7 @@ func TestBatchFailures(t *testing.T) {
 	})
 }
 
-func TestBatchLearnsTheForm(t *testing.T) {
+func TestBatchFallsBackToAnotherForm(t *testing.T) {
 	eachTarget(t, func(t *testing.T, tg target) {
 		server := fakellm.New(t, echo)
 		server.SetQuirks(fakellm.Quirks{RejectForms: []string{tg.form}})
@@ -197,7 +197,7 @@ func TestTheUploadIsDeletedOnceItsResultsAreRead(t *testing.T) {
 	}
 }
 
-func TestDescribeForetellsWhatIsSent(t *testing.T) {
+func TestDescribeMatchesWhatIsSent(t *testing.T) {
 	eachTarget(t, func(t *testing.T, tg target) {
 		server := fakellm.New(t, echo)
 		c := tg.client(t, server)

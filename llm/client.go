@@ -18,55 +18,6 @@ import (
 // defaultTimeout leaves room for a reasoning model, or a local one on a CPU.
 const defaultTimeout = 5 * time.Minute
 
-// A vendor is what is known of a provider before it is asked anything.
-type vendor struct {
-	baseURL      string
-	keyVariables []string
-	forms        []form // in order of preference
-	// The most that one batch may hold, leaving room for its envelope.
-	jobItems, jobBytes int
-	connect            func(server *endpoint, model, key string) protocol
-}
-
-var vendors = map[string]vendor{
-	"openai": {
-		"https://api.openai.com/v1", []string{"OPENAI_API_KEY"},
-		[]form{{"native", schema.OpenAI, noNative}, jsonForm},
-		50_000, 190e6, newOpenAI,
-	},
-	"anthropic": {
-		"https://api.anthropic.com/v1", []string{"ANTHROPIC_API_KEY"},
-		[]form{{"native", schema.Anthropic, noNative}, {"tool", schema.Anthropic, noTool}, jsonForm},
-		100_000, 250e6, newAnthropic,
-	},
-	"gemini": {
-		"https://generativelanguage.googleapis.com/v1beta", []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"},
-		[]form{{"native", schema.Gemini, noNative}, {"openapi", schema.GeminiOpenAPI, noOpenAPI}, jsonForm},
-		50_000, 19e6, newGemini,
-	},
-}
-
-// A protocol is one provider's wire format. It is safe for concurrent use.
-// A failure that may pass is a *transient, and one that the server reported is
-// a *rejection.
-type protocol interface {
-	// path is where a request is posted, and body what is posted there.
-	path() string
-	body(p *plan) any
-	// answer reads the body of a success.
-	answer(body []byte) (text string, used Usage, err error)
-	// minCached is the shortest prefix, in tokens, that is worth marking for the
-	// cache, or 0 if none is.
-	minCached() int
-
-	// entry is one request of a batch.
-	entry(id string, p *plan) any
-	// stage prepares a job without starting it, so it is safe to repeat. It
-	// returns the call that starts it.
-	stage(ctx context.Context, entries []json.RawMessage) (call, error)
-	poll(ctx context.Context, id string) (jobState, error)
-}
-
 // A Client asks one model. It is safe for concurrent use.
 type Client struct {
 	vendor   vendor
@@ -78,16 +29,17 @@ type Client struct {
 	sleep    func(context.Context, time.Duration) error
 
 	credential credential
-	// mayOmitStore says that requests have "store": false, and may do without.
-	// A provider would then keep them, so only a compatible server is indulged.
+	// mayOmitStore allows dropping "store": false if the server rejects it. It is
+	// set only for a compatible server, since a provider would keep the requests.
 	mayOmitStore bool
 
 	answered atomic.Bool   // whether any request has succeeded
-	quirks   atomic.Uint32 // those learnt so far
+	quirks   atomic.Uint32 // those found so far
 	throttle throttle
-	schemas  schemaCache
-	prefixes prefixLog
-	counts   *countLog // nil for a provider's own server, which cuts no prompt
+	cuts     *cutDetector // nil for a provider's own server, which never cuts a prompt
+
+	schemas      boundedMap[string, *schema.Schema]
+	prefixesSent boundedMap[prefix, time.Time]
 
 	warnMu sync.Mutex
 	warned map[string]bool
@@ -95,8 +47,7 @@ type Client struct {
 }
 
 // New checks the configuration and returns a client, without calling the
-// server. It reads no environment, though requests honour HTTPS_PROXY and its
-// kin as net/http does.
+// server. It reads no environment, but net/http honours the proxy variables.
 func New(cfg Config) (*Client, error) {
 	name, model, _ := strings.Cut(cfg.Model, ":")
 	v, known := vendors[name]
@@ -121,14 +72,21 @@ func New(cfg Config) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{
-		vendor: v, model: model, server: server, protocol: v.connect(server, model, credential.key), forms: forms,
-		credential: credential, mayOmitStore: name != "anthropic" && !cfg.atProvider(),
-		timeout: cmp.Or(cfg.Timeout, defaultTimeout), sleep: sleep,
-		throttle: throttle{maxRequests: cfg.RequestsPerMinute, maxTokens: cfg.TokensPerMinute},
-		warned:   map[string]bool{}, onWarn: cfg.Warn,
+		vendor:       v,
+		model:        model,
+		server:       server,
+		protocol:     v.newProtocol(server, model, credential.key),
+		forms:        forms,
+		timeout:      cmp.Or(cfg.Timeout, defaultTimeout),
+		sleep:        sleep,
+		credential:   credential,
+		mayOmitStore: name != "anthropic" && !cfg.atProvider(),
+		throttle:     throttle{maxRequests: cfg.RequestsPerMinute, maxTokens: cfg.TokensPerMinute},
+		warned:       map[string]bool{},
+		onWarn:       cfg.Warn,
 	}
 	if server.roots[0] != v.baseURL {
-		c.counts = &countLog{}
+		c.cuts = &cutDetector{}
 	}
 	return c, nil
 }
@@ -152,8 +110,8 @@ func (c *Client) warn(message string) {
 	}
 }
 
-// object is a JSON object whose keys may come in any order. A schema's may not,
-// so it stays a json.RawMessage.
+// object is a JSON object whose keys may come in any order. The order of a
+// schema's keys matters, so schemas are sent as json.RawMessage.
 type object = map[string]any
 
 func encode(value any) json.RawMessage {

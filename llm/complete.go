@@ -11,12 +11,12 @@ import (
 )
 
 // Complete sends the request, and sends it again after a rate limit, a server
-// error, a timeout, a broken connection or a garbled reply. If the server does
-// not take the schema's form or a parameter, Complete does without, and warns.
-// If ctx ends first, the error is ctx's own.
+// error, a timeout, a broken connection or a malformed reply. If the server does
+// not take the schema's form or a parameter, Complete works around it and warns.
+// If ctx ends first, Complete returns ctx's error.
 func (c *Client) Complete(ctx context.Context, req Request) (Reply, error) {
 	var reply Reply
-	p, err := c.plan(req, c.forms, c.known())
+	p, err := c.prepare(req, c.forms, c.knownQuirks())
 	if err != nil {
 		return reply, err
 	}
@@ -47,41 +47,41 @@ func (r Request) check() error {
 	return nil
 }
 
-// attempt adds one attempt to reply. It resends only after a rejection that is
-// free, and each time without something more, so it ends and bills at most once.
-func (c *Client) attempt(ctx context.Context, p *plan, reply *Reply) error {
-	var lessons []lesson
+// attempt sends a request and adds the outcome to reply. If the server rejects a
+// parameter, attempt drops it and sends the request again. Such rejections are
+// free and the parameters run out, so an attempt ends and is billed at most once.
+func (c *Client) attempt(ctx context.Context, p *preparedRequest, reply *Reply) error {
+	var tried []workaround
 	for {
-		p.adapt(c.known())
-		pass, err := c.throttle.enter(ctx, cmp.Or(p.InputTokens, p.bytes()/bytesPerToken)+p.MaxOutput)
+		p.adapt(c.knownQuirks())
+		inputTokens := cmp.Or(p.InputTokens, p.bytes()/bytesPerToken)
+		admitted, err := c.throttle.enter(ctx, inputTokens+p.MaxOutput)
 		if err != nil {
 			return err
 		}
 		p.describe(reply)
 		text, used, err := c.send(ctx, p)
-		c.throttle.leave(pass, used, err)
+		c.throttle.leave(admitted, used, err)
 
 		r, rejected := errors.AsType[*rejection](err)
 		if rejected {
-			if l, ok := p.lessonOf(r); ok {
-				lessons = append(lessons, l)
-				p.adapt(l.quirk)
+			if w, ok := p.workaroundFor(r); ok {
+				tried = append(tried, w)
+				p.adapt(w.quirk)
 				continue
 			}
 		}
-		// If the request is rejected even so, the lessons were wrong guesses.
-		if !rejected || r.mayPass() {
-			for _, l := range lessons {
-				c.learn(l)
+		// If the server still rejects the request, the workarounds were wrong
+		// guesses, and later requests should not use them.
+		if !rejected || r.retryable() {
+			for _, w := range tried {
+				c.adopt(w)
 			}
 		}
-		reply.Attempts++
-		reply.Usage.add(used)
-		if used == (Usage{}) && mayBeBilled(err) {
-			reply.Lost++
-		}
-		if c.counts.wasCut(p, used.Input) {
-			reply.Raw, reply.Text = text, ""
+		reply.addAttempt(used, err)
+		if c.cuts.wasCut(p, used.Input) {
+			reply.Raw = text
+			reply.Text = ""
 			return fmt.Errorf("%w (%s read only %d of about %d tokens); send less, or give the server a larger context, as with OLLAMA_CONTEXT_LENGTH",
 				ErrOverflow, c.server.origin, used.Input, p.InputTokens)
 		}
@@ -89,15 +89,23 @@ func (c *Client) attempt(ctx context.Context, p *plan, reply *Reply) error {
 	}
 }
 
-func (c *Client) send(ctx context.Context, p *plan) (text string, used Usage, err error) {
-	err = c.timed(ctx, func(ctx context.Context) error {
+func (r *Reply) addAttempt(used Usage, err error) {
+	r.Attempts++
+	r.Usage.add(used)
+	if used == (Usage{}) && mayBeBilled(err) {
+		r.Lost++
+	}
+}
+
+func (c *Client) send(ctx context.Context, p *preparedRequest) (text string, used Usage, err error) {
+	err = c.withTimeout(ctx, func(ctx context.Context) error {
 		body, err := c.server.do(ctx, post(c.protocol.path(), encode(c.protocol.body(p))))
 		if err == nil {
 			text, used, err = c.protocol.answer(body)
 		}
 		return err
 	})
-	return text, used.mended(), err
+	return text, used.consistent(), err
 }
 
 // mayBeBilled reports whether the model may have worked on an attempt.
@@ -105,15 +113,17 @@ func mayBeBilled(err error) bool {
 	if r, ok := errors.AsType[*rejection](err); ok {
 		return r.mayBeBilled()
 	}
-	if failure, ok := errors.AsType[*transient](err); ok {
+	if failure, ok := errors.AsType[*transientError](err); ok {
 		return !failure.free
 	}
 	return !errors.Is(err, ErrUnavailable)
 }
 
-// finish puts an answer in reply, or words the failure that came in its place.
-func (c *Client) finish(p *plan, reply *Reply, text string, err error) error {
-	reply.Raw, reply.Text = text, text
+// finish puts an answer in reply and validates it. If err is set, it explains
+// that failure instead.
+func (c *Client) finish(p *preparedRequest, reply *Reply, text string, err error) error {
+	reply.Raw = text
+	reply.Text = text
 	switch {
 	case err != nil:
 		return c.explain(err)
@@ -122,17 +132,18 @@ func (c *Client) finish(p *plan, reply *Reply, text string, err error) error {
 	case p.schema == nil:
 		return nil
 	}
-	answer := []byte(unwrap(text))
+	answer := []byte(extractJSON(text))
 	if p.translation != nil {
 		answer = p.translation.Restore(answer)
 	}
-	reply.Text, reply.Problems = string(answer), p.schema.Validate(answer)
+	reply.Text = string(answer)
+	reply.Problems = p.schema.Validate(answer)
 	return nil
 }
 
-// unwrap removes the thoughts and the code fence that a model puts round its
-// JSON when no grammar holds it back.
-func unwrap(text string) string {
+// extractJSON removes the thoughts and the code fence that a model may put
+// around its JSON when the server does not enforce the schema.
+func extractJSON(text string) string {
 	rest := strings.TrimSpace(text)
 	if strings.HasPrefix(rest, "<think>") {
 		if _, after, closed := strings.Cut(rest, "</think>"); closed {
@@ -143,7 +154,8 @@ func unwrap(text string) string {
 		return rest
 	}
 	_, fenced, _ := strings.Cut(rest, "```")
-	fenced = strings.TrimPrefix(fenced[:max(0, strings.LastIndex(fenced, "```"))], "json")
+	end := max(0, strings.LastIndex(fenced, "```"))
+	fenced = strings.TrimPrefix(fenced[:end], "json")
 	if json.Valid([]byte(fenced)) {
 		return strings.TrimSpace(fenced)
 	}

@@ -6,53 +6,53 @@ import (
 )
 
 const (
-	// minCount is the least count of input tokens that says anything. Servers
-	// report less as a placeholder, or for a prompt that they had cached.
+	// minCount is the smallest reported count of input tokens that is believed.
+	// Servers report less as a placeholder, or for a prompt that they had cached.
 	minCount = 256
-	// Contexts are powers of two from minContext up, and a cut prompt fills one
-	// to within contextSlack.
+	// A context's size is a power of two from minContext up, and a prompt that
+	// was cut fills it to within contextSlack tokens.
 	minContext   = 1024
 	contextSlack = 8
-	// fairCountsToTrust is how many different fair counts show that a server
-	// really counts.
-	fairCountsToTrust = 3
+	// plausibleCountsToTrust is how many different plausible counts show that a
+	// server really counts tokens.
+	plausibleCountsToTrust = 3
 )
 
-// A countLog judges, from the input tokens that a server reports, whether it
-// silently cut a prompt. A false alarm throws a paid answer away, and a low
-// count may as well come from another tokeniser or a made-up figure, so a count
-// must either be the size of a context or come from a server that has counted
-// fairly before.
-type countLog struct {
-	mu       sync.Mutex
-	fair     []int
-	invented []int // counts far above what was sent
+// A cutDetector notices that a server silently cut a prompt, because it reports
+// too few input tokens. A low count may also come from another tokeniser or be
+// made up, and a false alarm discards an answer that was billed. So the count must
+// be the size of a context, or come from a server whose earlier counts were plausible.
+type cutDetector struct {
+	mu          sync.Mutex
+	plausible   []int
+	implausible []int // counts far above what was sent, which are ignored if they recur
 }
 
-func (l *countLog) wasCut(p *plan, count int) bool {
-	if l == nil || p.InputTokens <= 0 || count < minCount {
+func (d *cutDetector) wasCut(p *preparedRequest, count int) bool {
+	if d == nil || p.InputTokens <= 0 || count < minCount {
 		return false
 	}
 	size := p.bytes()
-	least, most := min(p.InputTokens, size/bytesPerToken), 2*p.InputTokens+minCount
+	least := min(p.InputTokens, size/bytesPerToken)
+	most := 2*p.InputTokens + minCount
 	if p.Schema != nil {
 		most += len(p.Schema.JSON)
 	}
-	// Some servers leave out the system prompt once they have cached it.
-	uncached := least * (size - len(p.System)) / max(size, 1)
+	// Some servers leave the system prompt out of the count once they have cached it.
+	leastUncached := least * (size - len(p.System)) / max(size, 1)
 
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	switch {
-	case slices.Contains(l.invented, count):
+	case slices.Contains(d.implausible, count):
 	case count > most:
-		l.invented = remember(l.invented, count)
+		d.implausible = remember(d.implausible, count)
 	case fillsContext(count) && count < least*9/10:
 		return true
 	case count >= least*3/4:
-		l.fair = remember(l.fair, count)
+		d.plausible = remember(d.plausible, count)
 	default:
-		return len(l.fair) >= fairCountsToTrust && count < uncached/2
+		return len(d.plausible) >= plausibleCountsToTrust && count < leastUncached/2
 	}
 	return false
 }

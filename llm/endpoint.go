@@ -1,5 +1,7 @@
 package llm
 
+// This file makes HTTP requests, and keeps credentials out of their errors.
+
 import (
 	"bytes"
 	"context"
@@ -25,31 +27,33 @@ const (
 	maxBodyBytes = 16 << 20
 	maxJobBytes  = 1 << 30 // of a batch's results
 	maxQuoted    = 300     // code points of a server's message
-	// minSecret keeps a placeholder key such as "x" from garbling messages.
+	// A secret shorter than minSecret is not masked, since masking a placeholder
+	// key such as "x" would make messages unreadable.
 	minSecret = 4
 )
 
 var (
 	versionSegment = regexp.MustCompile(`/v\d+[a-z0-9]*$`)
-	// apiSegments are the parts of a path that are known to be no token.
+	// apiSegments are the parts of a path that are never secret. Any other may be.
 	apiSegments = []string{"v1beta", "openai", "anthropic", "gemini", "deployments", "chat", "completions", "messages", "models"}
 )
 
 // An endpoint is a server and the way to reach it, whatever its protocol.
 type endpoint struct {
-	// origin is the scheme and host. Nothing else is fit to print, since some
-	// gateways take a token in the path.
+	// origin is the scheme and host. Only this part of the URL may be printed,
+	// since some gateways take a token in the path.
 	origin string
 	base   string // without userinfo or query
 	host   string
 	header http.Header
-	// roots are where the API may be, the likelier first; found is where it is.
-	roots   []string
-	found   atomic.Pointer[string]
-	user    *url.Userinfo
-	query   string
-	secrets []string // longest first
-	client  *http.Client
+	// roots are the URLs at which the API may be, the likeliest first. found is
+	// the one that has answered.
+	roots    []string
+	found    atomic.Pointer[string]
+	user     *url.Userinfo
+	rawQuery string
+	secrets  []string // longest first
+	client   *http.Client
 }
 
 func newEndpoint(baseURL, key string) (*endpoint, error) {
@@ -59,13 +63,13 @@ func newEndpoint(baseURL, key string) (*endpoint, error) {
 		return nil, errors.New("the base URL is not a valid http or https URL; write it like http://localhost:11434/v1")
 	}
 	return &endpoint{
-		origin:  u.Scheme + "://" + u.Host,
-		base:    u.Scheme + "://" + u.Host + strings.TrimRight(u.EscapedPath(), "/"),
-		host:    strings.ToLower(u.Hostname()),
-		header:  http.Header{},
-		user:    u.User,
-		query:   u.RawQuery,
-		secrets: secretsOf(u, key),
+		origin:   u.Scheme + "://" + u.Host,
+		base:     u.Scheme + "://" + u.Host + strings.TrimRight(u.EscapedPath(), "/"),
+		host:     strings.ToLower(u.Hostname()),
+		header:   http.Header{},
+		user:     u.User,
+		rawQuery: u.RawQuery,
+		secrets:  secretsOf(u, key),
 		client: &http.Client{
 			Transport: &http.Transport{
 				Proxy:               http.ProxyFromEnvironment,
@@ -81,7 +85,7 @@ func newEndpoint(baseURL, key string) (*endpoint, error) {
 	}, nil
 }
 
-// secretsOf returns what a server's words must not repeat, longest first.
+// secretsOf returns the strings to mask in a server's messages, longest first.
 func secretsOf(u *url.URL, key string) []string {
 	secrets := []string{key, u.RawQuery}
 	if u.User != nil {
@@ -114,22 +118,25 @@ func (e *endpoint) expectVersion(version string) {
 	}
 }
 
-// A call is one HTTP request, to a path under the API's root.
-type call struct {
+// An httpCall is one HTTP request, to a path under the API's root.
+type httpCall struct {
 	method, path, contentType string
 	body                      []byte
 	limit                     int // bytes of response
 }
 
-func post(path string, body []byte) call {
-	return call{http.MethodPost, path, "application/json", body, maxBodyBytes}
+func post(path string, body []byte) httpCall {
+	return httpCall{method: http.MethodPost, path: path, contentType: "application/json", body: body, limit: maxBodyBytes}
 }
 
-func get(path string) call { return call{method: http.MethodGet, path: path, limit: maxJobBytes} }
+func get(path string) httpCall {
+	return httpCall{method: http.MethodGet, path: path, limit: maxJobBytes}
+}
 
-// do returns the body of a success. A failure that the server reported is a
-// *rejection. Another root is tried only where nothing served the request.
-func (e *endpoint) do(ctx context.Context, c call) ([]byte, error) {
+// do returns the body of a successful response, or a *rejection for a failure
+// that the server reported. It tries the next root only if the address was wrong,
+// so a model never gets a request twice.
+func (e *endpoint) do(ctx context.Context, c httpCall) ([]byte, error) {
 	if root := e.found.Load(); root != nil {
 		return e.exchange(ctx, *root, c)
 	}
@@ -150,12 +157,14 @@ func (e *endpoint) do(ctx context.Context, c call) ([]byte, error) {
 	return nil, best
 }
 
-func (e *endpoint) exchange(ctx context.Context, root string, c call) ([]byte, error) {
+func (e *endpoint) exchange(ctx context.Context, root string, c httpCall) ([]byte, error) {
 	req, err := http.NewRequestWithContext(ctx, c.method, root+c.path, bytes.NewReader(c.body))
 	if err != nil {
 		return nil, fmt.Errorf("%w: cannot address %s; check the base URL", ErrUnavailable, e.origin)
 	}
-	req.URL.User, req.URL.RawQuery, req.Header = e.user, e.query, e.header.Clone()
+	req.URL.User = e.user
+	req.URL.RawQuery = e.rawQuery
+	req.Header = e.header.Clone()
 	if c.contentType != "" {
 		req.Header.Set("Content-Type", c.contentType)
 	}
@@ -178,7 +187,7 @@ func (e *endpoint) exchange(ctx context.Context, root string, c call) ([]byte, e
 }
 
 // decode makes a call whose response is JSON.
-func (e *endpoint) decode(ctx context.Context, c call, into any) error {
+func (e *endpoint) decode(ctx context.Context, c httpCall, into any) error {
 	body, err := e.do(ctx, c)
 	if err != nil {
 		return err
@@ -188,14 +197,14 @@ func (e *endpoint) decode(ctx context.Context, c call, into any) error {
 
 func (e *endpoint) unmarshal(body []byte, into any) error {
 	if err := json.Unmarshal(body, into); err != nil {
-		return e.garbled(e.quote(err.Error()))
+		return e.badReply(e.sanitize(err.Error()))
 	}
 	return nil
 }
 
-// garbled is the error for a reply that breaks the protocol.
-func (e *endpoint) garbled(reason string) error {
-	return &transient{
+// badReply is the error for a reply that breaks the protocol.
+func (e *endpoint) badReply(reason string) error {
+	return &transientError{
 		cause:  fmt.Sprintf("%s sent no usable reply (%s)", e.origin, reason),
 		advice: "check the base URL and the server's log",
 	}
@@ -208,28 +217,28 @@ func (e *endpoint) networkError(err error) error {
 	if errors.Is(err, http.ErrSchemeMismatch) {
 		return fmt.Errorf("%w: %s does not speak HTTPS; begin the base URL with http://", ErrUnavailable, e.origin)
 	}
-	reason := e.quote(err.Error())
+	reason := e.sanitize(err.Error())
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return fmt.Errorf("%w: cannot trust %s (%s); check the base URL, or install the server's certificate",
 			ErrUnavailable, e.origin, reason)
 	}
 	if op, ok := errors.AsType[*net.OpError](err); ok && (op.Op == "dial" || op.Op == "proxyconnect") {
-		return &transient{
+		return &transientError{
 			cause:       fmt.Sprintf("cannot reach %s (%s)", e.origin, reason),
 			advice:      "check the base URL, the network and that the server is running",
 			unreachable: true,
 			free:        true,
 		}
 	}
-	return &transient{
+	return &transientError{
 		cause:  fmt.Sprintf("the connection to %s broke (%s)", e.origin, reason),
 		advice: "check the network and the server, then try again",
 	}
 }
 
-// quote makes text from outside fit for a message: one short line, with no
-// secrets and no terminal control codes.
-func (e *endpoint) quote(text string) string {
+// sanitize makes a server's text safe to put in a message: one short line, with
+// no secrets and no terminal control codes.
+func (e *endpoint) sanitize(text string) string {
 	for _, secret := range e.secrets {
 		text = strings.ReplaceAll(text, secret, "***")
 	}

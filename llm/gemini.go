@@ -9,7 +9,8 @@ import (
 	"strings"
 )
 
-// geminiStatuses gives a gRPC code in a batch the status that it would have had.
+// geminiStatuses maps the gRPC code of an error in a batch to the HTTP status
+// that a single request would have got.
 var geminiStatuses = map[int]int{
 	3:  http.StatusBadRequest,      // INVALID_ARGUMENT
 	5:  http.StatusNotFound,        // NOT_FOUND
@@ -39,10 +40,10 @@ func newGemini(server *endpoint, model, key string) protocol {
 
 func (g *gemini) path() string { return g.model + ":generateContent" }
 
-// minCached is 0 because Gemini caches by itself, for nothing.
-func (g *gemini) minCached() int { return 0 }
+// minCachedTokens is 0 because Gemini caches automatically, at no charge.
+func (g *gemini) minCachedTokens() int { return 0 }
 
-func (g *gemini) body(p *plan) any {
+func (g *gemini) body(p *preparedRequest) any {
 	var contents []object
 	for _, m := range p.Messages {
 		role := m.Role
@@ -100,14 +101,16 @@ func (g *gemini) answer(body []byte) (string, Usage, error) {
 	}
 	u := res.UsageMetadata
 	used := Usage{
-		Input: u.PromptTokenCount, CachedInput: u.CachedContentTokenCount,
-		Output: u.CandidatesTokenCount + u.ThoughtsTokenCount, Reasoning: u.ThoughtsTokenCount,
+		Input:       u.PromptTokenCount,
+		CachedInput: u.CachedContentTokenCount,
+		Output:      u.CandidatesTokenCount + u.ThoughtsTokenCount,
+		Reasoning:   u.ThoughtsTokenCount,
 	}
 	if reason := res.PromptFeedback.BlockReason; reason != "" {
-		return "", used, refused("the prompt was blocked: " + g.quote(reason))
+		return "", used, refused("the prompt was blocked: " + g.sanitize(reason))
 	}
 	if len(res.Candidates) == 0 {
-		return "", used, g.garbled("it has no candidates")
+		return "", used, g.badReply("it has no candidates")
 	}
 	var text strings.Builder
 	for _, part := range res.Candidates[0].Content.Parts {
@@ -121,17 +124,17 @@ func (g *gemini) answer(body []byte) (string, Usage, error) {
 	case "MAX_TOKENS", "CONTINUATION":
 		return text.String(), used, truncated()
 	case "", "FINISH_REASON_UNSPECIFIED", "MALFORMED_RESPONSE", "MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL":
-		return "", used, g.garbled("the model failed part-way")
+		return "", used, g.badReply("the model failed part-way")
 	default:
-		return "", used, refused(g.quote(reason))
+		return "", used, refused(g.sanitize(reason))
 	}
 }
 
-func (g *gemini) entry(id string, p *plan) any {
+func (g *gemini) entry(id string, p *preparedRequest) any {
 	return object{"request": g.body(p), "metadata": object{"key": id}}
 }
 
-func (g *gemini) stage(_ context.Context, entries []json.RawMessage) (call, error) {
+func (g *gemini) prepareJob(_ context.Context, entries []json.RawMessage) (httpCall, error) {
 	batch := object{"displayName": "irisd", "inputConfig": object{"requests": object{"requests": entries}}}
 	return post(g.model+":batchGenerateContent", encode(object{"batch": batch})), nil
 }
@@ -151,7 +154,7 @@ func (g *gemini) poll(ctx context.Context, id string) (jobState, error) {
 			State  string
 			Output geminiOutput
 		}
-		Response geminiOutput // the same, as the operation's result
+		Response geminiOutput // the results may be here instead of in Metadata
 		Error    json.RawMessage
 	}
 	if err := g.decode(ctx, get("/batches/"+url.PathEscape(strings.TrimPrefix(id, "batches/"))), &job); err != nil {
@@ -160,12 +163,12 @@ func (g *gemini) poll(ctx context.Context, id string) (jobState, error) {
 	state := jobState{done: true, outcomes: map[string]outcome{}}
 	switch name := job.Metadata.State; name[strings.LastIndex(name, "_")+1:] {
 	case "":
-		return jobState{}, g.garbled("the job has no state")
-	case "SUCCEEDED", "CANCELLED": // a cancelled job may have done work that it does not show
+		return jobState{}, g.badReply("the job has no state")
+	case "SUCCEEDED", "CANCELLED": // a cancelled job may have billed items that it does not list
 	case "EXPIRED":
-		state.rest = &outcome{err: notRun("expired")}
+		state.unlisted = notRun("expired")
 	case "FAILED":
-		state.rest = &outcome{err: geminiBatchError(job.Error)}
+		state.unlisted = geminiBatchError(job.Error)
 	default:
 		return jobState{}, nil
 	}

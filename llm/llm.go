@@ -1,12 +1,12 @@
 // Package llm asks a language model at OpenAI, Anthropic, Gemini or a compatible
 // server for answers, one at a time or in batches.
 //
-// A [Client] retries what may pass, and says of the rest whether it concerns
-// one request or all of them. A schema is translated for the provider, and the
-// answer is checked against the original. Prompts go only to the configured
-// server, as given, except that the schema is added to the system prompt where
-// the server takes it in no other way. Errors never hold the API key, nor more of
-// the base URL than its scheme and host.
+// A [Client] retries temporary failures. For any other, its error says whether
+// one request is affected or all of them. A schema is translated for the provider,
+// and the answer is checked against the original. Prompts go unchanged, and only
+// to the configured server, except that the schema is added to the system prompt
+// if the server takes it in no other way. Errors never hold the API key, nor more
+// of the base URL than its scheme and host.
 package llm
 
 import (
@@ -85,12 +85,11 @@ type Request struct {
 	// Temperature is nil to leave it to the server. It is dropped, with a
 	// warning, for a model that rejects it.
 	Temperature *float64
-	// InputTokens is the caller's estimate of System and Messages. It serves the
-	// limit on tokens, and without it a cut prompt goes unnoticed.
+	// InputTokens is the caller's estimate of System and Messages. It counts
+	// against TokensPerMinute, and is needed to notice that a server cut the prompt.
 	InputTokens int
-	// BeforeRetry, if set, is told what the attempts so far have used, before
-	// each further one that adds to the bill. An error from it ends the request,
-	// and is returned.
+	// BeforeRetry, if set, is called before each retry that may be billed, with
+	// what the attempts so far have used. If it fails, Complete returns its error.
 	BeforeRetry func(soFar Reply) error
 }
 
@@ -111,22 +110,26 @@ func (u *Usage) add(v Usage) {
 	u.Reasoning += v.Reasoning
 }
 
-// mended makes what a server reported add up, so that no cost is negative.
-func (u Usage) mended() Usage {
-	u.CachedInput, u.CacheWrite, u.Reasoning = max(u.CachedInput, 0), max(u.CacheWrite, 0), max(u.Reasoning, 0)
-	u.Input, u.Output = max(u.Input, u.CachedInput+u.CacheWrite), max(u.Output, u.Reasoning)
+// consistent corrects a server's figures so that no part is negative or exceeds
+// its total. Otherwise a cost could be negative.
+func (u Usage) consistent() Usage {
+	u.CachedInput = max(u.CachedInput, 0)
+	u.CacheWrite = max(u.CacheWrite, 0)
+	u.Reasoning = max(u.Reasoning, 0)
+	u.Input = max(u.Input, u.CachedInput+u.CacheWrite)
+	u.Output = max(u.Output, u.Reasoning)
 	return u
 }
 
 // A Reply is a model's answer and what it took to get it.
 type Reply struct {
-	// Text is the answer, mapped back to the original schema. Beside
-	// [ErrTruncated] it is what arrived.
+	// Text is the answer, mapped back to the original schema. With
+	// [ErrTruncated], it is the part that arrived.
 	Text string
-	// Usage is summed over the attempts, and is set beside an error too.
+	// Usage is summed over the attempts, and is set even if they all failed.
 	Usage Usage
-	// Attempts counts the requests made, but for those that only showed what the
-	// server does not take, which are free.
+	// Attempts counts the requests made. It leaves out those that were rejected
+	// for a parameter that the server does not take, since they are free.
 	Attempts int
 	// Lost counts the attempts that may have been billed, but whose usage never
 	// arrived.

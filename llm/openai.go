@@ -23,19 +23,19 @@ type openAI struct {
 	*endpoint
 	model      string
 	deployment string // Azure's part of the path, if any
-	// newLimit chooses max_completion_tokens over max_tokens. Some servers
-	// silently ignore the newer name, whereas those that need it say so; a
-	// compatible server therefore gets the older one until it objects.
+	// newLimit chooses max_completion_tokens over max_tokens. Some servers silently
+	// ignore the newer name, whereas those that need it reject the older one. So a
+	// compatible server gets the older name until it rejects it.
 	newLimit bool
 }
 
 func newOpenAI(server *endpoint, model, key string) protocol {
 	o := &openAI{endpoint: server, model: model}
-	o.base = strings.TrimSuffix(o.base, "/chat/completions") // often pasted whole
+	o.base = strings.TrimSuffix(o.base, "/chat/completions") // users often paste the whole URL
 	if key != "" {
 		o.header.Set("Authorization", "Bearer "+key)
 	}
-	bare := strings.Count(o.base, "/") == len("//")
+	bare := o.base == o.origin
 	switch {
 	case azureHost.MatchString(o.host) || strings.Contains(o.base, "/openai/deployments/") || o.hasAPIVersion():
 		o.routeAzure(key)
@@ -54,7 +54,7 @@ func newOpenAI(server *endpoint, model, key string) protocol {
 func (o *openAI) isOpenRouter() bool {
 	return o.host == "openrouter.ai" || strings.HasSuffix(o.host, ".openrouter.ai")
 }
-func (o *openAI) hasAPIVersion() bool { return strings.Contains("&"+o.query, "&api-version=") }
+func (o *openAI) hasAPIVersion() bool { return strings.Contains("&"+o.rawQuery, "&api-version=") }
 
 // routeAzure accepts a resource's URL, its /openai/v1 or a deployment's URL.
 func (o *openAI) routeAzure(key string) {
@@ -72,18 +72,18 @@ func (o *openAI) routeAzure(key string) {
 		o.roots = []string{resource + "/openai"}
 		o.deployment = "/deployments/" + cmp.Or(deployment, url.PathEscape(o.model))
 		if !o.hasAPIVersion() {
-			o.query = strings.TrimPrefix(o.query+"&api-version="+azureVersion, "&")
+			o.rawQuery = strings.TrimPrefix(o.rawQuery+"&api-version="+azureVersion, "&")
 		}
 	}
 }
 
 func (o *openAI) path() string { return o.deployment + "/chat/completions" }
 
-func (o *openAI) minCached() int {
+func (o *openAI) minCachedTokens() int {
 	if paysForCacheWrites.MatchString(o.model) {
 		return 1024
 	}
-	return 0 // older models cache by themselves, for nothing
+	return 0 // older models cache automatically, at no charge
 }
 
 // A chatRequest adds what go-openai cannot say: a temperature of zero, empty
@@ -97,7 +97,7 @@ type chatRequest struct {
 	Provider     object   `json:"provider,omitempty"`
 }
 
-func (o *openAI) body(p *plan) any {
+func (o *openAI) body(p *preparedRequest) any {
 	chat := chatRequest{Temperature: p.temperature()}
 	chat.Model = o.model
 	if !p.quirks.has(noStoreField) {
@@ -113,7 +113,7 @@ func (o *openAI) body(p *plan) any {
 	for _, m := range p.Messages {
 		chat.Messages = append(chat.Messages, object{"role": m.Role, "content": m.Text})
 	}
-	if o.minCached() > 0 && !p.quirks.has(noCacheMarks) {
+	if o.minCachedTokens() > 0 && !p.quirks.has(noCacheMarks) {
 		// Otherwise every whole prompt is written to the cache, at a surcharge.
 		chat.CacheOptions = object{"mode": "explicit"}
 	}
@@ -132,7 +132,7 @@ func (o *openAI) body(p *plan) any {
 		chat.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
 	}
 	if o.isOpenRouter() && chat.ResponseFormat != nil {
-		chat.Provider = object{"require_parameters": true} // or it may choose one that ignores the format
+		chat.Provider = object{"require_parameters": true} // or OpenRouter may route to a provider that ignores the format
 	}
 	return chat
 }
@@ -158,11 +158,14 @@ func (o *openAI) answer(body []byte) (string, Usage, error) {
 	}
 	u := res.Usage
 	used := Usage{
-		Input: u.Prompt, CachedInput: u.PromptDetails.Cached, CacheWrite: u.PromptDetails.Written,
-		Output: u.Completion, Reasoning: u.CompletionDetails.ReasoningTokens,
+		Input:       u.Prompt,
+		CachedInput: u.PromptDetails.Cached,
+		CacheWrite:  u.PromptDetails.Written,
+		Output:      u.Completion,
+		Reasoning:   u.CompletionDetails.ReasoningTokens,
 	}
 	if len(res.Choices) == 0 {
-		return "", used, o.garbled("it has no choices")
+		return "", used, o.badReply("it has no choices")
 	}
 	choice := res.Choices[0]
 	text := choice.Message.Content
@@ -171,13 +174,13 @@ func (o *openAI) answer(body []byte) (string, Usage, error) {
 	}
 	switch {
 	case choice.Message.Refusal != "":
-		return "", used, refused(o.quote(choice.Message.Refusal))
+		return "", used, refused(o.sanitize(choice.Message.Refusal))
 	case choice.FinishReason == openai.FinishReasonContentFilter:
 		return "", used, refused("a content filter stopped it")
 	case choice.FinishReason == openai.FinishReasonLength:
 		return text, used, truncated()
-	case choice.FinishReason == "error" || choice.FinishReason == "abort" || choice.FinishReason == "" && text == "":
-		return "", used, o.garbled("the model failed part-way")
+	case choice.FinishReason == "error", choice.FinishReason == "abort", choice.FinishReason == "" && text == "":
+		return "", used, o.badReply("the model failed part-way")
 	}
 	return text, used, nil
 }

@@ -4,50 +4,42 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
-	"io"
+	"fmt"
+	"mime/multipart"
 	"net/http"
 	"net/url"
 
 	openai "github.com/sashabaranov/go-openai"
 )
 
-func (o *openAI) entry(id string, p *plan) any {
+func (o *openAI) entry(id string, p *preparedRequest) any {
 	return object{"custom_id": id, "method": http.MethodPost, "url": openai.BatchEndpointChatCompletions, "body": o.body(p)}
 }
 
-func (o *openAI) stage(ctx context.Context, entries []json.RawMessage) (call, error) {
-	var lines []byte
+// prepareJob uploads the entries as a file, to which the job then refers.
+func (o *openAI) prepareJob(ctx context.Context, entries []json.RawMessage) (httpCall, error) {
+	// The form is written to memory, which cannot fail.
+	var body bytes.Buffer
+	fields := multipart.NewWriter(&body)
+	_ = fields.WriteField("purpose", "batch")
+	lines, _ := fields.CreateFormFile("file", "batch.jsonl")
 	for _, entry := range entries {
-		lines = append(append(lines, entry...), '\n')
+		fmt.Fprintf(lines, "%s\n", entry)
 	}
-	api := openai.NewClientWithConfig(openai.ClientConfig{HTTPClient: o})
-	file, err := api.CreateFileBytes(ctx, openai.FileBytesRequest{Name: "batch.jsonl", Bytes: lines, Purpose: openai.PurposeBatch})
-	if failure, ok := errors.AsType[*sendError](err); ok {
-		return call{}, failure.error
-	}
-	if err != nil || file.ID == "" {
-		return call{}, o.garbled("it does not name the uploaded file")
-	}
-	return post("/batches", encode(object{
-		"input_file_id": file.ID, "endpoint": openai.BatchEndpointChatCompletions, "completion_window": "24h",
-	})), nil
-}
+	fields.Close()
 
-// A sendError carries the endpoint's own error through go-openai.
-type sendError struct{ error }
-
-// Do is go-openai's HTTP client, which sends its uploads through the endpoint.
-func (o *openAI) Do(req *http.Request) (*http.Response, error) {
-	upload, err := io.ReadAll(req.Body)
+	upload := post("/files", body.Bytes())
+	upload.contentType = fields.FormDataContentType()
+	response, err := o.do(ctx, upload)
 	if err != nil {
-		return nil, err
+		return httpCall{}, err
 	}
-	body, err := o.do(req.Context(), call{req.Method, req.URL.Path, req.Header.Get("Content-Type"), upload, maxBodyBytes})
-	if err != nil {
-		return nil, &sendError{err}
+	var file struct{ ID string }
+	if json.Unmarshal(response, &file) != nil || file.ID == "" {
+		return httpCall{}, o.badReply("it does not name the uploaded file")
 	}
-	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(body))}, nil
+	job := object{"input_file_id": file.ID, "endpoint": openai.BatchEndpointChatCompletions, "completion_window": "24h"}
+	return post("/batches", encode(job)), nil
 }
 
 func (o *openAI) poll(ctx context.Context, id string) (jobState, error) {
@@ -67,14 +59,14 @@ func (o *openAI) poll(ctx context.Context, id string) (jobState, error) {
 	}
 	switch job.Status {
 	case "":
-		return jobState{}, o.garbled("the job has no status")
+		return jobState{}, o.badReply("the job has no status")
 	case "completed":
 	case "expired", "cancelled":
-		state.rest = &outcome{err: notRun(job.Status)}
+		state.unlisted = notRun(job.Status)
 	case "failed":
-		state.rest = &outcome{err: notRun(job.Status)}
+		state.unlisted = notRun(job.Status)
 		if len(job.Errors.Data) > 0 {
-			state.rest.err = openAIBatchError(job.Errors.Data[0])
+			state.unlisted = openAIBatchError(job.Errors.Data[0])
 		}
 	default:
 		return jobState{}, nil

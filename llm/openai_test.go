@@ -138,7 +138,7 @@ func TestHostedRoutes(t *testing.T) {
 		"https://openrouter.ai":       "https://openrouter.ai/api/v1",
 	} {
 		c, _ := client(t, at(base))
-		p, err := c.plan(question, c.forms, 0)
+		p, err := c.prepare(question, c.forms, 0)
 		if err != nil {
 			t.Fatal(err)
 		}

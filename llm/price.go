@@ -2,7 +2,11 @@ package llm
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"regexp"
+	"strconv"
+	"strings"
 )
 
 // A Price is in US dollars for a million tokens.
@@ -22,18 +26,18 @@ type tier struct {
 
 // prices are the providers' list prices of December 2026.
 var prices = map[string]Price{
-	"openai:gpt-6-luna": {0.10, 0.01, 0.50, 0.125, tier{272_000, 2, 1.5}},
+	"openai:gpt-6-luna": {Input: 0.10, CachedInput: 0.01, Output: 0.50, CacheWrite: 0.125, long: tier{above: 272_000, input: 2, output: 1.5}},
 
-	"anthropic:claude-haiku-4-5":  {1, 0.10, 5, 1.25, tier{}},
-	"anthropic:claude-haiku-5-5":  {0.10, 0.01, 0.50, 0.125, tier{100_000, 5, 5}},
-	"anthropic:claude-sonnet-5":   {2, 0.20, 10, 2.50, tier{}},
-	"anthropic:claude-sonnet-5-5": {2, 0.20, 10, 2.50, tier{}},
-	"anthropic:claude-opus-5":     {5, 0.50, 25, 6.25, tier{}},
-	"anthropic:claude-opus-5-5":   {4, 0.20, 20, 5, tier{}},
-	"anthropic:claude-fable-5-1":  {10, 0.25, 50, 12.50, tier{}},
+	"anthropic:claude-haiku-4-5":  {Input: 1, CachedInput: 0.10, Output: 5, CacheWrite: 1.25},
+	"anthropic:claude-haiku-5-5":  {Input: 0.10, CachedInput: 0.01, Output: 0.50, CacheWrite: 0.125, long: tier{above: 100_000, input: 5, output: 5}},
+	"anthropic:claude-sonnet-5":   {Input: 2, CachedInput: 0.20, Output: 10, CacheWrite: 2.50},
+	"anthropic:claude-sonnet-5-5": {Input: 2, CachedInput: 0.20, Output: 10, CacheWrite: 2.50},
+	"anthropic:claude-opus-5":     {Input: 5, CachedInput: 0.50, Output: 25, CacheWrite: 6.25},
+	"anthropic:claude-opus-5-5":   {Input: 4, CachedInput: 0.20, Output: 20, CacheWrite: 5},
+	"anthropic:claude-fable-5-1":  {Input: 10, CachedInput: 0.25, Output: 50, CacheWrite: 12.50},
 
-	"gemini:gemini-3.1-flash-lite": {0.25, 0.025, 1.50, 0, tier{}},
-	"gemini:gemini-3.5-flash-lite": {0.30, 0.03, 2.50, 0, tier{}},
+	"gemini:gemini-3.1-flash-lite": {Input: 0.25, CachedInput: 0.025, Output: 1.50},
+	"gemini:gemini-3.5-flash-lite": {Input: 0.30, CachedInput: 0.03, Output: 2.50},
 }
 
 var snapshotDate = regexp.MustCompile(`-20\d\d-?\d\d-?\d\d$`)
@@ -47,7 +51,7 @@ func ListPrice(model string) (Price, bool) {
 
 // Halved returns the price of a request in a batch.
 func (p Price) Halved() Price {
-	return Price{p.Input / 2, p.CachedInput / 2, p.Output / 2, p.CacheWrite / 2, p.long}
+	return Price{Input: p.Input / 2, CachedInput: p.CachedInput / 2, Output: p.Output / 2, CacheWrite: p.CacheWrite / 2, long: p.long}
 }
 
 // Cost returns the dollars that one request's usage comes to. Add up costs, not
@@ -57,7 +61,8 @@ func (p Price) Cost(u Usage) float64 {
 	input := float64(plain)*p.Input + float64(u.CachedInput)*p.CachedInput + float64(u.CacheWrite)*cmp.Or(p.CacheWrite, p.Input)
 	output := float64(u.Output) * p.Output
 	if p.long.above > 0 && u.Input > p.long.above {
-		input, output = input*p.long.input, output*p.long.output
+		input *= p.long.input
+		output *= p.long.output
 	}
 	return (input + output) / 1e6
 }
@@ -67,3 +72,52 @@ func (p Price) Ceiling(input, output int) float64 {
 	dearest := Price{Input: max(p.Input, p.CachedInput, p.CacheWrite), Output: p.Output, long: p.long}
 	return dearest.Cost(Usage{Input: input, Output: output})
 }
+
+// PriceOf returns the price of a model, or nil if it has none. The last of the
+// user's texts that applies to the model overrides its list price. Each text is
+// "[MODEL=]INPUT/OUTPUT[/CACHED]", in dollars for a million tokens.
+func PriceOf(name string, texts []string) (*Price, error) {
+	var price *Price
+	if listed, known := ListPrice(name); known {
+		price = &listed
+	}
+	for _, text := range texts {
+		model := name
+		figures := text
+		if i := strings.LastIndex(text, "="); i >= 0 {
+			model = text[:i]
+			figures = text[i+1:]
+		}
+		given, ok := parsePrice(figures)
+		if !ok || model != name && !strings.Contains(model, ":") {
+			return nil, fmt.Errorf("cannot read the price %q; write dollars per million tokens "+
+				"as INPUT/OUTPUT or INPUT/OUTPUT/CACHED, such as 0.10/0.50 or openai:NAME=0.10/0.50", text)
+		}
+		if model == name {
+			price = &given
+		}
+	}
+	return price, nil
+}
+
+func parsePrice(text string) (Price, bool) {
+	var dollars []float64
+	for figure := range strings.SplitSeq(text, "/") {
+		n, err := strconv.ParseFloat(strings.TrimSpace(figure), 64)
+		if err != nil || !IsAmount(n) {
+			return Price{}, false
+		}
+		dollars = append(dollars, n)
+	}
+	if len(dollars) == 2 {
+		dollars = append(dollars, dollars[0])
+	}
+	if len(dollars) != 3 {
+		return Price{}, false
+	}
+	// Every provider that reports writes to its cache charges a quarter more for them.
+	return Price{Input: dollars[0], Output: dollars[1], CachedInput: dollars[2], CacheWrite: 1.25 * dollars[0]}, true
+}
+
+// IsAmount reports whether n can be a sum of money.
+func IsAmount(n float64) bool { return n >= 0 && !math.IsInf(n, 0) }

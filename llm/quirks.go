@@ -1,5 +1,7 @@
 package llm
 
+// This file works out from a rejection which parameter a server does not take.
+
 import (
 	"fmt"
 	"net/http"
@@ -29,66 +31,66 @@ var (
 		"structured output", "structured_output", "tool_choice", "tool choice", "tool use", "tools",
 		"json_object", "json mode", "mime", "grammar", "guided", "requested parameters",
 	}
-	// schemaPhrases show that it concerns only this schema, not the form.
+	// schemaPhrases show that a rejection concerns only this schema, not its form.
 	schemaPhrases = []string{
 		"invalid schema", "invalid json schema", "conversion failed", "parse grammar",
 		"too complex", "too large", "too many", "format.schema", "input_schema",
 	}
-	// unknownFieldPhrases show that it concerns a field, which it may not name.
+	// unknownFieldPhrases show that a rejection concerns a field, perhaps unnamed.
 	unknownFieldPhrases = []string{
 		"unknown field", "unknown param", "unknown name", "unrecognized", "unsupported param", "unexpected field",
 		"extra inputs", "extra fields", "additional propert",
 	}
 	storeField = regexp.MustCompile(`(?i)\bstore\b`)
 
-	omitStore = lesson{quirk: noStoreField, warning: `rejects "store": false, so its server's own rules say whether requests are kept`}
+	omitStore = workaround{quirk: noStoreField, warning: `rejects "store": false, so its server's own rules say whether requests are kept`}
 )
 
-// A lesson is what a rejection shows that a request must do without.
-type lesson struct {
+// A workaround is a change that may get a rejected request accepted.
+type workaround struct {
 	quirk   quirks
-	once    bool   // other requests need not
-	warning string // what the model does, or empty if the user need not know
+	once    bool   // whether it is for this request only
+	warning string // follows the model's name; empty if the user need not know
 }
 
-// lessonOf returns a quirk that would explain a rejection and that the plan does
-// not yet allow for. Servers agree on no code for these, so it goes by wording.
-func (p *plan) lessonOf(r *rejection) (lesson, bool) {
+// workaroundFor returns a workaround for a rejection that the request has not
+// tried yet. Servers share no codes for these faults, so it reads their messages.
+func (p *preparedRequest) workaroundFor(r *rejection) (workaround, bool) {
 	if !r.blamesRequest() {
-		return lesson{}, false
+		return workaround{}, false
 	}
 	sendsOptionalStore := p.mayOmitStore && !p.quirks.has(noStoreField)
 	switch {
 	case sendsOptionalStore && r.namesStore():
 		return omitStore, true
 	case r.mentions("max_completion_tokens") && !p.quirks.has(noMaxTokens):
-		return lesson{quirk: noMaxTokens}, true
+		return workaround{quirk: noMaxTokens}, true
 	case r.mentions("temperature") && p.temperature() != nil:
-		return lesson{quirk: noTemperature, warning: "rejects the temperature, so its default applies"}, true
+		return workaround{quirk: noTemperature, warning: "rejects the temperature, so its default applies"}, true
 	case r.mentions("prompt_cache", "cache_control") && !p.quirks.has(noCacheMarks):
-		return lesson{quirk: noCacheMarks}, true
+		return workaround{quirk: noCacheMarks}, true
 	case sendsOptionalStore && r.mentions(unknownFieldPhrases...) && !r.mentions(formPhrases...):
 		return omitStore, true
 	case !r.mentions(formPhrases...):
 	case p.translation != nil:
 		next := *p
-		next.adapt(p.form.barred)
+		next.adapt(p.form.ruledOutBy)
 		instead := fmt.Sprintf("the form %q is used", next.form.name)
 		if next.form == jsonForm {
 			instead = "it goes in the prompt, in JSON mode where there is one, and answers may not follow it"
 		}
 		warning := fmt.Sprintf("rejects the schema in the form %q, so %s", p.form.name, instead)
-		return lesson{p.form.barred, r.mentions(schemaPhrases...), warning}, true
+		return workaround{quirk: p.form.ruledOutBy, once: r.mentions(schemaPhrases...), warning: warning}, true
 	case p.jsonMode():
-		return lesson{quirk: noJSONMode, warning: "has no JSON mode, so only the prompt asks for JSON"}, true
+		return workaround{quirk: noJSONMode, warning: "has no JSON mode, so only the prompt asks for JSON"}, true
 	}
-	return lesson{}, false
+	return workaround{}, false
 }
 
 func (r *rejection) namesStore() bool { return storeField.MatchString(r.message + " " + r.param) }
 
-// blamesRequest reports whether a request may succeed in another shape, and has
-// cost nothing in this one.
+// blamesRequest reports whether the rejection was free, and the request may
+// succeed with other parameters.
 func (r *rejection) blamesRequest() bool {
 	if r.mayBeBilled() || r.badKey() || r.noCredit() || r.overflow() {
 		return false
@@ -104,13 +106,14 @@ func (r *rejection) blamesRequest() bool {
 	return false
 }
 
-func (c *Client) known() quirks { return quirks(c.quirks.Load()) }
+func (c *Client) knownQuirks() quirks { return quirks(c.quirks.Load()) }
 
-func (c *Client) learn(l lesson) {
-	if !l.once {
-		c.quirks.Or(uint32(l.quirk))
+// adopt warns of a workaround, and applies it to later requests too.
+func (c *Client) adopt(w workaround) {
+	if !w.once {
+		c.quirks.Or(uint32(w.quirk))
 	}
-	if l.warning != "" {
-		c.warn(c.model + " " + l.warning)
+	if w.warning != "" {
+		c.warn(c.model + " " + w.warning)
 	}
 }

@@ -1,5 +1,8 @@
 package llm
 
+// This file reads the failures that servers report, classifies them, and
+// explains them to the user.
+
 import (
 	"bytes"
 	"cmp"
@@ -18,7 +21,7 @@ const (
 	statusOverloaded   = 529 // Anthropic
 )
 
-// Codes and types of error, and phrases for the servers that give neither.
+// These recognise a failure by its code, or by its message if it has no code.
 var (
 	badKeyCodes   = []string{"invalid_api_key", "authentication_error", "API_KEY_INVALID", "UNAUTHENTICATED"}
 	noCreditCodes = []string{
@@ -38,16 +41,16 @@ var (
 
 // A rejection is a failure that a server reported, in any protocol.
 type rejection struct {
-	status  int
-	header  http.Header
-	codes   []string // every code, type and reason that it gave
-	message string
-	param   string
-	delay   time.Duration // Gemini's wait hint
-	daily   bool          // Gemini's quota for the day is spent
-	late    bool          // it came inside a success
-	isJSON  bool
-	webPage bool
+	status    int
+	header    http.Header
+	codes     []string // every code, type and reason that it gave
+	message   string
+	param     string
+	delay     time.Duration // how long Gemini asks us to wait
+	daily     bool          // Gemini's quota for the day is spent
+	inSuccess bool          // it came with a status of 2xx
+	isJSON    bool
+	webPage   bool
 }
 
 // Error leaves out the server's words, which may repeat a secret.
@@ -58,8 +61,9 @@ func (r *rejection) Error() string { return fmt.Sprintf("HTTP %d", r.status) }
 // at the top level, or send plain text, and some do so with HTTP 200.
 func rejectionIn(status int, header http.Header, body []byte) *rejection {
 	body = bytes.TrimSpace(body)
-	r := &rejection{status: status, header: header, late: status/100 == 2, webPage: bytes.HasPrefix(body, []byte("<"))}
-	if r.late && !r.webPage && !holdsError(body) {
+	r := &rejection{status: status, header: header, inSuccess: status/100 == 2}
+	r.webPage = bytes.HasPrefix(body, []byte("<"))
+	if r.inSuccess && !r.webPage && !holdsError(body) {
 		return nil
 	}
 	var fields object
@@ -68,14 +72,16 @@ func rejectionIn(status int, header http.Header, body []byte) *rejection {
 		fields = inner
 	}
 	r.read(fields)
-	if r.message == "" && !r.webPage && (!r.isJSON || fields["detail"] != nil || listAt(fields["message"], "detail") != nil) {
+	hasDetail := fields["detail"] != nil || listAt(fields["message"], "detail") != nil
+	if r.message == "" && !r.webPage && (!r.isJSON || hasDetail) {
 		r.message = string(body)
 	}
 	return r
 }
 
-// holdsError reports whether the body of a success is an error after all. A job,
-// or a line of its results, is not, even if it tells of one.
+// holdsError reports whether a body that came with a status of 2xx is an error.
+// A job (which has a name) or a batch result (which has a custom_id) is never
+// one, even if it has an error field.
 func holdsError(body []byte) bool {
 	var envelope struct {
 		Error, Name any
@@ -86,16 +92,18 @@ func holdsError(body []byte) bool {
 
 func (r *rejection) read(fields object) {
 	r.codes = []string{textAt(fields, "code"), textAt(fields, "type"), textAt(fields, "status"), textAt(fields["details"], "error_code")}
-	r.message, r.param = cmp.Or(textAt(fields, "message"), textAt(fields, "error"), textAt(fields, "detail")), textAt(fields, "param")
+	r.message = cmp.Or(textAt(fields, "message"), textAt(fields, "error"), textAt(fields, "detail"))
+	r.param = textAt(fields, "param")
 	if upstream := textAt(fields["metadata"], "raw"); upstream != "" { // OpenRouter
 		r.message += ": " + upstream
 	}
-	if status, ok := fields["code"].(float64); ok && r.late && status >= 400 && status < 600 {
+	if status, ok := fields["code"].(float64); ok && r.inSuccess && status >= 400 && status < 600 {
 		r.status = int(status)
 	}
 	for _, detail := range listAt(fields, "details") {
 		r.codes = append(r.codes, textAt(detail, "reason"))
-		r.delay = max(r.delay, duration(strings.TrimSuffix(textAt(detail, "retryDelay"), "s"), time.Second))
+		seconds := strings.TrimSuffix(textAt(detail, "retryDelay"), "s")
+		r.delay = max(r.delay, parseDuration(seconds, time.Second))
 		for _, violation := range listAt(detail, "violations") {
 			r.daily = r.daily || strings.Contains(textAt(violation, "quotaId"), "PerDay")
 		}
@@ -133,7 +141,8 @@ func (r *rejection) noCredit() bool {
 }
 
 func (r *rejection) overflow() bool {
-	if r.status == http.StatusTooManyRequests { // only if no wait would make room for it
+	if r.status == http.StatusTooManyRequests {
+		// A rate limit is an overflow only if this one request exceeds it.
 		return r.mentions("request too large")
 	}
 	return r.status == http.StatusRequestEntityTooLarge || r.hasCode(overflowCodes...) || r.mentions(overflowPhrases...)
@@ -150,27 +159,34 @@ func (r *rejection) noModel() bool {
 
 // wrongAddress reports whether something other than the API may have answered.
 func (r *rejection) wrongAddress() bool {
-	return r.status == http.StatusNotFound || r.status == http.StatusMethodNotAllowed || r.status == http.StatusNotImplemented ||
-		r.status/100 == 3 || r.status/100 == 2 && (r.webPage || r.mentions("unexpected endpoint"))
+	switch r.status / 100 {
+	case 2:
+		return r.webPage || r.mentions("unexpected endpoint")
+	case 3:
+		return true
+	}
+	return r.status == http.StatusNotFound || r.status == http.StatusMethodNotAllowed || r.status == http.StatusNotImplemented
 }
 
-// unknownPath tells a path that leads nowhere from a thing that is not there.
+// unknownPath is false only for a 404 from the API itself, which means that the
+// path is right and the model, job or file does not exist.
 func (r *rejection) unknownPath() bool {
 	return r.status != http.StatusNotFound || !r.isJSON || r.hasCode("unknown_url") || r.mentions("invalid url", "unknown request url")
 }
 
-func (r *rejection) crowded() bool {
+func (r *rejection) overloaded() bool {
 	return r.status == http.StatusTooManyRequests || r.status == statusOverloaded
 }
 
-// mayBeBilled reports whether a model may have run: behind a gateway that gave
-// up on it, before failing part-way, or for a filter.
+// mayBeBilled reports whether a model may have run: a gateway stopped waiting
+// for it, a content filter stopped it, or it failed part-way.
 func (r *rejection) mayBeBilled() bool {
-	return r.status == http.StatusGatewayTimeout || r.status == statusProxyTimeout || r.filtered() ||
-		r.late && r.status/100 != 4 && !r.wrongAddress() && !r.hasCode("invalid_request_error")
+	gatewayTimedOut := r.status == http.StatusGatewayTimeout || r.status == statusProxyTimeout
+	failedPartWay := r.inSuccess && r.status/100 != 4 && !r.wrongAddress() && !r.hasCode("invalid_request_error")
+	return gatewayTimedOut || r.filtered() || failedPartWay
 }
 
-func (r *rejection) mayPass() bool {
+func (r *rejection) retryable() bool {
 	if verdict := r.header.Get("X-Should-Retry"); verdict == "true" || verdict == "false" {
 		return verdict == "true"
 	}
@@ -183,15 +199,16 @@ func (r *rejection) mayPass() bool {
 	return r.status >= http.StatusInternalServerError
 }
 
-// explain words a rejection and gives it its kind. It returns other errors as
-// they are.
+// explain turns a rejection into an error for the user, which wraps one of the
+// package's errors or is a *transientError. It returns other errors as they are.
 func (c *Client) explain(err error) error {
 	r, ok := errors.AsType[*rejection](err)
 	if !ok {
 		return err
 	}
-	base, variable, said := c.server.origin, c.credential.source, r.Error()
-	if message := c.server.quote(r.message); message != "" {
+	base := c.server.origin
+	said := r.Error()
+	if message := c.server.sanitize(r.message); message != "" {
 		said += ": " + message
 	}
 	switch {
@@ -199,7 +216,7 @@ func (c *Client) explain(err error) error {
 		return noKeySent(base, r.Error())
 	case r.badKey():
 		// The server's words are left out, because they quote part of the key.
-		return fmt.Errorf("%w: the API key is missing or wrong for %s (HTTP %d); set %s to a valid one", ErrUnavailable, base, r.status, variable)
+		return fmt.Errorf("%w: the API key is missing or wrong for %s (HTTP %d); set %s to a valid one", ErrUnavailable, base, r.status, c.credential.source)
 	case r.noCredit():
 		return fmt.Errorf("%w: the account at %s is out of credit (%s); add credit or raise its spending limit", ErrUnavailable, base, said)
 	case r.daily:
@@ -213,17 +230,17 @@ func (c *Client) explain(err error) error {
 	case r.status == http.StatusForbidden && c.credential.key == "":
 		return noKeySent(base, said)
 	case r.status == http.StatusForbidden || r.hasCode("FAILED_PRECONDITION"):
-		return fmt.Errorf("%w: %s denies access (%s); check that the key in %s may use %s", ErrUnavailable, base, said, variable, c.model)
+		return fmt.Errorf("%w: %s denies access (%s); check that the key in %s may use %s", ErrUnavailable, base, said, c.credential.source, c.model)
 	case r.wrongAddress():
 		return fmt.Errorf("%w: %s does not serve this API (%s); check the base URL, which usually ends in /v1", ErrUnavailable, base, said)
-	case !r.mayPass():
+	case !r.retryable():
 		return fmt.Errorf("%s rejected the request (%s); check that %s supports what was asked", base, said, c.model)
 	}
-	failure := &transient{
-		cause:  fmt.Sprintf("%s failed (%s)", base, said),
-		advice: "try again later",
-		hint:   cmp.Or(waitHint(r.header, time.Now()), r.delay),
-		free:   r.crowded(),
+	failure := &transientError{
+		cause:      fmt.Sprintf("%s failed (%s)", base, said),
+		advice:     "try again later",
+		retryAfter: cmp.Or(retryAfterIn(r.header, time.Now()), r.delay),
+		free:       r.overloaded(),
 	}
 	if r.status == http.StatusTooManyRequests {
 		failure.cause = fmt.Sprintf("%s is limiting requests (%s)", base, said)

@@ -12,41 +12,41 @@ import (
 
 const (
 	maxAttempts = 8
-	// maxTimeouts is low because each is long, and may be billed unseen.
+	// maxTimeouts is low because each takes long, and may be billed with no usage reported.
 	maxTimeouts = 3
-	// maxFirstDials is for a server that has never answered, which is more
-	// likely mistyped than restarting.
+	// maxFirstDials limits the attempts to reach a server that has never
+	// answered. Its address is more likely wrong than the server restarting.
 	maxFirstDials = 3
 
 	firstBackoff = 500 * time.Millisecond
 	maxBackoff   = 30 * time.Second
-	// maxHint is the longest wait that a server may ask for.
-	maxHint = 5 * time.Minute
+	// maxRetryAfter is the longest wait that a server may ask for.
+	maxRetryAfter = 5 * time.Minute
 )
 
-// A transient is a failure that another attempt may not meet.
-type transient struct {
+// A transientError is a failure that may not happen again, so it is retried.
+type transientError struct {
 	cause, advice string
-	hint          time.Duration // the wait that the server asked for, if any
+	retryAfter    time.Duration // the wait that the server asked for, if any
 	unreachable   bool
 	timedOut      bool
 	free          bool // the request certainly had no effect: no bill, and no job
 }
 
-func (t *transient) Error() string { return t.cause + "; " + t.advice }
+func (t *transientError) Error() string { return t.cause + "; " + t.advice }
 
-// An exhausted is a transient that has been met too often to try again.
-type exhausted struct {
-	last     transient
+// An exhaustedError is a transient failure that happened too often to try again.
+type exhaustedError struct {
+	last     transientError
 	attempts int
 }
 
-func (e *exhausted) Error() string {
+func (e *exhaustedError) Error() string {
 	return fmt.Sprintf("%s, after %d attempts; %s", e.last.cause, e.attempts, e.last.advice)
 }
 
 // Timeout lets callers recognise a model's timeout as they would a network's.
-func (e *exhausted) Timeout() bool { return e.last.timedOut }
+func (e *exhaustedError) Timeout() bool { return e.last.timedOut }
 
 // retry calls try until it succeeds, fails for good or has failed too often.
 // An error from beforeRetry, which may be nil, ends it too.
@@ -58,8 +58,8 @@ func (c *Client) retry(ctx context.Context, try, beforeRetry func() error) error
 			c.answered.Store(true)
 			return nil
 		}
-		failure, mayPass := errors.AsType[*transient](err)
-		if !mayPass {
+		failure, retryable := errors.AsType[*transientError](err)
+		if !retryable {
 			return err
 		}
 		if ctx.Err() != nil {
@@ -76,20 +76,20 @@ func (c *Client) retry(ctx context.Context, try, beforeRetry func() error) error
 				return err
 			}
 		}
-		if err := c.sleep(ctx, backoff(attempts, failure.hint)); err != nil {
+		if err := c.sleep(ctx, backoff(attempts, failure.retryAfter)); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
 }
 
-// timed gives one attempt its time limit.
-func (c *Client) timed(ctx context.Context, try func(context.Context) error) error {
+// withTimeout gives one attempt its time limit.
+func (c *Client) withTimeout(ctx context.Context, try func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	err := try(ctx)
-	if failure, ok := errors.AsType[*transient](err); ok && !failure.unreachable && ctx.Err() != nil {
-		return &transient{
+	if failure, ok := errors.AsType[*transientError](err); ok && !failure.unreachable && ctx.Err() != nil {
+		return &transientError{
 			cause:    fmt.Sprintf("the model gave no answer within %s", c.timeout),
 			advice:   "allow it more time, or send fewer requests at once",
 			timedOut: true,
@@ -99,10 +99,10 @@ func (c *Client) timed(ctx context.Context, try func(context.Context) error) err
 }
 
 // giveUp returns the final error, or nil if another attempt is worth making.
-func (c *Client) giveUp(last *transient, attempts, timeouts int) error {
-	if last.hint > maxHint {
+func (c *Client) giveUp(last *transientError, attempts, timeouts int) error {
+	if last.retryAfter > maxRetryAfter {
 		return fmt.Errorf("%w: %s; it asks for a wait of %s, so try again then",
-			ErrUnavailable, last.cause, last.hint.Round(time.Second))
+			ErrUnavailable, last.cause, last.retryAfter.Round(time.Second))
 	}
 	limit := maxAttempts
 	if last.unreachable && !c.answered.Load() {
@@ -111,7 +111,7 @@ func (c *Client) giveUp(last *transient, attempts, timeouts int) error {
 	if attempts < limit && timeouts < maxTimeouts {
 		return nil
 	}
-	err := &exhausted{last: *last, attempts: attempts}
+	err := &exhaustedError{last: *last, attempts: attempts}
 	if last.unreachable {
 		return fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
@@ -119,29 +119,30 @@ func (c *Client) giveUp(last *transient, attempts, timeouts int) error {
 }
 
 // backoff is the wait after a number of failed attempts. Jitter keeps workers
-// that failed together from returning together, and never shortens a hint.
-func backoff(attempts int, hint time.Duration) time.Duration {
-	if hint > 0 {
-		return hint + rand.N(hint/4+1)
+// that failed together from retrying together. The wait is never shorter than
+// the one that the server asked for.
+func backoff(attempts int, retryAfter time.Duration) time.Duration {
+	if retryAfter > 0 {
+		return retryAfter + rand.N(retryAfter/4+1)
 	}
 	ceiling := min(firstBackoff<<(attempts-1), maxBackoff)
 	return ceiling/2 + rand.N(ceiling/2)
 }
 
-// waitHint reads the wait that a response asks for, or returns 0.
-func waitHint(header http.Header, now time.Time) time.Duration {
-	if wait := duration(header.Get("Retry-After-Ms"), time.Millisecond); wait > 0 {
+// retryAfterIn reads the wait that a response asks for, or returns 0.
+func retryAfterIn(header http.Header, now time.Time) time.Duration {
+	if wait := parseDuration(header.Get("Retry-After-Ms"), time.Millisecond); wait > 0 {
 		return wait
 	}
 	after := header.Get("Retry-After")
 	if date, err := http.ParseTime(after); err == nil {
 		return max(date.Sub(now), 0)
 	}
-	return duration(after, time.Second)
+	return parseDuration(after, time.Second)
 }
 
-func duration(number string, unit time.Duration) time.Duration {
-	const most = 1e9 // of seconds, this still fits a Duration
+func parseDuration(number string, unit time.Duration) time.Duration {
+	const most = 1e9 // this many seconds still fit in a Duration
 	if n, err := strconv.ParseFloat(number, 64); err == nil && n > 0 {
 		return time.Duration(min(n, most) * float64(unit))
 	}

@@ -71,7 +71,9 @@ func TestTimeout(t *testing.T) {
 	}
 }
 
-func busy(hint time.Duration) error { return &transient{cause: "busy", advice: "wait", hint: hint} }
+func busy(retryAfter time.Duration) error {
+	return &transientError{cause: "busy", advice: "wait", retryAfter: retryAfter}
+}
 
 func TestWaitsEndWithTheContext(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -85,12 +87,12 @@ func TestWaitsEndWithTheContext(t *testing.T) {
 	})
 }
 
-func TestLongHintEndsTheRun(t *testing.T) {
+func TestLongRetryAfterEndsTheRun(t *testing.T) {
 	err := new(Client).retry(t.Context(), func() error { return busy(time.Hour) }, nil)
 	wantError(t, err, ErrUnavailable, "1h0m0s")
 }
 
-func TestWaitHint(t *testing.T) {
+func TestRetryAfter(t *testing.T) {
 	now := time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)
 	for _, tc := range []struct {
 		ms, after string
@@ -104,7 +106,7 @@ func TestWaitHint(t *testing.T) {
 		{"NaN", "-3", 0},
 		{"", "1e30", 1e9 * time.Second},
 	} {
-		if got := waitHint(http.Header{"Retry-After-Ms": {tc.ms}, "Retry-After": {tc.after}}, now); got != tc.want {
+		if got := retryAfterIn(http.Header{"Retry-After-Ms": {tc.ms}, "Retry-After": {tc.after}}, now); got != tc.want {
 			t.Errorf("%+v: got %s", tc, got)
 		}
 	}

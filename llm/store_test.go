@@ -85,12 +85,12 @@ func TestWordingsThatRejectTheStoreField(t *testing.T) {
 func TestAProviderIsNeverAskedWithoutTheStoreField(t *testing.T) {
 	for _, model := range []string{"openai:m", "gemini:m"} {
 		c, _ := client(t, Config{Model: model, APIKey: fakellm.Key})
-		p, err := c.plan(question, c.forms, 0)
+		p, err := c.prepare(question, c.forms, 0)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if l, ok := p.lessonOf(&rejection{status: http.StatusBadRequest, message: "unknown field store"}); ok {
-			t.Errorf("%s would learn %+v", model, l)
+		if w, ok := p.workaroundFor(&rejection{status: http.StatusBadRequest, message: "unknown field store"}); ok {
+			t.Errorf("%s would adopt %+v", model, w)
 		}
 	}
 }

@@ -9,17 +9,17 @@ import (
 )
 
 // fill enters until the throttle makes it wait, on synctest's clock.
-func fill(t *testing.T, th *throttle, tokens int) (passes []*pass) {
+func fill(t *testing.T, th *throttle, tokens int) (admissions []*admission) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 	defer cancel()
-	for len(passes) < 16 {
+	for len(admissions) < 16 {
 		p, err := th.enter(ctx, tokens)
 		if err != nil {
 			break
 		}
-		passes = append(passes, p)
+		admissions = append(admissions, p)
 	}
-	return passes
+	return admissions
 }
 
 func TestLimitsPerMinute(t *testing.T) {
@@ -51,11 +51,11 @@ func TestNarrowsAndRecovers(t *testing.T) {
 			th.leave(p, Usage{}, &rejection{status: http.StatusTooManyRequests})
 		}
 		for _, want := range []int{8, 8, 9, 9, 10} {
-			passes := fill(t, &th, 0)
-			if len(passes) != want {
-				t.Fatalf("%d in flight, want %d", len(passes), want)
+			admissions := fill(t, &th, 0)
+			if len(admissions) != want {
+				t.Fatalf("%d in flight, want %d", len(admissions), want)
 			}
-			for _, p := range passes {
+			for _, p := range admissions {
 				th.leave(p, Usage{}, nil)
 			}
 		}
