@@ -1,9 +1,10 @@
 package trace
 
+// This file recognises the format of a trace by its content.
+
 import (
 	"bytes"
 	"compress/gzip"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -15,17 +16,21 @@ import (
 
 const exportAdvice = "export it as OTLP in JSON, JSON Lines or protobuf"
 
+// firstProtoTag begins an export request in protobuf. In text it is a line feed.
+const firstProtoTag = '\n'
+
 var (
 	errTooLarge          = fmt.Errorf("the trace is larger than %d MiB; split it", MaxSize>>20)
 	errTooManySpans      = fmt.Errorf("the trace has more than %d spans; split it", maxSpans)
+	errTooManyValues     = fmt.Errorf("the trace has more than %d values, or nests them too deeply; split it", maxDecoded)
 	errTooManyAttributes = fmt.Errorf("a span has more than %d attributes; remove it from the trace", maxAttributes)
 )
 
-// decodeSpans tells the format of data from its content.
 func decodeSpans(data []byte) ([]*span, error) {
 	if len(data) <= MaxSize && bytes.HasPrefix(data, []byte{0x1f, 0x8b}) {
 		var err error
-		if data, err = gunzip(data); err != nil {
+		data, err = gunzip(data)
+		if err != nil {
 			return nil, fmt.Errorf("the trace's gzip data is damaged (%w); copy or export it again", err)
 		}
 	}
@@ -35,10 +40,10 @@ func decodeSpans(data []byte) ([]*span, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, errors.New("the trace is empty; " + exportAdvice)
 	}
-	// Protobuf's first tag is a line feed, and the length after it may be a
-	// brace, so only parsing tells it from JSON.
+	// Protobuf may begin with a line feed and a brace, as JSON may, so only parsing
+	// tells them apart.
 	var protoErr error
-	if message := unframe(data); message[0] == '\n' {
+	if message := unframe(data); message[0] == firstProtoTag {
 		spans, err := decodeProto(message)
 		if err == nil {
 			return spans, nil
@@ -61,22 +66,6 @@ func gunzip(data []byte) ([]byte, error) {
 		return nil, err
 	}
 	return io.ReadAll(io.LimitReader(r, MaxSize+1))
-}
-
-// unframe joins messages that each follow a four-byte length, as the
-// OpenTelemetry Collector writes them. Other data is returned as it is.
-func unframe(data []byte) []byte {
-	var joined []byte
-	for rest := data; len(rest) > 4; {
-		size := int64(binary.BigEndian.Uint32(rest))
-		if rest = rest[4:]; size > int64(len(rest)) || rest[0] != '\n' || size == 0 {
-			break
-		}
-		if joined, rest = append(joined, rest[:size]...), rest[size:]; len(rest) == 0 {
-			return joined
-		}
-	}
-	return data
 }
 
 // asText returns data as UTF-8, or "" if it is not text.

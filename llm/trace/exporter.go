@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -67,7 +68,8 @@ func (e *exporter) add(s *span) {
 		e.lost.add(1, errors.New("it takes them too slowly"))
 		return
 	}
-	e.queue, e.queued = append(e.queue, request), e.queued+len(request)
+	e.queue = append(e.queue, request)
+	e.queued += len(request)
 	select {
 	case e.wake <- struct{}{}:
 	default:
@@ -95,32 +97,36 @@ func (e *exporter) run(ctx context.Context) {
 	}
 }
 
-// take joins the oldest requests, which to protobuf makes them one.
+// take removes the oldest requests from the queue, and joins them. Protobuf reads
+// several requests in a row as one.
 func (e *exporter) take() (batch []byte, spans int) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for ; spans < len(e.queue) && len(batch) < maxBatchBytes; spans++ {
-		batch, e.queue[spans] = append(batch, e.queue[spans]...), nil
+		batch = append(batch, e.queue[spans]...)
 	}
-	e.queue, e.queued = e.queue[spans:], e.queued-len(batch)
+	e.queue = slices.Delete(e.queue, 0, spans)
+	e.queued -= len(batch)
 	return batch, spans
 }
 
-// deliver retries the failures that OTLP says may pass.
+// passingStatuses are the failures that OTLP says to retry.
+var passingStatuses = []int{http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout}
+
+// deliver posts a batch of spans, and returns how many of them were lost.
 func (e *exporter) deliver(ctx context.Context, batch []byte, spans int) (lost int, err error) {
 	for attempt := 1; ; attempt++ {
 		status, reply, err := e.post(ctx, batch)
 		switch {
 		case err != nil:
 		case status/100 == 2:
-			var d protoDecoder
-			if rejected := d.get(d.get(reply, responsePartialSuccess).bytes, partialSuccessRejected).number; rejected > 0 && d.err == nil {
-				return int(min(rejected, uint64(spans))), errors.New("it rejected them")
+			if rejected := rejectedSpans(reply); rejected > 0 {
+				return int(min(rejected, int64(spans))), errors.New("it rejected them")
 			}
 			return 0, nil
 		default:
 			err = fmt.Errorf("it answered %d %s", status, http.StatusText(status))
-			if status != http.StatusTooManyRequests && (status < http.StatusBadGateway || status > http.StatusGatewayTimeout) {
+			if !slices.Contains(passingStatuses, status) {
 				return spans, err
 			}
 		}

@@ -35,7 +35,8 @@ func (s spellings) restore(key string) (name string, known bool) {
 		if seen == key {
 			return key, true
 		} else if !known && seen != strings.ToLower(seen) {
-			name, known = seen, true
+			name = seen
+			known = true
 		}
 	}
 	return name, known
@@ -63,7 +64,7 @@ type restorer struct {
 // restoreKeys returns a schema with its keys as they were sent.
 func (c *Call) restoreKeys(schema gjson.Result) string {
 	r := restorer{properties: spellings{}, definitions: spellings{}}
-	intact := false
+	intact := false // a capital in any key shows that none was changed
 	walk(schema, func(key string, value gjson.Result) {
 		intact = intact || key != strings.ToLower(key)
 		if key == "$ref" || key == "ref" {
@@ -117,7 +118,8 @@ func addListed(names spellings, schema gjson.Result) {
 // schema rewrites a schema, or a list of them.
 func (r *restorer) schema(node gjson.Result) string {
 	return rewrite(node, func(key string, value gjson.Result) (string, string) {
-		switch key = r.rename(key, keywords); key {
+		key = r.rename(key, keywords)
+		switch key {
 		case "properties", "dependentSchemas", "dependentRequired", "dependencies":
 			return key, r.propertiesOf(node, value)
 		case "$defs", "defs", "definitions", "patternProperties":
@@ -135,9 +137,11 @@ func (r *restorer) schema(node gjson.Result) string {
 	})
 }
 
-// propertiesOf trusts the names that their own schema lists before any others.
+// propertiesOf rewrites a schema's properties. It prefers the spellings that this
+// schema lists to those seen elsewhere.
 func (r *restorer) propertiesOf(schema, properties gjson.Result) string {
-	listed, taken := spellings{}, map[string]bool{}
+	listed := spellings{}
+	taken := map[string]bool{}
 	addListed(listed, schema)
 	return rewrite(properties, func(key string, value gjson.Result) (string, string) {
 		name, known := listed.restore(key)
@@ -150,7 +154,8 @@ func (r *restorer) propertiesOf(schema, properties gjson.Result) string {
 		if taken[name] {
 			name = key
 		}
-		taken[name], r.changed = true, r.changed || name != key
+		taken[name] = true
+		r.changed = r.changed || name != key
 		return name, r.schema(value)
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+	"google.golang.org/protobuf/encoding/protowire"
 )
 
 const fixtures = "../../testdata/traces/"
@@ -121,6 +122,10 @@ func TestBadTracesGetClearErrors(t *testing.T) {
 		{`{"resourceSpans":5}`, "resourceSpans are not a list"},
 		{`{"resourceSpans":[{"scopeSpans":[{"spans":[7]}]}]}`, "spans are not a list"},
 		{string(line) + string(line[:30]), "from line 2 is broken"},
+		{`{"resourceSpans":[{"scopeSpans":[{"spans":[{"attributes":7}]}]}]}`, "span 1 of the trace is not valid"},
+		{string(nested(bytes.Repeat([]byte{0x12, 0}, maxSpans+1), 2, 1)), "more than 500000 spans"},
+		{string(nested(bytes.Repeat([]byte{0x4a, 0}, maxAttributes+1), 2, 2, 1)), "more than 50000 attributes"},
+		{strings.Repeat("\n\x00", maxDecoded), "more than 10000000 values"},
 		{strings.Repeat("[", 100_000), "max depth"},
 		{string(fixture(t, "openai_chat_json_schema.otlp.pb")[:900]), "cut short"},
 		{string(gzipped(line)[:40]), "gzip data is damaged"},
@@ -129,6 +134,29 @@ func TestBadTracesGetClearErrors(t *testing.T) {
 		if _, err := Read([]byte(test.data)); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%.40q: got %v, want %q", test.data, err, test.want)
 		}
+	}
+}
+
+// nested wraps protobuf in fields with these numbers, innermost first.
+func nested(message []byte, numbers ...protowire.Number) []byte {
+	for _, number := range numbers {
+		message = protowire.AppendBytes(protowire.AppendTag(nil, number, protowire.BytesType), message)
+	}
+	return message
+}
+
+func TestIDsAndCutTextAreRead(t *testing.T) {
+	const id = "00f067aa0ba902b7"
+	const call = `"name":"cut \ud83d","attributes":[{"key":"llm.model_name","value":{"stringValue":"m"}}]`
+	for _, written := range []string{id, strings.ToUpper(id), "APBnqgupArc="} {
+		data := `{"batches":[{"instrumentationLibrarySpans":[{"spans":[{"spanId":"` + written + `",` + call + `}]}]}]}`
+		if got := mustRead(t, []byte(data), 1)[0]; got.SpanID != id || got.Name != "cut \ufffd" {
+			t.Errorf("with the id %s, got %+v", written, got)
+		}
+	}
+	data := bytes.Replace(encodeProto(Call{Name: "cut é", Model: "\xff"}.span()), []byte("é"), []byte("\xc3."), 1)
+	if got := mustRead(t, data, 1)[0]; got.Name != "cut ?." || got.Model != "\ufffd" {
+		t.Errorf("got %+v", got)
 	}
 }
 

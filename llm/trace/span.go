@@ -77,12 +77,13 @@ func (a attributes) list(prefix string) (items []attributes, gaps bool) {
 		}
 	}
 	for want, i := range slices.Sorted(maps.Keys(byIndex)) {
-		items, gaps = append(items, byIndex[i]), i != want
+		items = append(items, byIndex[i])
+		gaps = i != want
 	}
 	return items, gaps
 }
 
-// A convention is a way to describe a model call. Later ones say more.
+// A convention is a way to describe a model call. The later ones here are richer.
 type convention int
 
 const (
@@ -111,10 +112,10 @@ func (s *span) convention() convention {
 // modelSpans returns one span for each model call. A call may have been
 // exported twice, or be described by spans inside one another: a framework's,
 // an instrumentor's and the SDK's own. Of those, the innermost of the richest
-// convention stands for it, as the nearest to what was sent.
+// convention is kept, since it is the nearest to what was sent.
 func modelSpans(spans []*span) []*span {
-	type identity struct{ trace, span string }
-	byID, repeats := map[identity]*span{}, map[*span]bool{}
+	byID := spanIndex{}
+	repeats := map[*span]bool{}
 	for _, s := range spans {
 		id := identity{s.traceID, s.id}
 		if earlier := byID[id]; earlier != nil {
@@ -123,22 +124,12 @@ func modelSpans(spans []*span) []*span {
 			byID[id] = s
 		}
 	}
-	// Only plain spans, such as an HTTP client's, may lie between two of a call.
-	outerCall := func(s *span) *span {
-		const mostBetween = 8 // which also ends a cycle of parents
-		for range mostBetween {
-			if s = byID[identity{s.traceID, s.parentID}]; s == nil || s.convention() != notACall {
-				return s
-			} else if s.attributes[keyKind] != "" {
-				break
-			}
-		}
-		return nil
-	}
 	calls := slices.DeleteFunc(spans, func(s *span) bool { return repeats[s] || s.convention() == notACall })
 	for _, inner := range calls {
-		switch outer := outerCall(inner); {
-		case outer == nil || outer == inner || repeats[inner] && outerCall(outer) == inner:
+		switch outer := byID.outerCall(inner); {
+		case outer == nil || outer == inner:
+		case repeats[inner] && byID.outerCall(outer) == inner:
+			// Each is the other's parent, and one of them must stay.
 		case outer.convention() > inner.convention():
 			repeats[inner] = true
 		default:
@@ -146,6 +137,26 @@ func modelSpans(spans []*span) []*span {
 		}
 	}
 	return slices.DeleteFunc(calls, func(s *span) bool { return repeats[s] })
+}
+
+type identity struct{ trace, span string }
+
+type spanIndex map[identity]*span
+
+// outerCall returns the model call around a span, or nil. Only spans of no
+// OpenInference kind, such as an HTTP client's, may lie between the two.
+func (x spanIndex) outerCall(s *span) *span {
+	const mostBetween = 8 // this also ends a cycle of parents
+	for range mostBetween {
+		s = x[identity{s.traceID, s.parentID}]
+		if s == nil || s.convention() != notACall {
+			return s
+		}
+		if s.attributes[keyKind] != "" {
+			break
+		}
+	}
+	return nil
 }
 
 func timeOf(nanoseconds uint64) time.Time {

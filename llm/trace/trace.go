@@ -1,7 +1,7 @@
 // Package trace reads and writes model calls as OpenInference spans in OTLP.
 //
 // [Read] finds each call's output schema, wherever its provider puts it. It
-// keeps text alone: a call's warnings name the images and tool exchanges that
+// keeps only text. A call's warnings name the images and tool exchanges that
 // were left out or flattened, and what the instrumentor lost. It takes no
 // address or credential from a trace. A [Writer] records calls so that Read,
 // and tools such as Phoenix, find them again.
@@ -21,8 +21,9 @@ const MaxSize = 128 << 20
 
 const (
 	maxSpans       = 500_000
-	maxAttributes  = 50_000  // of one span
-	maxValues      = 100_000 // in the JSON of one attribute
+	maxAttributes  = 50_000     // of one span
+	maxDecoded     = 10_000_000 // protobuf messages, or values in one span's JSON
+	maxValues      = 100_000    // in the JSON of one attribute
 	maxSchemaBytes = 1 << 20
 	maxSchemaDepth = 200 // levels of JSON
 )

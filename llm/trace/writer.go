@@ -77,7 +77,8 @@ type losses struct {
 }
 
 func (l *losses) add(spans int, cause error) {
-	l.spans, l.first = l.spans+spans, cmp.Or(l.first, cause)
+	l.spans += spans
+	l.first = cmp.Or(l.first, cause)
 }
 
 func (l *losses) report(destination, advice string) error {
@@ -109,7 +110,7 @@ func (f *fileSink) add(s *span) {
 }
 
 func (f *fileSink) close() error {
-	// With no call to record, the file is still a trace.
+	// An empty file is no trace, so one without calls gets an export request with no span.
 	if info, err := f.file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
 		_, _ = f.file.Write(encodeJSON()) // no span is lost if this fails
 	}

@@ -72,6 +72,12 @@ func TestAFileIsAppendedToAndReadBack(t *testing.T) {
 		data, _ := os.ReadFile(path)
 		wantCalls(t, data, want[:step[1]])
 	}
+	data, _ := os.ReadFile(path)
+	for _, field := range []string{`"traceId":"` + written[0].TraceID, `"spanId":"1111111111111111"`, `"kind":3`, `"intValue":"9"`} {
+		if !strings.Contains(string(data), field) {
+			t.Errorf("the file lacks %s, as OTLP's JSON spells it", field)
+		}
+	}
 	if info, _ := os.Stat(path); info.Mode().Perm() != 0o600 {
 		t.Errorf("the mode is %s", info.Mode())
 	}
@@ -122,7 +128,7 @@ func TestAnEndpointGetsProtobufWithoutHoldingUpWrites(t *testing.T) {
 }
 
 func TestCloseReportsLossesWithoutCredentials(t *testing.T) {
-	rejection := protoMessage{}.bytes(responsePartialSuccess, protoMessage{}.varint(partialSuccessRejected, 1))
+	rejection := []byte{0x0a, 2, 0x08, 1} // partial_success { rejected_spans: 1 }
 	for want, handler := range map[string]http.HandlerFunc{
 		"401 Unauthorized": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) },
 		"307": func(w http.ResponseWriter, r *http.Request) {

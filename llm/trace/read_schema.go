@@ -1,5 +1,7 @@
 package trace
 
+// This file finds a call's output schema, which each provider keeps elsewhere.
+
 import (
 	"bytes"
 	"cmp"
@@ -12,15 +14,15 @@ import (
 	"irisd/llm/schema"
 )
 
-// A finding is an output schema as a span has it.
-type finding struct {
+// A foundSchema is an output schema as a span has it.
+type foundSchema struct {
 	form, name string
 	schema     gjson.Result
 	openAPI    bool // whether it may be in Gemini's OpenAPI form
 }
 
-// places lists where requests hold an output schema, and its name.
-var places = []struct{ form, schema, name string }{
+// schemaPlaces lists where requests hold an output schema, and its name.
+var schemaPlaces = []struct{ form, schema, name string }{
 	{formNative, "response_format.json_schema.schema", "response_format.json_schema.name"}, // OpenAI's chat
 	{formNative, "text.format.schema", "text.format.name"},                                 // OpenAI's responses
 	{formNative, "output_config.format.schema", ""},                                        // Anthropic
@@ -35,14 +37,14 @@ var places = []struct{ form, schema, name string }{
 	{formNative, "guided_json", ""},
 }
 
-func findSchema(a attributes, r request) finding {
-	var lost finding // a schema that was sent, but recorded as its class's name
-	for _, place := range places {
+func findSchema(a attributes, r request) foundSchema {
+	var lost foundSchema // a schema that was sent, but recorded as its class's name
+	for _, place := range schemaPlaces {
 		value := r.get(place.schema)
 		if inner := parse(value.Str); inner.IsObject() {
 			value = inner
 		}
-		found := finding{form: place.form, schema: value, openAPI: place.form == formOpenAPI}
+		found := foundSchema{form: place.form, schema: value, openAPI: place.form == formOpenAPI}
 		if place.name != "" {
 			found.name = r.get(place.name).Str
 		}
@@ -53,7 +55,7 @@ func findSchema(a attributes, r request) finding {
 		}
 	}
 	if format := r.get("format"); format.Get("properties").IsObject() { // Ollama
-		return finding{form: formNative, schema: format}
+		return foundSchema{form: formNative, schema: format}
 	}
 	if tool, forced := forcedTool(a, r); forced {
 		return tool
@@ -62,19 +64,19 @@ func findSchema(a attributes, r request) finding {
 	case lost.form != "":
 		return lost
 	case a[keyPromptSchema] != "":
-		return finding{form: formJSON, schema: parse(a[keyPromptSchema])}
+		return foundSchema{form: formJSON, schema: parse(a[keyPromptSchema])}
 	case r.get("response_format.type", "text.format.type").Str == "json_object",
 		r.get("response_mime_type", "responseMimeType").Str == "application/json":
-		return finding{form: formJSON}
+		return foundSchema{form: formJSON}
 	case class.Str != "" && class.Str != "text", class.Get("type").Str == "json_schema", a["gen_ai.output.type"] == "json":
-		return finding{form: formNative}
+		return foundSchema{form: formNative}
 	}
-	return finding{}
+	return foundSchema{}
 }
 
 // forcedTool finds the tool that the model had no choice but to call. Only such
 // a tool's parameters are an output schema.
-func forcedTool(a attributes, r request) (tool finding, forced bool) {
+func forcedTool(a attributes, r request) (tool foundSchema, forced bool) {
 	choice := r.get("tool_choice", "toolChoice", "toolConfig.toolChoice", "function_call",
 		"tool_config.function_calling_config", "toolConfig.functionCallingConfig")
 	mode := strings.ToLower(cmp.Or(choice.Str, field(choice, "allowed_tools.mode", "mode", "type").Str))
@@ -90,23 +92,24 @@ func forcedTool(a attributes, r request) (tool finding, forced bool) {
 		}
 	}
 	// LangChain gives a tool's bare name as the choice.
-	i := slices.IndexFunc(tools, func(t finding) bool { return t.name != "" && t.name == cmp.Or(name, choice.Str) })
+	i := slices.IndexFunc(tools, func(t foundSchema) bool { return t.name != "" && t.name == cmp.Or(name, choice.Str) })
 	if i < 0 {
-		return finding{form: formTool, name: name}, name != ""
+		return foundSchema{form: formTool, name: name}, name != ""
 	}
 	// A provider's own tool, such as web search, has no parameters.
 	return tools[i], tools[i].schema.Exists()
 }
 
-func offeredTools(a attributes, r request) (tools []finding) {
+func offeredTools(a attributes, r request) (tools []foundSchema) {
 	var definitions []gjson.Result
 	items, _ := a.list("llm.tools")
 	for _, item := range items {
 		definitions = append(definitions, parse(item["tool.json_schema"]))
 	}
-	// The request has them whole where an attribute is missing or was cut.
+	// The request's own list stands in if an attribute is missing or was cut.
 	listed := r.get("tools", "functions", "toolConfig.tools").Array()
-	if len(listed) > len(definitions) || slices.ContainsFunc(definitions, func(d gjson.Result) bool { return len(listed) > 0 && !d.Exists() }) {
+	someCut := slices.ContainsFunc(definitions, func(d gjson.Result) bool { return !d.Exists() })
+	if len(listed) > len(definitions) || someCut && len(listed) > 0 {
 		definitions = listed
 	}
 	for _, definition := range definitions {
@@ -117,14 +120,15 @@ func offeredTools(a attributes, r request) (tools []finding) {
 		for _, f := range functions {
 			parameters := field(f, "input_schema", "inputSchema.json", "inputSchema", "parameters_json_schema", "parametersJsonSchema", "parameters")
 			kind := parameters.Get("type").Str
-			tools = append(tools, finding{formTool, f.Get("name").Str, parameters, kind != strings.ToLower(kind)})
+			openAPI := kind != strings.ToLower(kind) // that form writes its types in capitals
+			tools = append(tools, foundSchema{form: formTool, name: f.Get("name").Str, schema: parameters, openAPI: openAPI})
 		}
 	}
 	return tools
 }
 
 // adoptSchema sets the call's schema to what was sent, as standard JSON Schema.
-func (c *Call) adoptSchema(found finding) {
+func (c *Call) adoptSchema(found foundSchema) {
 	text := found.schema.Raw
 	switch {
 	case found.form == "" || found.form == formJSON && text == "":

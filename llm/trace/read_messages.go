@@ -13,7 +13,7 @@ import (
 // hidden is what an instrumentor writes for a value that it was told to hide.
 const hidden = "__REDACTED__"
 
-// A message is one turn as a trace has it.
+// A message is one message of a conversation, as a trace has it.
 type message struct {
 	role      string
 	texts     []string
@@ -71,13 +71,13 @@ func flatMessages(a attributes, prefix string) (messages []message, gaps bool) {
 }
 
 // jsonMessages reads messages as a provider's request or gen_ai.* holds them: a
-// list of turns, or one alone. A turn is text, or has text or a list of parts.
+// list, or one alone. Each is plain text, or an object with text or a list of parts.
 func jsonMessages(value gjson.Result) (messages []message) {
-	for _, turn := range value.Array() {
-		m := message{role: turn.Get("role").Str}
-		parts := field(turn, "parts", "content")
+	for _, item := range value.Array() {
+		m := message{role: item.Get("role").Str}
+		parts := field(item, "parts", "content")
 		if !parts.Exists() {
-			parts = turn
+			parts = item
 		}
 		for _, part := range parts.Array() {
 			m.addPart(part.Get("type").Str, cmp.Or(part.Str, field(part, "text", "content").Str))
@@ -130,7 +130,8 @@ func (c *Call) readInput(a attributes, r request) {
 	c.System = strings.Join(system, "\n\n")
 }
 
-// readOutput needs the call's form, to know whether a tool call is the answer.
+// readOutput sets the call's answer. The call's form must be set first, since it
+// says whether a tool call is the answer.
 func (c *Call) readOutput(a attributes) {
 	messages, _ := flatMessages(a, "llm.output_messages")
 	if len(messages) == 0 {

@@ -1,5 +1,7 @@
 package trace
 
+// This file describes a call as a span.
+
 import (
 	"cmp"
 	"crypto/rand"
@@ -17,14 +19,9 @@ import (
 	"irisd/llm"
 )
 
-const producer = "irisd"
-
-// resource says whose spans these are. Phoenix files them under the project.
-var resource = attributes{"service.name": producer, "openinference.project.name": producer}
-
 // masked returns the call with no secret in any text that reaches a span.
 func (c Call) masked(known []string) Call {
-	// Names such as that of a model must stay usable, however odd they look.
+	// Names get the lighter masking, since a model's name may look like a secret.
 	for _, name := range []*string{&c.Provider, &c.Model, &c.SchemaName, &c.Name} {
 		*name = secret.Mask(*name, known...)
 	}
@@ -47,7 +44,8 @@ func (c Call) masked(known []string) Call {
 func (c Call) span() *span {
 	a := attributes{keyKind: "LLM", keyProvider: c.Provider, keySystem: c.Provider, keyModel: c.Model, keySchemaName: c.SchemaName}
 	if c.Provider == gemini {
-		a[keyProvider], a[keySystem] = "google", ""
+		a[keyProvider] = "google"
+		a[keySystem] = ""
 	}
 	c.describeParameters(a)
 	c.describeMessages(a)
@@ -64,7 +62,7 @@ func (c Call) span() *span {
 
 	end := cmp.Or(c.End, c.Start, time.Now())
 	return &span{
-		traceID: idOrNew(c.TraceID, 16), id: idOrNew(c.SpanID, 8), name: cmp.Or(c.Name, c.SchemaName, "completion"),
+		traceID: idOrNew(c.TraceID, traceIDSize), id: idOrNew(c.SpanID, spanIDSize), name: cmp.Or(c.Name, c.SchemaName, "completion"),
 		start: uint64(cmp.Or(c.Start, end).UnixNano()), end: uint64(end.UnixNano()),
 		failed: c.Error != "", failure: c.Error, attributes: a,
 	}
@@ -99,7 +97,8 @@ func (c Call) describeParameters(a attributes) {
 	case c.Provider == anthropic:
 		p["output_config"] = object{"format": object{"type": "json_schema", "schema": c.Schema}}
 	default:
-		p["response_format"] = object{"type": "json_schema", "json_schema": object{"name": c.answerName(), "strict": true, "schema": c.Schema}}
+		named := object{"name": c.answerName(), "strict": true, "schema": c.Schema}
+		p["response_format"] = object{"type": "json_schema", "json_schema": named}
 	}
 	a[keyParameters] = marshal(p)
 }
@@ -113,13 +112,17 @@ func (c Call) describeMessages(a attributes) {
 	}
 	for i, m := range messages {
 		prefix := fmt.Sprintf("llm.input_messages.%d.message.", i)
-		a[prefix+"role"], a[prefix+"content"] = m.Role, m.Text
-		a[keyInput], a["input.mime_type"] = m.Text, "text/plain" // for lists of spans, which show the last
+		a[prefix+"role"] = m.Role
+		a[prefix+"content"] = m.Text
+		// Viewers show the input in their lists of spans, so it is the last message.
+		a[keyInput] = m.Text
+		a["input.mime_type"] = "text/plain"
 	}
 	if c.Output == "" {
 		return
 	}
-	a[keyOutput], a["output.mime_type"] = c.Output, "text/plain"
+	a[keyOutput] = c.Output
+	a["output.mime_type"] = "text/plain"
 	if json.Valid([]byte(c.Output)) {
 		a["output.mime_type"] = "application/json"
 	}
@@ -142,15 +145,3 @@ func idOrNew(id string, size int) string {
 	rand.Read(raw)
 	return hex.EncodeToString(raw)
 }
-
-func (s *span) status() uint64 {
-	if s.failed {
-		return statusError
-	}
-	return statusOK
-}
-
-func (a attributes) keys() []string { return slices.Sorted(maps.Keys(a)) }
-
-// isCount says whether an attribute is written as a number.
-func isCount(key string) bool { return strings.HasPrefix(key, "llm.token_count.") }

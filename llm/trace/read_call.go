@@ -1,5 +1,7 @@
 package trace
 
+// This file reads a call from the attributes of its span.
+
 import (
 	"cmp"
 	"encoding/json"
@@ -34,7 +36,8 @@ func readCall(s *span) Call {
 	r := readRequest(a)
 	c.Model = cmp.Or(a.first(keyModel, "llm.request.model_name", "gen_ai.request.model", "gen_ai.response.model"),
 		r.get("model", "model_name").Str)
-	if c.Provider = providerOf(a, c.Model); c.Provider == gemini {
+	c.Provider = providerOf(a, c.Model)
+	if c.Provider == gemini {
 		c.Model = modelFolder.ReplaceAllString(c.Model, "")
 	}
 	temperature := cmp.Or(r.get("temperature").Raw, a["gen_ai.request.temperature"])
@@ -45,14 +48,15 @@ func readCall(s *span) Call {
 	c.MaxOutput = cmp.Or(int(max(limit.Int(), 0)), a.count("gen_ai.request.max_tokens"))
 
 	found := findSchema(a, r)
-	c.Form, c.SchemaName = found.form, cmp.Or(found.name, a[keySchemaName])
+	c.Form = found.form
+	c.SchemaName = cmp.Or(found.name, a[keySchemaName])
 	c.readInput(a, r)
 	c.readOutput(a)
 	c.adoptSchema(found)
 	return c
 }
 
-// modelFolder begins the long names of Google's models.
+// modelFolder matches what precedes a model's own name in Google's resource names.
 var modelFolder = regexp.MustCompile(`^(.*/)?models/`)
 
 // providerOf names whose API a call used, whichever cloud served it.
@@ -64,13 +68,14 @@ func providerOf(a attributes, model string) string {
 	has := func(text string, words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 	}
-	said, model := strings.Join(names, " "), strings.ToLower(model)
+	said := strings.TrimSpace(strings.Join(names, " "))
+	model = strings.ToLower(model)
 	switch {
 	case has(said, "anthropic"), has(model, "claude") && !has(said, "openai"):
 		return anthropic
 	case has(said, "google", "gemini", "vertex", "gcp"):
 		return gemini
-	case has(said, "openai", "azure"), openAIModel.MatchString(model) && said == " ":
+	case has(said, "openai", "azure"), openAIModel.MatchString(model) && said == "":
 		return openAI
 	case has(model, "gemini"):
 		return gemini
@@ -86,7 +91,8 @@ type request []gjson.Result
 func readRequest(a attributes) (r request) {
 	objects := []gjson.Result{parse(a[keyParameters])}
 	// The input is either the whole request, or a prompt that happens to be JSON.
-	if input := parse(a[keyInput]); a["input.mime_type"] != "text/plain" && field(input, "messages", "contents", "model").Exists() {
+	input := parse(a[keyInput])
+	if a["input.mime_type"] != "text/plain" && field(input, "messages", "contents", "model").Exists() {
 		objects = append(objects, input)
 	}
 	for _, o := range objects {
@@ -108,37 +114,4 @@ func (r request) get(paths ...string) gjson.Result {
 		}
 	}
 	return gjson.Result{}
-}
-
-// parse gives a value that does not exist for text that is not JSON, or that
-// has too many values to look through.
-func parse(text string) gjson.Result {
-	if measure(text).values > maxValues || !json.Valid([]byte(text)) {
-		return gjson.Result{}
-	}
-	return gjson.Parse(text)
-}
-
-// An extent is how deeply JSON nests, and about how many values it has.
-type extent struct{ depth, values int }
-
-func measure(text string) (e extent) {
-	depth, quoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch b := text[i]; {
-		case b == '\\':
-			i++
-		case b == '"':
-			quoted = !quoted
-		case quoted:
-		case b == ',':
-			e.values++
-		case b == '{' || b == '[':
-			depth++
-			e.depth, e.values = max(e.depth, depth), e.values+1
-		case b == '}' || b == ']':
-			depth--
-		}
-	}
-	return e
 }
