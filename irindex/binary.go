@@ -16,7 +16,7 @@ import (
 //	files      count, then each one's path and hash (names)
 //	size       the length of tree
 //	tree       a prompt
-//	text       every static, value and image, in reading order, in one run
+//	text       every static and value, in reading order, in one run
 //
 //	prompt     template from 1, or 0; count; the slots; length of the last static
 //	slot       length of the static before it; tag; key (a name); and by tag
@@ -24,7 +24,6 @@ import (
 //	  1 quote    length; file; ± first line less the last quote's; ± last less first
 //	  2 nested   a prompt
 //	  3 list     count; the prompts
-//	  4 image    length; format and mode (names); width; height
 const binaryVersion = 1
 
 const (
@@ -32,7 +31,6 @@ const (
 	tagQuote
 	tagNested
 	tagList
-	tagImage
 )
 
 // MarshalBinary writes the prompt compactly, with its templates' locations.
@@ -77,7 +75,8 @@ func (t *table[T]) number(row T) int {
 			t.numbers = map[T]int{}
 		}
 		n = len(t.rows)
-		t.rows, t.numbers[row] = append(t.rows, row), n
+		t.rows = append(t.rows, row)
+		t.numbers[row] = n
 	}
 	return n
 }
@@ -123,15 +122,12 @@ func (e *encoder) prompt(p *Prompt, depth int) error {
 
 func (e *encoder) slot(s *slot) {
 	e.putText(s.before)
-	switch key := e.names.number(s.key); {
+	key := e.names.number(s.key)
+	switch {
 	case s.kind == NestedPrompt:
 		e.put(tagNested, key)
 	case s.kind == List:
 		e.put(tagList, key, len(s.inner))
-	case s.kind == Image:
-		e.put(tagImage, key)
-		e.putText(string(s.image.Data))
-		e.put(e.names.number(s.image.Format), e.names.number(s.image.Mode), s.image.Width, s.image.Height)
 	case s.from == nil:
 		e.put(tagValue, key)
 		e.putText(s.value)
@@ -156,7 +152,8 @@ func (p *Prompt) UnmarshalBinary(data []byte) error {
 	}
 	d.tables()
 	size := d.count()
-	d.rest, d.text = d.rest[:size], string(d.rest[size:])
+	d.text = string(d.rest[size:])
+	d.rest = d.rest[:size]
 	decoded := d.prompt(0)
 	d.need(len(d.rest) == 0 && d.text == "")
 	if d.err != nil {
@@ -166,7 +163,7 @@ func (p *Prompt) UnmarshalBinary(data []byte) error {
 	return nil
 }
 
-// A decoder reads zeros once it has failed, which ends every loop.
+// A decoder keeps its first error. After that it reads only zeros, which ends every loop.
 type decoder struct {
 	rest      []byte
 	text      string
@@ -202,7 +199,7 @@ func (d *decoder) signed() int {
 	return int(n)
 }
 
-// count reads the number of some things that take a byte or more each.
+// count reads how many things follow. Each takes at least a byte, which bounds it.
 func (d *decoder) count() int {
 	if n := d.number(); d.need(n <= len(d.rest)) {
 		return n
@@ -217,7 +214,7 @@ func (d *decoder) times(read func()) {
 	}
 }
 
-// row reads a position in a table.
+// row reads a position in a table, and returns what is there.
 func row[T any](d *decoder, rows []T) (found T) {
 	if n := d.number(); d.need(n < len(rows)) {
 		found = rows[n]
@@ -225,9 +222,11 @@ func row[T any](d *decoder, rows []T) (found T) {
 	return found
 }
 
+// piece reads a length, and takes that much from the text.
 func (d *decoder) piece() (piece string) {
 	if n := d.number(); d.need(n <= len(d.text)) {
-		piece, d.text = d.text[:n], d.text[n:]
+		piece = d.text[:n]
+		d.text = d.text[n:]
 	}
 	return piece
 }
@@ -235,15 +234,16 @@ func (d *decoder) piece() (piece string) {
 func (d *decoder) tables() {
 	d.times(func() {
 		n := d.count()
-		d.names, d.rest = append(d.names, string(d.rest[:n])), d.rest[n:]
+		d.names = append(d.names, string(d.rest[:n]))
+		d.rest = d.rest[n:]
 	})
 	d.templates = []*Location{nil}
 	d.times(func() { d.templates = append(d.templates, templateAt(row(d, d.names), d.number())) })
 	d.times(func() { d.files = append(d.files, Origin{Path: row(d, d.names), Hash: row(d, d.names)}) })
 }
 
-// prompt goes through the building methods, so that what they guarantee holds
-// whatever the data.
+// prompt reads a prompt. It uses the building methods, so that even damaged data
+// gives valid UTF-8 and no empty key.
 func (d *decoder) prompt(depth int) *Prompt {
 	if depth > maxDepth {
 		d.err = errTooDeep
@@ -251,13 +251,17 @@ func (d *decoder) prompt(depth int) *Prompt {
 	p := &Prompt{stored: row(d, d.templates)}
 	d.times(func() {
 		p.Text(d.piece())
-		switch tag, key := d.number(), row(d, d.names); tag {
+		tag := d.number()
+		key := row(d, d.names)
+		switch tag {
 		case tagValue:
 			p.Value(key, d.piece())
 		case tagQuote:
-			value, from := d.piece(), row(d, d.files)
+			value := d.piece()
+			from := row(d, d.files)
 			d.line += d.signed()
-			from.StartLine, from.EndLine = d.line, d.line+d.signed()
+			from.StartLine = d.line
+			from.EndLine = d.line + d.signed()
 			p.Quote(key, value, from)
 		case tagNested:
 			p.Nest(key, d.prompt(depth+1))
@@ -265,10 +269,6 @@ func (d *decoder) prompt(depth int) *Prompt {
 			var items []*Prompt
 			d.times(func() { items = append(items, d.prompt(depth+1)) })
 			p.List(key, items)
-		case tagImage:
-			image := &picture{Data: []byte(d.piece()), Format: row(d, d.names), Mode: row(d, d.names), Width: d.number(), Height: d.number()}
-			d.need(len(image.Data) > 0 && image.Width > 0 && image.Height > 0)
-			p.add(slot{kind: Image, key: key, image: image})
 		default:
 			d.need(false)
 		}

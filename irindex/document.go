@@ -10,13 +10,12 @@ type document struct {
 	SourceMap  []mapping      `json:"source_map"`
 }
 
-// A chunk holds either text or an image.
+// A chunk is the text of one message. A parsed one may be an image, and has no text.
 type chunk struct {
-	Type  string   `json:"type"`
-	ID    string   `json:"id"`
-	Index int      `json:"chunk_index"`
-	Text  *string  `json:"text,omitempty"`
-	Image *picture `json:"image_data,omitempty"`
+	Type  string  `json:"type"`
+	ID    string  `json:"id"`
+	Index int     `json:"chunk_index"`
+	Text  *string `json:"text,omitempty"`
 }
 
 // A mapping is a span as the source map holds it.
@@ -34,7 +33,7 @@ type mapping struct {
 // A tree is the root prompt, a nested one or a list item.
 type tree struct {
 	PromptID string `json:"prompt_id"`
-	Children []any  `json:"children"` // of the five element types below
+	Children []any  `json:"children"` // of the four element types below
 }
 
 // A node holds what every element has.
@@ -47,8 +46,8 @@ type node struct {
 	Location *Location `json:"source_location"`
 }
 
-// A field holds what every element but a static has. With an empty format
-// spec, the format takes the expression for the key.
+// A field holds what every element but a static has. The format spec is left
+// empty, since a reader then takes the expression as the key.
 type field struct {
 	node
 	Expression  string  `json:"expression"`
@@ -65,11 +64,6 @@ type staticElement struct {
 type valueElement struct {
 	field
 	Value string `json:"value"`
-}
-
-type imageElement struct {
-	field
-	Image *picture `json:"image_data"`
 }
 
 type nestedElement struct {

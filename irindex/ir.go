@@ -15,8 +15,8 @@ import (
 // end_line added to the source location of a quoted value.
 //
 // It comes from [Render] or [Parse], and is safe for concurrent use. Lists of
-// spans are in the order of the source map unless stated. They are the caller's
-// own, but the paths and locations in them are shared, and must not be changed.
+// spans are in the order of the source map unless stated. The caller may change
+// such a list, but not the paths and locations in it, which are shared.
 type IR struct {
 	doc      any // marshals to the document
 	chunks   []chunk
@@ -62,38 +62,32 @@ func (e Element) MarshalJSON() ([]byte, error) { return json.Marshal(e.doc) }
 // MarshalJSON writes the IR document.
 func (ir *IR) MarshalJSON() ([]byte, error) { return json.Marshal(ir.doc) }
 
-func (n *node) element(doc any) *Element {
-	return &Element{n.ID, n.ParentID, n.Type, n.Key, n.Index, n.Location, doc}
-}
-
-// indices lead to positions in the list of spans.
+// indices hold positions in the list of spans.
 type indices struct {
 	byElement, byKey map[string][]int
-	byType           map[Type][]int
-	// Both are by chunk, and then by start. Empty spans would mislead a
-	// bisection, so filled leaves them out.
+	// These two have a list for each chunk, sorted by start. The second leaves
+	// out empty spans, which would mislead a binary search.
 	byChunk, filled [][]int
-	chunkByID       map[string]int
 }
 
-// index builds the indices on first use, since many an IR is only printed.
+// index builds the indices on first use, since most IRs are only printed.
 func (ir *IR) index() *indices {
 	x := &ir.indices
 	ir.once.Do(func() {
-		x.byElement, x.byKey, x.byType = map[string][]int{}, map[string][]int{}, map[Type][]int{}
-		x.byChunk, x.filled, x.chunkByID = make([][]int, len(ir.chunks)), make([][]int, len(ir.chunks)), map[string]int{}
+		x.byElement = map[string][]int{}
+		x.byKey = map[string][]int{}
+		x.byChunk = make([][]int, len(ir.chunks))
 		for i, s := range ir.spans {
 			x.byElement[s.ElementID] = append(x.byElement[s.ElementID], i)
-			x.byType[s.Type] = append(x.byType[s.Type], i)
 			x.byChunk[s.Chunk] = append(x.byChunk[s.Chunk], i)
 			if key, ok := s.Key.(string); ok && s.Type == Interpolation {
 				x.byKey[key] = append(x.byKey[key], i)
 			}
 		}
-		for c, list := range x.byChunk {
+		isEmpty := func(i int) bool { return ir.spans[i].Start == ir.spans[i].End }
+		for _, list := range x.byChunk {
 			slices.SortStableFunc(list, func(i, j int) int { return cmp.Compare(ir.spans[i].Start, ir.spans[j].Start) })
-			x.filled[c] = slices.DeleteFunc(slices.Clone(list), func(i int) bool { return ir.spans[i].length() == 0 })
-			x.chunkByID[ir.chunks[c].ID] = c
+			x.filled = append(x.filled, slices.DeleteFunc(slices.Clone(list), isEmpty))
 		}
 	})
 	return x
@@ -106,8 +100,6 @@ func (ir *IR) pick(positions []int) []Span {
 	}
 	return spans
 }
-
-func (s *Span) length() int { return s.End - s.Start }
 
 // Texts returns the text of each chunk, which is empty for an image.
 func (ir *IR) Texts() []string {
@@ -146,20 +138,11 @@ func (ir *IR) Element(id string) (Element, bool) {
 	return Element{}, false
 }
 
-// ChunkIndex finds a chunk's position by its id.
-func (ir *IR) ChunkIndex(id string) (int, bool) {
-	index, ok := ir.index().chunkByID[id]
-	return index, ok
-}
-
 // ByElement returns the spans of an element. A container has none.
 func (ir *IR) ByElement(id string) []Span { return ir.pick(ir.index().byElement[id]) }
 
 // ByKey returns the spans of the interpolations with a key, at any depth.
 func (ir *IR) ByKey(key string) []Span { return ir.pick(ir.index().byKey[key]) }
-
-// ByType returns the spans of all elements of a type.
-func (ir *IR) ByType(t Type) []Span { return ir.pick(ir.index().byType[t]) }
 
 // ByChunk returns the spans of a chunk, in the order of their starts.
 func (ir *IR) ByChunk(chunk int) []Span {
@@ -169,51 +152,21 @@ func (ir *IR) ByChunk(chunk int) []Span {
 	return ir.pick(ir.index().byChunk[chunk])
 }
 
-// Nested returns the spans of the interpolations that are not at the root.
-func (ir *IR) Nested() []Span {
-	return slices.DeleteFunc(ir.ByType(Interpolation), func(s Span) bool { return len(s.Path) == 0 })
-}
-
-// Longest returns the spans of the n longest interpolations, longest first.
-func (ir *IR) Longest(n int) []Span {
-	spans := ir.ByType(Interpolation)
-	slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Compare(b.length(), a.length()) })
-	return spans[:max(0, min(n, len(spans)))]
-}
-
-// Size returns how many code points of text the elements of a type produced.
-func (ir *IR) Size(t Type) int {
-	size := 0
-	for _, i := range ir.index().byType[t] {
-		size += utf8.RuneCountInString(ir.spans[i].Text)
-	}
-	return size
-}
-
-// CheckTiling reports each stretch of a chunk that no span covers, joined as
-// by [Parse]. What [Render] returns has none.
+// CheckTiling reports each stretch of a chunk that no span covers, in an error
+// like that of [Parse]. An IR from [Render] has no such gap.
 func (ir *IR) CheckTiling() error {
 	var found problems
 	for c, list := range ir.index().filled {
-		where, reach, size := fmt.Sprintf("chunks[%d]", c), 0, 1
+		where := fmt.Sprintf("chunks[%d]", c)
+		size := 1 // of an image
 		if text := ir.chunks[c].Text; text != nil {
 			size = utf8.RuneCountInString(*text)
 		}
+		covered := 0
 		for _, s := range append(ir.pick(list), Span{Start: size}) {
-			found.need(s.Start == reach, where, "no span covers [%d,%d)", reach, s.Start)
-			reach = s.End
+			found.need(s.Start == covered, where, "no span covers [%d,%d)", covered, s.Start)
+			covered = s.End
 		}
-	}
-	return found.err()
-}
-
-// CheckStrict reports each empty span, joined as by [Parse]. The library
-// t-prompts writes them, but the validator in its documentation refuses them.
-// What [Render] returns has none.
-func (ir *IR) CheckStrict() error {
-	var found problems
-	for i, s := range ir.spans {
-		found.need(s.length() > 0, fmt.Sprintf("source_map[%d]", i), "the span is empty")
 	}
 	return found.err()
 }

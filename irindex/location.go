@@ -40,12 +40,13 @@ func orNull[T comparable](value T) *T {
 func (o *Origin) location() *Location {
 	at := &Location{Filename: path.Base(o.Path), Filepath: o.Path, Hash: o.Hash}
 	if o.StartLine > 0 {
-		at.Line, at.EndLine = o.StartLine, max(o.StartLine, o.EndLine)
+		at.Line = o.StartLine
+		at.EndLine = max(o.StartLine, o.EndLine)
 	}
 	return at
 }
 
-// templates remembers the calls of New that have been resolved.
+// templates caches the location of each call of New, by its program counter.
 type templates map[uintptr]*Location
 
 // locate returns the place of a prompt's template, or nil. A file outside this

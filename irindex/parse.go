@@ -25,10 +25,9 @@ var errTooDeep = fmt.Errorf("prompts are nested more than %d deep", maxDepth)
 // map disagree. The error has a line for each problem, and if there are several
 // it is their [errors.Join].
 //
-// The document may be in UTF-8, UTF-16 or UTF-32, or in a legacy encoding, which
-// is guessed. It may take up to 128 MiB and nest prompts up to 1,000 deep.
-// Unknown fields are kept, and so are gaps and empty spans: see
-// [IR.CheckTiling] and [IR.CheckStrict].
+// The document may be in any encoding that a source file may. It may take up to
+// 128 MiB and nest prompts up to 1,000 deep. Unknown fields are kept, and so are
+// empty spans and the gaps that [IR.CheckTiling] reports.
 func Parse(data []byte) (*IR, error) {
 	value, err := readJSON(data)
 	if err != nil {
@@ -42,7 +41,8 @@ func Parse(data []byte) (*IR, error) {
 		if p.tooDeep {
 			return nil, errTooDeep
 		}
-		p.sourceMap(doc.list("source_map"), p.chunks(doc.list("chunks"), asObject(doc["chunk_id_to_index"])))
+		chunks := p.chunks(doc.list("chunks"), asObject(doc["chunk_id_to_index"]))
+		p.sourceMap(doc.list("source_map"), chunks)
 	}
 	if err := p.err(); err != nil {
 		return nil, err
@@ -86,17 +86,20 @@ type parser struct {
 	tooDeep bool
 
 	paths table[step]
-	// Each leaf that renders to something needs a span for each appearance.
+	// leaves are the elements that render to something. Each needs as many spans
+	// as it has appearances, since a prompt may be embedded twice.
 	leaves                  []place
 	appearances, spanCounts map[place]int
 }
 
-// A step extends a path by a key. Paths go by number: 0 for the empty one, and
-// otherwise one more than the number of their last step.
+// A step is a path with one more key. Paths are numbered, so that deep ones are
+// cheap to compare. The empty path is 0.
 type step struct {
 	path int
 	key  string
 }
+
+func (p *parser) extend(path int, key string) int { return 1 + p.paths.number(step{path, key}) }
 
 // A place is an element under one path.
 type place struct {
@@ -127,7 +130,7 @@ func (p *parser) children(prompt object, in scope, owner string) {
 		if e.Type != NestedPrompt && e.Type != List {
 			continue
 		}
-		inside := scope{e.ID, 1 + p.paths.number(step{in.path, o.text("key")}), in.depth + 1}
+		inside := scope{parent: e.ID, path: p.extend(in.path, o.text("key")), depth: in.depth + 1}
 		if e.Type == NestedPrompt {
 			p.children(o, inside, where)
 			continue
@@ -163,19 +166,25 @@ func (p *parser) element(o object, index int, in scope, where string) *Element {
 	}
 	if o["source_location"] != nil {
 		at := p.shaped(o["source_location"], locationShape, where+".source_location")
-		e.Location = &Location{at.text("filename"), at.text("filepath"), at.number("line"), at.number("end_line"), at.text("hash")}
+		e.Location = &Location{
+			Filename: at.text("filename"), Filepath: at.text("filepath"), Hash: at.text("hash"),
+			Line: at.number("line"), EndLine: at.number("end_line"),
+		}
 	}
 
 	first := p.ir.elements[e.ID]
 	if first == nil {
-		first, p.ir.elements[e.ID] = e, e
+		first = e
+		p.ir.elements[e.ID] = e
 	} else {
+		// An element that appears twice may differ only in its parent.
 		moved := maps.Clone(first.object())
 		moved["parent_id"] = e.ParentID
 		p.need(reflect.DeepEqual(moved, o), where, "id %s also names a different element", e.ID)
 	}
 	here := place{e.ID, in.path}
-	if p.appearances[here]++; p.appearances[here] == 1 && first.needsSpan() {
+	p.appearances[here]++
+	if p.appearances[here] == 1 && first.needsSpan() {
 		p.leaves = append(p.leaves, here)
 	}
 	return e

@@ -24,28 +24,28 @@ import (
 // A prompt may be part of many others, but not of itself. Once built, it is
 // safe for concurrent use.
 type Prompt struct {
-	caller [1]uintptr // resolved only when needed, since that is the costly half
-	stored *Location  // takes the caller's place in a prompt that was unmarshalled
+	caller [1]uintptr // of New; its file and line are costly, so they are looked up late
+	stored *Location  // stands in for caller in a prompt that was unmarshalled
 	slots  []slot
 	tail   string // the static text after the last slot
 }
 
-// A slot is a non-static element with the static text before it, so children
-// alternate by construction.
+// A slot is a non-static element with the static text before it. The format wants
+// statics and other elements to alternate, and slots cannot do otherwise.
 type slot struct {
 	before string
 	kind   Type
 	key    string
-	value  string  // of an interpolation
-	from   *Origin // of a quoted value
-	image  *picture
+	value  string    // of an interpolation
+	from   *Origin   // of a quoted value
 	inner  []*Prompt // a list's items, or the one nested prompt
 }
 
 // A Type is a kind of element, as the IR spells it.
 type Type string
 
-// The types of element. Only the first three have spans.
+// The types of element. Only the first three have spans, and only an IR from
+// [Parse] has images.
 const (
 	Static        Type = "static"
 	Interpolation Type = "interpolation"
@@ -96,7 +96,8 @@ func (p *Prompt) List(key string, items []*Prompt) *Prompt {
 
 func (p *Prompt) add(s slot) *Prompt {
 	s.key = cmp.Or(valid(s.key), string(s.kind))
-	s.before, p.tail = p.tail, ""
+	s.before = p.tail
+	p.tail = ""
 	p.slots = append(p.slots, s)
 	return p
 }
@@ -126,6 +127,6 @@ func (p *Prompt) eachText(visit func(string)) {
 	visit(p.tail)
 }
 
-// valid mends each piece on its own: two broken halves could otherwise join
-// into one code point and shift every later span.
+// valid replaces invalid UTF-8. Each piece is mended on its own, since two broken
+// halves could otherwise join into one code point and shift every later span.
 func valid(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }

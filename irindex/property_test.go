@@ -3,8 +3,6 @@ package irindex_test
 import (
 	"bytes"
 	"encoding/hex"
-	"image"
-	"image/png"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -13,24 +11,13 @@ import (
 	"irisd/irindex"
 )
 
-func withImage(t testing.TB, p *irindex.Prompt) *irindex.Prompt {
-	var file bytes.Buffer
-	if err := png.Encode(&file, image.NewGray(image.Rect(0, 0, 3, 2))); err != nil {
-		t.Fatal(err)
-	}
-	if err := p.Image("picture", file.Bytes()); err != nil {
-		t.Fatal(err)
-	}
-	return p
-}
-
-func randomMessages(t testing.TB, rng *rand.Rand) []*irindex.Prompt {
+func randomMessages(rng *rand.Rand) []*irindex.Prompt {
 	messages := make([]*irindex.Prompt, rng.IntN(4))
 	for i := range messages {
 		messages[i], _ = randomPrompt(rng, 4)
 		if rng.IntN(3) == 0 {
 			after, _ := randomPrompt(rng, 2)
-			withImage(t, messages[i]).Nest("after", after)
+			messages[i].Nest("after", after)
 		}
 	}
 	return messages
@@ -48,9 +35,9 @@ func store(t testing.TB, p *irindex.Prompt) []byte {
 func TestTheMapHoldsBothWays(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	for range 60 {
-		rendered := irindex.Render("seed", randomMessages(t, rng)...)
+		rendered := irindex.Render("seed", randomMessages(rng)...)
 		for _, ir := range []*irindex.IR{rendered, parse(t, marshal(t, rendered))} {
-			if ir.CheckTiling() != nil || ir.CheckStrict() != nil || !reflect.DeepEqual(ir.Spans(), rendered.Spans()) {
+			if ir.CheckTiling() != nil || slices.ContainsFunc(ir.Spans(), isEmpty) || !reflect.DeepEqual(ir.Spans(), rendered.Spans()) {
 				t.Fatalf("wrong spans in %s", marshal(t, ir))
 			}
 			for c, text := range ir.Texts() {
@@ -80,7 +67,7 @@ func TestTheMapHoldsBothWays(t *testing.T) {
 func TestBinaryRoundTrip(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	for range 60 {
-		p, back := irindex.New().List("all", randomMessages(t, rng)), new(irindex.Prompt)
+		p, back := irindex.New().List("all", randomMessages(rng)), new(irindex.Prompt)
 		data := store(t, p)
 		if err := back.UnmarshalBinary(data); err != nil {
 			t.Fatal(err)
@@ -104,7 +91,7 @@ func TestStoredFormAndIDsStay(t *testing.T) {
 	if err := p.UnmarshalBinary(data); err != nil {
 		t.Fatal(err)
 	}
-	wantJSON(t, "the quote", irindex.Render("seed", p).Longest(1), []irindex.Span{{
+	wantJSON(t, "the quote", irindex.Render("seed", p).ByKey("k"), []irindex.Span{{
 		Start: 1, End: 2, ElementID: "dcdfe88e-ca91-4f5c-8211-4609f6f51bda", Type: irindex.Interpolation, Key: "k", Path: []string{}, Text: "é",
 		Location: &irindex.Location{Filename: "a.go", Filepath: "a.go", Line: 3, EndLine: 5, Hash: "h"},
 	}})
@@ -113,27 +100,15 @@ func TestStoredFormAndIDsStay(t *testing.T) {
 	}
 }
 
-func TestChunksOfMessagesAndImages(t *testing.T) {
-	ir := irindex.Render("", nil, withImage(t, irindex.New().Text("a")).Text("b"), withImage(t, irindex.New()))
-	wantJSON(t, "the texts", ir.Texts(), []string{"", "a", "", "b", ""})
-	s, _ := ir.At(2, 0)
-	e, _ := ir.Element(s.ElementID)
-	wantJSON(t, "the image", only(t, only(t, e, "image_data")["image_data"], "format width height mode"),
-		map[string]any{"format": "PNG", "width": 3, "height": 2, "mode": "L"})
-	if irindex.New().Image("k", []byte("text")) == nil {
-		t.Error("took text for an image")
-	}
-}
-
-func TestLongest(t *testing.T) {
-	ir := irindex.Render("", irindex.New().Value("a", "日本").Text("long static").Value("b", "xyz").Value("c", "xy"))
-	wantJSON(t, "the longest", textFields(t, ir.Longest(2), "key"), []map[string]string{{"key": "b"}, {"key": "a"}})
+func TestEachMessageIsAChunk(t *testing.T) {
+	ir := irindex.Render("", nil, irindex.New().Text("a").Value("k", "b"), irindex.New())
+	wantJSON(t, "the texts", ir.Texts(), []string{"", "ab", ""})
 }
 
 func FuzzUnmarshalBinary(f *testing.F) {
 	rng := rand.New(rand.NewPCG(7, 8))
 	for range 8 {
-		f.Add(store(f, irindex.New().List("all", randomMessages(f, rng))))
+		f.Add(store(f, irindex.New().List("all", randomMessages(rng))))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		p := new(irindex.Prompt)

@@ -10,9 +10,9 @@ import (
 	"github.com/google/uuid"
 )
 
-// Render returns the IR of a request. Each message is one text chunk, unless
-// images divide it. A lone message is the root of the tree; several are the
-// items of a list with the key "messages".
+// Render returns the IR of a request. Each message is one chunk. A lone message
+// is the root of the tree, and several are the items of a list with the key
+// "messages".
 //
 // Ids look random but follow from the seed, so use a seed for one request only.
 // A prompt that appears twice gets two sets of them. Empty elements stay in the
@@ -26,17 +26,21 @@ func Render(seed string, messages ...*Prompt) *IR {
 	doc := &document{ID: r.id(), Source: tree{PromptID: r.id()}, ChunkIndex: map[string]int{}}
 	if len(messages) == 1 {
 		doc.Source.Children = r.children(messages[0], doc.Source.PromptID, []string{})
-		r.endMessage()
+		r.endChunk()
 	} else {
 		r.messages = new(Prompt).List("messages", messages)
 		doc.Source.Children = r.children(r.messages, doc.Source.PromptID, []string{})
 	}
-	doc.Chunks, doc.SourceMap = r.ir.chunks, make([]mapping, len(r.ir.spans))
+	doc.Chunks = r.ir.chunks
+	doc.SourceMap = make([]mapping, len(r.ir.spans))
 	for i, c := range doc.Chunks {
 		doc.ChunkIndex[c.ID] = i
 	}
 	for i, s := range r.ir.spans {
-		doc.SourceMap[i] = mapping{s.Start, s.End, s.Key, s.Path, s.Type, s.Chunk, doc.Chunks[s.Chunk].ID, s.ElementID}
+		doc.SourceMap[i] = mapping{
+			Start: s.Start, End: s.End, Key: s.Key, Path: s.Path, Type: s.Type,
+			Chunk: s.Chunk, ChunkID: doc.Chunks[s.Chunk].ID, ElementID: s.ElementID,
+		}
 	}
 	r.ir.doc = doc
 	return r.ir
@@ -51,7 +55,6 @@ type renderer struct {
 
 	text   strings.Builder // of the open chunk
 	offset int             // its length in code points
-	ended  int             // how many chunks the earlier messages made
 }
 
 func (r *renderer) id() string {
@@ -69,7 +72,7 @@ func (r *renderer) children(p *Prompt, parent string, path []string) []any {
 	}
 	add := func(n node, doc any) {
 		children = append(children, doc)
-		r.ir.elements[n.ID] = n.element(doc)
+		r.ir.elements[n.ID] = &Element{ID: n.ID, ParentID: parent, Type: n.Type, Key: n.Key, Index: n.Index, Location: n.Location, doc: doc}
 	}
 	static := func(text string) {
 		n := next(Static, len(children)/2)
@@ -89,24 +92,16 @@ func (r *renderer) children(p *Prompt, parent string, path []string) []any {
 }
 
 func (r *renderer) element(s slot, f field, path []string, listsMessages bool) any {
-	switch s.kind {
-	case Interpolation:
+	if s.kind == Interpolation {
 		r.cover(f.node, s.value, path)
 		return valueElement{f, s.value}
-	case Image:
-		if r.offset > 0 {
-			r.endText()
-		}
-		r.addSpan(f.node, 0, 1, "", path)
-		r.addChunk(chunk{Type: "image", Image: s.image})
-		return imageElement{f, s.image}
 	}
 	path = slices.Concat(path, []string{s.key})
 	trees := make([]tree, len(s.inner))
 	for i, inner := range s.inner {
 		trees[i] = tree{PromptID: r.id(), Children: r.children(inner, f.ID, path)}
 		if listsMessages {
-			r.endMessage()
+			r.endChunk()
 		}
 	}
 	if s.kind == NestedPrompt {
@@ -115,7 +110,7 @@ func (r *renderer) element(s slot, f field, path []string, listsMessages bool) a
 	return listElement{field: f, Items: trees}
 }
 
-// cover gives a leaf the next stretch of the text.
+// cover adds a leaf's text to the open chunk, with a span for it.
 func (r *renderer) cover(leaf node, text string, path []string) {
 	if text == "" {
 		return
@@ -123,32 +118,14 @@ func (r *renderer) cover(leaf node, text string, path []string) {
 	start := r.offset
 	r.offset += utf8.RuneCountInString(text)
 	r.text.WriteString(text)
-	r.addSpan(leaf, start, r.offset, text, path)
-}
-
-// addSpan adds a span to the chunk that will be added next.
-func (r *renderer) addSpan(leaf node, start, end int, text string, path []string) {
 	r.ir.spans = append(r.ir.spans, Span{
-		Chunk: len(r.ir.chunks), Start: start, End: end, Text: text,
+		Chunk: len(r.ir.chunks), Start: start, End: r.offset, Text: text,
 		ElementID: leaf.ID, Type: leaf.Type, Key: leaf.Key, Path: path, Location: leaf.Location,
 	})
 }
 
-func (r *renderer) addChunk(c chunk) {
-	c.ID, c.Index = r.id(), len(r.ir.chunks)
-	r.ir.chunks = append(r.ir.chunks, c)
-}
-
-func (r *renderer) endText() {
-	r.addChunk(chunk{Type: "text", Text: new(r.text.String())})
+func (r *renderer) endChunk() {
+	r.ir.chunks = append(r.ir.chunks, chunk{Type: "text", ID: r.id(), Index: len(r.ir.chunks), Text: new(r.text.String())})
 	r.text.Reset()
 	r.offset = 0
-}
-
-// endMessage leaves every message with a chunk, even an empty one.
-func (r *renderer) endMessage() {
-	if r.offset > 0 || len(r.ir.chunks) == r.ended {
-		r.endText()
-	}
-	r.ended = len(r.ir.chunks)
 }

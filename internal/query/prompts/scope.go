@@ -142,8 +142,9 @@ func (s *Scope) listsOwnIntents(r *record.Request, f *record.RequestFile) (bool,
 	} else if err != nil {
 		return false, requestlog.Damaged(r.ID, err)
 	}
-	listed := irindex.Render(r.ID, views[0]).ByType(irindex.Interpolation)
-	return !slices.ContainsFunc(listed, func(span irindex.Span) bool { return !intents[span.Text] }), nil
+	listed := irindex.Render(r.ID, views[0]).Spans()
+	isForeign := func(span irindex.Span) bool { return span.Type == irindex.Interpolation && !intents[span.Text] }
+	return !slices.ContainsFunc(listed, isForeign), nil
 }
 
 // loadIntents returns what is said of the scope's files and folders, both as it

@@ -1,5 +1,7 @@
 package irindex
 
+// This file checks that each object of a document has its fields, of their types.
+
 import (
 	"encoding/base64"
 	"encoding/json"
@@ -20,7 +22,8 @@ type problems struct {
 // need notes a problem unless ok, which it returns.
 func (p *problems) need(ok bool, where, format string, args ...any) bool {
 	if !ok {
-		if p.count++; p.count <= maxProblems {
+		p.count++
+		if p.count <= maxProblems {
 			p.listed = append(p.listed, fmt.Errorf("%s: %s", where, fmt.Sprintf(format, args...)))
 		}
 	}
@@ -34,8 +37,8 @@ func (p *problems) err() error {
 	return errors.Join(p.listed...)
 }
 
-// brief shows a value from the document in a message. It does its work only if
-// the message is needed.
+// brief shows the start of a value in a message. It is a Stringer, so that checks
+// which pass do not pay for the formatting.
 type brief struct{ value any }
 
 func (b brief) String() string {
@@ -46,8 +49,8 @@ func (b brief) String() string {
 	return string(text)
 }
 
-// An object is a JSON object. Its accessors give zero for a value of another
-// type, so they suit what has been checked and what is optional.
+// An object is a JSON object. Its accessors give zero for a field that is missing
+// or of another type.
 type object map[string]any
 
 func asObject(value any) object {
@@ -65,7 +68,7 @@ func (o object) list(name string) []any {
 	return l
 }
 
-// number gives the nearest int for an integer that is out of range.
+// number clamps an integer that is out of the range of int.
 func (o object) number(name string) int {
 	digits, _ := o[name].(json.Number)
 	n, _ := strconv.Atoi(string(digits))
@@ -80,7 +83,7 @@ func (o object) key() any {
 	return o.number("key")
 }
 
-// A form is what a value must be.
+// A form is a test of a JSON value, with its name for messages.
 type form struct {
 	name string
 	fits func(any) bool
@@ -150,7 +153,8 @@ var (
 // shaped returns a value as an object of a shape, or notes why not and returns
 // nil.
 func (p *problems) shaped(value any, want shape, where string) object {
-	o, before := asObject(value), p.count
+	o := asObject(value)
+	before := p.count
 	if !p.need(o != nil, where, "not an object") {
 		return nil
 	}
