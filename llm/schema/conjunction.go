@@ -6,21 +6,21 @@ import (
 	"strings"
 )
 
-// A term is one of a node's demands: its "$ref", its "anyOf", its "oneOf" or,
-// with no keyword, all the rest.
+// A term is one part of a node: its "$ref", its "anyOf", its "oneOf" or, if
+// keyword is empty, all its other keywords.
 type term struct {
 	*node
 	keyword string
 }
 
-// impossible reports whether t is false, or its other spelling {"not":{}}.
+// impossible reports whether t is false or {"not":{}}, which no value satisfies.
 func (t term) impossible() bool {
 	negated, ok := t.get("not").(*node)
-	return t.never || ok && len(conjoin(negated).constraining()) == 0
+	return t.isFalse || ok && len(conjoin(negated).constraining()) == 0
 }
 
-// A conjunction is all that is demanded of one value. No dialect has allOf, or
-// constraints beside a reference or a union, so these are merged term by term.
+// A conjunction is all the terms that one value must satisfy. No dialect has allOf,
+// or constraints beside a reference or a union, so the terms are merged into one shape.
 type conjunction []term
 
 // conjoin returns the terms of nodes, without following their references.
@@ -60,8 +60,16 @@ func (c conjunction) constraining() conjunction {
 		return keywords[name].on != "" && name != "allOf" && name != "anyOf" && name != "oneOf"
 	}
 	return slices.DeleteFunc(slices.Clone(c), func(t term) bool {
-		return t.keyword == "" && !t.never && !slices.ContainsFunc(t.names, constrains)
+		return t.keyword == "" && !t.isFalse && !slices.ContainsFunc(t.names, constrains)
 	})
+}
+
+// steps is what reading c costs, in a translation's budget.
+func (c conjunction) steps() (total int) {
+	for _, t := range c {
+		total += 1 + t.size/bytesPerStep
+	}
+	return total
 }
 
 // key is equal for conjunctions of the same terms.
@@ -193,19 +201,18 @@ func (c conjunction) item(i int) []*node {
 	return all
 }
 
-// excludes says that no value satisfies both c and other, as far as their types
-// and choices show, or those of a property that c requires.
+// excludes reports whether no value can satisfy both c and other. It looks only at
+// their types and listed values, and at those of the properties that c requires.
 func (c conjunction) excludes(other conjunction) bool {
-	if c.clashes(other) {
-		return true
+	propertyDiffers := func(name string) bool {
+		ours := conjoin(c.property(name)...).expanded()
+		return ours.disjoint(conjoin(other.property(name)...).expanded())
 	}
-	return slices.Equal(commonTypes(c.types(), other.types()), []string{"object"}) &&
-		slices.ContainsFunc(c.required(), func(name string) bool {
-			return conjoin(c.property(name)...).expanded().clashes(conjoin(other.property(name)...).expanded())
-		})
+	onlyObjects := slices.Equal(commonTypes(c.types(), other.types()), []string{"object"})
+	return c.disjoint(other) || onlyObjects && slices.ContainsFunc(c.required(), propertyDiffers)
 }
 
-func (c conjunction) clashes(other conjunction) bool {
+func (c conjunction) disjoint(other conjunction) bool {
 	if len(commonTypes(c.types(), other.types())) == 0 {
 		return true
 	}
@@ -213,13 +220,13 @@ func (c conjunction) clashes(other conjunction) bool {
 	theirs, _ := other.choices()
 	taken := map[string]bool{}
 	for _, value := range ours {
-		taken[identity(value)] = true
+		taken[valueKey(value)] = true
 	}
-	return len(ours) > 0 && len(theirs) > 0 && !slices.ContainsFunc(theirs, func(v any) bool { return taken[identity(v)] })
+	return len(ours) > 0 && len(theirs) > 0 && !slices.ContainsFunc(theirs, func(v any) bool { return taken[valueKey(v)] })
 }
 
-// identity is the same for equal values, and differs for unequal scalars.
-func identity(value any) string {
+// valueKey is the same for equal values, and differs for unequal scalars.
+func valueKey(value any) string {
 	switch is := typeOf(value); is {
 	case "array", "object":
 		return is

@@ -1,5 +1,7 @@
 package schema
 
+// This file translates constraints such as bounds and patterns.
+
 import (
 	"encoding/json"
 	"math/big"
@@ -34,18 +36,18 @@ func (t *translator) typed(c conjunction, typeName, at string) *shape {
 func (t *translator) anything(c conjunction, at string) *shape {
 	s := &shape{}
 	if t.to != Gemini {
-		s = t.text(at, string(t.to)+" needs a type for every value")
+		s = t.jsonText(at, string(t.to)+" needs a type for every value")
 	}
 	t.constrain(s, c, anyType)
 	return s
 }
 
-// text returns the shape of last resort, for a value that the dialect cannot
-// describe.
-func (t *translator) text(at, why string) *shape {
-	t.loosen(at, "the form of this value", why+", so it becomes a string that holds JSON")
+// jsonText returns the shape of a string that holds JSON. It is the last resort
+// for a value that the dialect cannot describe.
+func (t *translator) jsonText(at, why string) *shape {
+	t.warnUnenforced(at, "the form of this value", why+", so it becomes a string that holds JSON")
 	s := t.ofType("string")
-	s.form = asText
+	s.encoding = asText
 	s.describe("A value written as JSON text.")
 	return s
 }
@@ -55,26 +57,28 @@ func (t *translator) text(at, why string) *shape {
 func (t *translator) constrain(s *shape, c conjunction, typeName string) {
 	for _, n := range c.nodes() {
 		for name, value := range n.all() {
-			if !bearsOn(name, value, typeName) || s.form == asNumbered && (name == "minItems" || name == "maxItems") {
+			alreadyMet := s.encoding == asNumbered && (name == "minItems" || name == "maxItems")
+			if alreadyMet || !appliesTo(name, value, typeName) {
 				continue
 			}
-			kept, bound := name, value
+			keyword := name
 			if typeName == "integer" && !t.to.takes(name, value) {
-				kept, bound = inclusive(name, value)
+				keyword, value = inclusive(name, value)
 			}
-			if s.form == direct && t.to.takes(kept, bound) && tighten(s, kept, bound) {
+			if s.encoding == direct && t.to.takes(keyword, value) && tighten(s, keyword, value) {
 				continue
 			}
-			if name == "minItems" && s.form == direct {
+			if name == "minItems" && s.encoding == direct {
 				s.set(name, json.Number("1")) // the most that Anthropic takes
 			}
-			t.drop(s, n, name)
+			t.moveToDescription(s, n, name)
 		}
 	}
 }
 
-// bearsOn says that a keyword, which is not structural, can fail a value of a type.
-func bearsOn(name string, value any, typeName string) bool {
+// appliesTo reports whether a keyword constrains values of a type, other than by
+// giving them their structure.
+func appliesTo(name string, value any, typeName string) bool {
 	if typeName == "integer" {
 		typeName = "number"
 	}
@@ -88,28 +92,29 @@ func bearsOn(name string, value any, typeName string) bool {
 	}
 }
 
-// drop moves one of n's keywords into the description of s.
-func (t *translator) drop(s *shape, n *node, keyword string) {
-	t.loosen(n.pointer(keyword), keyword, string(t.to)+" does not take it here, so it is moved to the description")
-	t.mention(s, keyword, n.get(keyword))
+// moveToDescription moves one of n's keywords into the description of s.
+func (t *translator) moveToDescription(s *shape, n *node, keyword string) {
+	t.warnUnenforced(n.pointer(keyword), keyword, string(t.to)+" does not take it here, so it is moved to the description")
+	t.describeKeyword(s, keyword, n.get(keyword))
 }
 
-func (t *translator) mention(s *shape, keyword string, value any) {
+func (t *translator) describeKeyword(s *shape, keyword string, value any) {
 	s.describe(keyword + ": " + string(encode(value)))
 	t.steps.spend(len(as[string](s.get("description"))) / bytesPerStep)
 }
 
-// tighten adds a constraint to s, unless one keyword cannot say both it and what
-// s has already.
+// tighten adds a constraint to s, and keeps the stricter of two bounds. It returns
+// false if s has a different value that cannot be merged, such as another pattern.
 func tighten(s *shape, keyword string, value any) bool {
 	if !s.has(keyword) {
 		s.set(keyword, value)
 		return true
 	}
 	name := strings.ToLower(keyword)
-	lower, upper := strings.Contains(name, "min"), strings.Contains(name, "max")
+	lower := strings.Contains(name, "min")
+	upper := strings.Contains(name, "max")
 	if !lower && !upper {
-		return identity(s.get(keyword)) == identity(value)
+		return valueKey(s.get(keyword)) == valueKey(value)
 	}
 	if order := rational(value).Cmp(rational(s.get(keyword))); lower && order > 0 || upper && order < 0 {
 		s.set(keyword, value)

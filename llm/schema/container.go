@@ -1,5 +1,7 @@
 package schema
 
+// This file translates objects and arrays.
+
 import (
 	"encoding/json"
 	"slices"
@@ -19,12 +21,12 @@ func (t *translator) object(c conjunction, at string) *shape {
 		mandatory[name] = true
 	}
 	patterned := c.with("patternProperties")
-	closed := slices.ContainsFunc(c.subschemas("additionalProperties"), func(n *node) bool { return n.never })
-	if len(names) == 0 && t.to != Gemini && (!closed || len(patterned) > 0) {
+	if len(names) == 0 && t.to != Gemini && (!c.isClosed() || len(patterned) > 0) {
 		return t.freeForm(c, at)
 	}
 
-	s, properties := t.ofType("object"), &object{}
+	s := t.ofType("object")
+	properties := &object{}
 	s.absent = map[string]bool{}
 	patterns := 0
 	for _, n := range patterned {
@@ -34,16 +36,17 @@ func (t *translator) object(c conjunction, at string) *shape {
 		if !t.steps.spend(len(c) + patterns) {
 			return nil
 		}
-		nodes, optional := c.property(name), !mandatory[name]
+		nodes := c.property(name)
+		optional := !mandatory[name]
 		property := t.subschema(nodes, at)
 		switch {
 		case property == nil && !optional:
 			return nil
 		case property == nil:
-			t.forbid(nodes[0].at)
+			t.warnUnsatisfiable(nodes[0].at)
 			continue
 		case optional && (t.to == OpenAI || t.to == Anthropic && t.optional == anthropicOptional):
-			property, s.absent[name] = t.require(property, nodes)
+			property, s.absent[name] = t.makeRequired(property, nodes)
 			required = append(required, name)
 		case optional:
 			t.optional++
@@ -51,7 +54,7 @@ func (t *translator) object(c conjunction, at string) *shape {
 		properties.set(name, property)
 	}
 	if t.to == GeminiOpenAPI && len(properties.names) == 0 {
-		return t.text(at, string(t.to)+" has no object without properties")
+		return t.jsonText(at, string(t.to)+" has no object without properties")
 	}
 	s.set("properties", properties)
 	if len(required) > 0 || t.to == OpenAI {
@@ -61,19 +64,24 @@ func (t *translator) object(c conjunction, at string) *shape {
 	return s
 }
 
-// forbid tells of an optional property that no value can satisfy.
-func (t *translator) forbid(at string) {
+// isClosed reports whether c forbids additional properties.
+func (c conjunction) isClosed() bool {
+	return slices.ContainsFunc(c.subschemas("additionalProperties"), func(n *node) bool { return n.isFalse })
+}
+
+// warnUnsatisfiable reports an optional property that no value can satisfy.
+func (t *translator) warnUnsatisfiable(at string) {
 	const why = "no value can satisfy it, so it is left out"
 	if t.to.strict() {
 		t.warn(at, why)
 	} else {
-		t.loosen(at, "the absence of this property", why)
+		t.warnUnenforced(at, "the absence of this property", why)
 	}
 }
 
-// require returns the shape of an optional property that has to be required, and
-// says whether null then stands for its absence.
-func (t *translator) require(s *shape, nodes []*node) (*shape, bool) {
+// makeRequired lets an optional property be null, for a dialect in which it must be
+// required. It also reports whether null then means that the property is absent.
+func (t *translator) makeRequired(s *shape, nodes []*node) (*shape, bool) {
 	absent := !t.validator.accepts(nodes, nil, &t.checks)
 	switch {
 	case s.nullable() || s.target != nil && s.target.nullable():
@@ -88,14 +96,15 @@ func (t *translator) require(s *shape, nodes []*node) (*shape, bool) {
 	return t.typeList([]*shape{s, t.ofType("null")}, nodes[0].at), absent
 }
 
-// otherProperties settles what s says of the properties that it does not list.
+// otherProperties translates the rules for the properties that s does not list.
 func (t *translator) otherProperties(s *shape, c conjunction, at string) {
-	rest, patterned := c.subschemas("additionalProperties"), c.with("patternProperties")
+	rest := c.subschemas("additionalProperties")
+	patterned := c.with("patternProperties")
 	switch {
 	case t.to.strict():
 		s.set("additionalProperties", false)
 		const narrowed = "%s takes only listed properties, so no others can be given"
-		if len(rest) > 0 && !slices.ContainsFunc(rest, func(n *node) bool { return n.never }) {
+		if len(rest) > 0 && !c.isClosed() {
 			t.warn(rest[0].at, narrowed, t.to)
 		}
 		for _, n := range patterned {
@@ -103,11 +112,11 @@ func (t *translator) otherProperties(s *shape, c conjunction, at string) {
 		}
 	case t.to == GeminiOpenAPI || len(patterned) > 0:
 		for _, n := range patterned {
-			t.drop(s, n, "patternProperties")
+			t.moveToDescription(s, n, "patternProperties")
 		}
 		for _, n := range c.with("additionalProperties") {
 			if len(conjoin(as[*node](n.get("additionalProperties"))).constraining()) > 0 {
-				t.drop(s, n, "additionalProperties")
+				t.moveToDescription(s, n, "additionalProperties")
 			}
 		}
 	case len(rest) > 0:
@@ -126,33 +135,35 @@ func orBoolean(s *shape) any {
 	return s
 }
 
-// freeForm translates an object that lists no properties, for a dialect that
-// has none such.
+// freeForm translates an object with arbitrary keys, for a dialect in which every
+// object must list its properties.
 func (t *translator) freeForm(c conjunction, at string) *shape {
-	rest, patterned := c.subschemas("additionalProperties"), c.with("patternProperties")
+	rest := c.subschemas("additionalProperties")
+	patterned := c.with("patternProperties")
 	if len(patterned) == 0 && len(conjoin(rest...).constraining()) > 0 {
 		if value := t.subschema(rest, at); value != nil {
 			t.warn(rest[0].at, "%s has no free-form objects, so this one becomes an array of keys and values", t.to)
 			s := t.ofType("array")
-			s.set("items", t.record("key", t.ofType("string"), "value", value))
-			s.form = asPairs
+			s.set("items", t.closedObject("key", t.ofType("string"), "value", value))
+			s.encoding = asPairs
 			return s
 		}
 	}
-	s := t.text(at, string(t.to)+" has no free-form objects")
-	t.mention(s, "type", "object")
+	s := t.jsonText(at, string(t.to)+" has no free-form objects")
+	t.describeKeyword(s, "type", "object")
 	for _, keyword := range []string{"patternProperties", "additionalProperties"} {
 		for _, n := range c.with(keyword) {
-			t.mention(s, keyword, n.get(keyword))
+			t.describeKeyword(s, keyword, n.get(keyword))
 		}
 	}
 	return s
 }
 
-// record returns an object of required properties. It takes each one's name and
-// then its shape.
-func (t *translator) record(pairs ...any) *shape {
-	s, properties := t.ofType("object"), objectOf(pairs...)
+// closedObject returns an object with exactly the given properties, which are
+// alternating names and shapes.
+func (t *translator) closedObject(pairs ...any) *shape {
+	s := t.ofType("object")
+	properties := objectOf(pairs...)
 	s.set("properties", properties)
 	s.set("required", arrayOf(properties.names))
 	if t.to == GeminiOpenAPI {
@@ -165,7 +176,8 @@ func (t *translator) record(pairs ...any) *shape {
 
 // array translates the structure of an array.
 func (t *translator) array(c conjunction, at string) *shape {
-	positions, least, most := 0, 0, maxSteps
+	var positions, least int
+	most := maxSteps
 	for _, n := range c.nodes() {
 		positions = max(positions, len(as[[]any](n.get("prefixItems"))))
 		if n.has("minItems") {
@@ -206,17 +218,17 @@ func (t *translator) array(c conjunction, at string) *shape {
 	return t.capped(s, len(prefix), at)
 }
 
-// capped ends an array after its prefix.
+// capped limits an array to length items, because no further item can be valid.
 func (t *translator) capped(s *shape, length int, at string) *shape {
 	if length == 0 {
-		s.set("items", t.ofType("string")) // every array needs some
+		s.set("items", t.ofType("string")) // the dialects need items even in an empty array
 	}
 	limit := json.Number(strconv.Itoa(length))
 	if t.to.takes("maxItems", limit) {
 		s.set("maxItems", limit)
 	} else {
-		t.loosen(at, "that the array is empty", string(t.to)+" does not take maxItems, so it is moved to the description")
-		t.mention(s, "maxItems", limit)
+		t.warnUnenforced(at, "that the array is empty", string(t.to)+" does not take maxItems, so it is moved to the description")
+		t.describeKeyword(s, "maxItems", limit)
 	}
 	return s
 }
@@ -231,7 +243,7 @@ func (t *translator) numbered(items []any, least int, at string) *shape {
 	for i, item := range items {
 		pairs = append(pairs, strconv.Itoa(i), item)
 	}
-	s := t.record(pairs...)
-	s.form = asNumbered
+	s := t.closedObject(pairs...)
+	s.encoding = asNumbered
 	return s
 }

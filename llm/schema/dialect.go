@@ -29,8 +29,8 @@ const (
 	anthropicUnions   = 16
 )
 
-// bounds lists the constraints that each dialect takes as they are.
-var bounds = map[Dialect][]string{
+// constraints lists the constraints that each dialect takes as they are.
+var constraints = map[Dialect][]string{
 	OpenAI:        {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "pattern", "format", "minItems", "maxItems"},
 	Anthropic:     {"pattern", "format", "minItems"},
 	Gemini:        {"minimum", "maximum", "format", "minItems", "maxItems"},
@@ -39,13 +39,13 @@ var bounds = map[Dialect][]string{
 
 var strictFormats = []string{"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
 
-// strict says that the root must be an object, and every object closed.
+// strict reports whether the root must be an object, and every object closed.
 func (d Dialect) strict() bool { return d == OpenAI || d == Anthropic }
 
-// takes says that d has a keyword, and allows it this value.
+// takes reports whether d supports a constraint with this value.
 func (d Dialect) takes(keyword string, value any) bool {
 	switch {
-	case !slices.Contains(bounds[d], keyword):
+	case !slices.Contains(constraints[d], keyword):
 		return false
 	case keyword == "format" && d.strict():
 		return slices.Contains(strictFormats, as[string](value)) || d == Anthropic && value == "uri"
@@ -66,7 +66,8 @@ func (d Dialect) takesPattern(pattern string) bool {
 			return false
 		}
 	}
-	// Go's engine lacks the same features, and also this spelling of a character.
+	// Go's engine lacks the same features, so compiling is the test. It also lacks
+	// the escape \u, which the providers allow.
 	_, err := regexp.Compile(strings.ReplaceAll(pattern, `\u`, `\x`))
 	return err == nil
 }
@@ -114,7 +115,7 @@ func checkOpenAILimits(root *shape) error {
 	return nil
 }
 
-// recursesThroughRequired says that some definition reaches itself without
+// recursesThroughRequired reports whether some definition reaches itself without
 // passing an optional property, which Gemini refuses.
 func recursesThroughRequired(definitions *object) bool {
 	open := map[*shape]bool{}

@@ -1,5 +1,7 @@
 package schema
 
+// This file parses and writes JSON, keeping the order of members and the spelling of numbers.
+
 import (
 	"bytes"
 	"encoding/json"
@@ -20,7 +22,7 @@ type object struct {
 	values map[string]any
 }
 
-// objectOf takes each member's name and then its value.
+// objectOf makes an object from alternating names and values.
 func objectOf(pairs ...any) *object {
 	o := &object{}
 	for pair := range slices.Chunk(pairs, 2) {
@@ -72,8 +74,8 @@ func (o *object) all() iter.Seq2[string, any] {
 	}
 }
 
-// lead moves the members with the given names to the front, in that order.
-func (o *object) lead(names []string) {
+// moveToFront moves the members with the given names to the front, in that order.
+func (o *object) moveToFront(names []string) {
 	var sorted object
 	for _, name := range slices.Concat(names, o.names) {
 		if o.has(name) {
@@ -114,7 +116,7 @@ func parseJSON(text []byte) (any, error) {
 		return nil, errors.New("it ends too soon")
 	}
 	if err == nil {
-		if _, err = decoder.Token(); errors.Is(err, io.EOF) {
+		if _, err := decoder.Token(); errors.Is(err, io.EOF) {
 			return value, nil
 		}
 		err = errors.New("text follows the value")
@@ -128,17 +130,20 @@ func parseValue(decoder *json.Decoder, depth int) (any, error) {
 		return nil, fmt.Errorf("it is nested more than %d levels deep", maxNesting)
 	}
 	token, err := decoder.Token()
-	if number, ok := token.(json.Number); ok && !isModest(number) {
+	if number, ok := token.(json.Number); ok && !isSmall(number) {
 		return nil, fmt.Errorf("the number %.20s is out of range", number)
 	}
 	if _, opens := token.(json.Delim); !opens {
 		return token, err
 	}
-	members, array := &object{}, []any{}
+	isObject := token == json.Delim('{')
+	members := &object{}
+	array := []any{}
 	for decoder.More() {
 		var name json.Token
-		if token == json.Delim('{') {
-			if name, err = decoder.Token(); err != nil {
+		if isObject {
+			name, err = decoder.Token()
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -146,22 +151,23 @@ func parseValue(decoder *json.Decoder, depth int) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if name, ok := name.(string); ok {
-			members.set(name, value)
+		if isObject {
+			members.set(as[string](name), value)
 		} else {
 			array = append(array, value)
 		}
 	}
-	if _, err = decoder.Token(); token == json.Delim('{') {
+	_, err = decoder.Token() // the closing bracket
+	if isObject {
 		return members, err
 	}
 	return array, err
 }
 
-// isModest says that exact arithmetic on a number is cheap.
-func isModest(number json.Number) bool {
+// isSmall reports whether a number is short enough for exact arithmetic to be cheap.
+func isSmall(number json.Number) bool {
 	digits, exponent, _ := strings.Cut(strings.ToLower(string(number)), "e")
-	size, _ := strconv.Atoi(exponent) // which saturates
+	size, _ := strconv.Atoi(exponent) // on overflow, this is the largest or smallest int
 	return len(digits) <= maxDigits && -maxDigits <= size && size <= maxDigits
 }
 
@@ -232,29 +238,29 @@ func encode(value any) []byte {
 	return out.Bytes()
 }
 
-// plain returns a value or a node with maps for its objects.
-func plain(value any) any {
+// toMaps converts a value or a node to the types that the validator takes.
+func toMaps(value any) any {
 	switch value := value.(type) {
 	case *node:
-		return plain(value.json())
+		return toMaps(value.json())
 	case *object:
 		members := make(map[string]any, len(value.names))
 		for name, member := range value.all() {
-			members[name] = plain(member)
+			members[name] = toMaps(member)
 		}
 		return members
 	case []any:
 		array := make([]any, len(value))
 		for i, member := range value {
-			array[i] = plain(member)
+			array[i] = toMaps(member)
 		}
 		return array
 	}
 	return value
 }
 
-// below returns the JSON pointer to a member of what pointer names.
-func below(pointer, name string) string {
+// childPointer returns the JSON pointer to a member of what pointer names.
+func childPointer(pointer, name string) string {
 	return pointer + "/" + strings.ReplaceAll(strings.ReplaceAll(name, "~", "~0"), "/", "~1")
 }
 

@@ -10,41 +10,41 @@ import (
 // subschemas, those are nodes too.
 type node struct {
 	object
-	// A boolean schema has no keywords, and false is never satisfied.
-	boolean, never bool
-	target         *node   // of its $ref
-	same           []*node // the subschemas that apply to the same value, its target too
+	// A boolean schema is just true or false. No value satisfies false.
+	boolean, isFalse bool
+	target           *node   // what its $ref names
+	inPlace          []*node // the subschemas that apply to the same value, including target
 
-	at       string            // its pointer in the original
-	spelling map[string]string // the original names of renamed keywords
-	path     string            // its pointer in the standard form
-	size     int               // roughly its bytes, less its subschemas
-	endless  bool              // it leads to recursion
+	at           string            // its pointer in the original
+	originalName map[string]string // the original names of renamed keywords
+	path         string            // its pointer in the standard form
+	size         int               // roughly its size in bytes, without its subschemas
+	recursive    bool              // it leads to recursion
 }
 
 func (n *node) json() any {
 	if n.boolean {
-		return !n.never
+		return !n.isFalse
 	}
 	return &n.object
 }
 
 // pointer locates one of n's keywords in the original.
 func (n *node) pointer(keyword string) string {
-	if name, ok := n.spelling[keyword]; ok {
+	if name, ok := n.originalName[keyword]; ok {
 		keyword = name
 	}
-	return below(n.at, keyword)
+	return childPointer(n.at, keyword)
 }
 
 func (n *node) rename(from, to string) {
 	n.set(to, n.get(from))
 	n.remove(from)
-	n.spelling[to] = from
+	n.originalName[to] = from
 }
 
-// under yields the subschemas of a keyword, by their pointers relative to it.
-func (n *node) under(keyword string) iter.Seq2[string, *node] {
+// subschemasOf yields the subschemas of a keyword, by their pointers relative to it.
+func (n *node) subschemasOf(keyword string) iter.Seq2[string, *node] {
 	return func(yield func(string, *node) bool) {
 		switch value := n.get(keyword).(type) {
 		case *node:
@@ -57,7 +57,7 @@ func (n *node) under(keyword string) iter.Seq2[string, *node] {
 			}
 		case *object:
 			for name, member := range value.all() {
-				if sub, ok := member.(*node); ok && !yield(below("", name), sub) {
+				if sub, ok := member.(*node); ok && !yield(childPointer("", name), sub) {
 					return
 				}
 			}
@@ -67,24 +67,25 @@ func (n *node) under(keyword string) iter.Seq2[string, *node] {
 
 // applied returns the subschemas that apply to the same value as n does, and
 // those that apply to its parts.
-func (n *node) applied() (same, parts []*node) {
+func (n *node) applied() (inPlace, parts []*node) {
 	if n.target != nil {
-		same = append(same, n.target)
+		inPlace = append(inPlace, n.target)
 	}
 	for _, name := range n.names {
 		k := keywords[name]
-		if k.on == "" || k.holds < oneSchema {
+		holdsSchemas := k.holds >= oneSchema
+		if k.on == "" || !holdsSchemas {
 			continue
 		}
-		for _, sub := range n.under(name) {
+		for _, sub := range n.subschemasOf(name) {
 			if k.on == anyType || name == "dependentSchemas" {
-				same = append(same, sub)
+				inPlace = append(inPlace, sub)
 			} else {
 				parts = append(parts, sub)
 			}
 		}
 	}
-	return same, parts
+	return inPlace, parts
 }
 
 // A content is the kind of value that a keyword holds.
@@ -104,7 +105,8 @@ const (
 	schemaMap
 )
 
-// A keyword constrains values of the type that it is on. Annotations are on none.
+// A keyword has the kind of value that it holds, and the JSON type that it
+// constrains. That type is "" for an annotation.
 type keyword struct {
 	holds content
 	on    string

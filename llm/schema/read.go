@@ -12,8 +12,8 @@ import (
 type reader struct {
 	document any
 	rootAt   string
-	// oldDraft says that the schema declares draft 7 or an earlier one, and
-	// upgraded that it no longer reads the same under the draft it declares.
+	// oldDraft is set if the schema declares draft 7 or an earlier one. upgraded is
+	// set if keywords were rewritten, so that $schema must name the newest draft.
 	oldDraft, upgraded bool
 
 	nodes      map[string]*node // by their pointers in the original
@@ -42,13 +42,14 @@ func read(document any, at string) (*node, []Warning, error) {
 
 func (r *reader) fail(at, format string, args ...any) {
 	if r.err == nil {
-		r.err = faultAt(at, format, args...)
+		r.err = errorAt(at, format, args...)
 	}
 }
 
 func (r *reader) node(value any, at string, base *url.URL) *node {
-	n := &node{at: at, spelling: map[string]string{}}
-	if r.nodes[at] = n; len(r.nodes) > maxSubschemas {
+	n := &node{at: at, originalName: map[string]string{}}
+	r.nodes[at] = n
+	if len(r.nodes) > maxSubschemas {
 		r.fail(r.rootAt, "it has more than %d subschemas; make it smaller", maxSubschemas)
 	}
 	if len(at) > maxPointer {
@@ -59,7 +60,8 @@ func (r *reader) node(value any, at string, base *url.URL) *node {
 	}
 	switch value := value.(type) {
 	case bool:
-		n.boolean, n.never = true, !value
+		n.boolean = true
+		n.isFalse = !value
 	case *object:
 		r.fill(n, value, base)
 	default:
@@ -68,6 +70,7 @@ func (r *reader) node(value any, at string, base *url.URL) *node {
 	return n
 }
 
+// fill gives n the keywords of the object as it was written, in their standard form.
 func (r *reader) fill(n *node, written *object, base *url.URL) {
 	for name, value := range written.all() {
 		standard := standardName(name)
@@ -75,10 +78,11 @@ func (r *reader) fill(n *node, written *object, base *url.URL) {
 			continue // SDKs write null for a field that is not set
 		}
 		if n.has(standard) {
-			r.fail(below(n.at, name), "%s is given twice; keep one spelling", standard)
+			r.fail(childPointer(n.at, name), "%s is given twice; keep one spelling", standard)
 		}
-		if n.set(standard, value); standard != name {
-			n.spelling[standard] = name
+		n.set(standard, value)
+		if standard != name {
+			n.originalName[standard] = name
 		}
 	}
 	r.upgrade(n)
@@ -101,13 +105,14 @@ func (r *reader) fill(n *node, written *object, base *url.URL) {
 
 // content checks the value of a keyword, and reads the subschemas in it.
 func (r *reader) content(n *node, name string, value any, base *url.URL) any {
-	at, holds := n.pointer(name), keywords[name].holds
+	at := n.pointer(name)
+	holds := keywords[name].holds
 	if digits, ok := value.(string); ok && holds == count {
 		if i, err := strconv.ParseUint(digits, 10, 63); err == nil { // as protobuf writes an int64
 			value = json.Number(strconv.FormatUint(i, 10))
 		}
 	}
-	if want := holds.lacking(value); want != "" {
+	if want := holds.expected(value); want != "" {
 		r.fail(at, "%s must be %s, not %.40s", name, want, encode(value))
 		return value
 	}
@@ -117,13 +122,13 @@ func (r *reader) content(n *node, name string, value any, base *url.URL) any {
 	case schemaList:
 		list := []any{}
 		for i, member := range as[[]any](value) {
-			list = append(list, r.node(member, below(at, strconv.Itoa(i)), base))
+			list = append(list, r.node(member, childPointer(at, strconv.Itoa(i)), base))
 		}
 		return list
 	case schemaMap:
 		members := &object{}
 		for key, member := range as[*object](value).all() {
-			members.set(key, r.node(member, below(at, key), base))
+			members.set(key, r.node(member, childPointer(at, key), base))
 			n.size += len(key)
 		}
 		return members
@@ -134,9 +139,10 @@ func (r *reader) content(n *node, name string, value any, base *url.URL) any {
 	return value
 }
 
-// lacking says what value should have been, or returns "" if it is right.
-func (c content) lacking(value any) string {
-	is, list := typeOf(value), as[[]any](value)
+// expected describes the kind of value that was needed, or returns "" if value is one.
+func (c content) expected(value any) string {
+	is := typeOf(value)
+	list := as[[]any](value)
 	switch {
 	case c == text && is != "string":
 		return "a string"
@@ -199,7 +205,8 @@ func distinct[T comparable](list []T) []T {
 	seen := map[T]bool{}
 	for _, member := range list {
 		if !seen[member] {
-			kept, seen[member] = append(kept, member), true
+			kept = append(kept, member)
+			seen[member] = true
 		}
 	}
 	return kept

@@ -1,5 +1,7 @@
 package schema
 
+// This file resolves references, and rejects those that cycle or expand too far.
+
 import (
 	"net/url"
 	"strconv"
@@ -12,8 +14,9 @@ type reference struct {
 	base *url.URL
 }
 
-// identify notes the names by which n can be referred to, and returns the base
-// of the references in it. The names then go: link makes pointers of them all.
+// identify records the $id and anchors by which n can be referred to, and returns
+// the base URL of the references inside it. It removes those keywords, because
+// link rewrites every reference as a JSON pointer.
 func (r *reader) identify(n *node, base *url.URL) *url.URL {
 	name := func(u *url.URL) {
 		if other := r.named[u.String()]; other != nil && other != n && u.Fragment != "" {
@@ -42,7 +45,8 @@ func (r *reader) identify(n *node, base *url.URL) *url.URL {
 
 func withFragment(u *url.URL, fragment string) *url.URL {
 	changed := *u
-	changed.Fragment, changed.RawFragment = fragment, ""
+	changed.Fragment = fragment
+	changed.RawFragment = ""
 	return &changed
 }
 
@@ -55,14 +59,15 @@ func (r *reader) link(root *node) {
 	if r.err != nil {
 		return
 	}
-	root.place("")
+	root.setPaths("")
 	for _, ref := range r.references {
 		ref.from.set("$ref", fragment(ref.from.target.path))
 	}
 }
 
 func (r *reader) resolve(ref reference, root *node) *node {
-	written, at := as[string](ref.from.get("$ref")), ref.from.pointer("$ref")
+	written := as[string](ref.from.get("$ref"))
+	at := ref.from.pointer("$ref")
 	address, pointer, _ := strings.Cut(written, "#")
 	if unescaped, err := url.PathUnescape(pointer); err == nil {
 		pointer = unescaped
@@ -84,8 +89,8 @@ func (r *reader) resolve(ref reference, root *node) *node {
 	return target
 }
 
-// nodeAt returns the subschema at a pointer into the original. One that no
-// keyword holds, such as an OpenAPI component, becomes a definition.
+// nodeAt returns the subschema at a pointer into the original. If it lies outside
+// the known keywords, as an OpenAPI component does, it is read and added to $defs.
 func (r *reader) nodeAt(at string, root *node, base *url.URL) *node {
 	if n := r.nodes[at]; n != nil {
 		return n
@@ -97,13 +102,14 @@ func (r *reader) nodeAt(at string, root *node, base *url.URL) *node {
 	if !root.has("$defs") {
 		root.set("$defs", &object{})
 	}
-	n, definitions := r.node(value, at, base), as[*object](root.get("$defs"))
+	n := r.node(value, at, base)
+	definitions := as[*object](root.get("$defs"))
 	definitions.set(freeName(definitions, at), n)
 	return n
 }
 
-// freeName returns a name for the definition of what a pointer names. It needs
-// no escaping.
+// freeName returns an unused name for a definition, made from the end of a
+// pointer. The name needs no escaping.
 func freeName(definitions *object, pointer string) string {
 	stem := strings.Map(func(r rune) rune {
 		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '-' {
@@ -125,12 +131,12 @@ func fragment(pointer string) string {
 	return "#" + (&url.URL{Fragment: pointer}).EscapedFragment()
 }
 
-// place sets the paths of n and of its subschemas.
-func (n *node) place(path string) {
+// setPaths sets the paths of n and of its subschemas.
+func (n *node) setPaths(path string) {
 	n.path = path
 	for _, keyword := range n.names {
-		for rest, sub := range n.under(keyword) {
-			sub.place(below(path, keyword) + rest)
+		for rest, sub := range n.subschemasOf(keyword) {
+			sub.setPaths(childPointer(path, keyword) + rest)
 		}
 	}
 }
@@ -138,22 +144,23 @@ func (n *node) place(path string) {
 // checkExpansion refuses a schema under which checking one value would never
 // end, or take too long. It also marks the nodes that lead to recursion.
 func checkExpansion(root *node) error {
-	weights, open := map[*node]int{}, map[*node]bool{}
+	counts := map[*node]int{}
+	open := map[*node]bool{}
 	var visit func(*node) error
 	visit = func(n *node) error {
 		if _, seen := open[n]; seen {
 			return nil
 		}
 		open[n] = true
-		if err := weigh(n, weights, 0); err != nil {
+		if err := countInPlace(n, counts, 0); err != nil {
 			return err
 		}
-		same, parts := n.applied()
-		for _, sub := range append(same, parts...) {
+		inPlace, parts := n.applied()
+		for _, sub := range append(inPlace, parts...) {
 			if err := visit(sub); err != nil {
 				return err
 			}
-			n.endless = n.endless || open[sub] || sub.endless
+			n.recursive = n.recursive || open[sub] || sub.recursive
 		}
 		open[n] = false
 		return nil
@@ -161,28 +168,31 @@ func checkExpansion(root *node) error {
 	return visit(root)
 }
 
-// weigh lists and counts the subschemas that n applies to one value. A weight of 0 marks
-// a node that is being weighed.
-func weigh(n *node, weights map[*node]int, depth int) error {
-	if weight, seen := weights[n]; weight > 0 {
+// countInPlace sets n.inPlace, and counts the subschemas that apply to the same
+// value as n, directly or not. A count of 0 marks a node whose count is under way,
+// so meeting it again shows a cycle.
+func countInPlace(n *node, counts map[*node]int, depth int) error {
+	if counts[n] > 0 {
 		return nil
-	} else if seen {
-		return faultAt(n.at, "its references form a cycle that passes through no property or item; break the cycle")
+	}
+	if _, underWay := counts[n]; underWay {
+		return errorAt(n.at, "its references form a cycle that passes through no property or item; break the cycle")
 	}
 	if depth > maxNesting {
-		return faultAt(n.at, "it ends a chain of more than %d references; shorten the chain", maxNesting)
+		return errorAt(n.at, "it ends a chain of more than %d references; shorten the chain", maxNesting)
 	}
-	weights[n] = 0
+	counts[n] = 0
 	total := 1
-	n.same, _ = n.applied()
-	for _, sub := range n.same {
-		if err := weigh(sub, weights, depth+1); err != nil {
+	n.inPlace, _ = n.applied()
+	for _, sub := range n.inPlace {
+		if err := countInPlace(sub, counts, depth+1); err != nil {
 			return err
 		}
-		total += weights[sub]
+		total += counts[sub]
 	}
-	if weights[n] = total; total > maxSubschemas {
-		return faultAt(n.at, "its references expand to more than %d subschemas; simplify it", maxSubschemas)
+	counts[n] = total
+	if total > maxSubschemas {
+		return errorAt(n.at, "its references expand to more than %d subschemas; simplify it", maxSubschemas)
 	}
 	return nil
 }

@@ -6,11 +6,11 @@ import (
 	"slices"
 )
 
-// Restore maps an answer to the translation back to an answer to the original:
-// it removes the nulls that stood for absent properties, and undoes the forms
-// given to roots, tuples and free-form values. The order is kept. What does not
-// fit the translation is left for Validate to report, and an answer that needs
-// no change is returned as it is.
+// Restore turns an answer that follows the translation into one that follows the
+// original. It removes the nulls that stood for absent properties, and undoes the
+// encodings of roots, tuples and free-form values, keeping the order. What does not
+// fit the translation is left for Validate to report, and an answer that needs no
+// change is returned as it is.
 func (t *Translation) Restore(answer []byte) []byte {
 	value, err := parseJSON(answer)
 	if err != nil {
@@ -40,7 +40,7 @@ func (r *restorer) restore(s *shape, value any) any {
 	}
 	switch value := value.(type) {
 	case string:
-		if s.form == asText {
+		if s.encoding == asText {
 			if parsed, err := parseJSON([]byte(value)); err == nil {
 				return parsed
 			}
@@ -57,10 +57,11 @@ func (r *restorer) object(s *shape, value *object) any {
 	members := &object{}
 	for name, member := range value.all() {
 		if member != nil || !s.absent[name] {
-			members.set(name, r.restore(cmp.Or(as[*shape](s.properties().get(name)), as[*shape](s.get("additionalProperties"))), member))
+			property := cmp.Or(as[*shape](s.properties().get(name)), as[*shape](s.get("additionalProperties")))
+			members.set(name, r.restore(property, member))
 		}
 	}
-	if s.form != asWrapped && s.form != asNumbered {
+	if s.encoding != asWrapped && s.encoding != asNumbered {
 		return members
 	}
 	var items []any
@@ -70,14 +71,15 @@ func (r *restorer) object(s *shape, value *object) any {
 		}
 		items = append(items, members.get(name))
 	}
-	if s.form == asWrapped {
+	if s.encoding == asWrapped {
 		return items[0]
 	}
 	return items
 }
 
 func (r *restorer) array(s *shape, value []any) any {
-	items, prefix := make([]any, len(value)), listOf[*shape](s.get("prefixItems"))
+	items := make([]any, len(value))
+	prefix := listOf[*shape](s.get("prefixItems"))
 	for i, item := range value {
 		if i < len(prefix) {
 			items[i] = r.restore(prefix[i], item)
@@ -85,7 +87,7 @@ func (r *restorer) array(s *shape, value []any) any {
 			items[i] = r.restore(as[*shape](s.get("items")), item)
 		}
 	}
-	if s.form != asPairs {
+	if s.encoding != asPairs {
 		return items
 	}
 	members := &object{}
@@ -102,7 +104,7 @@ func (r *restorer) array(s *shape, value []any) any {
 // union restores a value by the branch that it was written for. Where several
 // look right, the first to give a valid result is taken.
 func (r *restorer) union(s *shape, value any) any {
-	candidates := slices.DeleteFunc(s.branches(), func(branch *shape) bool { return !r.resembles(branch, value, true) })
+	candidates := slices.DeleteFunc(s.branches(), func(branch *shape) bool { return !r.mayMatch(branch, value, true) })
 	fallback := value
 	for i, branch := range candidates {
 		restored := r.restore(branch, value)
@@ -116,9 +118,9 @@ func (r *restorer) union(s *shape, value any) any {
 	return fallback
 }
 
-// resembles rules a shape out by the type of a value, its listed strings and, on
-// request, the same of its properties.
-func (r *restorer) resembles(s *shape, value any, properties bool) bool {
+// mayMatch is a cheap test of whether value can fit s, by its type and by the
+// strings that s lists. If properties is set, it tests an object's members too.
+func (r *restorer) mayMatch(s *shape, value any, properties bool) bool {
 	is := typeOf(value)
 	switch {
 	case !r.checks.spend(1):
@@ -126,9 +128,9 @@ func (r *restorer) resembles(s *shape, value any, properties bool) bool {
 	case value == nil && s.has("nullable"):
 		return true
 	case s.target != nil:
-		return r.resembles(s.target, value, properties)
+		return r.mayMatch(s.target, value, properties)
 	case s.has("anyOf"):
-		return slices.ContainsFunc(s.branches(), func(branch *shape) bool { return r.resembles(branch, value, properties) })
+		return slices.ContainsFunc(s.branches(), func(branch *shape) bool { return r.mayMatch(branch, value, properties) })
 	case s.has("type") && !s.is(is) && (is != "integer" || !s.is("number")):
 		return false
 	case is == "string":
@@ -139,7 +141,8 @@ func (r *restorer) resembles(s *shape, value any, properties bool) bool {
 	members := as[*object](value)
 	for name, member := range members.all() {
 		listed := as[*shape](s.properties().get(name))
-		if listed == nil && s.get("additionalProperties") == any(false) || listed != nil && !r.resembles(listed, member, false) {
+		forbidden := listed == nil && s.get("additionalProperties") == any(false)
+		if forbidden || listed != nil && !r.mayMatch(listed, member, false) {
 			return false
 		}
 	}

@@ -1,10 +1,13 @@
-// Package schema carries a JSON Schema to model providers, each of which takes
-// only a part of the language, and checks their answers against the whole.
+// Package schema translates a JSON Schema for model providers, each of which
+// supports only a part of the language, and checks their answers against the original.
 //
 // An answer that a translation accepts is, once restored, valid under the
 // original, unless a warning says what is not enforced. Properties keep their
 // order and numbers their spelling. References reach only into the schema
 // itself: no file or URL is ever loaded. Formats are not validated.
+//
+// [Parse] reads a document into nodes. [Schema.Translate] merges the nodes that
+// apply to each value into a conjunction, and writes that as a shape.
 package schema
 
 import (
@@ -13,16 +16,16 @@ import (
 	"fmt"
 )
 
-// The limits, which keep the work on any input short.
+// These limits keep the work on any input short.
 const (
-	maxBytes      = 1 << 20   // of a schema
-	maxNesting    = 200       // of any JSON
-	maxDigits     = 400       // of a number, and the size of its exponent
-	maxPointer    = 4096      // bytes in the pointer to a subschema
-	maxSubschemas = 10_000    // in all, and applied to one value
-	maxSteps      = 100_000   // of a translation
-	maxChecks     = 1_000_000 // of a value against a subschema, for one answer
-	bytesPerStep  = 64
+	maxBytes      = 1 << 20   // the size of a schema
+	maxNesting    = 200       // the depth of any JSON
+	maxDigits     = 400       // a number's digits, and its exponent
+	maxPointer    = 4096      // the bytes in the pointer to a subschema
+	maxSubschemas = 10_000    // subschemas in all, and those that apply to one value
+	maxSteps      = 100_000   // the steps of a translation
+	maxChecks     = 1_000_000 // the checks of a value against a subschema, for one answer
+	bytesPerStep  = 64        // the bytes of a schema that count as one step
 )
 
 // A Warning tells of something that a translation dropped or changed.
@@ -44,7 +47,7 @@ type Problem struct {
 // A Schema is immutable, and safe for concurrent use.
 type Schema struct {
 	root      *node
-	warnings  []Warning // of reading it, which every translation repeats
+	warnings  []Warning // those from parsing, which every translation repeats
 	validator *validator
 }
 
@@ -71,14 +74,14 @@ func Parse(raw []byte) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Schema{root, warnings, v}, nil
+	return &Schema{root: root, warnings: warnings, validator: v}, nil
 }
 
 // JSON returns the schema as standard JSON Schema, in its original order.
 func (s *Schema) JSON() json.RawMessage { return encode(s.root) }
 
-// faultAt returns an error about one place in a schema.
-func faultAt(pointer, format string, args ...any) error {
+// errorAt returns an error about one place in a schema.
+func errorAt(pointer, format string, args ...any) error {
 	if pointer == "" {
 		pointer = "its root"
 	}

@@ -9,21 +9,22 @@ import (
 // values. Its subschemas are shapes too. A nil shape is one that no value fits.
 type shape struct {
 	object
-	form    form
-	target  *shape          // of its $ref
-	absent  map[string]bool // the properties in which null stands for absence
-	sources []*node         // for a branch of a union, what it translates
+	encoding encoding
+	target   *shape          // what its $ref names
+	absent   map[string]bool // the properties in which null stands for absence
+	sources  []*node         // for a branch of a union, the nodes that it was translated from
 }
 
-// A form is the way in which a shape spells the values of the original.
-type form int
+// An encoding is how a shape represents the original's values, for a dialect that
+// cannot describe them directly. Restore undoes it.
+type encoding int
 
 const (
-	direct     form = iota
-	asText          // a string that holds JSON
-	asPairs         // an object as an array of keys and values
-	asNumbered      // a tuple as an object
-	asWrapped       // the root as the only property of an object
+	direct     encoding = iota
+	asText              // a string that holds JSON
+	asPairs             // an object as an array of keys and values
+	asNumbered          // a tuple as an object
+	asWrapped           // the root as the only property of an object
 )
 
 func shapeOf(pairs ...any) *shape { return &shape{object: *objectOf(pairs...)} }
@@ -39,14 +40,14 @@ func (s *shape) choices() []any {
 	return as[[]any](s.get("enum"))
 }
 
-// is says that s names a type, in any dialect's spelling.
+// is reports whether s names a type, in any dialect's spelling.
 func (s *shape) is(name string) bool {
 	return strings.EqualFold(as[string](s.get("type")), name) || slices.Contains(listOf[string](s.get("type")), name)
 }
 
 func (s *shape) onlyNull() bool { return strings.EqualFold(as[string](s.get("type")), "null") }
 
-// nullable says that s plainly accepts null.
+// nullable reports whether s, or a branch of it, has the type null.
 func (s *shape) nullable() bool {
 	return s.is("null") || slices.ContainsFunc(s.branches(), (*shape).nullable)
 }

@@ -24,7 +24,7 @@ type Translation struct {
 // Translate returns the schema in a dialect. It fails if no value satisfies the
 // schema's structure, or if the result would be too large.
 func (s *Schema) Translate(to Dialect) (*Translation, error) {
-	if bounds[to] == nil {
+	if constraints[to] == nil {
 		return nil, fmt.Errorf("%q is not a dialect; use %s, %s, %s or %s", to, OpenAI, Anthropic, Gemini, GeminiOpenAPI)
 	}
 	if to == OpenAI || to == Gemini {
@@ -33,9 +33,10 @@ func (s *Schema) Translate(to Dialect) (*Translation, error) {
 			return translation, err
 		}
 	}
+	// Without recursion, a schema is written out inside itself, as deep as fits.
 	for unrolling := maxUnrolling; ; unrolling-- {
 		translation, err := s.translate(to, unrolling)
-		if !errors.Is(err, errExpansion) || unrolling == 1 || !s.root.endless {
+		if !errors.Is(err, errExpansion) || unrolling == 1 || !s.root.recursive {
 			return translation, err
 		}
 	}
@@ -50,7 +51,7 @@ var (
 type translator struct {
 	to        Dialect
 	validator *validator
-	unrolling int // or 0 to keep recursion
+	unrolling int // how often to write out a recursive schema, or 0 to keep the recursion
 
 	definitions object
 	defined     map[string]*definition // by the key of their conjunction
@@ -64,23 +65,28 @@ type translator struct {
 
 func (s *Schema) translate(to Dialect, unrolling int) (*Translation, error) {
 	t := &translator{
-		to: to, validator: s.validator, unrolling: unrolling,
-		defined: map[string]*definition{}, open: map[string]int{},
-		warnings: slices.Clone(s.warnings), steps: maxSteps, checks: maxChecks,
+		to:        to,
+		validator: s.validator,
+		unrolling: unrolling,
+		defined:   map[string]*definition{},
+		open:      map[string]int{},
+		warnings:  slices.Clone(s.warnings),
+		steps:     maxSteps,
+		checks:    maxChecks,
 	}
 	root := t.shape(conjoin(s.root).expanded(), s.root.at)
 	switch {
 	case t.steps < 0 || t.checks < 0:
 		return nil, errExpansion
 	case root == nil:
-		return nil, faultAt(s.root.at, "no value can satisfy it; look for types, values or required properties that contradict each other")
+		return nil, errorAt(s.root.at, "no value can satisfy it; look for types, values or required properties that contradict each other")
 	case to == Gemini && recursesThroughRequired(&t.definitions):
 		return nil, errRecursion
 	}
 	if to.strict() && (root.get("type") != "object" || root.has("anyOf")) {
 		t.warn(s.root.at, `%s needs an object at the root, so the answer is wrapped in the property "value"`, to)
-		root = t.record("value", root)
-		root.form = asWrapped
+		root = t.closedObject("value", root)
+		root.encoding = asWrapped
 	}
 	if len(t.definitions.names) > 0 {
 		root.set("$defs", &t.definitions)
@@ -90,25 +96,18 @@ func (s *Schema) translate(to Dialect, unrolling int) (*Translation, error) {
 			return nil, err
 		}
 	}
-	return &Translation{encode(root), append([]Warning{}, distinct(t.warnings)...), root, s.validator}, nil
+	warnings := append([]Warning{}, distinct(t.warnings)...) // never nil, so that JSON shows []
+	return &Translation{JSON: encode(root), Warnings: warnings, root: root, validator: s.validator}, nil
 }
 
-// warn tells of a change under which restored answers are still valid.
+// warn reports a change after which restored answers are still valid.
 func (t *translator) warn(at, format string, args ...any) {
 	t.warnings = append(t.warnings, Warning{at, fmt.Sprintf(format, args...)})
 }
 
-// loosen tells of a demand that answers may now fail.
-func (t *translator) loosen(at, what, why string) {
+// warnUnenforced reports a constraint that the translation loses, so that answers may break it.
+func (t *translator) warnUnenforced(at, what, why string) {
 	t.warn(at, "%s is not enforced: %s", what, why)
-}
-
-// pay charges for reading c, and says whether the work may go on.
-func (t *translator) pay(c conjunction) bool {
-	for _, term := range c {
-		t.steps.spend(1 + term.size/bytesPerStep)
-	}
-	return t.steps.spend(1) && t.checks >= 0
 }
 
 // subschema translates the nodes that all apply to a part of the value at a pointer.
@@ -121,19 +120,20 @@ func (t *translator) subschema(nodes []*node, at string) *shape {
 
 // shape translates a conjunction, as a reference where it can.
 func (t *translator) shape(written conjunction, at string) *shape {
-	if t.depth++; t.depth > maxNesting {
-		t.steps = -1
-	}
+	t.depth++
 	defer func() { t.depth-- }()
+	if t.depth > maxNesting {
+		t.steps = -1 // ends the translation, as running out of steps does
+	}
 	if t.steps < 0 {
 		return nil
 	}
 	c := written.expanded()
-	if !t.pay(c) {
+	if !t.steps.spend(1+c.steps()) || t.checks < 0 {
 		return nil
 	}
 	if only := written.constraining(); len(only) == 1 && only[0].keyword == "$ref" && !annotated(written) {
-		if target := only[0].target; t.to != GeminiOpenAPI && (t.unrolling == 0 || !target.endless) {
+		if target := only[0].target; t.to != GeminiOpenAPI && (t.unrolling == 0 || !target.recursive) {
 			return t.refer(conjoin(target).expanded(), target.at)
 		}
 	}
@@ -143,7 +143,8 @@ func (t *translator) shape(written conjunction, at string) *shape {
 	case t.unrolling == 0 && t.open[key] > 0:
 		return t.annotate(t.refer(core, core[0].at), c)
 	case t.unrolling > 0 && t.open[key] >= t.unrolling:
-		return t.annotate(t.text(at, fmt.Sprintf("%s lacks this recursion, which ends after %d levels", t.to, t.unrolling)), c)
+		why := fmt.Sprintf("%s lacks this recursion, which ends after %d levels", t.to, t.unrolling)
+		return t.annotate(t.jsonText(at, why), c)
 	}
 	t.open[key]++
 	defer func() { t.open[key]-- }()
@@ -163,7 +164,8 @@ func (t *translator) body(c conjunction, at string) *shape {
 	}
 	types := c.types()
 	if len(c.with("type")) == 0 {
-		if types = c.impliedTypes(); len(types) == 0 {
+		types = c.impliedTypes()
+		if len(types) == 0 {
 			return t.anything(c, at)
 		}
 		t.warn(at, "there is no type, so the keywords decide: %s", strings.Join(types, " or "))
@@ -172,14 +174,14 @@ func (t *translator) body(c conjunction, at string) *shape {
 	for _, name := range types {
 		shapes = append(shapes, t.typed(c, name, at))
 	}
-	return t.typeList(from(c, shapes), at)
+	return t.typeList(withSources(c, shapes), at)
 }
 
 // A definition is a shape under $defs.
 type definition struct {
-	name           string
-	shape          *shape
-	used, unfilled bool
+	name                string
+	shape               *shape
+	used, unsatisfiable bool
 }
 
 // refer returns a reference to the definition of c, which it makes if need be.
@@ -192,21 +194,23 @@ func (t *translator) refer(c conjunction, at string) *shape {
 		switch body := t.annotate(t.body(c.constraining(), at), c); {
 		case body != nil:
 			*d.shape = *body
-		case d.used: // by its own parts, which may have left other definitions behind
-			*d.shape = *t.text(at, "no value can satisfy it")
+		case d.used:
+			// Its own parts refer to it, and other definitions may hold those
+			// references, so it cannot be removed.
+			*d.shape = *t.jsonText(at, "no value can satisfy it")
 		default:
-			d.unfilled = true
+			d.unsatisfiable = true
 			t.definitions.remove(d.name)
 		}
 	}
-	if d.unfilled {
+	if d.unsatisfiable {
 		return nil
 	}
 	d.used = true
 	return &shape{object: *objectOf("$ref", "#/$defs/"+d.name), target: d.shape}
 }
 
-// isAnnotation says that a member of a schema tells the reader about the value.
+// isAnnotation reports whether a keyword describes a value without constraining it.
 func isAnnotation(name string) bool {
 	return keywords[name].on == "" && !strings.HasPrefix(name, "$") && name != "definitions"
 }
@@ -233,13 +237,13 @@ func (t *translator) annotate(s *shape, c conjunction) *shape {
 			case !isAnnotation(name):
 			case name == "description":
 				descriptions = append(descriptions, as[string](value))
-			case name == "title", name == "default" && s.form == direct && (t.to == Anthropic || t.to == GeminiOpenAPI):
+			case name == "title", name == "default" && s.encoding == direct && (t.to == Anthropic || t.to == GeminiOpenAPI):
 				if !s.has(name) {
 					s.set(name, value)
 				}
 			case name == "default", name == "examples", name == "example":
 				t.warn(n.pointer(name), "%s is moved to the description: %s does not take it", name, t.to)
-				t.mention(s, name, value)
+				t.describeKeyword(s, name, value)
 			default:
 				t.warn(n.pointer(name), "%s is dropped: %s does not take it", name, t.to)
 			}
@@ -248,6 +252,6 @@ func (t *translator) annotate(s *shape, c conjunction) *shape {
 	if len(descriptions) > 0 {
 		s.set("description", joinLines(strings.Join(distinct(descriptions), "\n"), as[string](s.get("description"))))
 	}
-	s.lead(order)
+	s.moveToFront(order)
 	return s
 }

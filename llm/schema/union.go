@@ -1,5 +1,7 @@
 package schema
 
+// This file translates anyOf, oneOf, enum and const.
+
 import (
 	"fmt"
 	"slices"
@@ -17,17 +19,18 @@ func (t *translator) distribute(union term, rest conjunction) *shape {
 			continue
 		}
 		s.sources = branch.nodes()
-		shapes, branches = append(shapes, s), append(branches, branch.expanded())
+		shapes = append(shapes, s)
+		branches = append(branches, branch.expanded())
 	}
 	at := union.pointer(union.keyword)
 	if union.keyword == "oneOf" && !t.exclusive(branches) {
-		t.loosen(at, "matching only one branch", "oneOf becomes anyOf, and the branches may overlap")
+		t.warnUnenforced(at, "matching only one branch", "oneOf becomes anyOf, and the branches may overlap")
 	}
 	return t.union(shapes, at)
 }
 
-// from notes that each of shapes translates c.
-func from(c conjunction, shapes []*shape) []*shape {
+// withSources records in each shape that it was translated from c.
+func withSources(c conjunction, shapes []*shape) []*shape {
 	for _, s := range shapes {
 		if s != nil {
 			s.sources = c.nodes()
@@ -36,14 +39,12 @@ func from(c conjunction, shapes []*shape) []*shape {
 	return shapes
 }
 
-// exclusive says that no value satisfies two of the branches. It gives up on a
-// union that would use much of the budget.
+// exclusive reports whether no value can satisfy two of the branches. It returns
+// false if comparing them all would use over a quarter of the remaining steps.
 func (t *translator) exclusive(branches []conjunction) bool {
 	size := 0
 	for _, branch := range branches {
-		for _, term := range branch {
-			size += 1 + term.size/bytesPerStep
-		}
+		size += branch.steps()
 	}
 	if size*len(branches) > int(t.steps)/4 {
 		return false
@@ -101,16 +102,16 @@ func (t *translator) typeList(shapes []*shape, at string) *shape {
 	return s
 }
 
-// enum translates a conjunction that lists its values. Those that fail its other
-// constraints are left out, so the list says everything.
+// enum translates a conjunction that has an enum or a const. Values that break its
+// other constraints are left out, so those constraints need no translation.
 func (t *translator) enum(c conjunction, choices []any, list term) *shape {
-	// The list need not be checked against itself.
-	checked := slices.DeleteFunc(c.nodes(), func(n *node) bool {
-		return n == list.node && !slices.ContainsFunc(n.names, func(name string) bool {
-			return name == "$ref" || keywords[name].on != "" && name != "type" && name != list.keyword
-		})
-	})
-	groups, types := &object{}, c.types()
+	// Values need no check against the node that lists them, unless it has other constraints.
+	isOther := func(name string) bool {
+		return name == "$ref" || keywords[name].on != "" && name != "type" && name != list.keyword
+	}
+	checked := slices.DeleteFunc(c.nodes(), func(n *node) bool { return n == list.node && !slices.ContainsFunc(n.names, isOther) })
+	groups := &object{}
+	types := c.types()
 	fractions := slices.ContainsFunc(choices, func(v any) bool { return typeOf(v) == "number" })
 	for _, value := range choices {
 		name := typeOf(value)
@@ -126,37 +127,39 @@ func (t *translator) enum(c conjunction, choices []any, list term) *shape {
 	for name, values := range groups.all() {
 		shapes = append(shapes, t.choice(name, as[[]any](values), list))
 	}
-	return t.typeList(from(c, shapes), list.pointer(list.keyword))
+	return t.typeList(withSources(c, shapes), list.pointer(list.keyword))
 }
 
 // choice returns the shape of some values of one type.
 func (t *translator) choice(typeName string, values []any, list term) *shape {
-	s, at := t.ofType(typeName), list.pointer(list.keyword)
-	spelt := make([]string, len(values))
+	s := t.ofType(typeName)
+	at := list.pointer(list.keyword)
+	encoded := make([]string, len(values))
 	for i, value := range values {
-		spelt[i] = string(encode(value))
+		encoded[i] = string(encode(value))
 	}
 	switch {
-	case typeName == "null", typeName == "boolean" && len(distinct(spelt)) == 2:
+	case typeName == "null", typeName == "boolean" && len(distinct(encoded)) == 2:
 		return s
 	case typeName == "boolean" && !t.to.strict():
-		t.loosen(at, list.keyword, string(t.to)+" lists no booleans, so it is moved to the description")
-		t.mention(s, "const", values[0])
+		t.warnUnenforced(at, list.keyword, string(t.to)+" lists no booleans, so it is moved to the description")
+		t.describeKeyword(s, "const", values[0])
 		return s
 	case typeName == "object", typeName == "array":
 		t.warn(at, "%s lists only scalars, so each %s becomes a string that holds its JSON", t.to, typeName)
-		s, values = t.ofType("string"), arrayOf(spelt)
-		s.form = asText
+		s = t.ofType("string")
+		values = arrayOf(encoded)
+		s.encoding = asText
 	case typeName != "string" && t.to == GeminiOpenAPI:
 		s.set("format", "enum")
-		values = arrayOf(spelt)
+		values = arrayOf(encoded)
 	}
 	switch {
 	case list.keyword == "const" && t.to.strict():
 		s.set("const", values[0])
 	case t.to == OpenAI && t.enumValues+len(values) > openAIEnumValues:
-		t.loosen(at, "enum", fmt.Sprintf("openai takes at most %d values in all, so it is moved to the description", openAIEnumValues))
-		t.mention(s, "enum", values)
+		t.warnUnenforced(at, "enum", fmt.Sprintf("openai takes at most %d values in all, so it is moved to the description", openAIEnumValues))
+		t.describeKeyword(s, "enum", values)
 	default:
 		t.enumValues += len(values)
 		s.set("enum", values)

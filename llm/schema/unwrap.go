@@ -17,9 +17,9 @@ var wrappers = []string{
 func unwrap(document any, at string) (any, string, error) {
 	if tools, ok := document.([]any); ok && at != "" {
 		if len(tools) != 1 {
-			return nil, "", faultAt(at, "there are %d tools; give just one", len(tools))
+			return nil, "", errorAt(at, "there are %d tools; give just one", len(tools))
 		}
-		return unwrap(tools[0], below(at, "0"))
+		return unwrap(tools[0], childPointer(at, "0"))
 	}
 	o := as[*object](document)
 	if o == nil || isSchema(o) {
@@ -28,13 +28,13 @@ func unwrap(document any, at string) (any, string, error) {
 	for _, wrapper := range wrappers {
 		for name, inner := range o.all() {
 			if camelCase(name) == wrapper && (typeOf(inner) == "object" || typeOf(inner) == "array") {
-				return unwrap(inner, below(at, name))
+				return unwrap(inner, childPointer(at, name))
 			}
 		}
 	}
 	known := func(name string) bool { return keywords[standardName(name)].holds != unknown }
 	if o.get("type") == "json_object" || len(o.names) > 0 && !slices.ContainsFunc(o.names, known) {
-		return nil, "", faultAt(at, "this holds no schema; give a JSON Schema, a response format, a tool or a generation config")
+		return nil, "", errorAt(at, "this holds no schema; give a JSON Schema, a response format, a tool or a generation config")
 	}
 	return document, at, nil
 }

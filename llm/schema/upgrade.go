@@ -20,14 +20,15 @@ func (r *reader) upgrade(n *node) {
 		n.rename("id", "$id")
 	}
 	if tuple, ok := n.get("items").([]any); ok {
-		if n.rename("items", "prefixItems"); len(tuple) == 0 {
+		n.rename("items", "prefixItems")
+		if len(tuple) == 0 {
 			n.remove("prefixItems")
 		}
 		if n.has("additionalItems") {
 			n.rename("additionalItems", "items")
 		}
 	}
-	if base, ok := n.get("allOf").(*object); ok && n.spelling["allOf"] == "extends" {
+	if base, ok := n.get("allOf").(*object); ok && n.originalName["allOf"] == "extends" {
 		n.set("allOf", []any{base})
 	}
 	upgradeBound(n, "minimum", "exclusiveMinimum")
@@ -68,17 +69,18 @@ func upgradeDependencies(n *node) {
 		}
 		if as[*object](n.get(keyword)) == nil {
 			n.set(keyword, &object{})
-			n.spelling[keyword] = "dependencies"
+			n.originalName[keyword] = "dependencies"
 		}
 		as[*object](n.get(keyword)).set(name, dependency)
 	}
 	n.remove("dependencies")
 }
 
-// readOpenAPI rewrites what Gemini's form has of its own, except null.
+// readOpenAPI rewrites the keywords that only Gemini's OpenAPI form has. The
+// meaning of nullable is left to admitNull.
 func readOpenAPI(n *node) {
 	if properties := as[*object](n.get("properties")); properties != nil {
-		properties.lead(listOf[string](n.get("propertyOrdering")))
+		properties.moveToFront(listOf[string](n.get("propertyOrdering")))
 	}
 	n.remove("propertyOrdering")
 	n.remove("nullable")
@@ -88,7 +90,7 @@ func readOpenAPI(n *node) {
 	if n.get("type") != "integer" && n.get("type") != "number" {
 		return
 	}
-	// The form lists numbers as strings.
+	// The OpenAPI form writes the numbers in an enum as strings.
 	enum := as[[]any](n.get("enum"))
 	for i, value := range enum {
 		parsed, _ := parseJSON([]byte(as[string](value)))
@@ -103,7 +105,7 @@ func readOpenAPI(n *node) {
 func admitNull(n *node) *node {
 	null := &node{object: *objectOf("type", "null"), at: n.pointer("nullable")}
 	if slices.ContainsFunc([]string{"$ref", "allOf", "oneOf", "const", "not", "if"}, n.has) {
-		inner := &node{at: n.at, spelling: n.spelling, size: n.size}
+		inner := &node{at: n.at, originalName: n.originalName, size: n.size}
 		for _, name := range slices.Clone(n.names) {
 			if keywords[name].on != "" || name == "$ref" {
 				inner.set(name, n.get(name))

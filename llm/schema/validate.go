@@ -30,10 +30,10 @@ func (s *Schema) Validate(answer []byte) []Problem {
 		return []Problem{{Message: "the answer is not usable JSON: " + err.Error()}}
 	}
 	checks := budget(maxChecks + len(answer))
-	if !checks.covers(s.root, value) {
+	if !checks.chargeFor(s.root, value) {
 		return []Problem{{Message: "the answer would take too long to check against this schema"}}
 	}
-	failure, failed := errors.AsType[*jsonschema.ValidationError](s.validator.whole.Validate(plain(value)))
+	failure, failed := errors.AsType[*jsonschema.ValidationError](s.validator.whole.Validate(toMaps(value)))
 	if !failed {
 		return nil
 	}
@@ -61,7 +61,7 @@ func problemsOf(failure *jsonschema.ValidationError, english *message.Printer) [
 		p.Keyword = "false"
 	}
 	for _, name := range failure.InstanceLocation {
-		p.Pointer = below(p.Pointer, name)
+		p.Pointer = childPointer(p.Pointer, name)
 	}
 	if path := failure.ErrorKind.KeywordPath(); len(path) > 0 {
 		p.Keyword = path[0]
@@ -81,9 +81,9 @@ type validator struct {
 func newValidator(root *node) (*validator, error) {
 	compiler := jsonschema.NewCompiler()
 	compiler.DefaultDraft(jsonschema.Draft2020)
-	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // which knows no scheme
+	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // an empty loader, so no URL is ever loaded
 	compiler.UseRegexpEngine(compilePattern)
-	document := plain(root)
+	document := toMaps(root)
 	delete(as[map[string]any](document), "$schema")
 	delete(as[map[string]any](document), "$id")
 	if err := compiler.AddResource(resourceURL, document); err != nil {
@@ -93,7 +93,7 @@ func newValidator(root *node) (*validator, error) {
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
 		if failure, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
 			first := problemsOf(failure, message.NewPrinter(language.English))[0]
-			return nil, faultAt(root.at+first.Pointer, "%.300s", first.Message)
+			return nil, errorAt(root.at+first.Pointer, "%.300s", first.Message)
 		}
 	}
 	if err != nil {
@@ -102,14 +102,14 @@ func newValidator(root *node) (*validator, error) {
 	return &validator{whole: whole, compiler: compiler}, nil
 }
 
-// accepts says that value satisfies all the nodes, and that checking it did not
+// accepts reports whether value satisfies all the nodes, and that checking it did not
 // exhaust the budget.
 func (v *validator) accepts(nodes []*node, value any, checks *budget) bool {
 	for _, n := range nodes {
 		v.mu.Lock()
 		compiled, err := v.compiler.Compile(resourceURL + fragment(n.path))
 		v.mu.Unlock()
-		if err != nil || !checks.covers(n, value) || compiled.Validate(plain(value)) != nil {
+		if err != nil || !checks.chargeFor(n, value) || compiled.Validate(toMaps(value)) != nil {
 			return false
 		}
 	}
@@ -124,34 +124,35 @@ func (b *budget) spend(steps int) bool {
 	return *b >= 0
 }
 
-// covers pays in advance for checking value against n. Validation cannot be
-// interrupted, and under recursive unions it is exponential in the value's depth.
-func (b *budget) covers(n *node, value any) bool {
+// chargeFor deducts what checking value against n will cost, and reports whether
+// the budget suffices. This comes first because validation cannot be interrupted,
+// and with recursive unions its time is exponential in the value's depth.
+func (b *budget) chargeFor(n *node, value any) bool {
 	if n == nil || !b.spend(1+len(as[[]any](n.get("enum")))/bytesPerStep) {
 		return *b >= 0
 	}
-	for _, sub := range n.same {
-		if !b.covers(sub, value) {
+	for _, sub := range n.inPlace {
+		if !b.chargeFor(sub, value) {
 			return false
 		}
 	}
 	sub := func(keyword string) *node { return as[*node](n.get(keyword)) }
 	for name, member := range as[*object](value).all() {
-		b.covers(cmp.Or(n.property(name), sub("additionalProperties"), sub("unevaluatedProperties")), member)
-		b.covers(sub("propertyNames"), name)
-		for _, patterned := range n.under("patternProperties") {
-			b.covers(patterned, member)
+		b.chargeFor(cmp.Or(n.property(name), sub("additionalProperties"), sub("unevaluatedProperties")), member)
+		b.chargeFor(sub("propertyNames"), name)
+		for _, patterned := range n.subschemasOf("patternProperties") {
+			b.chargeFor(patterned, member)
 		}
 	}
 	for i, item := range as[[]any](value) {
-		b.covers(cmp.Or(n.item(i), sub("unevaluatedItems")), item)
-		b.covers(sub("contains"), item)
+		b.chargeFor(cmp.Or(n.item(i), sub("unevaluatedItems")), item)
+		b.chargeFor(sub("contains"), item)
 	}
 	return *b >= 0
 }
 
-// compilePattern prefers Go's engine, whose time is linear. It lacks lookaround
-// and backreferences.
+// compilePattern prefers Go's engine, whose time is linear. It falls back on a
+// backtracking engine for lookaround and backreferences.
 func compilePattern(pattern string) (jsonschema.Regexp, error) {
 	if linear, err := regexp.Compile(pattern); err == nil {
 		return linear, nil
