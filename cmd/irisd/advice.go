@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 
+	"irisd/internal/config"
 	"irisd/internal/dispatch"
 	"irisd/llm"
 	"irisd/pipeline"
@@ -20,6 +21,12 @@ func withAdvice(err error) string {
 		return err.Error() + "; give one with --price, or cap tokens with --max-tokens"
 	case errors.Is(err, dispatch.ErrBatchRunning):
 		return err.Error() + ". With --batch, a scan waits for it"
+	case errors.Is(err, config.ErrNoHome):
+		return err.Error() + "; name a file with --config or IRISD_CONFIG"
+	case errors.Is(err, config.ErrNotWritable):
+		return err.Error() + "; name another with --config"
+	case errors.Is(err, config.ErrRepositoryRules):
+		return err.Error() + "; name your own with --config"
 	}
 	return err.Error()
 }

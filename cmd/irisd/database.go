@@ -18,7 +18,7 @@ func (a *app) databasePath() (string, error) {
 	if a.dbFlag != "" {
 		return a.dbFlag, nil
 	}
-	folder := a.dataFolder()
+	folder := a.env.DataFolder()
 	if folder == "" {
 		return "", errors.New("there is no data folder for the database, since HOME is not set; name a file with --db or IRISD_DB")
 	}

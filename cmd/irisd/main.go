@@ -3,18 +3,23 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"irisd/internal/config"
 	"irisd/internal/render/terminal"
-	"irisd/internal/source/rules"
+	"irisd/internal/text/suggest"
 	"irisd/stages/outline/isolate"
 )
 
@@ -26,7 +31,8 @@ const (
 	exitPartial = 3
 )
 
-// gcPercent trades some memory for a scan's speed; nearly all it allocates is brief.
+// gcPercent makes the garbage collector run less often. That speeds a scan up
+// for little memory, since nearly all that a scan allocates is short-lived.
 const gcPercent = 200
 
 // version is set when a release is built.
@@ -37,7 +43,7 @@ func main() {
 		debug.SetGCPercent(gcPercent)
 	}
 	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// The first signal ends the work in good order, and a second at once.
+	// The first signal lets the work be saved. A second one kills the process.
 	context.AfterFunc(ctx, restore)
 	status := run(ctx, os.Args[1:], os.Environ(), os.Stdout, os.Stderr)
 	isolate.Shutdown()
@@ -46,13 +52,13 @@ func main() {
 
 // An app is what the commands share.
 type app struct {
-	environ  []string
+	env      config.Environment
 	out, log *terminal.Printer
 	// The flags that every command takes.
 	dbFlag, configFlag string
 	json               bool
-	// paths are the user's patterns from their file and environment.
-	paths rules.Settings
+	// config is loaded just before a command runs.
+	config *config.Config
 }
 
 // An exit is an error with a status other than exitFailed. It has no cause if
@@ -74,40 +80,59 @@ func (e *exit) Unwrap() error { return e.cause }
 func usageError(cause error) error { return &exit{exitUsage, cause} }
 
 func run(ctx context.Context, args, environ []string, stdout, stderr io.Writer) int {
-	a := &app{environ: environ}
-	a.out, a.log = terminal.NewPrinter(stdout, a.getenv), terminal.NewPrinter(stderr, a.getenv)
+	env := config.Environment(environ)
+	a := &app{env: env, out: terminal.NewPrinter(stdout, env.Get), log: terminal.NewPrinter(stderr, env.Get)}
 	defer a.log.Flush()
 	root := a.rootCommand(stdout, stderr)
 	root.SetArgs(args)
-	// Whatever fails before a command runs is a mistake in its settings.
 	started := false
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
-		err := a.applySettings(command)
+		err := a.loadConfig(command.Flags())
 		started = err == nil
 		return err
 	}
 	root.SetFlagErrorFunc(explainFlagError)
 
 	command, err := root.ExecuteContextC(ctx)
-	if flushErr := a.out.Flush(); err == nil {
-		err = flushErr
-	}
+	err = cmp.Or(err, a.out.Flush())
 	if err == nil {
 		return exitDone
 	}
 	status := exitFailed
+	message := withAdvice(err)
 	if e, ok := errors.AsType[*exit](err); ok {
 		status = e.status
 	} else if !started {
-		status, err = exitUsage, errors.New(oneLine(err.Error()))
+		// Whatever fails before a command runs is a mistake in its flags or settings.
+		status = exitUsage
+		message = strings.Join(strings.Fields(message), " ")
 	}
-	if err.Error() != "" {
-		a.log.Printf("irisd: %s\n", withAdvice(err))
+	if message != "" {
+		a.log.Printf("irisd: %s\n", message)
 	}
 	if status == exitUsage {
 		a.log.Printf("Run '%s --help' for usage.\n", command.CommandPath())
 	}
 	return status
+}
+
+// loadConfig reads the user's settings into the flags that the command line left out.
+func (a *app) loadConfig(flags *pflag.FlagSet) (err error) {
+	createsFile, _ := flags.GetBool("save-rules") // Most commands have no such flag.
+	a.config, err = config.Load(config.Source{Env: a.env, File: a.configFlag, MayBeMissing: createsFile}, flags)
+	return err
+}
+
+// explainFlagError names the nearest flag to one that does not exist.
+func explainFlagError(command *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok || unknown.GetSpecifiedShortnames() != "" {
+		return err
+	}
+	var names []string
+	command.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+	nearest, _ := suggest.Nearest(unknown.GetSpecifiedName(), names)
+	return fmt.Errorf("%w; the nearest is --%s", err, nearest)
 }
 
 func (a *app) rootCommand(stdout, stderr io.Writer) *cobra.Command {
@@ -127,19 +152,15 @@ Start with "irisd scan" in a repository, and then "irisd show".`,
 	root.PersistentFlags().StringVar(&a.dbFlag, "db", "", "database `FILE` (default $IRISD_DB, or irisd.db in your data folder)")
 	root.PersistentFlags().StringVar(&a.configFlag, "config", "", "configuration `FILE` (default $IRISD_CONFIG, or ~/.config/irisd/config.toml)")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print results as JSON")
-	root.AddCommand(a.scanCommand(), a.showCommand(), a.exportCommand(), a.outlineCommand(), a.statsCommand(), a.schemaCommand())
-	root.AddCommand(a.replayCommand())
-	root.AddCommand(a.promptCommand())
-	root.AddCommand(a.diffCommand())
-	root.AddCommand(a.kwicCommand())
-	root.AddCommand(a.reportCommand())
-	root.AddCommand(a.searchCommand())
-	root.AddCommand(a.serveCommand())
-	root.AddCommand(a.mcpCommand())
-	root.AddCommand(a.dbCommand())
+	root.AddCommand(
+		a.scanCommand(), a.showCommand(), a.exportCommand(), a.outlineCommand(), a.statsCommand(),
+		a.schemaCommand(), a.replayCommand(), a.promptCommand(), a.diffCommand(), a.kwicCommand(),
+		a.reportCommand(), a.searchCommand(), a.serveCommand(), a.mcpCommand(), a.dbCommand(),
+	)
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {
-		if !command.Runnable() { // so that an unknown subcommand is an error
+		// Cobra reports an unknown subcommand only if its parent can run.
+		if !command.Runnable() {
 			command.Args = cobra.NoArgs
 			command.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
 		}
@@ -155,4 +176,13 @@ func buildVersion() string {
 		return info.Main.Version
 	}
 	return "0.1.0-dev"
+}
+
+func readAtMost(path string, limit int) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, int64(limit)))
 }

@@ -12,11 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"irisd/internal/serve/mcp"
+	"irisd/internal/source/walk"
 	"irisd/store"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
-	config := mcp.Config{Open: a.openForMCP, Resolve: rootOf, Options: a.localScanOptions, Version: buildVersion()}
+	config := mcp.Config{Open: a.openForMCP, Resolve: walk.ResolveRoot, Version: buildVersion()}
 	command := &cobra.Command{
 		Use:   "mcp [PATH|GIT_URL...]",
 		Short: "Offer a repository to a coding agent, as Model Context Protocol tools",
@@ -33,10 +34,10 @@ analyst, or makes the first. It never calls a model, and never fetches a URL.`,
 				if target == "" {
 					return usageError(errors.New("a PATH is empty; give the repository's full path"))
 				}
-				config.Paths = append(config.Paths, rootOf(target))
+				config.Paths = append(config.Paths, walk.ResolveRoot(target))
 			}
 			if len(targets) == 0 {
-				here := rootOf(".")
+				here := walk.ResolveRoot(".")
 				config.Paths = []string{here}
 				if a.holdsHome(here) {
 					config.TooWide = here
@@ -44,8 +45,10 @@ analyst, or makes the first. It never calls a model, and never fetches a URL.`,
 			}
 			// The setting all_roots is for serve, and must not open the database to agents.
 			config.AllRoots = config.AllRoots && command.Flags().Changed("all-roots")
+			config.Options = a.config.LocalScanOptions
 			ctx := command.Context()
-			if err := mcp.New(ctx, config).Run(ctx, &sdk.StdioTransport{}); err != nil && ctx.Err() == nil {
+			err := mcp.New(ctx, config).Run(ctx, &sdk.StdioTransport{})
+			if err != nil && ctx.Err() == nil {
 				return fmt.Errorf("the MCP session broke off: %w; this command is for an MCP client to start", err)
 			}
 			return nil
@@ -63,8 +66,8 @@ func (a *app) holdsHome(folder string) bool {
 	if slices.Contains(homes, folder) || slices.Contains(homes, filepath.Dir(folder)) || folder == "/root" || folder == "/" {
 		return true
 	}
-	home := a.getenv("HOME")
-	return home != "" && strings.HasPrefix(realPath(home)+"/", folder+"/")
+	home := a.env.Get("HOME")
+	return home != "" && strings.HasPrefix(walk.RealPath(home)+"/", folder+"/")
 }
 
 func (a *app) openForMCP(create bool) (*store.DB, error) {

@@ -12,6 +12,7 @@ import (
 
 	"irisd/internal/dev/fakellm"
 	"irisd/internal/dev/gittest"
+	"irisd/internal/source/walk"
 )
 
 // An agent is the client of an irisd mcp that runs in a process of its own.
@@ -88,7 +89,7 @@ func TestMCPOverStandardStreams(t *testing.T) {
 
 func TestMCPServesOtherRootsOnlyWithTheFlag(t *testing.T) {
 	u := newUser(t, shop)
-	other := realPath(t.TempDir())
+	other := walk.RealPath(t.TempDir())
 	gittest.Write(t, other, map[string]string{"tax.py": addTax})
 	u.ok("scan", ".", other)
 	u.env["IRISD_ALL_ROOTS"] = "true" // meant for serve

@@ -17,7 +17,8 @@ type progress struct {
 }
 
 func (p *progress) start(target string) {
-	p.started, p.shown = time.Now(), time.Now()
+	p.started = time.Now()
+	p.shown = p.started
 	p.log.Printf("Scanning %s\n", target)
 	p.log.Flush()
 }
@@ -56,6 +57,7 @@ func (p *progress) note(text string) {
 	p.log.Flush()
 }
 
+// end erases the progress bar.
 func (p *progress) end() {
 	if p.log.Interactive {
 		p.log.Printf("\r\x1b[K")

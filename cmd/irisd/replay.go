@@ -101,7 +101,7 @@ func (a *app) replay(command *cobra.Command, source string, options replayOption
 	a.log.Printf("Sending call %d to %s in %s.\n", options.call, options.model.Model, terminal.Count(len(variants), "request"))
 	_ = a.log.Flush() // a log that cannot be written is no reason to stop
 
-	secrets := append(a.secrets(), a.apiKey(options.model))
+	secrets := append(a.config.Secrets(), options.model.KeyFrom(a.env.Get))
 	answers, err := replay.Run(command.Context(), replayer, call, variants, secrets...)
 	if err != nil {
 		return err
@@ -170,7 +170,7 @@ func (a *app) replayClient(config llm.Config, call trace.Call) (*llm.Client, err
 		}
 		return nil, usageError(errors.New("a replay sends the prompt only to a model that you name; " + advice))
 	}
-	config.APIKey = a.apiKey(config)
+	config.APIKey = config.KeyFrom(a.env.Get)
 	config.Warn = func(warning string) { a.log.Wrap(terminal.Warning("warning: "), warning) }
 	client, err := llm.New(config)
 	if err != nil && !errors.Is(err, llm.ErrUnavailable) {

@@ -3,12 +3,10 @@ package main
 import (
 	"context"
 	"errors"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
+	"irisd/internal/config"
 	"irisd/internal/record"
 	"irisd/internal/render/terminal"
 	"irisd/internal/source/walk"
@@ -55,7 +53,7 @@ Ctrl-C keeps all finished work, and the next scan goes on from there.`,
 			return a.scan(command.Context(), options, targets)
 		},
 	}
-	addScanSettings(command.Flags(), &options)
+	config.BindScan(command.Flags(), &options)
 	command.Flags().StringVar(&options.Rev, "rev", "", "scan the git `REVISION` instead of the work tree")
 	command.Flags().StringArrayVar(&options.Refresh, "refresh", nil, "ask the model again about the file or folder at `PATH`; may be repeated")
 	command.Flags().BoolVar(&options.AllowEmpty, "allow-empty", false, "record the scan even if it finds no source where the last found some")
@@ -67,39 +65,6 @@ Ctrl-C keeps all finished work, and the next scan goes on from there.`,
 	return command
 }
 
-// addScanSettings adds the flags that are settings too.
-func addScanSettings(flags *pflag.FlagSet, options *pipeline.Options) {
-	flags.StringVar(&options.Model.Model, "model", record.LocalAnalyst, "the analyst: local, openai:NAME, anthropic:NAME or gemini:NAME")
-	flags.StringVar(&options.Model.BaseURL, "base-url", "", "`URL` of a compatible server to use instead of the provider's")
-	flags.StringVar(&options.Model.KeyVariable, "api-key-env", "", "`NAME` of the environment variable that holds the server's API key")
-	flags.DurationVar(&options.Model.Timeout, "timeout", 0, "time allowed for one request (default 5m)")
-	flags.StringVar(&options.Model.Form, "schema-form", "", "how the schema is sent: native, tool, openapi or json (default: what the server takes)")
-	flags.IntVar(&options.Model.RequestsPerMinute, "requests-per-minute", 0, "most requests to send in a minute")
-	flags.IntVar(&options.Model.TokensPerMinute, "tokens-per-minute", 0, "most tokens to send in a minute")
-	flags.BoolVar(&options.Batch, "batch", false, "use the provider's batch interface: half the price, and up to a day for each round")
-	flags.StringVar(&options.Trace, "trace", "", "write each request as an OpenInference span to a `FILE` or an OTLP endpoint")
-	flags.StringVar(&options.Strategy, "strategy", "adaptive", "what a model is shown: adaptive, two-stage or full")
-	flags.IntVar(&options.RequestTokens, "request-tokens", 0, "most input tokens in one request (default 12000)")
-	flags.IntVar(&options.RequestFiles, "request-files", 0, "most files in one request; use 1 for a small model (default 40)")
-	flags.Func("max-tokens", "never use more than `N` tokens, input and output together", func(text string) error {
-		n, err := strconv.Atoi(text)
-		options.MaxTokens = &n
-		return err
-	})
-	flags.Func("max-cost", "never spend more than `DOLLARS`", func(text string) error {
-		n, err := strconv.ParseFloat(text, 64)
-		options.MaxCost = &n
-		return err
-	})
-	flags.StringArrayVar(&options.Prices, "price", nil, "dollars per million tokens, as `INPUT/OUTPUT` or INPUT/OUTPUT/CACHED")
-	flags.IntVarP(&options.Jobs, "jobs", "j", 0, "files or requests at once (default: one per core, or 8 requests)")
-	flags.StringArrayVar(&options.Include, "include", nil, "analyse only paths that match `PATTERN`; may be repeated")
-	flags.StringArrayVar(&options.Exclude, "exclude", nil, "skip paths that match `PATTERN`; may be repeated")
-	flags.BoolVar(&options.Generated, "include-generated", false, "analyse generated, minified and vendored code too")
-	flags.StringArrayVar(&options.ClearNames, "clear-names", nil, "never offer declarations named like `PATTERN` for reading")
-	flags.StringArrayVar(&options.UnclearNames, "unclear-names", nil, "always offer declarations named like `PATTERN` for reading")
-}
-
 func completeWith(command *cobra.Command, flag string, choices ...string) {
 	// This fails only for a flag that does not exist.
 	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveNoSpace))
@@ -107,16 +72,17 @@ func completeWith(command *cobra.Command, flag string, choices ...string) {
 
 func (a *app) scan(ctx context.Context, options pipeline.Options, targets []string) error {
 	progress := &progress{log: a.log}
-	options = a.withEnvironment(options)
+	options = a.config.ScanOptions(options)
 	options.Progress = progress.update
 	options.Note = progress.note
 	if options.Preview != nil {
-		options.Progress = nil // its bar would cut into the prompts
+		options.Progress = nil // The progress bar would break up the printed prompts.
 	}
 	scanner, err := pipeline.New(options)
 	if errors.Is(err, llm.ErrUnavailable) {
 		return err
-	} else if err != nil {
+	}
+	if err != nil {
 		return usageError(err)
 	}
 	db, discard, err := a.openForScan(options.DryRun)
@@ -125,9 +91,9 @@ func (a *app) scan(ctx context.Context, options pipeline.Options, targets []stri
 	}
 	defer discard()
 
-	recorded, complete := 0, 0
+	var recorded, complete int
 	for _, target := range targets {
-		shown := walk.RootOf(target) // without credentials
+		shown := walk.RootOf(target) // RootOf removes a URL's credentials.
 		progress.start(shown)
 		report, err := scanner.Scan(ctx, db, target)
 		progress.end()
@@ -157,5 +123,3 @@ func (a *app) scan(ctx context.Context, options pipeline.Options, targets []stri
 	}
 	return nil
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

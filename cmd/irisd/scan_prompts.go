@@ -10,14 +10,16 @@ import (
 	"irisd/irindex"
 )
 
-// promptPrinter returns what prints the requests of a dry run.
+// promptPrinter returns a function that prints each request of a dry run. As
+// text, each distinct system prompt is printed once, and then referred to by number.
 func (a *app) promptPrinter() func(system, user *irindex.Prompt) {
 	if a.json {
 		return func(system, user *irindex.Prompt) {
-			_ = a.out.JSON(irindex.Render(uuid.NewString(), system, user)) // the last flush reports a failure
+			_ = a.out.JSON(irindex.Render(uuid.NewString(), system, user)) // The last flush reports a failure.
 		}
 	}
-	requests, systems := 0, map[string]int{}
+	requests := 0
+	systems := map[string]int{}
 	return func(system, user *irindex.Prompt) {
 		text := system.String()
 		if systems[text] == 0 {
@@ -29,7 +31,7 @@ func (a *app) promptPrinter() func(system, user *irindex.Prompt) {
 	}
 }
 
-// printMessage sets text off, so that none of it can pass for a title.
+// printMessage indents text, so that none of its lines can be mistaken for a title.
 func (a *app) printMessage(title, text string) {
 	a.out.Printf("%s\n", terminal.Bold(title))
 	for line := range strings.Lines(text) {

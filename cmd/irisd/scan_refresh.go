@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"irisd/internal/record"
+	"irisd/internal/source/walk"
 	"irisd/pipeline"
 )
 
 // prepareRefresh resolves the paths of --refresh, and returns the targets to
-// scan. With none given, those are the roots that the paths were scanned under:
-// the current folder may hold far more than the user means to send.
+// scan. If the user gave none, these are the roots that the paths were scanned
+// under, because the current folder may hold far more than they mean to send.
 func (a *app) prepareRefresh(options *pipeline.Options, targets []string) ([]string, error) {
 	if len(options.Refresh) > 0 && options.Model.Model == record.LocalAnalyst {
 		return nil, errors.New("--refresh asks a model again, and the local analyst would only repeat itself; name one with --model")
@@ -21,12 +22,12 @@ func (a *app) prepareRefresh(options *pipeline.Options, targets []string) ([]str
 	named := len(targets) > 0
 	for i, path := range options.Refresh {
 		if _, err := os.Lstat(path); err != nil {
-			continue // it starts from the scanned root
+			continue // The scan will look for it below the scanned root.
 		}
-		path = realPath(path)
+		path = walk.RealPath(path)
 		options.Refresh[i] = path
 		overlaps := func(target string) bool {
-			root := rootOf(target)
+			root := walk.ResolveRoot(target)
 			return strings.HasPrefix(path+"/", root+"/") || strings.HasPrefix(root, path+"/")
 		}
 		if slices.ContainsFunc(targets, overlaps) {

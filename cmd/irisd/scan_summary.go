@@ -27,39 +27,53 @@ func (a *app) printScan(report *pipeline.Report, target string) error {
 		return a.out.JSON(report)
 	}
 
-	n := report.Files
-	a.out.Printf("%s: %s in %s, by %s\n", terminal.Bold(report.Root), terminal.Count(len(report.Entries), "file"),
-		report.Finished.Sub(report.Started).Round(time.Millisecond), analystName(report.Analyst))
-	counts, about := []string{terminal.Number(n.Analyzed) + " analysed"}, ""
-	if report.DryRun {
-		counts[0], about = "dry run: "+terminal.Number(n.Analyzed)+" to analyse", "about "
-	}
-	for _, c := range []struct {
-		n    int
-		what string
-	}{
-		{n.Reused, "answered from the cache after an edit"}, {n.Cached, "cached"}, {n.Skipped, "skipped"},
-		{n.Failed - n.Pending, "failed"}, {n.Pending, "not reached"},
-	} {
-		if c.n > 0 {
-			counts = append(counts, terminal.Number(c.n)+" "+c.what)
-		}
-	}
-	a.out.Printf("  %s\n", strings.Join(counts, ", "))
+	elapsed := report.Finished.Sub(report.Started).Round(time.Millisecond)
+	a.out.Printf("%s: %s in %s, by %s\n", terminal.Bold(report.Root), terminal.Count(len(report.Entries), "file"), elapsed, analystName(report.Analyst))
+	a.out.Printf("  %s\n", describeFiles(report))
 	if len(report.Partial) > 0 {
 		names := report.Partial[:min(len(report.Partial), 3)]
-		a.out.Printf("  %s parsed only in part, such as %s\n", terminal.Count(n.Partial, "file"), strings.Join(names, ", "))
+		a.out.Printf("  %s parsed only in part, such as %s\n", terminal.Count(report.Files.Partial, "file"), strings.Join(names, ", "))
 	}
-	if report.Requests > 0 {
-		a.out.Printf("  %s%s: %s tokens in and %s out, for %s tokens of source; %s\n", about, terminal.Count(report.Requests, "request"),
-			terminal.Number(report.Tokens.Input), terminal.Number(report.Tokens.Output), terminal.Number(report.Tokens.Source), formatCost(report.Cost))
-	}
-	if report.DryRun && report.Requests > 0 {
-		a.out.Printf("  %s\n", terminal.Dim("follow-up reads and retries would come on top; --max-tokens and --max-cost bound those too"))
-	}
+	a.printRequests(report)
 	a.printSkipped(report.Entries)
 	a.printNextSteps(report, target)
 	return nil
+}
+
+// describeFiles says how many files had each outcome.
+func describeFiles(report *pipeline.Report) string {
+	files := report.Files
+	text := terminal.Number(files.Analyzed) + " analysed"
+	if report.DryRun {
+		text = "dry run: " + terminal.Number(files.Analyzed) + " to analyse"
+	}
+	add := func(count int, outcome string) {
+		if count > 0 {
+			text += ", " + terminal.Number(count) + " " + outcome
+		}
+	}
+	add(files.Reused, "answered from the cache after an edit")
+	add(files.Cached, "cached")
+	add(files.Skipped, "skipped")
+	add(files.Failed-files.Pending, "failed")
+	add(files.Pending, "not reached")
+	return text
+}
+
+func (a *app) printRequests(report *pipeline.Report) {
+	if report.Requests == 0 {
+		return
+	}
+	requests := terminal.Count(report.Requests, "request")
+	if report.DryRun {
+		requests = "about " + requests
+	}
+	tokens := report.Tokens
+	a.out.Printf("  %s: %s tokens in and %s out, for %s tokens of source; %s\n",
+		requests, terminal.Number(tokens.Input), terminal.Number(tokens.Output), terminal.Number(tokens.Source), formatCost(report.Cost))
+	if report.DryRun {
+		a.out.Printf("  %s\n", terminal.Dim("follow-up reads and retries would come on top; --max-tokens and --max-cost bound those too"))
+	}
 }
 
 func formatCost(dollars *float64) string {
@@ -83,7 +97,8 @@ func analystName(analyst string) string {
 }
 
 func (a *app) printFailures(report *pipeline.Report) {
-	failures, listed := report.Files.Failed-report.Files.Pending, 0
+	failures := report.Files.Failed - report.Files.Pending
+	listed := 0
 	for i := range report.Entries {
 		if e := &report.Entries[i]; e.Failed != "" && !e.Pending && listed < maxListed {
 			a.log.Printf("%s %s: %s\n", terminal.Warning("failed:"), e.Path, e.Failed)
@@ -117,14 +132,14 @@ func (a *app) printNextSteps(report *pipeline.Report, target string) {
 		return
 	}
 	show := "irisd show"
-	if a.dbFlag != a.getenv("IRISD_DB") {
+	if a.dbFlag != a.env.Get("IRISD_DB") {
 		show += " --db " + terminal.Quote(a.dbFlag)
 	}
 	if report.SingleFile {
 		a.out.Printf("\nNext:\n  %s %s\n", show, terminal.Quote(target))
 		return
 	}
-	a.out.Printf("\nNext:\n  %s %s  %s\n  %s %s  %s\n",
-		show, terminal.Quote(target), terminal.Dim("# what each file is for"),
-		show, terminal.Quote(strings.TrimPrefix(strings.TrimSuffix(target, "/")+"/"+report.Example, "./")), terminal.Dim("# one file's responsibilities"))
+	example := strings.TrimPrefix(strings.TrimSuffix(target, "/")+"/"+report.Example, "./")
+	a.out.Printf("\nNext:\n  %s %s  %s\n", show, terminal.Quote(target), terminal.Dim("# what each file is for"))
+	a.out.Printf("  %s %s  %s\n", show, terminal.Quote(example), terminal.Dim("# one file's responsibilities"))
 }

@@ -102,7 +102,7 @@ func (a *app) printTranslation(t *schema.Translation) error {
 	}
 	// Only a printer's JSON escapes what a terminal would obey and is still JSON.
 	var line, indented bytes.Buffer
-	escaper := terminal.NewPrinter(&line, a.getenv)
+	escaper := terminal.NewPrinter(&line, a.env.Get)
 	if err := errors.Join(escaper.JSON(t.JSON), escaper.Flush(), json.Indent(&indented, line.Bytes(), "", "  ")); err != nil {
 		return err
 	}

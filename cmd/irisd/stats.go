@@ -1,9 +1,6 @@
 package main
 
 import (
-	"errors"
-	"io/fs"
-
 	"github.com/spf13/cobra"
 
 	"irisd/internal/config"
@@ -81,27 +78,15 @@ func (a *app) loadStats(command *cobra.Command, args []string) (*query.Stats, or
 }
 
 func (a *app) deriveRules(reads *query.ReadPatterns, save bool) (newRules, error) {
-	path, _ := a.configPath()
-	raw, err := readAtMost(path, config.MaxSize+1)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return newRules{}, err
-	}
-	file, err := config.Parse(path, raw, settingKeys())
-	if err != nil {
-		return newRules{}, err
-	}
-	rules := newRules{NameRules: file.MissingRules(reads.Names()), File: path}
+	rules := newRules{NameRules: a.config.MissingRules(reads.Names()), File: a.config.Path}
 	if !save || rules.IsEmpty() {
 		return rules, nil
 	}
-	if path == "" {
-		return newRules{}, errors.New("there is no folder for the configuration, since HOME is not set; name a file with --config or IRISD_CONFIG")
-	}
-	if err := config.SaveRules(path, raw, settingKeys(), rules.NameRules); err != nil {
+	if err := a.config.SaveRules(rules.NameRules); err != nil {
 		return newRules{}, err
 	}
 	for _, variable := range []string{"IRISD_CLEAR_NAMES", "IRISD_UNCLEAR_NAMES"} {
-		if a.getenv(variable) != "" {
+		if a.env.Get(variable) != "" {
 			a.log.Printf("%s %s overrides the file's list; unset it for the saved rules to apply\n", terminal.Warning("warning:"), variable)
 		}
 	}

@@ -1,10 +1,12 @@
 package config
 
+// This file adds naming rules to the user's file, and leaves the rest as they wrote it.
+
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -17,6 +19,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"irisd/internal/atomicfile"
 	"irisd/internal/source/rules"
 	"irisd/internal/text/decode"
 )
@@ -32,12 +35,15 @@ func (r NameRules) IsEmpty() bool { return len(r.Clear)+len(r.Unclear) == 0 }
 
 // MissingRules returns a pattern for each name that the file does not cover
 // yet. Since unclear_names wins, a name that it matches is never made clear.
-func (f *File) MissingRules(clearNames, unclearNames []string) NameRules {
-	unclear := f.Values["unclear_names"]
-	return NameRules{uncovered(clearNames, slices.Concat(f.Values["clear_names"], unclear)), uncovered(unclearNames, unclear)}
+func (c *Config) MissingRules(clearNames, unclearNames []string) NameRules {
+	unclear := c.file.values["unclear_names"]
+	return NameRules{
+		Clear:   uncovered(clearNames, slices.Concat(c.file.values["clear_names"], unclear)),
+		Unclear: uncovered(unclearNames, unclear),
+	}
 }
 
-// special is what a name pattern does not take literally.
+// special matches the characters that a name pattern does not take literally.
 var special = regexp.MustCompile(`[\\*?\[\]]`)
 
 func uncovered(names, patterns []string) []string {
@@ -55,52 +61,71 @@ func uncovered(names, patterns []string) []string {
 	return slices.Compact(missing)
 }
 
-// SaveRules adds rules to the user's file, whose content was raw, or creates
-// it. Settings, comments, permissions and links to it stay, but the encoding
-// becomes UTF-8. A reader sees the old file or the new one, never a mixture.
-func SaveRules(name string, raw []byte, known []string, added NameRules) error {
-	target, mode, err := destination(name)
+// These errors from SaveRules mean that the user must name another file.
+var (
+	ErrNoHome          = errors.New("there is no folder for the configuration, since HOME is not set")
+	ErrNotWritable     = errors.New("is not an ordinary, writable file")
+	ErrRepositoryRules = errors.New("is a repository's file, which irisd never writes")
+)
+
+// SaveRules adds rules to the user's file, or creates it. Settings, comments,
+// permissions and links to it stay, but the encoding becomes UTF-8.
+func (c *Config) SaveRules(added NameRules) error {
+	if c.Path == "" {
+		return ErrNoHome
+	}
+	target, mode, err := destination(c.Path)
 	if err != nil {
 		return err
 	}
-	edited, err := withRules(name, raw, known, added)
+	if strings.EqualFold(filepath.Base(target), rules.FileName) {
+		return fmt.Errorf("%s %w", target, ErrRepositoryRules)
+	}
+	raw, err := readFile(c.Path, false)
 	if err != nil {
 		return err
 	}
-	if err := replace(target, edited, mode); err != nil {
-		return fmt.Errorf("%s is unchanged: %w; check that you can write in its folder", name, err)
+	edited, err := withRules(c.Path, raw, added)
+	if err != nil {
+		return err
+	}
+	err = os.MkdirAll(filepath.Dir(target), 0o700)
+	if err == nil {
+		err = atomicfile.Write(target, mode, func(w io.Writer) error {
+			_, err := io.WriteString(w, edited)
+			return err
+		})
+	}
+	if err != nil {
+		return fmt.Errorf("%s is unchanged: %w; check that you can write in its folder", c.Path, err)
 	}
 	return nil
 }
 
 // destination follows links to the file to write, and returns its permissions.
-func destination(name string) (target string, mode fs.FileMode, err error) {
-	target, mode = name, 0o600
-	if _, err := os.Lstat(name); !errors.Is(err, fs.ErrNotExist) {
-		info, err := os.Stat(name)
-		if err == nil {
-			target, err = filepath.EvalSymlinks(name)
-		}
-		if err != nil || !info.Mode().IsRegular() || info.Mode()&0o200 == 0 {
-			return "", 0, fmt.Errorf("%s is not an ordinary, writable file; name another with --config", name)
-		}
-		mode = info.Mode().Perm()
+func destination(name string) (string, fs.FileMode, error) {
+	if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
+		return name, 0o600, nil
 	}
-	if strings.EqualFold(filepath.Base(target), rules.FileName) {
-		return "", 0, fmt.Errorf("%s is a repository's file, which irisd never writes; name your own with --config", target)
+	info, err := os.Stat(name)
+	if err != nil || !info.Mode().IsRegular() || info.Mode()&0o200 == 0 {
+		return "", 0, fmt.Errorf("%s %w", name, ErrNotWritable)
 	}
-	return target, mode, nil
+	target, err := filepath.EvalSymlinks(name)
+	return target, info.Mode().Perm(), err
 }
 
-func withRules(name string, raw []byte, known []string, added NameRules) ([]byte, error) {
-	want, err := Parse(name, raw, known)
+// withRules returns the text of a file with the rules added.
+func withRules(name string, raw []byte, added NameRules) (string, error) {
+	want, err := parse(name, raw, fileSchema())
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	text, _, _ := decode.Text(raw) // Parse has done this without error
+	text, _, _ := decode.Text(raw) // It was decoded without error in parse.
 	add := func(key string, items []string) {
 		if len(items) > 0 {
-			text, want.Values[key] = appendItems(text, key, items), append(want.Values[key], items...)
+			text = appendItems(text, key, items)
+			want.values[key] = append(want.values[key], items...)
 		}
 	}
 	add("clear_names", added.Clear)
@@ -108,17 +133,18 @@ func withRules(name string, raw []byte, known []string, added NameRules) ([]byte
 	if bytes.Contains(raw, []byte("\r\n")) {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
-	// A file that no longer parsed would stop every command.
-	if got, err := Parse(name, []byte(text), known); err != nil || !maps.EqualFunc(got.Values, want.Values, slices.Equal) {
-		return nil, fmt.Errorf("%s is unchanged, since it would not read back the same with the rules in it; add them by hand", name)
+	// A broken file would stop every command, so the edit is checked first.
+	got, err := parse(name, []byte(text), fileSchema())
+	if err != nil || !maps.EqualFunc(got.values, want.values, slices.Equal) {
+		return "", fmt.Errorf("%s is unchanged, since it would not read back the same with the rules in it; add them by hand", name)
 	}
-	return []byte(text), nil
+	return text, nil
 }
 
 var comment = regexp.MustCompile(`#.*`)
 
-// appendItems adds to a top-level key's array in valid TOML, an item to a line.
-// It makes an array of a single value, and adds the key if need be.
+// appendItems adds items, one on each line, to a top-level key's array in text,
+// which must be valid TOML. A single value becomes an array, and a missing key is added.
 func appendItems(text, key string, items []string) string {
 	var added strings.Builder
 	for _, item := range items {
@@ -128,7 +154,8 @@ func appendItems(text, key string, items []string) string {
 
 	var parser unstable.Parser
 	settingsEnd := 0
-	for parser.Reset([]byte(text)); parser.NextExpression(); {
+	parser.Reset([]byte(text))
+	for parser.NextExpression() {
 		setting := parser.Expression()
 		if setting.Kind != unstable.KeyValue {
 			// The key goes above the first table, and above any comment on it.
@@ -138,10 +165,12 @@ func appendItems(text, key string, items []string) string {
 			return text[:settingsEnd] + key + " = [" + added.String() + "\n" + text[settingsEnd:]
 		}
 		settingsEnd = endOf(setting)
-		if name := setting.Key(); !name.Next() || string(name.Node().Data) != key {
+		name := setting.Key()
+		if !name.Next() || string(name.Node().Data) != key {
 			continue
 		}
-		value, end := setting.Value(), endOf(setting)
+		value := setting.Value()
+		end := endOf(setting)
 		if value.Kind != unstable.Array {
 			start := value.Raw.Offset
 			return text[:start] + "[" + text[start:end] + "," + added.String() + text[end:]
@@ -151,7 +180,8 @@ func appendItems(text, key string, items []string) string {
 			lastItem = endOf(old.Node())
 		}
 		head := strings.TrimRight(text[:end-len("]")], " \t\n")
-		if lastItem > 0 && !strings.Contains(comment.ReplaceAllString(head[lastItem:], ""), ",") {
+		endsInComma := strings.Contains(comment.ReplaceAllString(head[lastItem:], ""), ",")
+		if lastItem > 0 && !endsInComma {
 			head = head[:lastItem] + "," + head[lastItem:]
 		}
 		return head + added.String() + text[end:]
@@ -178,20 +208,4 @@ func Quote(text string) string {
 		}
 	}
 	return `"` + quoted.String() + `"`
-}
-
-func replace(name string, content []byte, mode fs.FileMode) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Dir(name), filepath.Base(name)+".new-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(content)
-	if err := cmp.Or(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), name)
 }

@@ -8,26 +8,24 @@ import (
 	"testing"
 )
 
-var editKeys = []string{"model", "clear_names", "unclear_names", "r.clear_names"}
-
 func TestRulesJoinWhatIsThere(t *testing.T) {
 	const added = "\n  \"x\",\n]"
 	for before, want := range map[string]string{
-		"":                                   "clear_names = [" + added + "\n",
-		"# clear_names = []":                 "# clear_names = []\nclear_names = [" + added + "\n",
-		"clear_names = [] # no\nmodel = 'm'": "clear_names = [" + added + " # no\nmodel = 'm'",
-		"'clear_names' = 'a' # one":          "'clear_names' = ['a'," + added + " # one",
-		"clear_names = ['a', \"]#\" ]":       "clear_names = ['a', \"]#\"," + added,
-		"clear_names = [\n  'a' # b, c]\n]":  "clear_names = [\n  'a', # b, c]" + added,
-		"clear_names = [\n  'a', # b\n]\n":   "clear_names = [\n  'a', # b" + added + "\n",
-		"clear_names = [ # none\n]":          "clear_names = [ # none" + added,
-		"model = '''\nclear_names = []'''\n": "model = '''\nclear_names = []'''\nclear_names = [" + added + "\n",
-		"[[r]]\nclear_names = ['a']":         "clear_names = [" + added + "\n[[r]]\nclear_names = ['a']",
-		"model = 'm' # a\n\n# b\n[[r]]":      "model = 'm' # a\nclear_names = [" + added + "\n\n# b\n[[r]]",
-		"# Windows\r\n":                      "# Windows\r\nclear_names = [\r\n  \"x\",\r\n]\r\n",
-		"\xff\xfe#\x00\xe9\x00":              "#é\nclear_names = [" + added + "\n",
+		"":                                       "clear_names = [" + added + "\n",
+		"# clear_names = []":                     "# clear_names = []\nclear_names = [" + added + "\n",
+		"clear_names = [] # no\nmodel = 'm'":     "clear_names = [" + added + " # no\nmodel = 'm'",
+		"'clear_names' = 'a' # one":              "'clear_names' = ['a'," + added + " # one",
+		"clear_names = ['a', \"]#\" ]":           "clear_names = ['a', \"]#\"," + added,
+		"clear_names = [\n  'a' # b, c]\n]":      "clear_names = [\n  'a', # b, c]" + added,
+		"clear_names = [\n  'a', # b\n]\n":       "clear_names = [\n  'a', # b" + added + "\n",
+		"clear_names = [ # none\n]":              "clear_names = [ # none" + added,
+		"model = '''\nclear_names = []'''\n":     "model = '''\nclear_names = []'''\nclear_names = [" + added + "\n",
+		"[[repository]]\nclear_names = ['a']":    "clear_names = [" + added + "\n[[repository]]\nclear_names = ['a']",
+		"model = 'm' # a\n\n# b\n[[repository]]": "model = 'm' # a\nclear_names = [" + added + "\n\n# b\n[[repository]]",
+		"# Windows\r\n":                          "# Windows\r\nclear_names = [\r\n  \"x\",\r\n]\r\n",
+		"\xff\xfe#\x00\xe9\x00":                  "#é\nclear_names = [" + added + "\n",
 	} {
-		if got, err := withRules("f", []byte(before), editKeys, NameRules{Clear: []string{"x"}}); err != nil || string(got) != want {
+		if got, err := withRules("f", []byte(before), NameRules{Clear: []string{"x"}}); err != nil || got != want {
 			t.Errorf("%q became %q, %v; want %q", before, got, err, want)
 		}
 	}
@@ -36,16 +34,16 @@ func TestRulesJoinWhatIsThere(t *testing.T) {
 func TestARuleMatchesOnlyItsName(t *testing.T) {
 	names := []string{"empty?", "emptyx", "*", "[]=", `a\b`, `"q"`, "\x1b[2J", "größe", "$0"}
 	for _, name := range names {
-		raw, err := withRules("f", nil, editKeys, new(File).MissingRules(nil, []string{name, name}))
+		raw, err := withRules("f", nil, (&Config{file: &table{}}).MissingRules(nil, []string{name, name}))
 		if err != nil {
 			t.Fatal(err)
 		}
-		f, err := Parse("f", raw, editKeys)
-		if err != nil || len(f.Values["unclear_names"]) != 1 {
+		f, err := parse("f", []byte(raw), fileSchema())
+		if err != nil || len(f.values["unclear_names"]) != 1 {
 			t.Fatalf("%q gave %q, %v", name, raw, err)
 		}
 		for _, other := range names {
-			if matched, err := path.Match(f.Values["unclear_names"][0], other); err != nil || matched != (other == name) {
+			if matched, err := path.Match(f.values["unclear_names"][0], other); err != nil || matched != (other == name) {
 				t.Errorf("%q matches %q: %v, %v", raw, other, matched, err)
 			}
 		}
@@ -53,8 +51,8 @@ func TestARuleMatchesOnlyItsName(t *testing.T) {
 }
 
 func TestCoveredNamesNeedNoRule(t *testing.T) {
-	f := &File{Values: map[string][]string{"clear_names": {"get*"}, "unclear_names": {"do*"}}}
-	got := f.MissingRules([]string{"getA", "doA", "a"}, []string{"getB", "doB"})
+	c := &Config{file: &table{values: map[string][]string{"clear_names": {"get*"}, "unclear_names": {"do*"}}}}
+	got := c.MissingRules([]string{"getA", "doA", "a"}, []string{"getB", "doB"})
 	if !slices.Equal(got.Clear, []string{"a"}) || !slices.Equal(got.Unclear, []string{"getB"}) {
 		t.Errorf("got %v", got)
 	}
@@ -72,7 +70,8 @@ func TestSaveRulesKeepsLinksAndPermissions(t *testing.T) {
 		}
 	}
 	for name, ok := range map[string]bool{"link": true, "to-repository": false, "read-only": false, "dangling": false, "folder": false} {
-		if err := SaveRules(name, nil, editKeys, NameRules{Clear: []string{"x"}}); (err == nil) != ok {
+		c := &Config{Path: name}
+		if err := c.SaveRules(NameRules{Clear: []string{"x"}}); (err == nil) != ok {
 			t.Errorf("saving to %s: %v", name, err)
 		}
 	}

@@ -1,98 +1,145 @@
-// Package config reads settings from the environment and from TOML files.
-//
-// A setting has one name in three spellings: the flag --base-url, the variable
-// IRISD_BASE_URL and the key base_url. The flag parses the value in all three.
 package config
+
+// This file parses the user's TOML file into text values, and checks its keys.
 
 import (
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"maps"
+	"os"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"irisd/internal/source/walk"
 	"irisd/internal/text/decode"
 	"irisd/internal/text/suggest"
 )
 
-// MaxSize limits a configuration file.
-const MaxSize = 1 << 20
+const maxFileSize = 1 << 20
 
-// A File is the settings in a configuration file.
-type File struct {
-	Name string
-	// Values holds each key's value as text: one item, or those of an array.
-	Values map[string][]string
-	// Tables holds the [[tables]] of each name. Their Names say which is which.
-	Tables map[string][]*File
+// A table is the settings of the whole file, or of one [[table]] in it.
+type table struct {
+	// name identifies the table in an error.
+	name string
+	// values holds each key's value as text: one item, or those of an array.
+	values map[string][]string
+	tables map[string][]*table
 }
 
-// Parse reads a file in any encoding. Each key must be a known one, and
-// "repository.path" allows the key path in each [[repository]].
-func Parse(name string, raw []byte, known []string) (*File, error) {
-	if len(raw) > MaxSize {
-		return nil, fmt.Errorf("%s is larger than %d MiB; is it the right file?", name, MaxSize>>20)
+// A schema lists the keys that a table may have, and those of each [[table]] in it.
+type schema struct {
+	keys   []string
+	tables map[string][]string
+}
+
+// readFile takes a missing file for an empty one, unless it must exist.
+func readFile(path string, mustExist bool) ([]byte, error) {
+	var raw []byte
+	f, err := os.Open(path)
+	if err == nil {
+		defer f.Close()
+		raw, err = io.ReadAll(io.LimitReader(f, maxFileSize+1))
+	}
+	if err != nil && (mustExist || !errors.Is(err, fs.ErrNotExist)) {
+		return nil, fmt.Errorf("%w; check the path of the configuration file", err)
+	}
+	return raw, nil
+}
+
+// parse reads a file in any encoding.
+func parse(name string, raw []byte, known schema) (*table, error) {
+	if len(raw) > maxFileSize {
+		return nil, fmt.Errorf("%s is larger than %d MiB; is it the right file?", name, maxFileSize>>20)
 	}
 	text, _, err := decode.Text(raw)
 	if err != nil {
 		return nil, fmt.Errorf("%s holds %w; save it as text", name, err)
 	}
-	var table map[string]any
-	if err := toml.Unmarshal([]byte(text), &table); err != nil {
+	var decoded map[string]any
+	if err := toml.Unmarshal([]byte(text), &decoded); err != nil {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ := syntax.Position()
 			name = fmt.Sprintf("%s:%d", name, line)
 		}
-		return nil, fmt.Errorf("%s: %w; write each setting as key = \"value\"", name, err)
+		return nil, fmt.Errorf(`%s: %w; write each setting as key = "value"`, name, err)
 	}
-	return fileOf(name, table, known)
+	return newTable(name, decoded, known)
 }
 
-func fileOf(name string, table map[string]any, known []string) (*File, error) {
-	f := &File{Name: name, Values: map[string][]string{}, Tables: map[string][]*File{}}
-	plain, inner := splitKeys(known)
-	for _, key := range slices.Sorted(maps.Keys(table)) {
-		if keys, ok := inner[key]; ok {
-			var err error
-			if f.Tables[key], err = tablesOf(name, key, table[key], keys); err != nil {
-				return nil, err
-			}
-			continue
+func newTable(name string, decoded map[string]any, known schema) (*table, error) {
+	t := &table{name: name, values: map[string][]string{}, tables: map[string][]*table{}}
+	for _, key := range slices.Sorted(maps.Keys(decoded)) {
+		var err error
+		switch {
+		case known.tables[key] != nil:
+			err = t.addTables(key, decoded[key], schema{keys: known.tables[key]})
+		case slices.Contains(known.keys, key):
+			err = t.addValues(key, decoded[key])
+		default:
+			nearest, _ := suggest.Nearest(key, slices.Concat(known.keys, slices.Sorted(maps.Keys(known.tables))))
+			err = unknownSetting(name, key, nearest)
 		}
-		if !slices.Contains(plain, key) {
-			nearest, _ := suggest.Nearest(key, slices.Concat(plain, slices.Sorted(maps.Keys(inner))))
-			return nil, &UnknownError{name, key, nearest}
-		}
-		items, isArray := table[key].([]any)
-		if !isArray {
-			items = []any{table[key]}
-		}
-		f.Values[key] = []string{}
-		for _, item := range items {
-			switch item := item.(type) {
-			case float64:
-				f.Values[key] = append(f.Values[key], strconv.FormatFloat(item, 'f', -1, 64))
-			case string, int64, bool:
-				f.Values[key] = append(f.Values[key], fmt.Sprint(item))
-			default:
-				return nil, fmt.Errorf("%s: %s holds a table, a date or nested arrays; give it a plain value, or an array of them", name, key)
-			}
+		if err != nil {
+			return nil, err
 		}
 	}
-	return f, nil
+	return t, nil
 }
 
-// An UnknownError is a setting that does not exist.
-type UnknownError struct{ Where, Name, Nearest string }
-
-func (e *UnknownError) Error() string {
-	return fmt.Sprintf("%s: there is no setting %s; the nearest is %s", e.Where, e.Name, e.Nearest)
+func (t *table) addValues(key string, value any) error {
+	items, isArray := value.([]any)
+	if !isArray {
+		items = []any{value}
+	}
+	t.values[key] = make([]string, len(items))
+	for i, item := range items {
+		switch item := item.(type) {
+		case float64:
+			t.values[key][i] = strconv.FormatFloat(item, 'f', -1, 64)
+		case string, int64, bool:
+			t.values[key][i] = fmt.Sprint(item)
+		default:
+			return fmt.Errorf("%s: %s holds a table, a date or nested arrays; give it a plain value, or an array of them", t.name, key)
+		}
+	}
+	return nil
 }
 
-// Key spells a flag's name as a key.
-func Key(flag string) string { return strings.ReplaceAll(flag, "-", "_") }
+func (t *table) addTables(key string, value any, known schema) error {
+	notTables := fmt.Errorf("%s: %s is a list of tables; begin each with the line [[%[2]s]]", t.name, key)
+	items, ok := value.([]any)
+	if !ok {
+		return notTables
+	}
+	for i, item := range items {
+		decoded, ok := item.(map[string]any)
+		if !ok {
+			return notTables
+		}
+		name := fmt.Sprintf("%s: %s %d%s", t.name, key, i+1, labelOf(decoded))
+		inner, err := newTable(name, decoded, known)
+		if err != nil {
+			return err
+		}
+		t.tables[key] = append(t.tables[key], inner)
+	}
+	return nil
+}
 
-func variable(key string) string { return "IRISD_" + strings.ToUpper(key) }
+// labelOf returns the value that best tells the user which table is meant.
+func labelOf(decoded map[string]any) string {
+	for _, key := range []string{"name", "path", "url", "model"} {
+		if label, _ := decoded[key].(string); label != "" {
+			return " (" + walk.RootOf(label) + ")" // RootOf removes a URL's credentials.
+		}
+	}
+	return ""
+}
+
+func unknownSetting(where, name, nearest string) error {
+	return fmt.Errorf("%s: there is no setting %s; the nearest is %s", where, name, nearest)
+}

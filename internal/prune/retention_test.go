@@ -24,7 +24,8 @@ func TestParse(t *testing.T) {
 }
 
 func TestDrop(t *testing.T) {
-	now, some := time.Unix(1e9, 0), record.FileCounts{Cached: 1}
+	now := time.Unix(1e9, 0)
+	some := record.FileCounts{Cached: 1}
 	scans := []record.Scan{
 		{ID: "a", Analyst: "openai:x", Strategy: "adaptive", Files: some},
 		{ID: "B", Analyst: "openai:x", Strategy: "full", Files: some},
@@ -40,7 +41,7 @@ func TestDrop(t *testing.T) {
 	for rule, want := range map[Rule]string{
 		{}: "", {0, 1}: "ade", {0, 3}: "ad", {0, 99}: "", {time.Hour, 0}: "ade", {5 * day, 0}: "a", {5 * day, 1}: "a", {time.Hour, 4}: "a",
 	} {
-		if got := strings.Join(rule.Drop(scans, now), ""); got != want {
+		if got := strings.Join(rule.drop(scans, now), ""); got != want {
 			t.Errorf("%v drops %q, want %q", rule, got, want)
 		}
 	}
@@ -48,7 +49,7 @@ func TestDrop(t *testing.T) {
 
 func TestAutomaticScansPushNoOthersOut(t *testing.T) {
 	scans := []record.Scan{{ID: "old"}, {ID: "a"}, {ID: "b"}, {ID: "edit", Automatic: true}, {ID: "latest", Automatic: true}}
-	if dropped := (Rule{Count: 2}).Drop(scans, time.Now()); len(dropped) != 2 || dropped[0] != "old" || dropped[1] != "edit" {
+	if dropped := (Rule{Count: 2}).drop(scans, time.Now()); len(dropped) != 2 || dropped[0] != "old" || dropped[1] != "edit" {
 		t.Errorf("dropped %q", dropped)
 	}
 }

@@ -87,6 +87,8 @@ type Config struct {
 	Log         *slog.Logger
 	// Status, if set, is called for each request that needs it, concurrently.
 	Status func() []RepositoryStatus
+	// Explain, if set, words the error of a failed analysis, and may add advice.
+	Explain func(error) string
 }
 
 // A Server is an http.Handler.
@@ -143,11 +145,7 @@ func Listen(address, key string) (net.Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	listener, err := net.Listen("tcp", address)
-	if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with --listen", err)
-	}
-	return listener, nil
+	return net.Listen("tcp", address)
 }
 
 // checkAddress returns the address to bind. It trusts no resolver to say what

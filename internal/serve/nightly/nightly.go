@@ -56,13 +56,21 @@ type Scheduler struct{ loops []*loop }
 func New(db *store.DB, repositories []Repository, log *slog.Logger) *Scheduler {
 	s := &Scheduler{}
 	for _, r := range repositories {
-		l := &loop{Repository: r, db: db, log: log.With("repository", r.Name), now: wallClock, changed: make(chan struct{}, 1)}
-		l.scan, l.status = l.scanWithinBudget, Status{Name: r.Name, Root: r.Root, Rev: r.Options.Rev, Schedule: r.Schedule.String(), Watching: r.Watch}
+		l := &loop{
+			Repository: r,
+			db:         db,
+			log:        log.With("repository", r.Name),
+			now:        wallClock,
+			changed:    make(chan struct{}, 1),
+			status:     Status{Name: r.Name, Root: r.Root, Rev: r.Options.Rev, Schedule: r.Schedule.String(), Watching: r.Watch},
+		}
+		l.scan = l.scanWithinBudget
 		s.loops = append(s.loops, l)
 	}
 	return s
 }
 
+// wallClock drops the monotonic reading, which stands still while the machine sleeps.
 func wallClock() time.Time { return time.Now().Round(0) }
 
 // An Observer is told of each scan. The report is nil if nothing was recorded.
@@ -90,7 +98,7 @@ func (s *Scheduler) Status() []Status {
 	return all
 }
 
-// A loop is the life of one repository.
+// A loop waits for the runs of one repository to come due, and makes them.
 type loop struct {
 	Repository
 	db      *store.DB
@@ -103,7 +111,8 @@ type loop struct {
 	// scanner holds the budget of the period that ends at renewal.
 	scanner *pipeline.Scanner
 	renewal time.Time
-	swept   time.Time
+
+	lastSweep time.Time
 
 	mu     sync.Mutex
 	status Status
@@ -117,15 +126,17 @@ func (l *loop) withStatus(use func(*Status)) {
 
 func (l *loop) serve(ctx context.Context) {
 	start, due := l.Schedule.period(l.now())
-	reason := l.owed(start)
+	reason := l.reasonToRunNow(start)
 	l.log.Info("serving", "root", l.Root, "model", l.Options.Model.Model, "schedule", l.Schedule.String(), "watch", l.Watch)
-	if o := &l.Options; l.Watch && o.Model.Model != record.LocalAnalyst && o.MaxCost == nil && o.MaxTokens == nil {
+	uncapped := l.Options.MaxCost == nil && l.Options.MaxTokens == nil
+	if l.Watch && uncapped && l.Options.Model.Model != record.LocalAnalyst {
 		l.log.Warn("every change may be paid for, with no limit; set max_cost or max_tokens")
 	}
 	for ctx.Err() == nil {
 		// However many runs have come due, one makes up for them all.
 		if now := l.now(); !now.Before(due) {
-			if _, due = l.Schedule.period(now); !l.Schedule.never {
+			_, due = l.Schedule.period(now)
+			if !l.Schedule.never {
 				reason = "schedule"
 			}
 		}
@@ -140,22 +151,21 @@ func (l *loop) serve(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 		case <-l.changed:
-			reason = "change"
+			reason = reasonChange
 		case <-time.After(min(due.Sub(l.now()), longestSleep)):
 		}
 	}
 }
 
-// owed says why a run is needed at once, in the period that began at start, or
-// returns "". Another analyst's scan does not stand in for the repository's, nor
-// does one of another revision, or of the work tree where a revision is served.
-func (l *loop) owed(start time.Time) string {
+// reasonToRunNow says why the period that began at start still needs a run, or
+// returns "". Only scans with the repository's own analyst and revision count.
+func (l *loop) reasonToRunNow(start time.Time) string {
 	if l.Watch {
-		return "" // the watcher begins by reporting a change
+		return "" // The watcher reports a change as soon as it starts.
 	}
 	scans, err := l.db.Scans(l.Root)
 	if err != nil {
-		return "unknown history" // the run will say what is wrong
+		return "unknown history" // The run will report the error.
 	}
 	var last *record.Scan
 	for i := range scans {
@@ -169,15 +179,15 @@ func (l *loop) owed(start time.Time) string {
 	case last.StopCause == record.Interrupted:
 		return "interrupted"
 	case last.StopCause == record.ModelUnavailable:
-		return "unfinished" // a restart often follows a mended key
+		return "unfinished" // The user may have restarted after mending the key.
 	case last.Started.Before(start) && !l.Schedule.never:
 		return "missed"
 	}
 	return ""
 }
 
-// contain turns a panic in the goroutine that calls do into an error.
-func contain(log *slog.Logger, do func() error) (err error) {
+// catchPanic turns a panic in the goroutine that calls do into an error.
+func catchPanic(log *slog.Logger, do func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			log.Error("panic", "stack", string(debug.Stack()))

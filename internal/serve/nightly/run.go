@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"irisd/internal/prune"
 	"irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/internal/render/codemap"
@@ -18,12 +19,18 @@ import (
 	"irisd/store"
 )
 
+// reasonChange is the reason for a run that a watcher asked for.
+const reasonChange = "change"
+
 // run scans, and then reports and prunes if the scan was recorded.
 func (l *loop) run(ctx context.Context, reason string) {
 	l.log.Info("run started", "reason", reason)
-	l.withStatus(func(s *Status) { s.Running, s.Last = true, l.now() })
+	l.withStatus(func(s *Status) {
+		s.Running = true
+		s.Last = l.now()
+	})
 	var scanned *pipeline.Report
-	err := contain(l.log, func() (err error) {
+	err := catchPanic(l.log, func() (err error) {
 		scanned, err = l.scan(ctx)
 		return err
 	})
@@ -40,10 +47,14 @@ func (l *loop) run(ctx context.Context, reason string) {
 			log = log.With("cost_usd", *scanned.Cost)
 		}
 		if ctx.Err() == nil {
-			err = errors.Join(err, contain(l.log, func() error { return errors.Join(l.writeReport(ctx, &scanned.Scan), l.tidy(reason)) }))
+			finish := func() error { return errors.Join(l.writeReport(ctx, &scanned.Scan), l.dropOldScans(reason)) }
+			err = errors.Join(err, catchPanic(l.log, finish))
 		}
 	}
-	l.withStatus(func(s *Status) { s.Running, s.Err = false, err })
+	l.withStatus(func(s *Status) {
+		s.Running = false
+		s.Err = err
+	})
 	switch {
 	case err == nil:
 		log.Info("run finished")
@@ -56,8 +67,8 @@ func (l *loop) run(ctx context.Context, reason string) {
 	}
 }
 
-// scanWithinBudget scans with the scanner of the period. Its runs share one
-// because a scanner counts the requests that were lost too, which scans do not.
+// scanWithinBudget uses one scanner for all the runs of a period. A scanner
+// counts every request against its caps, even a lost one that no scan records.
 func (l *loop) scanWithinBudget(ctx context.Context) (*pipeline.Report, error) {
 	if now := l.now(); !now.Before(l.renewal) {
 		start, end := l.Schedule.period(now)
@@ -66,7 +77,8 @@ func (l *loop) scanWithinBudget(ctx context.Context) (*pipeline.Report, error) {
 			return nil, err
 		}
 		options.Note = func(text string) { l.log.Info(text) }
-		if l.scanner, err = pipeline.New(options); err != nil {
+		l.scanner, err = pipeline.New(options)
+		if err != nil {
 			return nil, err
 		}
 		l.renewal = end
@@ -74,8 +86,8 @@ func (l *loop) scanWithinBudget(ctx context.Context) (*pipeline.Report, error) {
 	return l.scanner.Scan(ctx, l.db, l.Target)
 }
 
-// optionsSince lowers the caps by what the repository's model has been paid for
-// it since start, which is nothing when a run is on time.
+// optionsSince lowers the caps by what the repository's scans with its model
+// have spent since start. That matters after a restart within a period.
 func (l *loop) optionsSince(start time.Time) (pipeline.Options, error) {
 	options := l.Options
 	scans, err := l.db.Scans(l.Root)
@@ -103,26 +115,34 @@ func deduct(options *pipeline.Options, scan *record.Scan) {
 	}
 }
 
-// tidy drops old scans, and sweeps what only they needed. A sweep reads the
-// whole database, so edits bring about one a day at most. Beside another scan,
-// it is left to the next run that drops any.
-func (l *loop) tidy(reason string) error {
-	dropped, err := l.Keep.Prune(l.db, l.Root, l.now())
-	if err != nil || dropped == 0 {
-		return err
+// dropOldScans applies the repository's retention rule. A sweep reads the whole
+// database, so the runs that edits cause sweep at most once a day. A sweep that
+// another scan prevents is left to the next run that drops a scan.
+func (l *loop) dropOldScans(reason string) error {
+	shouldSweep := func(dropped int) bool {
+		sweptToday := time.Since(l.lastSweep) < 24*time.Hour
+		if dropped == 0 || reason == reasonChange && sweptToday {
+			return false
+		}
+		l.lastSweep = time.Now()
+		return true
 	}
-	l.log.Info("old scans dropped", "count", dropped)
-	if reason == "change" && time.Since(l.swept) < 24*time.Hour {
+	result, err := prune.Collect(l.db, prune.CollectOptions{
+		Policy:      prune.Policy{Default: l.Keep},
+		Roots:       []string{l.Root},
+		Now:         l.now(),
+		ShouldSweep: shouldSweep,
+	})
+	if result.Scans > 0 {
+		l.log.Info("old scans dropped", "count", result.Scans)
+	}
+	if errors.Is(err, store.ErrBusy) {
 		return nil
 	}
-	l.swept = time.Now()
-	if _, err := l.db.Sweep(); !errors.Is(err, store.ErrBusy) {
-		return err
-	}
-	return nil
+	return err
 }
 
-// writeReport shows the run's own scan, whatever else was scanned meanwhile.
+// writeReport reports on the run's own scan, even if a newer one exists by now.
 func (l *loop) writeReport(ctx context.Context, scan *record.Scan) error {
 	if l.Report == "" {
 		return nil

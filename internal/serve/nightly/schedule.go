@@ -23,7 +23,7 @@ func (s Schedule) String() string { return s.text }
 // word such as "@daily" or "@every 6h". The periods of "never" are days in UTC.
 func ParseSchedule(text string) (Schedule, error) {
 	if text == "never" {
-		return Schedule{text, every(24 * time.Hour), true}, nil
+		return Schedule{text: text, times: every(24 * time.Hour), never: true}, nil
 	}
 	times, err := parseCron(strings.Join(strings.Fields(text), " "))
 	if err != nil {
@@ -33,10 +33,11 @@ func ParseSchedule(text string) (Schedule, error) {
 }
 
 func parseCron(text string) (cron.Schedule, error) {
-	if strings.Contains(text, "TZ=") && !strings.Contains(text, " ") { // the parser would panic
+	// The cron parser panics on a lone time zone, and rounds short intervals up silently.
+	if strings.Contains(text, "TZ=") && !strings.Contains(text, " ") {
 		return nil, errors.New("it has only a time zone")
 	}
-	if _, interval, found := strings.Cut(text, "@every "); found { // the parser would round up to a second
+	if _, interval, found := strings.Cut(text, "@every "); found {
 		if d, err := time.ParseDuration(interval); err == nil && d < time.Second {
 			return nil, errors.New("the shortest interval is 1s")
 		}
@@ -54,15 +55,16 @@ func parseCron(text string) (cron.Schedule, error) {
 	return times, nil
 }
 
-// every falls on the multiples of an interval. Counting from the last run
-// instead would let each restart begin a period.
+// every is a schedule whose times are the multiples of an interval. Counting
+// from the last run instead would give each restart a new period and budget.
 type every time.Duration
 
 func (e every) Next(t time.Time) time.Time { return t.Truncate(time.Duration(e)).Add(time.Duration(e)) }
 
 // period returns the bounds of the period that now is in.
 func (s Schedule) period(now time.Time) (start, end time.Time) {
-	// Cron can only look ahead, so look from ever further back.
+	// Cron only finds the next time after a given one. To find the last time
+	// before now, search forward from points that lie ever further back.
 	const furthest = 100 * 365 * 24 * time.Hour
 	for back := time.Second; back < furthest && start.IsZero(); back *= 2 {
 		for t := s.times.Next(now.Add(-back)); !t.IsZero() && !t.After(now); t = s.times.Next(t) {

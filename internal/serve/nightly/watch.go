@@ -1,6 +1,7 @@
 package nightly
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -11,27 +12,29 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// A pace is how soon a watcher looks at its tree.
+// A pace says how often a watcher checks its tree.
 type pace struct {
-	// quiet is the wait after the last event, and longest that after the first.
+	// A check comes quiet after the last event, and at most longest after the first.
 	quiet, longest time.Duration
-	// poll is the time between looks without watches. With them it is audit, for
-	// what they miss, such as another machine's writes.
-	poll, audit time.Duration
+	// poll is the time between checks when there are no file watches.
+	poll time.Duration
+	// audit is the time between checks that catch what file watches miss, such as
+	// another machine's writes.
+	audit time.Duration
 }
 
 var usualPace = pace{quiet: time.Second, longest: 30 * time.Second, poll: 10 * time.Second, audit: 5 * time.Minute}
 
-// A watcher tells when the source in a work tree has changed. An event only
-// prompts it to look, and it looks with a scan's eyes. So .git, ignored files,
-// logs and irisd's own database never cause a run.
+// A watcher tells when the source in a work tree has changed. A file event only
+// makes it check the files that a scan would read. So .git, ignored files, logs
+// and irisd's own database never cause a run.
 type watcher struct {
 	pace
 	root      string
 	generated bool
 	log       *slog.Logger
 
-	seen    *survey           // nil before the first look
+	seen    *treeState        // nil before the first check
 	notify  *fsnotify.Watcher // nil when polling
 	add     func(*fsnotify.Watcher, string) error
 	failing bool
@@ -45,12 +48,13 @@ func newWatcher(r *Repository, log *slog.Logger) *watcher {
 // and then after each change. It never waits for a signal to be taken.
 func (w *watcher) watch(ctx context.Context, changed chan<- struct{}) {
 	var err error
-	if w.notify, err = fsnotify.NewWatcher(); err != nil {
-		w.fallBack(err)
+	w.notify, err = fsnotify.NewWatcher()
+	if err != nil {
+		w.switchToPolling(err)
 	}
 	defer w.close()
 	for ctx.Err() == nil {
-		differs, wait := w.look(ctx)
+		differs, wait := w.check(ctx)
 		if differs {
 			select {
 			case changed <- struct{}{}:
@@ -61,12 +65,13 @@ func (w *watcher) watch(ctx context.Context, changed chan<- struct{}) {
 	}
 }
 
-// look reports whether the source differs from the last look, and how long the
-// next may wait.
-func (w *watcher) look(ctx context.Context) (differs bool, wait time.Duration) {
-	var now *survey
-	err := contain(w.log, func() (err error) {
-		now, err = takeSurvey(ctx, w.root, w.generated, w.seen)
+// check reports whether the source has changed since the last check, and how
+// long to wait for the next.
+func (w *watcher) check(ctx context.Context) (differs bool, wait time.Duration) {
+	var now *treeState
+	err := catchPanic(w.log, func() (err error) {
+		last := cmp.Or(w.seen, &treeState{})
+		now, err = readTreeState(ctx, w.root, w.generated, last.files)
 		return err
 	})
 	if err != nil {
@@ -77,11 +82,13 @@ func (w *watcher) look(ctx context.Context) (differs bool, wait time.Duration) {
 		return false, w.poll
 	}
 	differs = w.seen == nil || !now.sameSource(w.seen)
-	w.seen, w.failing = now, false
-	switch grew := w.notify != nil && w.follow(now.folders()); {
-	case grew:
-		return differs, w.quiet // for what was written before its folder was watched
-	case w.notify == nil:
+	w.seen = now
+	w.failing = false
+	if w.notify != nil && w.follow(now.folders()) {
+		// A file may have been written before its new folder was watched.
+		return differs, w.quiet
+	}
+	if w.notify == nil {
 		return differs, w.poll
 	}
 	return differs, w.audit
@@ -91,16 +98,17 @@ func (w *watcher) look(ctx context.Context) (differs bool, wait time.Duration) {
 func (w *watcher) follow(folders map[string]bool) (grew bool) {
 	for _, watched := range w.notify.WatchList() {
 		if !folders[watched] {
-			_ = w.notify.Remove(watched) // it may have gone with its folder
+			_ = w.notify.Remove(watched) // The watch may have ended with its folder.
 		}
 		delete(folders, watched)
 	}
 	for folder := range folders {
-		switch err := w.add(w.notify, folder); {
+		err := w.add(w.notify, folder)
+		switch {
 		case err == nil:
 			grew = true
 		case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission):
-			w.fallBack(err)
+			w.switchToPolling(err)
 			return false
 		}
 	}
@@ -112,7 +120,8 @@ func (w *watcher) await(ctx context.Context, limit time.Duration) {
 	var events <-chan fsnotify.Event
 	var failures <-chan error
 	if w.notify != nil {
-		events, failures = w.notify.Events, w.notify.Errors
+		events = w.notify.Events
+		failures = w.notify.Errors
 	}
 	timer := time.NewTimer(limit)
 	defer timer.Stop()
@@ -137,8 +146,8 @@ func (w *watcher) await(ctx context.Context, limit time.Duration) {
 	}
 }
 
-// mayMatter passes over writes to files that a scan leaves out, so that a busy
-// log neither costs a look nor holds one up.
+// mayMatter is false for a write to a file that a scan leaves out, so that a
+// busy log file neither causes a check nor delays one.
 func (w *watcher) mayMatter(event fsnotify.Event) bool {
 	switch name := filepath.Base(event.Name); {
 	case name == ".git":
@@ -150,7 +159,7 @@ func (w *watcher) mayMatter(event fsnotify.Event) bool {
 	return listed && state.mayBeSource(event.Name)
 }
 
-func (w *watcher) fallBack(cause error) {
+func (w *watcher) switchToPolling(cause error) {
 	w.log.Warn("out of file watches, so polling instead; on Linux, raise fs.inotify.max_user_watches and max_user_instances", "every", w.poll.String(), "error", cause)
 	w.close()
 }

@@ -41,7 +41,7 @@ func TestOnlySourceCountsAsAChange(t *testing.T) {
 		{files{".irisd.toml": "exclude = 'src'"}, true},
 	} {
 		gittest.Write(t, w.root, step.write)
-		if got, _ := w.look(t.Context()); got != step.want {
+		if got, _ := w.check(t.Context()); got != step.want {
 			t.Errorf("after writing %q, a change is %v", step.write, got)
 		}
 	}
@@ -58,7 +58,8 @@ func TestWatchingAndPollingFollowNewFolders(t *testing.T) {
 		w := newTree(t)
 		w.pace = pace{quiet: 5 * time.Millisecond, longest: time.Second, poll: time.Hour, audit: time.Hour}
 		if outOfWatches {
-			w.poll, w.add = w.quiet, func(*fsnotify.Watcher, string) error { return syscall.ENOSPC }
+			w.poll = w.quiet
+			w.add = func(*fsnotify.Watcher, string) error { return syscall.ENOSPC }
 		}
 		ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 		changed := make(chan struct{}, 1)

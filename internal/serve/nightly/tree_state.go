@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"irisd/internal/record"
 	"irisd/internal/source/rules"
@@ -15,17 +14,17 @@ import (
 	"irisd/stages/outline"
 )
 
-// A survey is the files that a scan would walk, by their absolute paths.
-type survey struct {
+// A treeState is the files that a scan would walk, by their absolute paths. A
+// watcher compares two of them to tell whether the source has changed.
+type treeState struct {
 	top   string
 	files map[string]fileState
 }
 
 type fileState struct {
-	size int64
-	// modified is zero if it was too recent to show the next change.
-	modified time.Time
-	// hash is zero for a file whose content means nothing to a scan.
+	size  int64
+	stamp string
+	// hash is zero for a file that a scan would skip.
 	hash record.Hash
 }
 
@@ -34,33 +33,25 @@ func (f fileState) mayBeSource(path string) bool {
 	return f.hash != record.Hash{} || f.size == 0 || outline.Detect(path, func() string { return "" }) != nil
 }
 
-// takeSurvey reads only the files that may differ from the last survey, if any.
-func takeSurvey(ctx context.Context, root string, generated bool, last *survey) (*survey, error) {
+// readTreeState walks root. It reads only the files whose stamps are not those in last.
+func readTreeState(ctx context.Context, root string, generated bool, last map[string]fileState) (*treeState, error) {
 	tree, err := walk.Open(ctx, root)
 	if err != nil {
 		return nil, err
 	}
 	defer tree.Close()
-	s := &survey{top: tree.Root, files: map[string]fileState{}}
+	s := &treeState{top: tree.Root, files: map[string]fileState{}}
 	if tree.SingleFile {
 		s.top = filepath.Dir(tree.Root)
 	}
-	if last == nil {
-		last = &survey{}
-	}
 	for _, f := range tree.Files {
-		path := filepath.Join(s.top, f.Path)
-		info, err := os.Lstat(path)
-		if err != nil || f.Skipped != "" || ctx.Err() != nil {
+		if f.Skipped != "" || ctx.Err() != nil {
 			continue
 		}
-		state := last.files[path]
-		if state.size != info.Size() || !state.modified.Equal(info.ModTime()) {
-			state = fileState{size: info.Size()}
-			if time.Since(info.ModTime()) > 2*time.Second {
-				state.modified = info.ModTime()
-			}
-			state.hash = hashOf(tree, f, generated)
+		path := filepath.Join(s.top, f.Path)
+		state := last[path]
+		if f.Stamp == "" || f.Stamp != state.stamp {
+			state = fileState{size: f.Size, stamp: f.Stamp, hash: hashOf(tree, f, generated)}
 		}
 		s.files[path] = state
 	}
@@ -70,7 +61,7 @@ func takeSurvey(ctx context.Context, root string, generated bool, last *survey) 
 func hashOf(tree *walk.Tree, f walk.File, generated bool) record.Hash {
 	read := func(limit int) ([]byte, error) { return tree.Read(f.Path, limit) }
 	if filepath.Base(f.Path) == rules.FileName {
-		raw, _ := read(rules.MaxFileSize) // the scan will say if it cannot be read
+		raw, _ := read(rules.MaxFileSize) // The scan will report an unreadable file.
 		return record.HashOf(raw)
 	}
 	if loaded, err := stages.Load(f.Path, f.Size, read, generated); err == nil {
@@ -79,8 +70,8 @@ func hashOf(tree *walk.Tree, f walk.File, generated bool) record.Hash {
 	return record.Hash{}
 }
 
-func (s *survey) sameSource(other *survey) bool {
-	covers := func(a, b *survey) bool {
+func (s *treeState) sameSource(other *treeState) bool {
+	covers := func(a, b *treeState) bool {
 		for path, state := range a.files {
 			if state.hash != b.files[path].hash {
 				return false
@@ -91,31 +82,32 @@ func (s *survey) sameSource(other *survey) bool {
 	return covers(s, other) && covers(other, s)
 }
 
-// folders returns where source may appear: the folders on the way to a file,
-// and the empty ones beside them.
-func (s *survey) folders() map[string]bool {
+// folders returns the folders to watch: those that lead to a file, and their
+// subfolders, in which source may yet appear.
+func (s *treeState) folders() map[string]bool {
 	used := map[string]bool{s.top: true}
 	for path := range s.files {
 		for dir := filepath.Dir(path); !used[dir]; dir = filepath.Dir(dir) {
 			used[dir] = true
 		}
 	}
-	// A walk does not tell an empty folder from an ignored one. So each is
-	// watched, but only entered if it holds no file, and then only so far.
+	// A subfolder in which the walk found nothing is either empty or ignored. If
+	// it holds a file it must be ignored, and the folders below it are left out.
 	all := map[string]bool{}
-	var visit func(dir string, spare int)
-	visit = func(dir string, spare int) {
+	var visit func(dir string, depthLeft int)
+	visit = func(dir string, depthLeft int) {
 		all[dir] = true
-		entries, _ := os.ReadDir(dir) // it may have gone
+		entries, _ := os.ReadDir(dir) // The folder may have been deleted.
 		isFile := func(e fs.DirEntry) bool { return !e.IsDir() }
 		if !used[dir] {
-			if spare--; spare < 0 || slices.ContainsFunc(entries, isFile) {
+			if depthLeft == 0 || slices.ContainsFunc(entries, isFile) {
 				return
 			}
+			depthLeft--
 		}
 		for _, entry := range entries {
 			if entry.IsDir() && entry.Name() != ".git" {
-				visit(filepath.Join(dir, entry.Name()), spare)
+				visit(filepath.Join(dir, entry.Name()), depthLeft)
 			}
 		}
 	}

@@ -1,0 +1,152 @@
+package config
+
+// This file chooses the repositories to serve, checks them, and gives each a
+// name and a report.
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"irisd/internal/prune"
+	"irisd/internal/serve/nightly"
+	"irisd/internal/source/walk"
+	"irisd/pipeline"
+)
+
+// Repositories returns the targets, or with none, every [[repository]]. A target
+// that has a table takes its settings from there.
+func (c *Config) Repositories(top Settings, targets []string) ([]nightly.Repository, error) {
+	// These are checked even if no repository inherits them.
+	if _, err := nightly.ParseSchedule(top.Schedule); err != nil {
+		return nil, err
+	}
+	if _, err := prune.Parse(top.Keep); err != nil {
+		return nil, err
+	}
+	var served servedList
+	for _, t := range c.file.tables["repository"] {
+		r, err := c.repositoryOf(top, t)
+		if err != nil {
+			return nil, err
+		}
+		hasSameRoot := func(target string) bool { return walk.ResolveRoot(target) == walk.ResolveRoot(r.target) }
+		if len(targets) > 0 && !slices.ContainsFunc(targets, hasSameRoot) {
+			continue
+		}
+		if t.values["watch"] != nil && r.Watch && (r.url != "" || r.Scan.Rev != "") {
+			return nil, fmt.Errorf("%s: only a work tree can be watched; take out watch, or else url and rev", t.name)
+		}
+		err = r.dropForeignDefaults(top, t)
+		if err == nil {
+			served, err = c.add(served, r)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", t.name, err)
+		}
+	}
+	for _, target := range targets {
+		if served.indexOf(walk.ResolveRoot(target)) >= 0 {
+			continue
+		}
+		var err error
+		served, err = c.add(served, &repository{Settings: top, target: target})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", walk.RootOf(target), err)
+		}
+	}
+	return served, served.checkReports()
+}
+
+type servedList []nightly.Repository
+
+func (l servedList) indexOf(root string) int {
+	return slices.IndexFunc(l, func(r nightly.Repository) bool { return r.Root == root })
+}
+
+// add checks all of a repository's settings, and appends it to the list.
+func (c *Config) add(served servedList, r *repository) (_ servedList, err error) {
+	next := nightly.Repository{Target: r.target, Root: walk.ResolveRoot(r.target), Options: c.ScanOptions(r.Scan)}
+	if !walk.IsRemote(r.target) {
+		if _, err := os.Stat(r.target); err != nil {
+			return nil, fmt.Errorf("%w; check the path", err)
+		}
+		next.Target = next.Root
+		next.Watch = r.Watch && r.Scan.Rev == "" && !walk.IsBare(r.target)
+	} else if !strings.Contains(next.Root, "://") {
+		return nil, errors.New("irisd cannot use this URL; give one such as https://HOST/PATH or USER@HOST:PATH")
+	}
+	if i := served.indexOf(next.Root); i >= 0 {
+		return nil, fmt.Errorf("%s is served already, as %s; list it once", next.Root, served[i].Name)
+	}
+	next.Name = cmp.Or(r.name, served.newName(next.Root))
+	if served.hasName(next.Name) || unfitForName.MatchString(next.Name) {
+		return nil, errors.New("its name must be unlike the others, and have only letters, digits, dots, dashes and underscores")
+	}
+	if _, err := pipeline.New(next.Options); err != nil {
+		return nil, err
+	}
+	next.Schedule, err = nightly.ParseSchedule(r.Schedule)
+	if err != nil {
+		return nil, err
+	}
+	next.Keep, err = r.retentionRule()
+	if err != nil {
+		return nil, err
+	}
+	next.Report, err = c.reportPath(r.report, next.Name)
+	return append(served, next), err
+}
+
+// A repository's name is also that of its report's file. So it has few kinds of
+// characters, and must differ from the others by more than case.
+var unfitForName = regexp.MustCompile(`[^\pL\pN._-]`)
+
+func (l servedList) hasName(name string) bool {
+	return slices.ContainsFunc(l, func(r nightly.Repository) bool { return strings.EqualFold(r.Name, name) })
+}
+
+// newName makes an unused name from the end of a root.
+func (l servedList) newName(root string) string {
+	base := strings.TrimSuffix(filepath.Base(root), ".git")
+	base = cmp.Or(unfitForName.ReplaceAllString(base, "_"), "repository")
+	name := base
+	for n := 2; l.hasName(name); n++ {
+		name = fmt.Sprintf("%s-%d", base, n)
+	}
+	return name
+}
+
+// reportPath returns the file for a repository's report, or "" for none.
+func (c *Config) reportPath(setting, name string) (string, error) {
+	switch extension := filepath.Ext(setting); {
+	case setting == "none":
+		return "", nil
+	case extension == ".html" || extension == ".md":
+		return walk.RealPath(c.resolve(setting)), nil
+	case setting != "":
+		return "", fmt.Errorf(`report cannot be %q; give a file that ends in .html or .md, or "none"`, setting)
+	}
+	folder := cmp.Or(c.source.Env.DataFolder(), filepath.Dir(c.flagValue("db")))
+	return walk.RealPath(filepath.Join(folder, "reports", name+".html")), nil
+}
+
+func (l servedList) checkReports() error {
+	for _, r := range l {
+		for _, other := range l {
+			switch {
+			case strings.HasPrefix(r.Report, strings.TrimSuffix(other.Root, "/")+"/"):
+				return fmt.Errorf("the report of %s would be %s, but irisd never writes in a repository that it scans; "+
+					`in its [[repository]], set report to a file elsewhere or to "none"`, r.Name, r.Report)
+			case r.Report != "" && r.Report == other.Report && r.Name != other.Name:
+				return fmt.Errorf("%s and %s have the same report, %s; give each its own", r.Name, other.Name, r.Report)
+			}
+		}
+	}
+	return nil
+}
