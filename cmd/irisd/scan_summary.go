@@ -34,7 +34,7 @@ func (a *app) printScan(report *pipeline.Report, target string) error {
 		names := report.Partial[:min(len(report.Partial), 3)]
 		a.out.Printf("  %s parsed only in part, such as %s\n", terminal.Count(report.Files.Partial, "file"), strings.Join(names, ", "))
 	}
-	a.printRequests(report)
+	a.printUsage(report)
 	a.printSkipped(report.Entries)
 	a.printNextSteps(report, target)
 	return nil
@@ -60,7 +60,7 @@ func describeFiles(report *pipeline.Report) string {
 	return text
 }
 
-func (a *app) printRequests(report *pipeline.Report) {
+func (a *app) printUsage(report *pipeline.Report) {
 	if report.Requests == 0 {
 		return
 	}

@@ -13,27 +13,27 @@ import (
 	"irisd/pipeline"
 )
 
-// An analyst runs analyses apart from the requests that want them, so that
-// identical ones share the work, and one that leaves does not end it.
+// An analyst runs each analysis in a goroutine of its own. Requests for the same
+// text share one analysis, and it goes on even if they all disconnect.
 type analyst struct {
 	server  *Server
 	scanner *pipeline.Scanner
-	// unusable says why there is no scanner, and unavailable that the model
-	// could not be reached when it was last tried.
-	unusable    error
+	// unusable says why there is no scanner.
+	unusable error
+	// unavailable says that the model could not be reached when it was last asked.
 	unavailable atomic.Bool
 
-	life    context.Context
+	ctx     context.Context
 	stop    context.CancelFunc
 	running sync.WaitGroup
 
 	mu       sync.Mutex
-	flights  map[record.Key]*flight
+	underWay map[record.Key]*analysis
 	draining bool
 }
 
-// A flight is an analysis under way. Its outcome is set before done is closed.
-type flight struct {
+// An analysis is the work on one text. Its outcome is set before done is closed.
+type analysis struct {
 	done   chan struct{}
 	report *pipeline.TextReport
 	err    error
@@ -42,9 +42,10 @@ type flight struct {
 var errStopping = refuse(http.StatusServiceUnavailable, "the server is stopping; try again when it is back")
 
 func newAnalyst(s *Server, options pipeline.Options) *analyst {
-	a := &analyst{server: s, flights: map[record.Key]*flight{}}
-	a.life, a.stop = context.WithCancel(context.Background())
-	if a.scanner, a.unusable = pipeline.New(options); a.unusable != nil {
+	a := &analyst{server: s, underWay: map[record.Key]*analysis{}}
+	a.ctx, a.stop = context.WithCancel(context.Background())
+	a.scanner, a.unusable = pipeline.New(options)
+	if a.unusable != nil {
 		s.log.Warn("/api/iris/analyze cannot answer", "error", a.unusable)
 	}
 	return a
@@ -54,58 +55,58 @@ func newAnalyst(s *Server, options pipeline.Options) *analyst {
 // that started it is told of a cost, so that the replies' figures add up.
 func (a *analyst) analyze(ctx context.Context, t *text) (*pipeline.TextReport, error) {
 	if a.unusable != nil {
-		return nil, refuse(http.StatusServiceUnavailable, "%s", prompts.Reason(a.unusable.Error(), ""))
+		return nil, refuse(http.StatusServiceUnavailable, "%s", prompts.Reason(a.server.config.Explain(a.unusable), ""))
 	}
-	f, joined, err := a.board(t)
+	work, joined, err := a.startOrJoin(t)
 	if err != nil {
 		return nil, err
 	}
 	select {
 	case <-ctx.Done():
 		return nil, ctx.Err()
-	case <-f.done:
+	case <-work.done:
 	}
-	if f.err != nil || !joined {
-		return f.report, f.err
+	if work.err != nil || !joined {
+		return work.report, work.err
 	}
-	r := f.report
+	r := work.report
 	return &pipeline.TextReport{Language: r.Language, Result: r.Result, Skipped: r.Skipped, Cached: r.Result != nil}, nil
 }
 
-// board returns the flight of a text, which it starts if there is none to join.
-func (a *analyst) board(t *text) (f *flight, joined bool, err error) {
+// startOrJoin returns the analysis of a text, and starts it if it is not under way.
+func (a *analyst) startOrJoin(t *text) (work *analysis, joined bool, err error) {
 	key := t.key()
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	switch f = a.flights[key]; {
-	case f != nil:
-		a.server.metrics.add(analysesTotal, 1, "shared")
-		return f, true, nil
+	switch {
+	case a.underWay[key] != nil:
+		a.server.metrics.analyses.WithLabelValues("shared").Inc()
+		return a.underWay[key], true, nil
 	case a.draining:
 		return nil, false, errStopping
-	case len(a.flights) >= a.server.limits.analyses:
+	case len(a.underWay) >= a.server.limits.analyses:
 		return nil, false, busy(a.server.limits.analyses, "analyses")
 	}
-	f = &flight{done: make(chan struct{})}
-	a.flights[key] = f
+	work = &analysis{done: make(chan struct{})}
+	a.underWay[key] = work
 	a.running.Go(func() {
-		f.report, f.err = a.run(t)
+		work.report, work.err = a.run(t)
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		delete(a.flights, key)
-		close(f.done)
+		delete(a.underWay, key)
+		close(work.done)
 	})
-	return f, false, nil
+	return work, false, nil
 }
 
 func (a *analyst) run(t *text) (report *pipeline.TextReport, err error) {
 	s := a.server
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = s.survive(cause)
+			err = s.logPanic(cause)
 		}
 	}()
-	ctx, cancel := context.WithTimeout(a.life, s.limits.analysis)
+	ctx, cancel := context.WithTimeout(a.ctx, s.limits.analysis)
 	defer cancel()
 	report, err = a.scanner.AnalyzeText(ctx, s.db, t.name, t.source, s.openAccount())
 	if down := errors.Is(err, llm.ErrUnavailable); down || report.Requests > 0 {
@@ -114,12 +115,12 @@ func (a *analyst) run(t *text) (report *pipeline.TextReport, err error) {
 	for _, warning := range report.Warnings {
 		s.log.Warn(warning)
 	}
-	s.metrics.add(analysesTotal, 1, outcomeOf(report, err))
+	s.metrics.analyses.WithLabelValues(outcomeOf(report, err)).Inc()
 	s.metrics.observeSpend("analyze", report.Tokens, report.Cost)
 	if report.Result != nil {
 		prompts.MaskResult(report.Result)
 	}
-	return report, explainAnalysis(report, err)
+	return report, a.withStatus(report, err)
 }
 
 func outcomeOf(report *pipeline.TextReport, err error) string {
@@ -135,17 +136,18 @@ func outcomeOf(report *pipeline.TextReport, err error) string {
 	}
 }
 
-// explainAnalysis gives a failure its status. That also keeps a model's words,
-// which may quote source, out of the log.
-func explainAnalysis(report *pipeline.TextReport, err error) error {
-	switch _, refused := errors.AsType[*refusal](err); {
+// withStatus turns a failure into a refusal. Refusals are not logged, which
+// matters here because a model's error may quote source.
+func (a *analyst) withStatus(report *pipeline.TextReport, err error) error {
+	_, refused := errors.AsType[*refusal](err)
+	status := http.StatusInternalServerError
+	switch {
 	case err == nil, refused:
 		return err
 	case errors.Is(err, context.Canceled):
 		return errStopping
-	}
-	status := http.StatusInternalServerError
-	switch {
+	case isServersFault(err):
+		return err
 	case errors.Is(err, pipeline.ErrOverCap):
 		status = http.StatusTooManyRequests
 	case isTimeout(err):
@@ -153,11 +155,7 @@ func explainAnalysis(report *pipeline.TextReport, err error) error {
 	case errors.Is(err, llm.ErrUnavailable), report.Requests > 0:
 		status = http.StatusServiceUnavailable
 	}
-	err = blame(status, err)
-	if r, ok := errors.AsType[*refusal](err); ok {
-		r.message = prompts.Reason(r.message, "")
-	}
-	return err
+	return refuse(status, "%s", prompts.Reason(a.server.config.Explain(err), ""))
 }
 
 func isTimeout(err error) bool {

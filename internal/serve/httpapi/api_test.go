@@ -124,10 +124,10 @@ func TestMetricsAndLogs(t *testing.T) {
 		`irisd_http_request_duration_seconds_bucket{route="none",le="+Inf"} 1`,
 		`irisd_http_request_duration_seconds_count{route="POST /api/iris/analyze"} 1`,
 		`# TYPE irisd_http_request_duration_seconds histogram`,
-		`irisd_model_tokens_total{use="analyze",direction="input"} 500`,
+		`irisd_model_tokens_total{direction="input",use="analyze"} 500`,
 		`irisd_daily_spent{unit="tokens"} 550`,
-		`irisd_scan_files{repository="a \"b\"",outcome="cached"} 1`,
-		`irisd_scans_total{repository="gone",outcome="failed"} 1`,
+		`irisd_scan_files{outcome="cached",repository="a \"b\""} 1`,
+		`irisd_scans_total{outcome="failed",repository="gone"} 1`,
 	} {
 		if strings.Count(text, "\n"+line+"\n") != 1 {
 			t.Errorf("want %s once in\n%s", line, text)

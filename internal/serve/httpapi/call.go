@@ -26,11 +26,11 @@ type call struct {
 	offset, limit int
 	// invalid is the first mistake that number or flag has met.
 	invalid error
-	// lines counts the places that the call holds in Server.lines.
+	// lines is how much of the semaphore Server.lines the call holds.
 	lines int64
 }
 
-// newCall refuses a parameter that would go unheeded.
+// newCall reads a request. It refuses a parameter that the route does not take.
 func newCall(r *http.Request, parameters []string) (*call, error) {
 	values, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
@@ -38,14 +38,17 @@ func newCall(r *http.Request, parameters []string) (*call, error) {
 	}
 	for name := range values {
 		if !slices.Contains(parameters, name) {
-			return nil, refuse(http.StatusBadRequest, "there is no parameter %q; this route takes %s", name, cmp.Or(strings.Join(parameters, ", "), "none"))
+			known := cmp.Or(strings.Join(parameters, ", "), "none")
+			return nil, refuse(http.StatusBadRequest, "there is no parameter %q; this route takes %s", name, known)
 		}
 	}
 	c := &call{Request: r, Values: values}
-	if c.body, err = readBody(r); err != nil {
+	c.body, err = readBody(r)
+	if err != nil {
 		return nil, err
 	}
-	c.offset, c.limit = c.number("offset", 0, 0, math.MaxInt32-maxPageSize), c.number("limit", defaultPageSize, 1, maxPageSize)
+	c.offset = c.number("offset", 0, 0, math.MaxInt32-maxPageSize)
+	c.limit = c.number("limit", defaultPageSize, 1, maxPageSize)
 	return c, c.invalid
 }
 
@@ -68,7 +71,7 @@ func (c *call) flag(name string) bool {
 	return set
 }
 
-// path is only ever compared with the paths in a scan.
+// path needs no cleaning, since it is looked up in a scan and never on disk.
 func (c *call) path() string { return strings.TrimSuffix(c.Get("path"), "/") }
 
 // A paging says where a page lies in its list. NextOffset is nil for the last.

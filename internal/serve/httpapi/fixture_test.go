@@ -66,7 +66,7 @@ func newFixture(t *testing.T, answer func(fakellm.Call) fakellm.Response, adjust
 		f.model = fakellm.New(t, answer)
 		config.Options = pipeline.Options{Model: llm.Config{Model: "openai:fake", BaseURL: f.model.URL, APIKey: fakellm.Key}, Prices: []string{"1/2"}}
 	}
-	limits := statedLimits
+	limits := defaultLimits
 	for _, change := range adjust {
 		change(&config, &limits)
 	}
@@ -126,7 +126,8 @@ func (f *fixture) doWith(ctx context.Context, request string, body io.Reader, he
 	method, target, _ := strings.Cut(request, " ")
 	r := httptest.NewRequestWithContext(ctx, method, "http://localhost:7777"+target, body)
 	for i := 0; i < len(headers); i += 2 {
-		if r.Header.Set(headers[i], headers[i+1]); headers[i] == "Host" {
+		r.Header.Set(headers[i], headers[i+1])
+		if headers[i] == "Host" {
 			r.Host = headers[i+1]
 		}
 	}
@@ -181,10 +182,17 @@ func (r reply) wantHeader(name, value string) reply {
 	return r
 }
 
+// metricsText reads the metrics without using one of the server's places for requests.
+func (f *fixture) metricsText() string {
+	w := httptest.NewRecorder()
+	f.serveMetrics(w, httptest.NewRequest(http.MethodGet, "/metrics", nil))
+	return w.Body.String()
+}
+
 // await waits until the metrics hold a line.
 func (f *fixture) await(line string) {
 	f.Helper()
-	for deadline := time.Now().Add(time.Minute); !strings.Contains(string(f.metrics.text()), line+"\n"); time.Sleep(time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); !strings.Contains(f.metricsText(), line+"\n"); time.Sleep(time.Millisecond) {
 		if time.Now().After(deadline) {
 			f.Fatalf("the metrics never showed %s", line)
 		}

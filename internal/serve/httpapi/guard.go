@@ -11,10 +11,11 @@ import (
 	"strings"
 )
 
-// A guard decides who may be answered. Without a key, that is any program on
-// this machine, but no web page from elsewhere that its browser is showing.
+// A guard decides who may be answered. Without a key it admits any program on
+// this machine, but not the requests that other sites' pages make through a browser.
 type guard struct {
-	key            *[sha256.Size]byte // a digest, so that comparing hides its length too
+	// key is a digest, so that the time of a comparison does not reveal its length.
+	key            *[sha256.Size]byte
 	hosts, origins []string
 }
 
@@ -24,7 +25,8 @@ func newGuard(key string, hosts, origins []string) (*guard, error) {
 		g.key = new(sha256.Sum256([]byte(key)))
 	}
 	for _, host := range hosts {
-		if u, err := url.Parse("//" + host); err != nil || host == "" || u.Host != host || strings.Contains(host, "*") {
+		u, err := url.Parse("//" + host)
+		if err != nil || host == "" || u.Host != host || strings.Contains(host, "*") {
 			return nil, fmt.Errorf("cannot allow the host %q; give one exact name, such as iris.example.com", host)
 		}
 		g.hosts = append(g.hosts, hostname(host))
@@ -36,7 +38,8 @@ func newGuard(key string, hosts, origins []string) (*guard, error) {
 			return nil, fmt.Errorf("cannot allow the origin %q; give one exact scheme and host, such as https://example.com or chrome-extension://ID", given)
 		}
 		// Browsers leave a default port out.
-		g.origins = append(g.origins, strings.TrimSuffix(origin, map[string]string{"http": ":80", "https": ":443"}[u.Scheme]))
+		defaultPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
+		g.origins = append(g.origins, strings.TrimSuffix(origin, defaultPort))
 	}
 	return g, nil
 }
@@ -46,18 +49,20 @@ func hostname(host string) string {
 }
 
 // checkHost defeats DNS rebinding, in which a page elsewhere points a name of
-// its own at this server. An address cannot be rebound.
+// its own at this server. A literal IP address cannot be rebound, so a server
+// with a key answers to any.
 func (g *guard) checkHost(r *http.Request) error {
 	name := hostname(r.Host)
 	ip, _ := netip.ParseAddr(name)
-	if name == "localhost" || ip.IsLoopback() || ip.IsValid() && g.key != nil || slices.Contains(g.hosts, name) {
+	isLocal := name == "localhost" || ip.IsLoopback()
+	if isLocal || ip.IsValid() && g.key != nil || slices.Contains(g.hosts, name) {
 		return nil
 	}
 	return refuse(http.StatusForbidden, "this server does not answer to the host %q; add it to allow_host", name)
 }
 
-// checkOrigin refuses what a page elsewhere has made a browser send, and tells
-// the browser of the origins that are allowed.
+// checkOrigin refuses a request that another site's page made, unless its origin
+// is allowed. For an allowed origin it sets the CORS headers.
 func (g *guard) checkOrigin(w http.ResponseWriter, r *http.Request) error {
 	w.Header().Add("Vary", "Origin")
 	origin := strings.ToLower(r.Header.Get("Origin"))
@@ -67,9 +72,11 @@ func (g *guard) checkOrigin(w http.ResponseWriter, r *http.Request) error {
 		w.Header().Set("Access-Control-Expose-Headers", "Retry-After")
 	case origin == "http://"+host, origin == "https://"+host:
 	case origin == "null":
-		return refuse(http.StatusForbidden, "a page that has no origin, such as a file on disk, may not use this server; serve the page, and add its origin to allow_origin")
+		return refuse(http.StatusForbidden,
+			"a page that has no origin, such as a file on disk, may not use this server; serve the page, and add its origin to allow_origin")
 	case origin != "":
-		return refuse(http.StatusForbidden, "the origin %[1]s may not use this server; to allow it, start irisd serve with --allow-origin %[1]s, or add it to allow_origin", origin)
+		return refuse(http.StatusForbidden,
+			"the origin %[1]s may not use this server; to allow it, start irisd serve with --allow-origin %[1]s, or add it to allow_origin", origin)
 	case isEmbedded(r):
 		return refuse(http.StatusForbidden, "pages from elsewhere may link to this server, but not embed it")
 	}
@@ -88,8 +95,8 @@ func isPreflight(r *http.Request) bool {
 	return r.Method == http.MethodOptions && r.Header.Get("Origin") != "" && r.Header.Get("Access-Control-Request-Method") != ""
 }
 
-// allowPreflight answers one from an allowed origin. It never carries the key.
-// Credentials are not allowed, so a page cannot borrow those of the browser.
+// allowPreflight answers a CORS preflight, which browsers send without the key.
+// It does not allow credentials, so a page cannot use a password that the browser has saved.
 func allowPreflight(w http.ResponseWriter) {
 	w.Header().Set("Access-Control-Allow-Methods", "GET, POST, PUT, DELETE")
 	w.Header().Set("Access-Control-Allow-Headers", "Authorization, Content-Type, X-Api-Key")
@@ -110,7 +117,8 @@ func (g *guard) checkKey(w http.ResponseWriter, r *http.Request) error {
 		offered = append(offered, strings.TrimSpace(token))
 	}
 	for _, key := range offered {
-		if digest := sha256.Sum256([]byte(key)); subtle.ConstantTimeCompare(digest[:], g.key[:]) == 1 {
+		digest := sha256.Sum256([]byte(key))
+		if subtle.ConstantTimeCompare(digest[:], g.key[:]) == 1 {
 			return nil
 		}
 	}

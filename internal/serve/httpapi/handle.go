@@ -1,5 +1,7 @@
 package httpapi
 
+// This file is the path of every request, from the guard to the log.
+
 import (
 	"cmp"
 	"context"
@@ -13,47 +15,44 @@ import (
 	"runtime/debug"
 	"strings"
 	"time"
-
-	"irisd/internal/query/prompts"
 )
 
-// statusGone is by custom that of a request whose caller has left.
-const statusGone = 499
-
-// An exchange notes what became of a request.
-type exchange struct {
+// A statusRecorder remembers the status that was sent.
+type statusRecorder struct {
 	http.ResponseWriter
 	status int
 }
 
-func (e *exchange) WriteHeader(status int) {
-	e.status = cmp.Or(e.status, status)
-	e.ResponseWriter.WriteHeader(status)
+func (w *statusRecorder) WriteHeader(status int) {
+	w.status = cmp.Or(w.status, status)
+	w.ResponseWriter.WriteHeader(status)
 }
 
-func (e *exchange) Write(data []byte) (int, error) {
-	e.status = cmp.Or(e.status, http.StatusOK)
-	return e.ResponseWriter.Write(data)
+func (w *statusRecorder) Write(data []byte) (int, error) {
+	w.status = cmp.Or(w.status, http.StatusOK)
+	return w.ResponseWriter.Write(data)
 }
 
 // ServeHTTP guards, limits, answers, counts and logs one request.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	started, e := time.Now(), &exchange{ResponseWriter: w}
+	started := time.Now()
+	recorder := &statusRecorder{ResponseWriter: w}
 	_, route := s.mux.Handler(r)
 	defer func() {
 		if cause := recover(); cause != nil {
-			if err := s.survive(cause); e.status == 0 {
-				s.fail(e, err)
+			err := s.logPanic(cause)
+			if recorder.status == 0 {
+				s.fail(recorder, err)
 			}
 		}
-		s.observe(r.Context(), route, cmp.Or(e.status, http.StatusOK), time.Since(started))
+		s.observe(r.Context(), route, cmp.Or(recorder.status, http.StatusOK), time.Since(started))
 	}()
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("X-Frame-Options", "DENY")
 	w.Header().Set("Referrer-Policy", "same-origin")
-	if err := s.admit(e, r, route); err != nil {
-		s.fail(e, err)
+	if err := s.admit(recorder, r, route); err != nil {
+		s.fail(recorder, err)
 	}
 }
 
@@ -96,7 +95,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request, route string) err
 	return nil
 }
 
-// noRoute says in JSON what the mux would in plain text.
+// noRoute returns a 404 or a 405. The mux would send these as plain text, not JSON.
 func (s *Server) noRoute(w http.ResponseWriter, r *http.Request) error {
 	var methods []string
 	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete} {
@@ -111,7 +110,7 @@ func (s *Server) noRoute(w http.ResponseWriter, r *http.Request) error {
 	return refuse(http.StatusMethodNotAllowed, "this route does not take that method; use %s", strings.Join(methods, " or "))
 }
 
-// observe records a request by its route alone: a URL may hold code or a key.
+// observe counts and logs a request by its route, since its URL may hold code or a key.
 func (s *Server) observe(ctx context.Context, route string, status int, took time.Duration) {
 	level := slog.LevelInfo
 	if status == http.StatusOK && (isHealth(route) || route == metricsRoute) {
@@ -122,69 +121,16 @@ func (s *Server) observe(ctx context.Context, route string, status int, took tim
 	s.log.Log(ctx, level, "request", "route", route, "status", status, "ms", took.Milliseconds())
 }
 
-// survive logs a panic, but not a value that might quote source.
-func (s *Server) survive(cause any) error {
+// logPanic returns the reply to a panic. Of the panic's value it logs only the
+// type or the runtime's own message, since any other text might quote source.
+func (s *Server) logPanic(cause any) error {
 	what := fmt.Sprintf("%T", cause)
 	if err, ok := cause.(runtime.Error); ok {
 		what = err.Error()
 	}
-	s.metrics.add(panicsTotal, 1)
+	s.metrics.panics.Inc()
 	s.log.Error("panic", "cause", what, "stack", string(debug.Stack()))
 	return refuse(http.StatusInternalServerError, "irisd has a bug that this request brings out; please report it, with the server's log")
-}
-
-// A refusal is an error with its HTTP status.
-type refusal struct {
-	status     int
-	message    string
-	retryAfter time.Duration
-}
-
-func (r *refusal) Error() string { return r.message }
-
-func refuse(status int, format string, args ...any) error {
-	return &refusal{status: status, message: fmt.Sprintf(format, args...)}
-}
-
-func busy(limit int, what string) error {
-	message := fmt.Sprintf("the server is at its limit of %d %s at once; try again shortly", limit, what)
-	return &refusal{http.StatusTooManyRequests, message, time.Second}
-}
-
-func tooLarge(limit int64) error {
-	return refuse(http.StatusRequestEntityTooLarge, "the body is over the limit of %d MiB; send less", limit>>20)
-}
-
-// blame gives an error a status, unless time ran out or the database failed,
-// neither of which is the fault of whoever the status points to.
-func blame(status int, err error) error {
-	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-		return err
-	}
-	for cause := err; cause != nil; cause = errors.Unwrap(cause) {
-		if strings.HasPrefix(cause.Error(), "database ") {
-			return err
-		}
-	}
-	return refuse(status, "%v", err)
-}
-
-func (s *Server) fail(w http.ResponseWriter, err error) {
-	r, ok := errors.AsType[*refusal](err)
-	switch {
-	case ok:
-	case errors.Is(err, context.DeadlineExceeded):
-		r = &refusal{status: http.StatusGatewayTimeout, message: "there was no answer in time; try again, or ask for less"}
-	case errors.Is(err, context.Canceled):
-		r = &refusal{status: statusGone, message: "the request was cancelled"}
-	default:
-		s.log.Error("request failed", "error", err)
-		r = &refusal{status: http.StatusInternalServerError, message: prompts.Reason(err.Error(), "")}
-	}
-	if r.retryAfter > 0 {
-		w.Header().Set("Retry-After", fmt.Sprint(int64((r.retryAfter+time.Second-1)/time.Second)))
-	}
-	s.send(w, r.status, map[string]any{"success": false, "error": r.message})
 }
 
 func (s *Server) send(w http.ResponseWriter, status int, value any) {
@@ -195,17 +141,18 @@ func (s *Server) send(w http.ResponseWriter, status int, value any) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_, _ = w.Write(append(body, '\n')) // the caller may have left
+	_, _ = w.Write(append(body, '\n')) // The caller may have disconnected.
 }
 
 // answer makes a handler of a function that returns a value to send as JSON.
 func (s *Server) answer(reply func(*http.Request) (any, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if value, err := reply(r); err != nil {
+		value, err := reply(r)
+		if err != nil {
 			s.fail(w, err)
-		} else {
-			s.send(w, http.StatusOK, value)
+			return
 		}
+		s.send(w, http.StatusOK, value)
 	}
 }
 
@@ -213,7 +160,8 @@ func readBody(r *http.Request) ([]byte, error) {
 	body, err := io.ReadAll(r.Body)
 	if over, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return nil, tooLarge(over.Limit)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, refuse(http.StatusBadRequest, "the body did not arrive whole (%v); send it again", err)
 	}
 	return body, nil

@@ -1,5 +1,7 @@
 package httpapi
 
+// This file is the IRIS API, through which editors' extensions have one file analysed.
+
 import (
 	"cmp"
 	"encoding/json"
@@ -49,20 +51,24 @@ func (s *Server) analyze(r *http.Request) (any, error) {
 	}
 	report := &pipeline.TextReport{Skipped: "empty file"}
 	if !isBlank(t.source) {
-		if report, err = s.analyst.analyze(r.Context(), t); err != nil {
+		report, err = s.analyst.analyze(r.Context(), t)
+		if err != nil {
 			return nil, err
 		}
 	}
 	intent, blocks := describe(t, report)
-	return irisReply{true, intent, blocks, blocks, metadataOf(t, report, request.Metadata)}, nil
+	return irisReply{
+		Success: true, Intent: intent, Responsibilities: blocks, Blocks: blocks,
+		Metadata: metadataOf(t, report, request.Metadata),
+	}, nil
 }
 
 func isBlank(source string) bool {
 	return strings.TrimSpace(strings.TrimPrefix(source, "\ufeff")) == ""
 }
 
-// describe gives any text but a blank one a block: the VS Code extension takes
-// none for an error.
+// describe gives every text that is not blank at least one block, because the
+// VS Code extension treats an empty list as an error.
 func describe(t *text, report *pipeline.TextReport) (intent string, blocks []record.Block) {
 	switch result := report.Result; {
 	case isBlank(t.source):
@@ -76,7 +82,7 @@ func describe(t *text, report *pipeline.TextReport) (intent string, blocks []rec
 	}
 }
 
-// metadataOf lays what is known of an analysis over the caller's own fields.
+// metadataOf returns the caller's own metadata, with the facts of the analysis added.
 func metadataOf(t *text, report *pipeline.TextReport, echo map[string]json.RawMessage) map[string]any {
 	metadata := map[string]any{}
 	for name, value := range echo {
@@ -104,7 +110,7 @@ func metadataOf(t *text, report *pipeline.TextReport, echo map[string]json.RawMe
 
 func (s *Server) health(*http.Request) (any, error) { return map[string]string{"status": "ok"}, nil }
 
-// irisHealth gives no detail, since anyone may ask.
+// irisHealth gives no detail, since it needs no key.
 func (s *Server) irisHealth(*http.Request) (any, error) {
 	var problem *string
 	switch {

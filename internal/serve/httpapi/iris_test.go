@@ -146,7 +146,7 @@ func TestAnalysisOutlastsItsReply(t *testing.T) {
 	f.post("a.py", cart).want(504)
 	close(g.opened)
 	f.await(`irisd_analyses_total{outcome="analysed"} 1`)
-	f.start(f.config, statedLimits)
+	f.start(f.config, defaultLimits)
 	f.post("a.py", cart).want(200, "metadata.cache_hit", "1")
 }
 

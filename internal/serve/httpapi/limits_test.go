@@ -62,7 +62,7 @@ func TestDailySpendOutlastsARestart(t *testing.T) {
 			config := f.config
 			config.DB, err = store.Open(f.dbPath)
 			f.must(err)
-			f.start(config, statedLimits)
+			f.start(config, defaultLimits)
 			f.post("a.py", function(n)).want(429).wantHeader("Retry-After", "3600")
 			f.post("a.py", function(0)).want(200)
 			f.now = func() time.Time { return today.Add(time.Hour) }

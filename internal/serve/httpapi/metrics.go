@@ -2,181 +2,107 @@ package httpapi
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"net/http"
-	"runtime"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"irisd/internal/record"
 	"irisd/pipeline"
 )
 
-// The text format is written here, since Prometheus's client library would
-// register itself at the start of every command for the sake of this one route.
-
-// A family is a metric, with the names of its labels.
-type family struct {
-	name, kind, help string
-	labels           []string
-}
-
-var (
-	buildInfo     = &family{"irisd_build_info", "gauge", "Always 1.", []string{"version"}}
-	requestsTotal = &family{"irisd_http_requests_total", "counter", "Requests answered.", []string{"route", "status"}}
-	requestTime   = &family{"irisd_http_request_duration_seconds", "histogram", "Time to answer a request.", []string{"route", "le"}}
-	inFlight      = &family{"irisd_http_requests_in_flight", "gauge", "Requests under way.", nil}
-	panicsTotal   = &family{"irisd_panics_total", "counter", "Requests that met a bug.", nil}
-	analysesTotal = &family{"irisd_analyses_total", "counter", "Texts sent for analysis.", []string{"outcome"}}
-	tokensTotal   = &family{"irisd_model_tokens_total", "counter", "Tokens that models counted.", []string{"use", "direction"}}
-	costTotal     = &family{"irisd_model_cost_usd_total", "counter", "Cost of the models with a known price.", []string{"use"}}
-	dailySpent    = &family{"irisd_daily_spent", "gauge", "Spent or reserved by callers in this UTC day.", []string{"unit"}}
-	dailyLimit    = &family{"irisd_daily_limit", "gauge", "What callers may spend in a day.", []string{"unit"}}
-	scansTotal    = &family{"irisd_scans_total", "counter", "Scans that the server ran.", []string{"repository", "outcome"}}
-	scanFiles     = &family{"irisd_scan_files", "gauge", "Files of the last scan.", []string{"repository", "outcome"}}
-	scanTime      = &family{"irisd_scan_duration_seconds", "gauge", "Length of the last scan.", []string{"repository"}}
-	scanSuccess   = &family{"irisd_scan_last_success_timestamp_seconds", "gauge", "End of the last complete scan.", []string{"repository"}}
-	heapBytes     = &family{"go_memstats_heap_alloc_bytes", "gauge", "Heap in use.", nil}
-	goroutines    = &family{"go_goroutines", "gauge", "Goroutines that exist.", nil}
-)
-
-var (
-	timeBuckets  = []float64{0.005, 0.025, 0.1, 0.5, 2.5, 15, 60, math.Inf(1)}
-	labelEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
-)
-
-// A series is one line of the output: a family, and what follows its name.
-type series struct {
-	*family
-	rest string
-}
-
-// with takes values for as many of the labels as the series has.
-func (f *family) with(suffix string, values ...string) series {
-	if len(values) == 0 {
-		return series{f, suffix}
-	}
-	pairs := make([]string, len(values))
-	for i, value := range values {
-		pairs[i] = f.labels[i] + `="` + labelEscaper.Replace(strings.ToValidUTF8(value, "?")) + `"`
-	}
-	return series{f, suffix + "{" + strings.Join(pairs, ",") + "}"}
-}
-
-// metrics is safe for concurrent use. No label's value comes from a caller.
+// metrics are what /metrics shows. No label's value comes from a caller.
 type metrics struct {
-	mu     sync.Mutex
-	values map[series]float64
-	order  []series // as first seen, which keeps a histogram's buckets ascending
+	handler http.Handler
+
+	requests, analyses, tokens, cost, scans                *prometheus.CounterVec
+	inFlight, dailySpent, scanFiles, scanTime, scanSuccess *prometheus.GaugeVec
+	requestTime                                            *prometheus.HistogramVec
+	panics                                                 prometheus.Counter
 }
 
-func newMetrics() *metrics {
-	m := &metrics{values: map[series]float64{}}
-	m.add(panicsTotal, 0)
-	return m
-}
-
-// value must be called with the lock held.
-func (m *metrics) value(s series) float64 {
-	value, known := m.values[s]
-	if !known {
-		m.order = append(m.order, s)
+func newMetrics(config Config) *metrics {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector())
+	factory := promauto.With(registry)
+	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
+		return factory.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
 	}
-	return value
-}
-
-func (m *metrics) add(f *family, n float64, labels ...string) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	s := f.with("", labels...)
-	m.values[s] = m.value(s) + n
-}
-
-func (m *metrics) set(f *family, n float64, labels ...string) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	s := f.with("", labels...)
-	m.value(s)
-	m.values[s] = n
+	gauge := func(name, help string, labels ...string) *prometheus.GaugeVec {
+		return factory.NewGaugeVec(prometheus.GaugeOpts{Name: name, Help: help}, labels)
+	}
+	gauge("irisd_build_info", "Always 1.", "version").WithLabelValues(config.Version).Set(1)
+	dailyLimit := gauge("irisd_daily_limit", "What callers may spend in a day.", "unit")
+	dailyLimit.WithLabelValues("tokens").Set(float64(config.DailyTokens))
+	dailyLimit.WithLabelValues("usd").Set(config.DailyCost)
+	return &metrics{
+		handler:     promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
+		requests:    counter("irisd_http_requests_total", "Requests answered.", "route", "status"),
+		inFlight:    gauge("irisd_http_requests_in_flight", "Requests under way."),
+		panics:      counter("irisd_panics_total", "Requests that met a bug.").WithLabelValues(),
+		analyses:    counter("irisd_analyses_total", "Texts sent for analysis.", "outcome"),
+		tokens:      counter("irisd_model_tokens_total", "Tokens that models counted.", "use", "direction"),
+		cost:        counter("irisd_model_cost_usd_total", "Cost of the models with a known price.", "use"),
+		dailySpent:  gauge("irisd_daily_spent", "Spent or reserved by callers in this UTC day.", "unit"),
+		scans:       counter("irisd_scans_total", "Scans that the server ran.", "repository", "outcome"),
+		scanFiles:   gauge("irisd_scan_files", "Files of the last scan.", "repository", "outcome"),
+		scanTime:    gauge("irisd_scan_duration_seconds", "Length of the last scan.", "repository"),
+		scanSuccess: gauge("irisd_scan_last_success_timestamp_seconds", "End of the last complete scan.", "repository"),
+		requestTime: factory.NewHistogramVec(prometheus.HistogramOpts{
+			Name:    "irisd_http_request_duration_seconds",
+			Help:    "Time to answer a request.",
+			Buckets: []float64{0.005, 0.025, 0.1, 0.5, 2.5, 15, 60},
+		}, []string{"route"}),
+	}
 }
 
 func (m *metrics) observeRequest(route string, status int, took time.Duration) {
-	m.add(requestsTotal, 1, route, strconv.Itoa(status))
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	add := func(s series, n float64) { m.values[s] = m.value(s) + n }
-	for _, bound := range timeBuckets {
-		within := 0.0
-		if took.Seconds() <= bound {
-			within = 1
-		}
-		add(requestTime.with("_bucket", route, formatNumber(bound)), within)
-	}
-	add(requestTime.with("_sum", route), took.Seconds())
-	add(requestTime.with("_count", route), 1)
+	m.requests.WithLabelValues(route, strconv.Itoa(status)).Inc()
+	m.requestTime.WithLabelValues(route).Observe(took.Seconds())
 }
 
+// observeSpend ignores a negative count from a model's server, at which a counter would panic.
 func (m *metrics) observeSpend(use string, tokens record.Tokens, cost *float64) {
-	m.add(tokensTotal, float64(tokens.Input), use, "input")
-	m.add(tokensTotal, float64(tokens.Output), use, "output")
-	m.add(costTotal, *cmp.Or(cost, new(0.0)), use)
-}
-
-func formatNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
-
-func (m *metrics) text() (text []byte) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	slices.SortStableFunc(m.order, func(a, b series) int { return cmp.Compare(a.name, b.name) })
-	for i, s := range m.order {
-		if i == 0 || m.order[i-1].family != s.family {
-			text = fmt.Appendf(text, "# HELP %s %s\n# TYPE %[1]s %[3]s\n", s.name, s.help, s.kind)
-		}
-		text = fmt.Appendf(text, "%s%s %s\n", s.name, s.rest, formatNumber(m.values[s]))
-	}
-	return text
+	m.tokens.WithLabelValues(use, "input").Add(float64(max(0, tokens.Input)))
+	m.tokens.WithLabelValues(use, "output").Add(float64(max(0, tokens.Output)))
+	m.cost.WithLabelValues(use).Add(max(0, *cmp.Or(cost, new(0.0))))
 }
 
 // ObserveScan counts a scan of a named repository, given what Scan returned.
 func (s *Server) ObserveScan(name string, report *pipeline.Report, err error) {
 	m := s.metrics
+	name = strings.ToValidUTF8(name, "?")
 	if report == nil {
-		m.add(scansTotal, 1, name, "failed")
+		m.scans.WithLabelValues(name, "failed").Inc()
 		return
 	}
-	n := report.Files
-	if err != nil || n.Failed > 0 {
-		m.add(scansTotal, 1, name, "partial")
-	} else {
-		m.add(scansTotal, 1, name, "complete")
-		m.set(scanSuccess, float64(report.Finished.Unix()), name)
+	files := report.Files
+	counts := map[string]int{"analysed": files.Analyzed, "reused": files.Reused, "cached": files.Cached, "skipped": files.Skipped, "failed": files.Failed}
+	for outcome, count := range counts {
+		m.scanFiles.WithLabelValues(name, outcome).Set(float64(count))
 	}
-	for outcome, count := range map[string]int{"analysed": n.Analyzed, "reused": n.Reused, "cached": n.Cached, "skipped": n.Skipped, "failed": n.Failed} {
-		m.set(scanFiles, float64(count), name, outcome)
-	}
-	m.set(scanTime, report.Finished.Sub(report.Started).Seconds(), name)
+	m.scanTime.WithLabelValues(name).Set(report.Finished.Sub(report.Started).Seconds())
 	m.observeSpend("scan", report.Tokens, report.Cost)
+	if err != nil || files.Failed > 0 {
+		m.scans.WithLabelValues(name, "partial").Inc()
+		return
+	}
+	m.scanSuccess.WithLabelValues(name).Set(float64(report.Finished.Unix()))
+	m.scans.WithLabelValues(name, "complete").Inc()
 }
 
-func (s *Server) serveMetrics(w http.ResponseWriter, _ *http.Request) {
+func (s *Server) serveMetrics(w http.ResponseWriter, r *http.Request) {
 	m := s.metrics
-	// The other figures matter most when the database is failing.
+	// A failing database must not hide the other figures, which then matter most.
 	if spent, err := s.db.Spent(s.now()); err == nil {
-		m.set(dailySpent, float64(spent.Tokens), "tokens")
-		m.set(dailySpent, spent.Dollars, "usd")
+		m.dailySpent.WithLabelValues("tokens").Set(float64(spent.Tokens))
+		m.dailySpent.WithLabelValues("usd").Set(spent.Dollars)
 	}
-	m.set(dailyLimit, float64(s.config.DailyTokens), "tokens")
-	m.set(dailyLimit, s.config.DailyCost, "usd")
-	m.set(buildInfo, 1, s.config.Version)
-	m.set(inFlight, float64(len(s.requests)))
-	m.set(goroutines, float64(runtime.NumGoroutine()))
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	m.set(heapBytes, float64(memory.HeapAlloc))
-	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
-	_, _ = w.Write(m.text())
+	m.inFlight.WithLabelValues().Set(float64(len(s.requests)))
+	m.handler.ServeHTTP(w, r)
 }

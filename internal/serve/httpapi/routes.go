@@ -59,11 +59,11 @@ func (s *Server) routes() []route {
 	}
 }
 
-// query returns a route of the JSON API. Queries take turns, since each may
-// hold much of a scan in memory.
+// query returns a route of the JSON API. Only a few queries run at once, since
+// each may hold much of a scan in memory.
 func (s *Server) query(pattern, parameters string, reply func(*call) (any, error)) route {
 	names := strings.Fields(parameters)
-	return route{pattern, names, s.answer(func(r *http.Request) (any, error) {
+	handler := s.answer(func(r *http.Request) (any, error) {
 		c, err := newCall(r, names)
 		if err != nil {
 			return nil, err
@@ -76,5 +76,6 @@ func (s *Server) query(pattern, parameters string, reply func(*call) (any, error
 		case <-r.Context().Done():
 			return nil, r.Context().Err()
 		}
-	})}
+	})
+	return route{pattern: pattern, parameters: names, handler: handler}
 }

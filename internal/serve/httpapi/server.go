@@ -1,10 +1,9 @@
 // Package httpapi answers over HTTP: the IRIS analysis API, a JSON API for stored
 // scans, the report's pages with a playground, and metrics.
 //
-// It answers from the database, about the roots in served.go, and asks only the
-// models that it was configured with.
-// Every request passes the checks in guard.go and the limits
-// below. Logs hold no source, query or key. It does not speak TLS.
+// It answers only about the roots that served.go allows, and asks only the models
+// that it was configured with. Every request must pass the checks in guard.go and
+// the limits below. Logs hold no source, query or key. It does not speak TLS.
 package httpapi
 
 import (
@@ -31,14 +30,15 @@ import (
 // limits are what the server will hold, and how long it will wait.
 type limits struct {
 	body int64
-	// Past so many requests or distinct analyses at once, more are refused.
-	// Past so many queries, more wait their turn.
+	// These limit how many run at once. A further request or analysis is refused,
+	// and a further query waits.
 	requests, analyses, queries int
-	// An analysis may go on after its callers have had their reply.
+	// These limit the wait for a reply, an analysis (which may outlast its
+	// callers), and the work under way when the server stops.
 	reply, analysis, drain time.Duration
 }
 
-var statedLimits = limits{
+var defaultLimits = limits{
 	body:     4 << 20,
 	requests: 256, analyses: 32, queries: 8,
 	reply: 2 * time.Minute, analysis: 15 * time.Minute, drain: 10 * time.Second,
@@ -102,14 +102,14 @@ type Server struct {
 	mux     *http.ServeMux
 	metrics *metrics
 	analyst *analyst
-	// Each request or query under way holds a place in one of these.
+	// These are semaphores for the requests and the queries under way.
 	requests, queries chan struct{}
-	// Large concordances under way hold a place here for each of their lines.
+	// lines limits the lines that large concordances hold in memory together.
 	lines *semaphore.Weighted
 }
 
 // New checks the configuration and returns a server. It calls no model.
-func New(config Config) (*Server, error) { return newServer(config, statedLimits) }
+func New(config Config) (*Server, error) { return newServer(config, defaultLimits) }
 
 func newServer(config Config, limits limits) (*Server, error) {
 	if config.DailyTokens < 0 || config.DailyCost < 0 || math.IsNaN(config.DailyCost) {
@@ -122,10 +122,21 @@ func newServer(config Config, limits limits) (*Server, error) {
 	if config.Status == nil {
 		config.Status = func() []RepositoryStatus { return nil }
 	}
+	if config.Explain == nil {
+		config.Explain = error.Error
+	}
 	s := &Server{
-		config: config, db: config.DB, log: cmp.Or(config.Log, slog.New(slog.DiscardHandler)), limits: limits, now: time.Now,
-		guard: guard, mux: http.NewServeMux(), metrics: newMetrics(),
-		requests: make(chan struct{}, limits.requests), queries: make(chan struct{}, limits.queries), lines: semaphore.NewWeighted(kwic.MaxLines),
+		config:   config,
+		db:       config.DB,
+		log:      cmp.Or(config.Log, slog.New(slog.DiscardHandler)),
+		limits:   limits,
+		now:      time.Now,
+		guard:    guard,
+		mux:      http.NewServeMux(),
+		metrics:  newMetrics(config),
+		requests: make(chan struct{}, limits.requests),
+		queries:  make(chan struct{}, limits.queries),
+		lines:    semaphore.NewWeighted(kwic.MaxLines),
 	}
 	options := config.Options
 	options.Secrets = append(slices.Clip(options.Secrets), config.Key)
@@ -148,8 +159,8 @@ func Listen(address, key string) (net.Listener, error) {
 	return net.Listen("tcp", address)
 }
 
-// checkAddress returns the address to bind. It trusts no resolver to say what
-// is loopback.
+// checkAddress returns the address to bind. Only "localhost" and a literal address
+// count as loopback, since any other name might resolve to a public address.
 func checkAddress(address, key string) (string, error) {
 	host, port, err := net.SplitHostPort(address)
 	if err != nil {
@@ -188,7 +199,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.limits.drain)
 	defer cancel()
-	_ = server.Shutdown(grace) // Close ends whatever outlasts it
+	_ = server.Shutdown(grace) // Close, below, ends the requests that are left.
 	s.analyst.drain(grace)
 	return errors.Join(err, server.Close())
 }

@@ -9,8 +9,8 @@ import (
 )
 
 // An account charges one piece of work to the UTC day on which it began.
-// Whatever calls a model for a caller must go through one. Reservations are in
-// the database before anything is sent, so a crash errs towards spending less.
+// Whatever calls a model for a caller must go through one. A reservation is stored
+// before anything is sent, so a crash can overstate the day's spending but never hide any.
 type account struct {
 	server *Server
 	day    time.Time
@@ -29,7 +29,8 @@ func (a account) Reserve(tokens int, dollars float64) error {
 	const day = 24 * time.Hour
 	message := fmt.Sprintf("the daily limit of %d tokens and $%g does not cover this request; wait until midnight UTC, or raise daily_tokens or daily_cost",
 		limit.Tokens, limit.Dollars)
-	return &refusal{http.StatusTooManyRequests, message, max(time.Second, a.day.Truncate(day).Add(day).Sub(s.now()))}
+	untilMidnight := a.day.Truncate(day).Add(day).Sub(s.now())
+	return &refusal{status: http.StatusTooManyRequests, message: message, retryAfter: max(time.Second, untilMidnight)}
 }
 
 // Settle adds what a request cost, less what was reserved for it.

@@ -15,7 +15,7 @@ import (
 
 const maxNameBytes = 255
 
-// extensions holds the languages that IRIS clients name, and irisd's others.
+// extensions maps the language that a request names to a file extension.
 var extensions = map[string]string{
 	"python": ".py", "javascript": ".js", "javascriptreact": ".jsx", "typescript": ".ts", "typescriptreact": ".tsx",
 	"go": ".go", "java": ".java", "c": ".c", "cpp": ".cpp", "c++": ".cpp",
@@ -28,15 +28,16 @@ type text struct {
 	language     *outline.Language
 }
 
-// newText keeps only the last part of a file's name. That has the say on the
-// language, since clients call whatever they do not know JavaScript.
+// newText keeps only the last part of a file's name. The name decides the language
+// if it can, because clients send "javascript" for any language that they do not know.
 func newText(filename, language, source string) (*text, error) {
 	t := &text{name: filename[strings.LastIndexAny(filename, `/\`)+1:], source: withoutLineNumbers(source)}
 	if t.name == "" || len(t.name) > maxNameBytes || strings.ContainsFunc(t.name, unicode.IsControl) {
 		return nil, refuse(http.StatusBadRequest, "filename must end in a name of 1 to %d bytes without control characters", maxNameBytes)
 	}
 	head := func() string { return t.source[:min(len(t.source), 16<<10)] }
-	if t.language = outline.Detect(t.name, head); t.language != nil {
+	t.language = outline.Detect(t.name, head)
+	if t.language != nil {
 		return t, nil
 	}
 	extension, known := extensions[strings.ToLower(language)]
@@ -49,7 +50,7 @@ func newText(filename, language, source string) (*text, error) {
 	return t, nil
 }
 
-// key is the same for texts that one analysis serves.
+// key is equal for texts that can share one analysis.
 func (t *text) key() record.Key {
 	return record.KeyOf(t.language.Key().String(), role.Vendored(t.name), t.source)
 }
@@ -71,16 +72,17 @@ func withoutLineNumbers(source string) string {
 	return plain.String()
 }
 
-// whole returns a block of all the lines that are not blank, for a text that
-// has no other.
+// whole returns one block from the first line that is not blank to the last.
 func (t *text) whole(label, description string) record.Block {
 	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(t.source)
 	lineAt := func(offset int) int { return 1 + strings.Count(lines[:offset], "\n") }
-	inked := func(r rune) bool { return !unicode.IsSpace(r) }
+	notSpace := func(r rune) bool { return !unicode.IsSpace(r) }
+	first := lineAt(strings.IndexFunc(lines, notSpace))
+	last := lineAt(strings.LastIndexFunc(lines, notSpace))
 	none := []string{}
 	return record.Block{
 		ID: strings.ToLower(strings.ReplaceAll(label, " ", "-")), Label: label, Description: description,
 		Elements: record.Elements{Functions: none, State: none, Imports: none, Types: none, Constants: none},
-		Ranges:   []record.Range{{lineAt(strings.IndexFunc(lines, inked)), lineAt(strings.LastIndexFunc(lines, inked))}},
+		Ranges:   []record.Range{{first, last}},
 	}
 }

@@ -3,17 +3,14 @@ package nightly
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"irisd/internal/prune"
 	"irisd/internal/query"
 	"irisd/internal/record"
-	"irisd/internal/render/codemap"
 	"irisd/internal/render/report"
 	"irisd/pipeline"
 	"irisd/store"
@@ -147,22 +144,12 @@ func (l *loop) writeReport(ctx context.Context, scan *record.Scan) error {
 	if l.Report == "" {
 		return nil
 	}
-	place := query.Whole(l.db, scan)
 	if err := os.MkdirAll(filepath.Dir(l.Report), 0o700); err != nil {
 		return err
 	}
-	err := report.Save(l.Report, func(w io.Writer) error {
-		if strings.HasSuffix(l.Report, ".md") {
-			return codemap.Write(w, place, 0)
-		}
-		page, err := report.Open(l.db, place, report.Options{})
-		if err != nil {
-			return err
-		}
-		return page.WriteHTML(ctx, w)
-	})
-	if err == nil {
-		l.log.Info("report written", "file", l.Report)
+	if err := report.WriteFile(ctx, l.Report, query.Whole(l.db, scan), report.Options{}); err != nil {
+		return err
 	}
-	return err
+	l.log.Info("report written", "file", l.Report)
+	return nil
 }
