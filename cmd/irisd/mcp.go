@@ -6,11 +6,11 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"irisd/internal/record"
 	"irisd/internal/serve/mcp"
 	"irisd/internal/source/walk"
 	"irisd/store"
@@ -67,7 +67,7 @@ func (a *app) holdsHome(folder string) bool {
 		return true
 	}
 	home := a.env.Get("HOME")
-	return home != "" && strings.HasPrefix(walk.RealPath(home)+"/", folder+"/")
+	return home != "" && record.Within(walk.RealPath(home), folder)
 }
 
 func (a *app) openForMCP(create bool) (*store.DB, error) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"irisd/internal/record"
 	"irisd/internal/source/walk"
@@ -28,7 +27,7 @@ func (a *app) prepareRefresh(options *pipeline.Options, targets []string) ([]str
 		options.Refresh[i] = path
 		overlaps := func(target string) bool {
 			root := walk.ResolveRoot(target)
-			return strings.HasPrefix(path+"/", root+"/") || strings.HasPrefix(root, path+"/")
+			return record.Within(path, root) || record.Within(root, path)
 		}
 		if slices.ContainsFunc(targets, overlaps) {
 			continue

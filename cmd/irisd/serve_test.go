@@ -173,3 +173,17 @@ func TestServeChecksEverySettingAtTheStart(t *testing.T) {
 		wantText(t, stderr, want)
 	}
 }
+
+func TestServeSaysHowToMendAnError(t *testing.T) {
+	u := newUser(t, shop)
+	unpriced := []string{"--model", "openai:fake", "--base-url", fakellm.New(t, fakellm.Analyst).URL, "--max-cost", "1"}
+	_, stderr := u.run(exitUsage, append([]string{"serve", "cart"}, unpriced...)...)
+	wantText(t, stderr, "--price")
+	wantText(t, u.serve(unpriced...).await("/api/iris/analyze cannot answer", nil), "--price")
+
+	u.ok("scan", "cart")
+	if err := os.Remove(filepath.Join(u.dir, "cart/total.go")); err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, u.serve("cart", "--watch").await("run failed", "cart"), "irisd scan --allow-empty")
+}

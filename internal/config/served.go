@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"irisd/internal/prune"
+	"irisd/internal/record"
 	"irisd/internal/serve/nightly"
 	"irisd/internal/source/walk"
 	"irisd/pipeline"
@@ -140,7 +141,7 @@ func (l servedList) checkReports() error {
 	for _, r := range l {
 		for _, other := range l {
 			switch {
-			case strings.HasPrefix(r.Report, strings.TrimSuffix(other.Root, "/")+"/"):
+			case record.Within(r.Report, other.Root):
 				return fmt.Errorf("the report of %s would be %s, but irisd never writes in a repository that it scans; "+
 					`in its [[repository]], set report to a file elsewhere or to "none"`, r.Name, r.Report)
 			case r.Report != "" && r.Report == other.Report && r.Name != other.Name:

@@ -6,9 +6,9 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"strings"
 	"time"
 
+	"irisd/internal/record"
 	"irisd/internal/source/git"
 	"irisd/internal/source/walk"
 	"irisd/store"
@@ -120,7 +120,7 @@ func Purge(ctx context.Context, db *store.DB, options PurgeOptions) (result Resu
 	}
 	roots, err := db.Roots()
 	for _, other := range roots {
-		if strings.HasPrefix(other, root+"/") || strings.HasPrefix(root, other+"/") {
+		if other != root && (record.Within(other, root) || record.Within(root, other)) {
 			result.Overlapping = append(result.Overlapping, other)
 		}
 	}
