@@ -11,40 +11,38 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"irisd/internal/record"
-	"irisd/store"
 )
 
 // BenchmarkCtags runs the real command beside universal-ctags, on a copy of
-// each tree. IRISD_BENCH_TYPESCRIPT names the third.
+// each tree. IRISD_BENCH_TYPESCRIPT names the tree of TypeScript.
 func BenchmarkCtags(b *testing.B) {
-	if !strings.HasPrefix(output(b, "ctags", "--version"), "Universal Ctags") {
+	if !strings.HasPrefix(outputOrSkip(b, "ctags", "--version"), "Universal Ctags") {
 		b.Skip("the ctags on the path is not universal-ctags")
 	}
 	irisd := buildIrisd(b)
 	b.Run("go", func(b *testing.B) {
-		besideCtags(b, irisd, goSource(b), ".go", "func addedLater%d() {}")
+		compareWithCtags(b, irisd, goSource(b), ".go", "func addedLater%d() {}")
 	})
 	b.Run("python", func(b *testing.B) {
-		besideCtags(b, irisd, pythonLibrary(b), ".py", "def added_later_%d(): pass")
+		compareWithCtags(b, irisd, pythonLibrary(b), ".py", "def added_later_%d(): pass")
 	})
 	b.Run("typescript", func(b *testing.B) {
 		tree := os.Getenv("IRISD_BENCH_TYPESCRIPT")
 		if tree == "" {
 			b.Skip("set IRISD_BENCH_TYPESCRIPT to a folder of TypeScript")
 		}
-		besideCtags(b, irisd, tree, ".ts", "export function addedLater%d() {}")
+		compareWithCtags(b, irisd, tree, ".ts", "export function addedLater%d() {}")
 	})
 }
 
-func besideCtags(b *testing.B, irisd, tree, extension, addition string) {
-	root, db := copyTree(b, tree), filepath.Join(b.TempDir(), "irisd.db")
-	time.Sleep(settlingTime)
+func compareWithCtags(b *testing.B, irisd, tree, extension, addition string) {
+	root := copyTree(b, tree)
+	db := filepath.Join(b.TempDir(), "irisd.db")
+	time.Sleep(statTrustDelay)
 	tags := filepath.Join(b.TempDir(), "tags")
 	// ctags would pass over .tsx files, which irisd analyses.
-	ctags := median(3, func(int) cost { return measure(b, "ctags", "--map-TypeScript=+.tsx", "-R", "-f", tags, root) })
-	scan := func(wantAnalyzed int) cost {
+	ctags := median(3, func(int) usage { return measure(b, "ctags", "--map-TypeScript=+.tsx", "-R", "-f", tags, root) })
+	scan := func(wantAnalyzed int) usage {
 		c := measure(b, irisd, "scan", root, "--db", db, "--json")
 		if got := scanOf(b, c).Files.Analyzed; wantAnalyzed >= 0 && got != wantAnalyzed {
 			b.Fatalf("the scan analysed %d files, want %d", got, wantAnalyzed)
@@ -54,19 +52,20 @@ func besideCtags(b *testing.B, irisd, tree, extension, addition string) {
 
 	cold := scan(-1)
 	coldSize := sizeOf(b, db)
-	unchanged := median(30, func(int) cost { return scan(0) })
+	unchanged := median(30, func(int) usage { return scan(0) })
 	growth := sizeOf(b, db)/coldSize - 1
 
 	var source float64
 	var editable []string
-	for _, e := range analysed(b, db, root) {
+	for _, e := range analysedEntries(b, db, root) {
 		path := filepath.Join(root, e.Path)
-		if source += sizeOf(b, path); filepath.Ext(path) == extension {
+		source += sizeOf(b, path)
+		if filepath.Ext(path) == extension {
 			editable = append(editable, path)
 		}
 	}
 	const edits = 9
-	edited := median(edits, func(i int) cost {
+	edited := median(edits, func(i int) usage {
 		path := editable[(2*i+1)*len(editable)/(2*edits)]
 		text, err := os.ReadFile(path)
 		check(b, err)
@@ -76,7 +75,7 @@ func besideCtags(b *testing.B, irisd, tree, extension, addition string) {
 
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(ctags.cpu.Seconds(), "ctags-cpu-s")
-	for name, c := range map[string]cost{"cold": cold, "unchanged": unchanged, "edited": edited} {
+	for name, c := range map[string]usage{"cold": cold, "unchanged": unchanged, "edited": edited} {
 		b.ReportMetric(c.cpu.Seconds(), name+"-cpu-s")
 		b.ReportMetric(c.cpu.Seconds()/ctags.cpu.Seconds(), name+"/ctags")
 	}
@@ -85,17 +84,6 @@ func besideCtags(b *testing.B, irisd, tree, extension, addition string) {
 	b.ReportMetric(source/1e6, "source-MB")
 	b.ReportMetric(coldSize/source, "db/source")
 	b.ReportMetric(100*growth, "growth-%")
-}
-
-// analysed returns the files that have a result in the latest scan of root.
-func analysed(b *testing.B, path, root string) []record.Entry {
-	db, err := store.OpenExisting(path)
-	check(b, err)
-	scan, err := db.LatestScan(root)
-	check(b, err)
-	entries, err := db.Entries(scan.Snapshot, "")
-	check(b, err)
-	return slices.DeleteFunc(entries, func(e record.Entry) bool { return !e.HasResult() })
 }
 
 // copyTree copies a tree's regular files, without its history, installed

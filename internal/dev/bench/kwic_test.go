@@ -14,7 +14,6 @@ import (
 	"irisd/internal/text/decode"
 	"irisd/internal/text/lex"
 	"irisd/stages/outline"
-	"irisd/store"
 )
 
 // BenchmarkKwic scans Go's source tree with the real command. It requires kwic
@@ -22,23 +21,19 @@ import (
 // time than ripgrep.
 func BenchmarkKwic(b *testing.B) {
 	root, err := filepath.EvalSymlinks(goSource(b))
-	if err != nil {
-		b.Fatal(err)
-	}
-	irisd, db := filepath.Join(b.TempDir(), "irisd"), filepath.Join(b.TempDir(), "irisd.db")
-	execute(b, "go", "build", "-o", irisd, "irisd/cmd/irisd")
+	check(b, err)
+	irisd := buildIrisd(b)
+	db := filepath.Join(b.TempDir(), "irisd.db")
 	execute(b, irisd, "scan", root, "--include-generated", "--db", db)
 
 	rare := []string{"ErrShortBuffer", "NewTicker", "sigtramp"}
 	names := append([]string{"Unlock", "ctx", "μ", "size_t"}, rare...)
-	want := lexPlainly(b, db, root, names)
+	want := findByLexing(b, db, root, names)
 	for _, name := range names {
 		b.Run(name, func(b *testing.B) {
 			kwic := []string{irisd, "kwic", name, "--repo", root, "--db", db}
 			rows, err := csv.NewReader(strings.NewReader(execute(b, append(kwic, "--csv")...))).ReadAll()
-			if err != nil {
-				b.Fatal(err)
-			}
+			check(b, err)
 			var got []string
 			for _, row := range rows[1:] {
 				got = append(got, row[1]+":"+row[2])
@@ -46,14 +41,16 @@ func BenchmarkKwic(b *testing.B) {
 			if len(got) == 0 || !slices.Equal(got, want[name]) {
 				b.Fatalf("kwic finds %d uses and plain lexing %d, or they are in other places", len(got), len(want[name]))
 			}
-			output(b, "rg", "--version")
+			outputOrSkip(b, "rg", "--version")
 			var ours, theirs []time.Duration
 			for range 15 {
-				ours, theirs = append(ours, timed(b, kwic...)), append(theirs, timed(b, "rg", "-w", name, root))
+				ours = append(ours, timed(b, kwic...))
+				theirs = append(theirs, timed(b, "rg", "-w", name, root))
 			}
 			slices.Sort(ours)
 			slices.Sort(theirs)
-			kwicTime, rgTime := ours[len(ours)/2], theirs[len(theirs)/2]
+			kwicTime := ours[len(ours)/2]
+			rgTime := theirs[len(theirs)/2]
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(float64(len(got)), "uses")
 			b.ReportMetric(kwicTime.Seconds()*1000, "kwic-ms")
@@ -83,34 +80,15 @@ func timed(b *testing.B, command ...string) time.Duration {
 	return time.Since(start)
 }
 
-// lexPlainly returns the places of each name in the files that were analysed.
+// findByLexing returns the places of each name in the files that were analysed.
 // It takes only their paths from the database.
-func lexPlainly(b *testing.B, path, root string, names []string) map[string][]string {
-	db, err := store.OpenExisting(path)
-	if err != nil {
-		b.Fatal(err)
-	}
-	scan, err := db.LatestScan(root)
-	if err != nil {
-		b.Fatal(err)
-	}
-	entries, err := db.Entries(scan.Snapshot, "")
-	if err != nil {
-		b.Fatal(err)
-	}
+func findByLexing(b *testing.B, path, root string, names []string) map[string][]string {
 	places := map[string][]string{}
-	for _, e := range entries {
-		if !e.HasResult() {
-			continue
-		}
+	for _, e := range analysedEntries(b, path, root) {
 		raw, err := os.ReadFile(filepath.Join(root, e.Path))
-		if err != nil {
-			b.Fatal(err)
-		}
+		check(b, err)
 		text, _, err := decode.Text(raw)
-		if err != nil {
-			b.Fatal(err)
-		}
+		check(b, err)
 		lines := lex.SplitLines(text)
 		for _, token := range outline.Detect(e.Path, func() string { return text }).Tokens(text) {
 			if word := token.Text(text); slices.Contains(names, word) {

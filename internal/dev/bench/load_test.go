@@ -32,10 +32,8 @@ const loadClients = 64
 // for a minute, or for IRISD_LOAD_TIME.
 func BenchmarkLoad(b *testing.B) {
 	length, err := time.ParseDuration(cmp.Or(os.Getenv("IRISD_LOAD_TIME"), "1m"))
-	if err != nil {
-		b.Fatal(err)
-	}
-	l := newLoad(b)
+	check(b, err)
+	l := newLoadFixture(b)
 	ctx, cancel := context.WithTimeout(b.Context(), length)
 	defer cancel()
 	started := time.Now()
@@ -63,7 +61,8 @@ func BenchmarkLoad(b *testing.B) {
 	b.ReportMetric(quantile(l.times["irisd scan"], 1), "slowest-scan-s")
 	// The first quarter is left out, since buffers and pools are still filling.
 	n := len(heap)
-	early, late := quantile(heap[n/4:n/2], 0.5), quantile(heap[3*n/4:], 0.5)
+	early := quantile(heap[n/4:n/2], 0.5)
+	late := quantile(heap[3*n/4:], 0.5)
 	b.ReportMetric(early, "early-heap-MB")
 	b.ReportMetric(late, "late-heap-MB")
 	if late > 1.5*early {
@@ -71,49 +70,48 @@ func BenchmarkLoad(b *testing.B) {
 	}
 }
 
-// A loadRig is a server with a scanned repository.
-type loadRig struct {
+// A loadFixture is a server with a scanned repository.
+type loadFixture struct {
 	*testing.B
-	db                        *store.DB
-	files                     corpus
-	paths                     []string
-	dir, dbPath, binary, base string
-	client                    *http.Client
-	edits                     int
+	db                              *store.DB
+	files                           corpus
+	paths                           []string
+	dir, dbPath, binary, home, base string
+	client                          *http.Client
+	edits                           int
 
 	mu    sync.Mutex
 	times map[string][]float64 // in seconds
 }
 
-func newLoad(b *testing.B) *loadRig {
-	check := func(err error) {
-		if err != nil {
-			b.Fatal(err)
-		}
+func newLoadFixture(b *testing.B) *loadFixture {
+	l := &loadFixture{
+		B:      b,
+		files:  goNet(b),
+		binary: buildIrisd(b),
+		home:   b.TempDir(),
+		times:  map[string][]float64{},
+		client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: loadClients}},
 	}
-	l := &loadRig{B: b, files: goNet(b), times: map[string][]float64{}, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: loadClients}}}
-	l.dir, l.dbPath, l.binary = l.files.write(b), filepath.Join(b.TempDir(), "irisd.db"), filepath.Join(b.TempDir(), "irisd")
+	l.dir = l.files.write(b)
 	l.paths = slices.Sorted(maps.Keys(l.files))
-	check(exec.Command("go", "build", "-o", l.binary, "irisd/cmd/irisd").Run())
-	var err error
-	l.db, err = store.Open(l.dbPath)
-	check(err)
-	check(l.rescan())
-	check(l.rescan()) // a diff needs two
+	l.db, l.dbPath = newDB(b)
+	check(b, l.rescan())
+	check(b, l.rescan()) // a diff needs two scans
 
 	s, err := httpapi.New(httpapi.Config{DB: l.db})
-	check(err)
+	check(b, err)
 	listener, err := httpapi.Listen("127.0.0.1:0", "")
-	check(err)
+	check(b, err)
 	l.base = "http://" + listener.Addr().String()
 	served := make(chan error)
 	go func() { served <- s.Serve(b.Context(), listener) }()
-	b.Cleanup(func() { check(<-served) })
+	b.Cleanup(func() { check(b, <-served) })
 	return l
 }
 
 // repeat times some work again and again until ctx ends, or the work fails.
-func (l *loadRig) repeat(ctx context.Context, name string, pause time.Duration, work func() error) {
+func (l *loadFixture) repeat(ctx context.Context, name string, pause time.Duration, work func() error) {
 	for ; ctx.Err() == nil; time.Sleep(pause) {
 		started := time.Now()
 		if err := work(); err != nil {
@@ -127,7 +125,7 @@ func (l *loadRig) repeat(ctx context.Context, name string, pause time.Duration, 
 }
 
 // rescan edits the next twenty files, and scans.
-func (l *loadRig) rescan() error {
+func (l *loadFixture) rescan() error {
 	for range 20 {
 		l.edits++
 		path := l.paths[l.edits%len(l.paths)]
@@ -143,9 +141,9 @@ func (l *loadRig) rescan() error {
 	return err
 }
 
-func (l *loadRig) run(command, path string) error {
+func (l *loadFixture) run(command, path string) error {
 	process := exec.Command(l.binary, command, path, "--db", l.dbPath)
-	process.Env = []string{"HOME=" + filepath.Dir(l.binary)} // none of the user's settings
+	process.Env = []string{"HOME=" + l.home} // none of the user's settings
 	if out, err := process.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, out)
 	}
@@ -153,11 +151,12 @@ func (l *loadRig) run(command, path string) error {
 }
 
 // query makes one of eight kinds of request, each as likely as the others.
-func (l *loadRig) query(random *rand.Rand) error {
+func (l *loadFixture) query(random *rand.Rand) error {
 	path := l.paths[random.IntN(len(l.paths))]
 	word := []string{"cookie", "redirect", "ParseIP", "keepAlive", "boundary", "SplitHostPort"}[random.IntN(6)]
 	root, _ := filepath.EvalSymlinks(l.dir) // an error shows as a refused query
-	api, repo := l.base+"/api/v1/", "?repo="+url.QueryEscape(root)
+	api := l.base + "/api/v1/"
+	repo := "?repo=" + url.QueryEscape(root)
 	targets := []string{
 		"repositories", "scans" + repo, "files" + repo + "&offset=" + fmt.Sprint(random.IntN(len(l.paths))), "file" + repo + "&path=" + path,
 		"search" + repo + "&limit=10&q=" + word, "concordance" + repo + "&sort=right&q=" + word, "diff" + repo,

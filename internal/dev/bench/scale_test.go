@@ -12,11 +12,13 @@ import (
 )
 
 // synthetic returns n distinct small Go files, 25 to a folder and at most 20
-// folders to a parent. One function in three is named too badly for the screen.
+// folders to a parent. One function in three has a meaningless name, so that
+// its file needs Stage 1.
 func synthetic(n int) corpus {
 	verbs := strings.Fields("load save parse render check merge split send count price")
 	nouns := strings.Fields("Order Parcel Invoice Basket Coupon Address Ledger Refund Carrier Stock Review Account")
-	random, files := rand.New(rand.NewPCG(1, 2)), corpus{}
+	random := rand.New(rand.NewPCG(1, 2))
+	files := corpus{}
 	pick := func(words []string) string { return words[random.IntN(len(words))] }
 	for i := range n {
 		var text strings.Builder
@@ -52,12 +54,13 @@ func syntheticPath(i int) string {
 // command, and queries each database.
 func BenchmarkScale(b *testing.B) {
 	irisd := buildIrisd(b)
-	var smallest cost
+	var smallest usage
 	for _, n := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			root, db := synthetic(n).write(b), filepath.Join(b.TempDir(), "irisd.db")
-			time.Sleep(settlingTime)
-			run := func(args ...string) cost { return measure(b, append([]string{irisd, "--db", db}, args...)...) }
+			root := synthetic(n).write(b)
+			db := filepath.Join(b.TempDir(), "irisd.db")
+			time.Sleep(statTrustDelay)
+			run := func(args ...string) usage { return measure(b, append([]string{irisd, "--db", db}, args...)...) }
 			cold := run("scan", root, "--json")
 			if got := scanOf(b, cold).Files.Analyzed; got != n {
 				b.Fatalf("the scan analysed %d files, want %d", got, n)
@@ -78,7 +81,7 @@ func BenchmarkScale(b *testing.B) {
 				"show-root": {"show", root},
 				"search":    {"search", "where is a parcel refund priced?", "--repo", root},
 			} {
-				b.ReportMetric(median(3, func(int) cost { return run(args...) }).cpu.Seconds()*1000, name+"-cpu-ms")
+				b.ReportMetric(median(3, func(int) usage { return run(args...) }).cpu.Seconds()*1000, name+"-cpu-ms")
 			}
 		})
 	}

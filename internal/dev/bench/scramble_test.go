@@ -18,12 +18,10 @@ func scramble(b *testing.B, files corpus, newName func(old string, n int) string
 	scrambled := corpus{}
 	for path, text := range files {
 		if role.Generated(text) != "" {
-			continue // it would lose the comment that has it skipped
+			continue // without its header comment, a scan would not skip it
 		}
 		f, err := outline.Detect(path, nil).Parse(text)
-		if err != nil {
-			b.Fatal(err)
-		}
+		check(b, err)
 		names := map[string]string{}
 		for _, d := range f.Decls {
 			if d.Kind != record.Import && d.Name != "" && names[d.Name] == "" {
@@ -33,12 +31,14 @@ func scramble(b *testing.B, files corpus, newName func(old string, n int) string
 		var out strings.Builder
 		at := 0
 		for i, t := range f.Tokens {
-			gap, word := text[at:t.Start], t.Text(text)
+			gap := text[at:t.Start]
+			word := t.Text(text)
 			at = int(t.End)
 			switch startsLine := i == 0 || strings.Contains(gap, "\n"); {
 			case t.Kind == lex.Comment:
-				// Its line goes too, but not a blank one above it.
-				gap, word = gap[:max(0, strings.LastIndexByte(gap, '\n'))], ""
+				// Remove the comment's line, but keep a blank line above it.
+				gap = gap[:max(0, strings.LastIndexByte(gap, '\n'))]
+				word = ""
 			case startsLine && isDocstring(f, i):
 				word = "pass"
 			case t.Kind == lex.Identifier && names[word] != "":

@@ -11,10 +11,8 @@ import (
 	"testing"
 
 	"irisd/internal/index/search"
-	"irisd/internal/record"
 	"irisd/internal/text/words"
 	"irisd/pipeline"
-	"irisd/store"
 )
 
 // BenchmarkSearch asks for the subjects of the last 200 commits that changed
@@ -29,17 +27,18 @@ func BenchmarkSearch(b *testing.B) {
 	}
 }
 
-// A labelled query has the paths of its right answers.
-type labelled struct {
+// A labelledQuery is a query with the paths of its right answers.
+type labelledQuery struct {
 	query   string
 	answers []string
 }
 
-// commitQueries knows only of the files that are among the sorted paths.
-func commitQueries(b *testing.B, repository string, paths []string) []labelled {
+// commitQueries makes a query of each commit's subject. Its answers are the files
+// that the commit changed, of those in paths, which must be sorted.
+func commitQueries(b *testing.B, repository string, paths []string) []labelledQuery {
 	const wanted, mostFiles = 200, 10
-	log := output(b, "git", "-C", repository, "log", "--no-merges", "--no-renames", "--max-count=2000", "--name-only", "-z", "--format=%x01%s")
-	var queries []labelled
+	log := outputOrSkip(b, "git", "-C", repository, "log", "--no-merges", "--no-renames", "--max-count=2000", "--name-only", "-z", "--format=%x01%s")
+	var queries []labelledQuery
 	for commit := range strings.SplitSeq(log, "\x01") {
 		subject, names, _ := strings.Cut(commit, "\x00\n")
 		changed := slices.DeleteFunc(strings.Split(names, "\x00"), func(name string) bool {
@@ -47,7 +46,7 @@ func commitQueries(b *testing.B, repository string, paths []string) []labelled {
 			return !found
 		})
 		if len(changed) > 0 && len(changed) <= mostFiles && len(queries) < wanted {
-			queries = append(queries, labelled{subject, changed})
+			queries = append(queries, labelledQuery{subject, changed})
 		}
 	}
 	return queries
@@ -60,16 +59,12 @@ type searchers struct {
 }
 
 func newSearchers(b *testing.B, repository string) searchers {
-	db, err := store.Open(filepath.Join(b.TempDir(), "irisd.db"))
-	check(b, err)
-	scanner, err := pipeline.New(pipeline.Options{Rev: "HEAD"})
-	check(b, err)
-	report, err := scanner.Scan(b.Context(), db, repository)
-	check(b, err)
+	db, _ := newDB(b)
+	report := scanWith(b, pipeline.Options{Rev: "HEAD"}, db, repository)
 	x, err := search.Open(db, &report.Scan)
 	check(b, err)
 	baseline := &bm25{counts: map[string]map[int]float64{}}
-	for _, e := range slices.DeleteFunc(report.Entries, func(e record.Entry) bool { return !e.HasResult() }) {
+	for _, e := range withResults(report.Entries) {
 		text, err := db.Source(e.Hash)
 		check(b, err)
 		baseline.add(e.Path, text)
@@ -77,7 +72,7 @@ func newSearchers(b *testing.B, repository string) searchers {
 	return searchers{x, baseline}
 }
 
-func (s searchers) compare(b *testing.B, queries []labelled) {
+func (s searchers) compare(b *testing.B, queries []labelledQuery) {
 	const top = 5
 	var ours, theirs int
 	for _, q := range queries {
@@ -134,12 +129,15 @@ func (m *bm25) add(path, text string) {
 		}
 		m.counts[stem][len(m.paths)]++
 	}
-	m.paths, m.lengths, m.total = append(m.paths, path), append(m.lengths, float64(len(found))), m.total+float64(len(found))
+	m.paths = append(m.paths, path)
+	m.lengths = append(m.lengths, float64(len(found)))
+	m.total += float64(len(found))
 }
 
 func (m *bm25) search(query string, limit int) []string {
 	const k1, b = 1.2, 0.75
-	files, scores := float64(len(m.paths)), map[string]float64{}
+	files := float64(len(m.paths))
+	scores := map[string]float64{}
 	for _, stem := range slices.Compact(slices.Sorted(slices.Values(stems(query)))) {
 		having := float64(len(m.counts[stem]))
 		idf := math.Log(1 + (files-having+0.5)/(having+0.5))
@@ -150,11 +148,4 @@ func (m *bm25) search(query string, limit int) []string {
 	ranked := slices.DeleteFunc(slices.Clone(m.paths), func(path string) bool { return scores[path] == 0 })
 	slices.SortStableFunc(ranked, func(x, y string) int { return cmp.Compare(scores[y], scores[x]) })
 	return ranked[:min(limit, len(ranked))]
-}
-
-func check(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
 }

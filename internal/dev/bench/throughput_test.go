@@ -13,10 +13,10 @@ import (
 	"irisd/llm"
 )
 
-// BenchmarkThroughput scans with a model that takes a second to answer. It
-// reports the requests made as a share of those that the limit allows in the
-// time of the whole scan. The head is the time before the first request, and the
-// tail that after the limit was last reached.
+// BenchmarkThroughput measures how busy a scan keeps a model that takes a second to
+// answer. It reports the requests made as a share of those that the number of jobs
+// would allow during the whole scan. The head is the time before the first request,
+// and the tail is the time after all jobs were last busy at once.
 func BenchmarkThroughput(b *testing.B) {
 	const latency = time.Second
 	generated := func(files int) func(*testing.B) string {
@@ -45,11 +45,14 @@ func BenchmarkThroughput(b *testing.B) {
 				time.Sleep(latency - time.Since(arrived))
 				return response
 			})
-			r, root := newRig(b, "adaptive"), c.root(b)
+			r := newFixture(b, "adaptive")
+			root := c.root(b)
 			r.options.Model = llm.Config{Model: "openai:fake", BaseURL: server.URL, APIKey: fakellm.Key}
-			r.options.Jobs, r.options.RequestFiles = c.jobs, c.filesPerRequest
+			r.options.Jobs = c.jobs
+			r.options.RequestFiles = c.filesPerRequest
 
-			start, cpu := time.Now(), cpuTime(b)
+			start := time.Now()
+			cpu := cpuTime(b)
 			requests := r.scan(root).Requests
 			end := time.Now()
 			slices.SortFunc(arrivals, time.Time.Compare)

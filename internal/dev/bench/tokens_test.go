@@ -27,22 +27,21 @@ func BenchmarkTokens(b *testing.B) {
 }
 
 func measureColdScan(b *testing.B, files corpus, strategy string) {
-	dir, r := files.write(b), newRig(b, strategy)
+	dir := files.write(b)
+	r := newFixture(b, strategy)
 	r.options.DryRun = true
 	estimate := r.scan(dir)
 	r.options.DryRun = false
 	report := r.scan(dir)
 
-	read, lines := 0, 0
+	var read, lines int
 	for _, result := range r.results(report) {
 		for _, t := range result.Metadata.ToolReads {
 			read += t.EndLine - t.StartLine + 1
 		}
 	}
-	for _, e := range report.Entries {
-		if e.HasResult() {
-			lines += strings.Count(files[e.Path], "\n")
-		}
+	for _, e := range withResults(report.Entries) {
+		lines += strings.Count(files[e.Path], "\n")
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(report.Tokens.Source), "source-tokens")
@@ -53,8 +52,8 @@ func measureColdScan(b *testing.B, files corpus, strategy string) {
 }
 
 // BenchmarkHistory scans each of the last 100 commits of the repositories that
-// IRISD_BENCH_REPOS lists, in the manner of PATH: the commits that people wrote,
-// and then the steps of the main line, where a merge brings several at once.
+// IRISD_BENCH_REPOS lists, separated as in PATH. It does so once for the commits
+// that are not merges, and once for the main line, where a merge is one step.
 func BenchmarkHistory(b *testing.B) {
 	for _, repository := range filepath.SplitList(os.Getenv("IRISD_BENCH_REPOS")) {
 		name := filepath.Base(repository)
@@ -64,14 +63,14 @@ func BenchmarkHistory(b *testing.B) {
 }
 
 func measureHistory(b *testing.B, repository, selection string) {
-	commits := strings.Fields(output(b, "git", "-C", repository, "rev-list", selection, "--topo-order", "--max-count=100", "--reverse", "HEAD"))
-	r := newRig(b, "adaptive")
+	commits := strings.Fields(outputOrSkip(b, "git", "-C", repository, "rev-list", selection, "--topo-order", "--max-count=100", "--reverse", "HEAD"))
+	r := newFixture(b, "adaptive")
 	var last *pipeline.Report
 	var input int
-	var edits, renames tally
+	var edits, renames changeCount
 	for _, commit := range commits {
 		// A commit is charged for what it adds to a scan of its parent.
-		if parent := output(b, "git", "-C", repository, "rev-parse", commit+"^"); last == nil || last.Commit != parent {
+		if parent := outputOrSkip(b, "git", "-C", repository, "rev-parse", commit+"^"); last == nil || last.Commit != parent {
 			r.options.Rev = parent
 			last = r.scan(repository)
 			r.takeAsked()
@@ -82,10 +81,11 @@ func measureHistory(b *testing.B, repository, selection string) {
 		modified, renamed := changes(last.Entries, report.Entries)
 		edits.add(modified, asked)
 		renames.add(renamed, asked)
-		input, last = input+report.Tokens.Input, report
+		input += report.Tokens.Input
+		last = report
 	}
 
-	clean := newRig(b, "adaptive")
+	clean := newFixture(b, "adaptive")
 	clean.options.Rev = r.options.Rev
 	cold := clean.scan(repository)
 	if !slices.Equal(cold.Entries, last.Entries) || !reflect.DeepEqual(clean.results(cold), r.results(last)) {
@@ -100,12 +100,13 @@ func measureHistory(b *testing.B, repository, selection string) {
 	b.ReportMetric(percent(input, cold.Tokens.Input)/float64(len(commits)), "%cold/commit")
 }
 
-// A tally counts changed files, and those that no request named.
-type tally struct{ files, free int }
+// A changeCount counts changed files, and those that no request named.
+type changeCount struct{ files, free int }
 
-func (t *tally) add(paths []string, asked map[string]bool) {
+func (t *changeCount) add(paths []string, asked map[string]bool) {
 	for _, path := range paths {
-		if t.files++; !asked[path] {
+		t.files++
+		if !asked[path] {
 			t.free++
 		}
 	}
@@ -114,15 +115,14 @@ func (t *tally) add(paths []string, asked map[string]bool) {
 // changes lists the source files that were edited, and those that are the same
 // under a new path.
 func changes(before, after []record.Entry) (modified, renamed []string) {
-	hashOf, known := map[string]record.Hash{}, map[record.Hash]bool{}
-	for _, e := range before {
-		if e.HasResult() {
-			hashOf[e.Path], known[e.Hash] = e.Hash, true
-		}
+	hashOf := map[string]record.Hash{}
+	known := map[record.Hash]bool{}
+	for _, e := range withResults(before) {
+		hashOf[e.Path] = e.Hash
+		known[e.Hash] = true
 	}
-	for _, e := range after {
+	for _, e := range withResults(after) {
 		switch old, existed := hashOf[e.Path]; {
-		case !e.HasResult():
 		case existed && old != e.Hash:
 			modified = append(modified, e.Path)
 		case !existed && known[e.Hash]:

@@ -27,7 +27,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-const patience = time.Minute
+const stepTimeout = time.Minute
 
 // A Page is the one tab of a browser that ends with the test.
 type Page struct {
@@ -38,8 +38,8 @@ type Page struct {
 	requests, problems []string
 }
 
-// find returns the program that $CHROMIUM names, or else one on the PATH.
-func find(t testing.TB) string {
+// findBrowser returns the program that $CHROMIUM names, or else one on the PATH.
+func findBrowser(t testing.TB) string {
 	if named := os.Getenv("CHROMIUM"); named != "" {
 		return named
 	}
@@ -56,7 +56,7 @@ func find(t testing.TB) string {
 func New(t testing.TB) *Page {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(find(t)), chromedp.StartTimeout(patience), chromedp.DisableGPU,
+		chromedp.ExecPath(findBrowser(t)), chromedp.StartTimeout(stepTimeout), chromedp.DisableGPU,
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium refuses root otherwise
 		chromedp.Flag("disable-background-networking", true),
 		chromedp.Flag("disable-component-update", true),
@@ -65,16 +65,14 @@ func New(t testing.TB) *Page {
 		chromedp.Flag("disable-smooth-scrolling", true),
 	)
 	p := &Page{t: t}
-	// The test's own context would end before the browser could be closed in order.
+	// The test's context ends before its cleanup, which is too early to close the browser properly.
 	allocator, release := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
-	ctx, closeTab := chromedp.NewContext(allocator, chromedp.WithListener(p.note))
+	ctx, closeTab := chromedp.NewContext(allocator, chromedp.WithListener(p.recordEvent))
 	p.ctx = ctx
 	t.Cleanup(func() {
 		closeTab()
 		release()
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		for _, problem := range p.problems {
+		for _, problem := range p.Problems() {
 			t.Errorf("in the console: %s", problem)
 		}
 	})
@@ -88,7 +86,7 @@ func New(t testing.TB) *Page {
 	return p
 }
 
-func (p *Page) note(event any) {
+func (p *Page) recordEvent(event any) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch e := event.(type) {
@@ -133,26 +131,26 @@ func (p *Page) Problems() (problems []string) {
 	return problems
 }
 
-func run[T any](p *Page, doing string, action chromedp.Action[T]) T {
+// step does something within the time limit, and fails the test if it fails.
+func step[T any](p *Page, doing string, do func(context.Context) (T, error)) T {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	ctx, cancel := context.WithTimeout(p.ctx, stepTimeout)
 	defer cancel()
-	value, err := chromedp.Run(ctx, action)
+	value, err := do(ctx)
 	if err != nil {
 		p.t.Fatalf("%s: %v", doing, err)
 	}
 	return value
 }
 
+func run[T any](p *Page, doing string, action chromedp.Action[T]) T {
+	p.t.Helper()
+	return step(p, doing, func(ctx context.Context) (T, error) { return chromedp.Run(ctx, action) })
+}
+
 func call[P, R any](p *Page, command cdp.Command[P, R], params P) R {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
-	defer cancel()
-	result, err := chromedp.Call(ctx, command, params)
-	if err != nil {
-		p.t.Fatalf("%s: %v", command.Method, err)
-	}
-	return result
+	return step(p, string(command.Method), func(ctx context.Context) (R, error) { return chromedp.Call(ctx, command, params) })
 }
 
 // Eval returns the value of a JavaScript expression.
@@ -186,7 +184,7 @@ func (p *Page) Visit(url string) {
 // Wait returns once a JavaScript expression is true.
 func (p *Page) Wait(expression string) {
 	p.t.Helper()
-	for deadline := time.Now().Add(patience); !Eval[bool](p, "Boolean("+expression+")"); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(stepTimeout); !Eval[bool](p, "Boolean("+expression+")"); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			p.t.Fatalf("%s never held; the page reads:\n%s", expression, Eval[string](p, "document.body.innerText"))
 		}
@@ -237,8 +235,8 @@ func (p *Page) Press(keys string) {
 	p.t.Helper()
 	for _, key := range keys {
 		events := kb.Encode(key)
-		// A character in an event of its own would be typed even if the page
-		// prevented that when the key went down.
+		// The character's event is merged into the key-down event. Otherwise the
+		// character would be typed even if the page called preventDefault.
 		if len(events) == 3 {
 			events[0].Text = events[1].Text
 			events = slices.Delete(events, 1, 2)
@@ -250,7 +248,7 @@ func (p *Page) Press(keys string) {
 }
 
 // Busy returns the processor time that the page's main thread has used. Unlike
-// its clock, that hardly depends on what else the machine is doing.
+// elapsed time, that hardly depends on what else the machine is doing.
 func (p *Page) Busy() time.Duration {
 	p.t.Helper()
 	metrics := call(p, performance.GetMetrics, cdp.Empty{}).Metrics

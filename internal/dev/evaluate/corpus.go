@@ -15,8 +15,8 @@ import (
 	"irisd/stages"
 )
 
-// A file with fewer pieces is too little to find, and one with more is seldom
-// about one thing.
+// A file with fewer pieces is too small to form a block, and one with more is
+// seldom about one thing.
 const minPieces, maxPieces = 5, 25
 
 // foreignFolders hold tests, tables and other projects' code.
@@ -83,7 +83,7 @@ func loadPieces(tree *walk.Tree, file walk.File) ([]piece, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The variants of a file for each platform declare the same things.
+	// Files for different platforms declare the same things, so no analyst could tell them apart.
 	if strings.Contains(loaded.Text, "//go:build") {
 		return nil, nil
 	}
@@ -104,8 +104,8 @@ func cut(o *record.Outline, lines []string) []piece {
 		first := &o.Decls[unit[0]]
 		// A Go group of values is one unit, which includes its brackets.
 		isGroup := o.Language == "go" && first.Kind != record.Type
-		if first.Depth > 0 || first.Kind == record.Statement || strings.HasPrefix(first.Name, "__") ||
-			isIndented(first.Top) || isIndented(first.Start) && !isGroup {
+		isNested := first.Depth > 0 || isIndented(first.Top) || isIndented(first.Start) && !isGroup
+		if isNested || first.Kind == record.Statement || strings.HasPrefix(first.Name, "__") {
 			continue
 		}
 		bottom := first.Bottom

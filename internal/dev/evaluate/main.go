@@ -90,7 +90,8 @@ func parseFlags(args []string, log io.Writer) (*settings, error) {
 	if err := flags.Parse(args); err != nil {
 		return nil, err
 	}
-	if s.folder = flags.Arg(0); flags.NArg() != 1 || s.cases < 1 || s.caseLines < 0 {
+	s.folder = flags.Arg(0)
+	if flags.NArg() != 1 || s.cases < 1 || s.caseLines < 0 {
 		err := errors.New("give one folder after the flags, at least one case, and no negative -case-lines")
 		fmt.Fprintln(log, err)
 		flags.Usage()
@@ -119,11 +120,12 @@ func evaluate(ctx context.Context, s *settings, out, log io.Writer) error {
 
 	dir := s.keep
 	if dir == "" {
-		if dir, err = os.MkdirTemp("", "irisd-evaluate-"); err != nil {
+		dir, err = os.MkdirTemp("", "irisd-evaluate-")
+		if err != nil {
 			return err
 		}
 		defer os.RemoveAll(dir)
-	} else if err := os.Mkdir(dir, 0o700); err != nil { // old answers would hide tokens
+	} else if err := os.Mkdir(dir, 0o700); err != nil { // cached answers would lower the token counts
 		return fmt.Errorf("%w; give -keep a new folder", err)
 	}
 	if err := writeCases(filepath.Join(dir, casesFolder), cases); err != nil {

@@ -23,9 +23,9 @@ type trial struct {
 }
 
 // newTrials returns the local analyst's trial and, if there is a model, one for
-// each strategy. These get equal shares of the caps, so none can starve the next.
+// each strategy. These get equal shares of the caps, so none uses up another's.
 func newTrials(options pipeline.Options, strategies []string) ([]trial, error) {
-	// Merging can bring long lines together, but people wrote them all.
+	// A merged file may have enough long lines to look generated, but it must not be skipped.
 	options.Generated = true
 	local, err := pipeline.New(pipeline.Options{Generated: true})
 	if err != nil {

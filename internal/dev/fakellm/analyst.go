@@ -40,9 +40,9 @@ func (c Call) Files() []File {
 	return files
 }
 
-// inferName recognises irisd's schemas by their properties, whether they were
+// inferSchemaName recognises irisd's schemas by their properties, whether they were
 // sent as such or at the end of the system prompt.
-func inferName(c Call) string {
+func inferSchemaName(c Call) string {
 	schema := string(c.Schema)
 	if schema == "" {
 		_, schema, _ = strings.Cut(c.System, "JSON Schema:\n")
@@ -58,14 +58,13 @@ func inferName(c Call) string {
 	return "iris_summary"
 }
 
-// Analyst answers irisd's questions as the costliest sensible model would: it
-// reads all that Stage 1 offers, and rewords the intent whenever anything in
-// a view changes. An answer depends on its own file's view alone.
+// Analyst answers irisd's questions like a sensible model that costs as much as
+// possible. It asks to read everything in Stage 1, and its intent changes with any
+// change in a view. The answer for a file depends only on that file's view.
 func Analyst(c Call) Response { return Reply(c, c.Files()) }
 
-// Reply is Analyst's response to a call that held only the given files.
+// Reply is like Analyst, but answers only for the given files.
 func Reply(c Call, files []File) Response {
-	type object = map[string]any
 	answers := []object{}
 	for _, f := range files {
 		answer := object{"file": f.Number}
@@ -76,7 +75,7 @@ func Reply(c Call, files []File) Response {
 			}
 			answer["reads"] = reads
 		} else {
-			// Small numbers, since a checksum in hexadecimal would be masked as a secret.
+			// The checksum is written as small numbers, since hexadecimal would be masked as a secret.
 			sum := crc32.ChecksumIEEE([]byte(f.View))
 			answer["intent"] = fmt.Sprintf("Keeps the rules and state of subsystem %d-%d-%d together", sum%1000, sum/1000%1000, sum/1000_000%1000)
 		}
@@ -87,7 +86,8 @@ func Reply(c Call, files []File) Response {
 					"label": fmt.Sprintf("Concern Number %d", len(blocks)+1), "description": "Does one of the things that this file is there to do.", "ids": ids,
 				})
 			}
-			answer["blocks"], answer["read"] = blocks, []int{}
+			answer["blocks"] = blocks
+			answer["read"] = []int{}
 		}
 		answers = append(answers, answer)
 	}

@@ -18,7 +18,7 @@ var (
 
 type anthropic struct{}
 
-func (a anthropic) admit(header http.Header) *failure {
+func (a anthropic) checkHeaders(header http.Header) *failure {
 	switch {
 	case header.Get("X-Api-Key") != Key:
 		return anthropicFailure(http.StatusUnauthorized, "authentication_error", "invalid x-api-key")
@@ -28,13 +28,13 @@ func (a anthropic) admit(header http.Header) *failure {
 	return nil
 }
 
-// blocks is a string, or a list of text blocks.
-type blocks struct {
+// messageContent is a string, or a list of text blocks.
+type messageContent struct {
 	text   string
 	marked bool
 }
 
-func (b *blocks) UnmarshalJSON(data []byte) error {
+func (b *messageContent) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &b.text) == nil {
 		return nil
 	}
@@ -49,7 +49,8 @@ func (b *blocks) UnmarshalJSON(data []byte) error {
 		if block.Type != "text" || block.Text == "" || block.CacheControl != nil && block.CacheControl.Type != "ephemeral" {
 			return errors.New("a block must hold text, and its cache_control be ephemeral")
 		}
-		b.text, b.marked = b.text+block.Text, b.marked || block.CacheControl != nil
+		b.text += block.Text
+		b.marked = b.marked || block.CacheControl != nil
 	}
 	return nil
 }
@@ -57,10 +58,10 @@ func (b *blocks) UnmarshalJSON(data []byte) error {
 type messageRequest struct {
 	Model     string
 	MaxTokens int `json:"max_tokens"`
-	System    blocks
+	System    messageContent
 	Messages  []struct {
 		Role    string
-		Content blocks
+		Content messageContent
 	}
 	Temperature  *float64
 	OutputConfig *struct {
@@ -98,9 +99,12 @@ func (anthropic) parse(_ string, body []byte) (Call, error) {
 		MaxOutput: req.MaxTokens, Temperature: req.Temperature, CacheMarked: req.System.marked,
 	}
 	if req.OutputConfig != nil {
-		call.Form, call.Schema = "native", req.OutputConfig.Format.Schema
+		call.Form = "native"
+		call.Schema = req.OutputConfig.Format.Schema
 	} else if req.ToolChoice != nil && len(req.Tools) > 0 {
-		call.Form, call.SchemaName, call.Schema = "tool", req.Tools[0].Name, req.Tools[0].InputSchema
+		call.Form = "tool"
+		call.SchemaName = req.Tools[0].Name
+		call.Schema = req.Tools[0].InputSchema
 	}
 	return call, cmp.Or(req.checkParameters(), req.checkFormat(), req.checkTool())
 }
@@ -162,14 +166,16 @@ func (anthropic) success(call Call, res Response, withUsage bool) object {
 	}
 	switch {
 	case res.Fault == Refused:
-		body["stop_reason"], body["stop_details"] = "refusal", object{"type": "refusal", "category": "cyber", "explanation": nil}
+		body["stop_reason"] = "refusal"
+		body["stop_details"] = object{"type": "refusal", "category": "cyber", "explanation": nil}
 	case call.Form == "tool" && json.Valid([]byte(res.Text)):
 		body["stop_reason"] = "tool_use"
 		content = append(content, object{"type": "tool_use", "id": "toolu_fake", "name": call.SchemaName, "input": json.RawMessage(res.Text)})
 	default:
 		content = append(content, object{"type": "text", "text": res.Text})
 	}
-	if body["content"] = content; res.Fault == Truncated {
+	body["content"] = content
+	if res.Fault == Truncated {
 		body["stop_reason"] = "max_tokens"
 	}
 	if withUsage {
@@ -191,7 +197,7 @@ func (a anthropic) fault(fault Fault, model string) *failure {
 	case NoCredit:
 		return a.invalid("Your credit balance is too low to access the API.")
 	case UnknownModel:
-		return anthropicFailure(http.StatusNotFound, "not_found_error", "model: "+model)
+		return a.notFound("model: " + model)
 	default:
 		return anthropicFailure(http.StatusInternalServerError, "api_error", "Internal server error")
 	}
@@ -201,7 +207,11 @@ func (anthropic) invalid(message string) *failure {
 	return anthropicFailure(http.StatusBadRequest, invalidRequest, message)
 }
 
+func (anthropic) notFound(message string) *failure {
+	return anthropicFailure(http.StatusNotFound, "not_found_error", message)
+}
+
 func anthropicFailure(status int, kind, message string) *failure {
 	body := object{"type": "error", "error": object{"type": kind, "message": message}, "request_id": "req_fake"}
-	return &failure{status, body, status >= http.StatusTooManyRequests}
+	return &failure{status: status, body: body, retryAfter: status >= http.StatusTooManyRequests}
 }

@@ -48,7 +48,8 @@ func (s *Server) Hold() {
 func (s *Server) Release() {
 	s.mu.Lock()
 	waiting := s.waiting
-	s.held, s.waiting = false, nil
+	s.held = false
+	s.waiting = nil
 	s.mu.Unlock()
 	for _, j := range waiting {
 		s.run(j)
@@ -59,7 +60,8 @@ func (s *Server) Release() {
 func (s *Server) Forget() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.jobs, s.waiting = nil, nil
+	clear(s.jobs)
+	s.waiting = nil
 }
 
 // Submitted counts the jobs ever created, and their items.
@@ -69,26 +71,22 @@ func (s *Server) Submitted() (jobs, items int) {
 	return s.jobCount, s.itemCount
 }
 
-// create starts a job, and acknowledges it with what show makes of it.
-func (s *Server) create(x exchange, model string, items []item, show func(job) object) {
+// create starts a job, and responds with its status from before it ran.
+func (s *Server) create(x incoming, model string, items []item) *failure {
 	if err := checkItems(items); err != nil {
-		x.invalid(err.Error()).write(x.w)
-		return
+		return x.invalid(err.Error())
 	}
 	fault := s.currentQuirks().SubmitFault
 	if fault == RateLimited || fault == NoCredit || fault == UnknownModel {
-		x.fault(fault, model).write(x.w)
-		return
+		return x.fault(fault, model)
 	}
 	s.mu.Lock()
 	s.jobCount++
 	s.itemCount += len(items)
 	j := &job{protocol: x.protocol, id: fmt.Sprint("batch_", s.jobCount), model: model, items: items}
-	if s.jobs == nil {
-		s.jobs = map[string]*job{}
-	}
 	s.jobs[j.id] = j
-	held, acknowledgement := s.held, show(*j)
+	status := x.describeJob(*j, x.r.Host)
+	held := s.held
 	if held {
 		s.waiting = append(s.waiting, j)
 	}
@@ -96,7 +94,15 @@ func (s *Server) create(x exchange, model string, items []item, show func(job) o
 	if !held {
 		s.run(j)
 	}
-	s.deliver(x, fault, model, acknowledgement)
+	return s.deliver(x, fault, model, status)
+}
+
+func (s *Server) showJob(x incoming) *failure {
+	j, found := s.find(x.protocol, x.r.PathValue("id"))
+	if !found {
+		return x.notFound("No such batch.")
+	}
+	return x.ok(encode(x.describeJob(j, x.r.Host)))
 }
 
 func checkItems(items []item) error {
@@ -137,7 +143,8 @@ func (s *Server) run(j *job) {
 	if s.quirks.Reversed {
 		slices.Reverse(results)
 	}
-	j.results, j.done = results, true
+	j.results = results
+	j.done = true
 }
 
 // find returns a copy of one of the provider's jobs.

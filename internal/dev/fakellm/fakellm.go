@@ -4,8 +4,9 @@
 // provider forbids. The test decides every answer, which need not follow the
 // schema.
 //
-// Requests are declared here, not borrowed from a client, so that the client's
-// mistakes are not shared. A parameter that irisd has no use for is rejected.
+// The request types are declared here, not imported from a client, so that the
+// server cannot repeat the client's mistakes. It rejects any parameter that irisd
+// does not use.
 package fakellm
 
 import (
@@ -14,7 +15,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 )
@@ -41,7 +41,7 @@ type Call struct {
 	Body        []byte
 }
 
-// A Response is what the server makes of a call.
+// A Response is how the server answers a call.
 type Response struct {
 	Text string
 	// Input and Output are the usage. Zero is replaced by an estimate.
@@ -55,9 +55,9 @@ type Response struct {
 // A Fault is a way to fail. The zero Fault is a success.
 type Fault int
 
-// The faults, which each protocol words in its own way. Those with an HTTP
-// status that may be retried ask for a wait of one millisecond, which keeps
-// tests quick. In a batch, those from BrokenJSON to Hang are a ServerError.
+// Each protocol reports these faults in its own way. Those with an HTTP status
+// that may be retried ask for a wait of one millisecond, which keeps
+// tests quick. In a batch, the faults from BrokenJSON to Hang are a ServerError.
 const (
 	Truncated     Fault = iota + 1 // Text, ended by the token limit
 	Refused                        // a refusal in place of Text
@@ -90,8 +90,8 @@ type Quirks struct {
 
 	// Reversed lists a batch's results last first.
 	Reversed bool
-	// SubmitFault is met by every request to create a job. RateLimited, NoCredit
-	// and UnknownModel create none; after any other, the job exists.
+	// SubmitFault is the fault of every request to create a job. RateLimited,
+	// NoCredit and UnknownModel create no job; after any other, the job exists.
 	SubmitFault Fault
 }
 
@@ -109,16 +109,19 @@ type Server struct {
 	batches
 }
 
-// A protocol is one provider's way of reading requests and wording replies.
+// A protocol is one provider's way of reading requests and writing replies.
 type protocol interface {
-	// admit checks a request's headers.
-	admit(header http.Header) *failure
+	checkHeaders(header http.Header) *failure
 	// parse reads a request. The model is given if the path named one.
 	parse(model string, body []byte) (Call, error)
 	success(call Call, res Response, withUsage bool) object
-	// fault words one of the faults from Overflow to UnknownModel.
+	// describeJob returns the status of a job, as the server at host shows it.
+	describeJob(j job, host string) object
+
+	// fault returns the failure for one of the faults from Overflow to UnknownModel.
 	fault(fault Fault, model string) *failure
 	invalid(message string) *failure
+	notFound(message string) *failure
 }
 
 // New starts a server that stops with the test. It calls answer once for each
@@ -126,8 +129,10 @@ type protocol interface {
 func New(t testing.TB, answer func(Call) Response) *Server {
 	t.Helper()
 	s := &Server{answer: answer, ended: t.Context().Done()}
+	s.jobs = map[string]*job{}
+	s.files = map[string][]byte{}
 	mux := http.NewServeMux()
-	route := func(pattern string, p protocol, handle handler) { mux.Handle(pattern, admitted(p, handle)) }
+	route := func(pattern string, p protocol, handle handler) { mux.Handle(pattern, serve(p, handle)) }
 
 	route("POST /v1/chat/completions", openAI{}, s.complete)
 	route("POST /openai/v1/chat/completions", azure{}, s.complete)
@@ -135,15 +140,15 @@ func New(t testing.TB, answer func(Call) Response) *Server {
 	route("POST /v1/files", openAI{}, s.uploadFile)
 	route("GET /v1/files/{id}/content", openAI{}, s.downloadFile)
 	route("POST /v1/batches", openAI{}, s.createOpenAIJob)
-	route("GET /v1/batches/{id}", openAI{}, s.showOpenAIJob)
+	route("GET /v1/batches/{id}", openAI{}, s.showJob)
 
 	route("POST /v1/messages", anthropic{}, s.complete)
 	route("POST /v1/messages/batches", anthropic{}, s.createAnthropicJob)
-	route("GET /v1/messages/batches/{id}", anthropic{}, s.showAnthropicJob)
+	route("GET /v1/messages/batches/{id}", anthropic{}, s.showJob)
 	route("GET /v1/messages/batches/{id}/results", anthropic{}, s.showAnthropicResults)
 
-	route("POST /v1beta/models/{action}", gemini{}, s.act)
-	route("GET /v1beta/batches/{id}", gemini{}, s.showGeminiJob)
+	route("POST /v1beta/models/{action}", gemini{}, s.callGeminiMethod)
+	route("GET /v1beta/batches/{id}", gemini{}, s.showJob)
 
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		openAIFailure(http.StatusNotFound, invalidRequest, "unknown_url", "Unknown request URL: "+r.Method+" "+r.URL.Path).write(w)
@@ -175,38 +180,40 @@ func (s *Server) Calls() []Call {
 	return slices.Clone(s.calls)
 }
 
-// An exchange is a request whose key was accepted, and the way to answer it.
-type exchange struct {
+// An incoming is a request with its body read, and the protocol to answer it in.
+type incoming struct {
 	protocol
 	w    http.ResponseWriter
 	r    *http.Request
 	body []byte
 }
 
-type handler func(exchange)
+// A handler writes a response, or else returns the failure to write.
+type handler func(incoming) *failure
 
-func admitted(p protocol, handle handler) http.HandlerFunc {
+func serve(p protocol, handle handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
 		if err != nil {
 			return // the client has left
 		}
-		if f := p.admit(r.Header); f != nil {
-			f.write(w)
-			return
+		f := p.checkHeaders(r.Header)
+		if f == nil {
+			f = handle(incoming{protocol: p, w: w, r: r, body: body})
 		}
-		handle(exchange{p, w, r, body})
+		if f != nil {
+			f.write(w)
+		}
 	}
 }
 
-func (s *Server) complete(x exchange) {
+func (s *Server) complete(x incoming) *failure {
 	call, f := s.accept(x.protocol, x.r.PathValue("model"), x.body)
 	if f != nil {
-		f.write(x.w)
-		return
+		return f
 	}
 	res := s.ask(call)
-	s.deliver(x, res.Fault, call.Model, x.success(call, res, !s.currentQuirks().NoUsage))
+	return s.deliver(x, res.Fault, call.Model, x.success(call, res, !s.currentQuirks().NoUsage))
 }
 
 // formFields name each form as a server does when it rejects it.
@@ -229,7 +236,7 @@ func (s *Server) accept(p protocol, model string, body []byte) (Call, *failure) 
 	}
 	call.Body = body
 	if call.SchemaName == "" {
-		call.SchemaName = inferName(call)
+		call.SchemaName = inferSchemaName(call)
 	}
 	return call, nil
 }
@@ -243,19 +250,19 @@ func (s *Server) ask(call Call) Response {
 
 	res := s.answer(call)
 	if res.Input == 0 {
-		res.Input = estimate(len(call.System) + len(call.User) + len(call.Schema))
+		res.Input = estimateTokens(len(call.System) + len(call.User) + len(call.Schema))
 	}
 	if res.Output == 0 {
-		res.Output = estimate(len(res.Text)) + res.Reasoning
+		res.Output = estimateTokens(len(res.Text)) + res.Reasoning
 	}
 	if q.Context > 0 {
 		res.Input = min(res.Input, q.Context)
 	}
 	if q.Fenced {
-		res.Text = strings.Join([]string{"<think>Let me see.</think>", "```json", res.Text, "```"}, "\n")
+		res.Text = "<think>Let me see.</think>\n```json\n" + res.Text + "\n```"
 	}
 	return res
 }
 
-// estimate counts a token for every four bytes, rounding up.
-func estimate(size int) int { return (size + 3) / 4 }
+// estimateTokens counts a token for every four bytes, rounding up.
+func estimateTokens(size int) int { return (size + 3) / 4 }

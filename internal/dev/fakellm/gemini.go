@@ -10,24 +10,25 @@ import (
 
 type gemini struct{}
 
-func (gemini) admit(header http.Header) *failure {
+func (gemini) checkHeaders(header http.Header) *failure {
 	if header.Get("X-Goog-Api-Key") != Key {
 		return geminiFailure(http.StatusBadRequest, "API key not valid.", detail("ErrorInfo", "reason", "API_KEY_INVALID"))
 	}
 	return nil
 }
 
-// act serves a path that ends in MODEL:METHOD.
-func (s *Server) act(x exchange) {
+// callGeminiMethod serves a path that ends in MODEL:METHOD.
+func (s *Server) callGeminiMethod(x incoming) *failure {
 	action := x.r.PathValue("action")
 	if model, ok := strings.CutSuffix(action, ":generateContent"); ok {
 		x.r.SetPathValue("model", model)
-		s.complete(x)
-	} else if model, ok := strings.CutSuffix(action, ":batchGenerateContent"); ok {
-		s.createGeminiJob(x, model)
-	} else {
-		x.w.WriteHeader(http.StatusNotFound)
+		return s.complete(x)
 	}
+	if model, ok := strings.CutSuffix(action, ":batchGenerateContent"); ok {
+		return s.createGeminiJob(x, model)
+	}
+	x.w.WriteHeader(http.StatusNotFound)
+	return nil
 }
 
 type content struct {
@@ -76,7 +77,9 @@ func (gemini) parse(model string, body []byte) (Call, error) {
 		Provider: "gemini", Store: req.Store, Model: model, System: req.SystemInstruction.text(), User: strings.Join(user, "\n"),
 		MaxOutput: config.MaxOutputTokens, Temperature: config.Temperature,
 	}
-	native, openAPI, wantsJSON := config.ResponseJSONSchema != nil, config.ResponseSchema != nil, config.ResponseMimeType == "application/json"
+	native := config.ResponseJSONSchema != nil
+	openAPI := config.ResponseSchema != nil
+	wantsJSON := config.ResponseMimeType == "application/json"
 	var err error
 	switch {
 	case native && openAPI:
@@ -84,9 +87,13 @@ func (gemini) parse(model string, body []byte) (Call, error) {
 	case (native || openAPI) && !wantsJSON:
 		return call, errors.New("a schema needs the response_mime_type application/json")
 	case native:
-		call.Form, call.Schema, err = "native", config.ResponseJSONSchema, checkGemini(config.ResponseJSONSchema)
+		call.Form = "native"
+		call.Schema = config.ResponseJSONSchema
+		err = checkGemini(config.ResponseJSONSchema)
 	case openAPI:
-		call.Form, call.Schema, err = "openapi", config.ResponseSchema, checkOpenAPI(config.ResponseSchema)
+		call.Form = "openapi"
+		call.Schema = config.ResponseSchema
+		err = checkOpenAPI(config.ResponseSchema)
 	case wantsJSON:
 		call.Form = "json"
 	}
@@ -131,13 +138,15 @@ func (g gemini) fault(fault Fault, model string) *failure {
 	case NoCredit:
 		return quota("GenerateRequestsPerDayPerProjectPerModel")
 	case UnknownModel:
-		return geminiFailure(http.StatusNotFound, "models/"+model+" is not found for API version v1beta.")
+		return g.notFound("models/" + model + " is not found for API version v1beta.")
 	default:
 		return geminiFailure(http.StatusInternalServerError, "An internal error has occurred.", wait)
 	}
 }
 
 func (gemini) invalid(message string) *failure { return geminiFailure(http.StatusBadRequest, message) }
+
+func (gemini) notFound(message string) *failure { return geminiFailure(http.StatusNotFound, message) }
 
 // rpcStatuses are gRPC's names and numbers for HTTP statuses.
 var rpcStatuses = map[int]struct {

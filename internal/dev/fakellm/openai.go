@@ -18,7 +18,7 @@ var (
 
 type openAI struct{}
 
-func (openAI) admit(header http.Header) *failure {
+func (openAI) checkHeaders(header http.Header) *failure {
 	if given := header.Get("Authorization"); given != "Bearer "+Key {
 		return openAIFailure(http.StatusUnauthorized, invalidRequest, "invalid_api_key", "Incorrect API key provided: "+given)
 	}
@@ -28,20 +28,19 @@ func (openAI) admit(header http.Header) *failure {
 // azure is openAI with its key in another header.
 type azure struct{ openAI }
 
-func (azure) admit(header http.Header) *failure {
+func (azure) checkHeaders(header http.Header) *failure {
 	if header.Get("Api-Key") != Key {
 		return openAIFailure(http.StatusUnauthorized, "", "401", "Access denied due to invalid subscription key.")
 	}
 	return nil
 }
 
-func (s *Server) completeAtDeployment(x exchange) {
+func (s *Server) completeAtDeployment(x incoming) *failure {
 	if x.r.URL.Query().Get("api-version") == "" {
-		openAIFailure(http.StatusNotFound, "", "404", "Resource not found").write(x.w)
-		return
+		return openAIFailure(http.StatusNotFound, "", "404", "Resource not found")
 	}
 	x.r.SetPathValue("model", x.r.PathValue("deployment"))
-	s.complete(x)
+	return s.complete(x)
 }
 
 // chatContent is a string, or a list of parts.
@@ -65,30 +64,30 @@ func (c *chatContent) UnmarshalJSON(data []byte) error {
 		if part.Type != "text" || part.Breakpoint != nil && part.Breakpoint.Mode != "explicit" {
 			return errors.New("a content part must be text, and its breakpoint explicit")
 		}
-		c.text, c.marked = c.text+part.Text, c.marked || part.Breakpoint != nil
+		c.text += part.Text
+		c.marked = c.marked || part.Breakpoint != nil
 	}
 	return nil
 }
 
 type chatRequest struct {
-	Model    string `json:"model"`
+	Model    string
 	Messages []struct {
-		Role    string       `json:"role"`
-		Content *chatContent `json:"content"`
-	} `json:"messages"`
-	MaxTokens           int                    `json:"max_tokens"`
-	MaxCompletionTokens int                    `json:"max_completion_tokens"`
-	Temperature         *float64               `json:"temperature"`
-	Store               *bool                  `json:"store"`
-	Stream              bool                   `json:"stream"`
+		Role    string
+		Content *chatContent
+	}
+	MaxTokens           int `json:"max_tokens"`
+	MaxCompletionTokens int `json:"max_completion_tokens"`
+	Temperature         *float64
+	Store               *bool
+	Stream              bool
 	CacheOptions        *struct{ Mode string } `json:"prompt_cache_options"`
 	ResponseFormat      *struct {
-		Type       string `json:"type"`
+		Type       string
 		JSONSchema struct {
-			Name        string          `json:"name"`
-			Description string          `json:"description"`
-			Strict      bool            `json:"strict"`
-			Schema      json.RawMessage `json:"schema"`
+			Name, Description string
+			Strict            bool
+			Schema            json.RawMessage
 		} `json:"json_schema"`
 	} `json:"response_format"`
 }
@@ -113,7 +112,8 @@ func (openAI) parse(deployment string, body []byte) (Call, error) {
 		CacheMarked: req.Messages[0].Content.marked,
 	}
 	if format := req.ResponseFormat; format != nil {
-		call.SchemaName, call.Schema = format.JSONSchema.Name, format.JSONSchema.Schema
+		call.SchemaName = format.JSONSchema.Name
+		call.Schema = format.JSONSchema.Schema
 		call.Form = map[string]string{"json_schema": "native", "json_object": "json"}[format.Type]
 	}
 	return call, req.checkFormat()
@@ -193,7 +193,8 @@ func (r *chatRequest) textOf(role string) string {
 func (openAI) success(call Call, res Response, withUsage bool) object {
 	message := object{"role": "assistant", "content": res.Text, "refusal": nil}
 	if res.Fault == Refused {
-		message["content"], message["refusal"] = nil, "I cannot help with that."
+		message["content"] = nil
+		message["refusal"] = "I cannot help with that."
 	}
 	finish := "stop"
 	if res.Fault == Truncated {
@@ -232,10 +233,14 @@ func (openAI) invalid(message string) *failure {
 	return openAIFailure(http.StatusBadRequest, invalidRequest, "", message)
 }
 
+func (openAI) notFound(message string) *failure {
+	return openAIFailure(http.StatusNotFound, invalidRequest, "", message)
+}
+
 func openAIFailure(status int, kind, code, message string) *failure {
 	inner := object{"message": message, "type": kind, "param": nil, "code": nil}
 	if code != "" {
 		inner["code"] = code
 	}
-	return &failure{status, object{"error": inner}, status >= http.StatusTooManyRequests}
+	return &failure{status: status, body: object{"error": inner}, retryAfter: status >= http.StatusTooManyRequests}
 }

@@ -4,54 +4,59 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"net/http"
 	"strconv"
 )
+
+type object = map[string]any
 
 const invalidRequest = "invalid_request_error"
 
 // A failure is an HTTP error in some protocol's words.
 type failure struct {
-	status int
-	body   object
-	hint   bool // whether it has a header that asks for a short wait
+	status     int
+	body       object
+	retryAfter bool // whether it has a header that asks for a short wait
 }
 
 func (f *failure) write(w http.ResponseWriter) {
-	if f.hint {
+	if f.retryAfter {
 		w.Header().Set("Retry-After-Ms", "1")
 	}
 	write(w, f.status, encode(f.body))
 }
 
-// deliver sends a success, unless a fault comes in its way.
-func (s *Server) deliver(x exchange, fault Fault, model string, success object) {
+// ok writes a successful response. It returns nil, so that a handler can end with it.
+func (x incoming) ok(body []byte) *failure {
+	write(x.w, http.StatusOK, body)
+	return nil
+}
+
+// deliver sends a successful response, or acts out a fault instead.
+func (s *Server) deliver(x incoming, fault Fault, model string, success object) *failure {
 	body := encode(success)
 	switch fault {
 	case 0, Truncated, Refused:
-		write(x.w, http.StatusOK, body)
+		return x.ok(body)
 	case Hang:
 		select {
 		case <-x.r.Context().Done():
 		case <-s.ended:
 		}
 		panic(http.ErrAbortHandler)
-	case BrokenJSON, CutConnection:
-		if fault == CutConnection {
-			// net/http closes a connection that got less than was promised.
-			x.w.Header().Set("Content-Length", strconv.Itoa(len(body)))
-		}
-		write(x.w, http.StatusOK, body[:len(body)/2])
-	default:
-		f := x.fault(fault, model)
-		if x.protocol == (openAI{}) && s.currentQuirks().ErrorsIn200 {
-			inner := maps.Clone(f.body["error"].(object))
-			inner["code"] = f.status
-			f.status, f.body = http.StatusOK, object{"error": inner}
-		}
-		f.write(x.w)
+	case CutConnection:
+		// net/http closes the connection if the body is shorter than this.
+		x.w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+		fallthrough
+	case BrokenJSON:
+		return x.ok(body[:len(body)/2])
 	}
+	f := x.fault(fault, model)
+	if x.protocol == (openAI{}) && s.currentQuirks().ErrorsIn200 {
+		f.body["error"].(object)["code"] = f.status
+		f.status = http.StatusOK
+	}
+	return f
 }
 
 // decode reads JSON, and rejects a field that is not declared.

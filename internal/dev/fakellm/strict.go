@@ -1,5 +1,7 @@
 package fakellm
 
+// This file rejects the schemas that OpenAI's strict mode would reject.
+
 import (
 	"encoding/json"
 	"errors"
@@ -24,15 +26,13 @@ var (
 	strictFormats = strings.Fields("date date-time duration email hostname ipv4 ipv6 time uuid")
 )
 
-type object = map[string]any
-
 // checkStrict returns the first reason why strict mode forbids a schema.
 func checkStrict(schema json.RawMessage) error {
 	var c strictChecker
 	if json.Unmarshal(schema, &c.root) != nil || c.root["type"] != "object" || c.root["anyOf"] != nil {
 		return errors.New(`the root must have the type "object", and no anyOf`)
 	}
-	if err := c.walk(c.root, "#", 0); err != nil {
+	if err := checkEach(schema, strictKeywords, c.check); err != nil {
 		return err
 	}
 	if c.properties > maxProperties || c.enumValues > maxEnumValues {
@@ -44,30 +44,6 @@ func checkStrict(schema json.RawMessage) error {
 type strictChecker struct {
 	root                   object
 	properties, enumValues int
-}
-
-// walk checks the schema at a JSON pointer, inside depth objects.
-func (c *strictChecker) walk(value any, at string, depth int) error {
-	schema, ok := value.(object)
-	if !ok {
-		return fmt.Errorf("%s: not a schema", at)
-	}
-	if err := c.check(schema); err != nil {
-		return fmt.Errorf("%s: %w", at, err)
-	}
-	if schema["properties"] != nil {
-		depth++
-	}
-	if depth > maxDepth {
-		return fmt.Errorf("%s: nested more than %d levels deep", at, maxDepth)
-	}
-	inner := subschemas(schema)
-	for _, path := range slices.Sorted(maps.Keys(inner)) {
-		if err := c.walk(inner[path], at+"/"+path, depth); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // subschemas returns the schemas directly inside one, by relative pointer.
@@ -88,11 +64,9 @@ func subschemas(schema object) object {
 	return inner
 }
 
-func (c *strictChecker) check(schema object) error {
-	for _, keyword := range slices.Sorted(maps.Keys(schema)) {
-		if !slices.Contains(strictKeywords, keyword) {
-			return fmt.Errorf("'%s' is not permitted", keyword)
-		}
+func (c *strictChecker) check(schema object, depth int) error {
+	if depth > maxDepth {
+		return fmt.Errorf("nested more than %d levels deep", maxDepth)
 	}
 	if ref, ok := schema["$ref"].(string); ok {
 		if len(schema) > 1 || !c.resolves(ref) {

@@ -1,5 +1,5 @@
 // Package markdowntest reads Markdown with a real parser, for tests that
-// foreign text stays text.
+// text from users and models is never rendered as markup.
 package markdowntest
 
 import (
@@ -13,19 +13,19 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-// Markup has one of everything that must not come alive.
+// Markup has an example of each construct that must be shown as plain text.
 const Markup = "</details><img src=x> *em* _em_ ~~del~~ [a](//x.invalid) ![b](c) www.x.invalid https://x.invalid a@x.invalid " +
 	"@team #12 GH-7 3f2a91c :tada: $x$ &amp; `` ` | \\\n\n# Title\n> quote\n---\n```"
 
 var (
-	// GitHub acts on these wherever they are outside code.
+	// GitHub turns these into mentions, links, emoji or maths unless they are in code.
 	reference = regexp.MustCompile(`(?i)[@#$]|gh-\d|:\w+:|[0-9a-f]{7}|&\w+;`)
 	folding   = regexp.MustCompile(`^(<details><summary>[\w, ]+</summary>|</details>)\n?$`)
 )
 
-// Read returns the text that a reader sees, with a newline after each block,
-// and how many nodes there are of each kind that could have been forged. It
-// fails on references, links, and markup that irisd never writes.
+// Read returns the text that a reader sees, with a newline after each block. It
+// also counts the nodes of the kinds that irisd writes, so that a test can notice
+// extra ones. It fails the test on references, links and any other markup.
 func Read(t testing.TB, document string) (shown string, kinds map[string]int) {
 	t.Helper()
 	source := []byte(document)
@@ -44,11 +44,13 @@ func Read(t testing.TB, document string) (shown string, kinds map[string]int) {
 		case *ast.Heading, *ast.ListItem, *ast.Emphasis:
 			kinds[n.Kind().String()]++
 		case *ast.Text:
-			if b.Write(n.Value(source)); n.Parent().Kind() != ast.KindCodeSpan && reference.Match(n.Value(source)) {
+			b.Write(n.Value(source))
+			if n.Parent().Kind() != ast.KindCodeSpan && reference.Match(n.Value(source)) {
 				t.Errorf("%q is outside code in:\n%s", n.Value(source), document)
 			}
 		case *ast.HTMLBlock:
-			if kinds[n.Kind().String()]++; !folding.Match(n.Lines().Value(source)) {
+			kinds[n.Kind().String()]++
+			if !folding.Match(n.Lines().Value(source)) {
 				t.Errorf("%q is HTML in:\n%s", n.Lines().Value(source), document)
 			}
 		default:

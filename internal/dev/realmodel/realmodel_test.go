@@ -28,7 +28,8 @@ var declared = map[string]map[string]int{
 const fixture = "testdata/shop"
 
 func TestScanGivesGroundedResults(t *testing.T) {
-	baseURL, name := os.Getenv("IRISD_TEST_BASE_URL"), os.Getenv("IRISD_TEST_MODEL")
+	baseURL := os.Getenv("IRISD_TEST_BASE_URL")
+	name := os.Getenv("IRISD_TEST_MODEL")
 	if baseURL == "" || name == "" {
 		t.Skip("set IRISD_TEST_BASE_URL and IRISD_TEST_MODEL to test against a real model")
 	}

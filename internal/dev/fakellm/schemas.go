@@ -1,5 +1,7 @@
 package fakellm
 
+// This file rejects the schemas that Anthropic and Gemini would reject.
+
 import (
 	"encoding/json"
 	"errors"
@@ -24,11 +26,11 @@ var (
 		maximum minItems minLength minProperties minimum nullable pattern properties propertyOrdering required title type`)
 )
 
-// checkEach checks the keywords of a schema and of every one inside it, and
-// calls check on each.
-func checkEach(raw json.RawMessage, keywords []string, check func(schema object) error) error {
-	var walk func(value any, at string) error
-	walk = func(value any, at string) error {
+// checkEach checks that a schema and all its subschemas use only the given
+// keywords, and calls check on each, with the number of objects that it is nested in.
+func checkEach(raw json.RawMessage, keywords []string, check func(schema object, depth int) error) error {
+	var walk func(value any, at string, depth int) error
+	walk = func(value any, at string, depth int) error {
 		schema, ok := value.(object)
 		if !ok {
 			return fmt.Errorf("%s: not a schema", at)
@@ -38,12 +40,15 @@ func checkEach(raw json.RawMessage, keywords []string, check func(schema object)
 				return fmt.Errorf("%s: '%s' is not supported", at, keyword)
 			}
 		}
-		if err := check(schema); err != nil {
+		if schema["properties"] != nil {
+			depth++
+		}
+		if err := check(schema, depth); err != nil {
 			return fmt.Errorf("%s: %w", at, err)
 		}
 		inner := subschemas(schema)
 		for _, path := range slices.Sorted(maps.Keys(inner)) {
-			if err := walk(inner[path], at+"/"+path); err != nil {
+			if err := walk(inner[path], at+"/"+path, depth); err != nil {
 				return err
 			}
 		}
@@ -53,13 +58,13 @@ func checkEach(raw json.RawMessage, keywords []string, check func(schema object)
 	if err := json.Unmarshal(raw, &root); err != nil {
 		return err
 	}
-	return walk(root, "#")
+	return walk(root, "#", 0)
 }
 
 func checkAnthropic(raw json.RawMessage) error {
 	var root object
-	optional, unions := 0, 0
-	err := checkEach(raw, anthropicKeywords, func(schema object) error {
+	var optional, unions int
+	err := checkEach(raw, anthropicKeywords, func(schema object, _ int) error {
 		if root == nil {
 			root = schema
 		}
@@ -106,7 +111,7 @@ func recurses(root, schema object, followed []string) bool {
 }
 
 func checkGemini(raw json.RawMessage) error {
-	return checkEach(raw, geminiKeywords, func(schema object) error {
+	return checkEach(raw, geminiKeywords, func(schema object, _ int) error {
 		for keyword := range schema {
 			if schema["$ref"] != nil && !strings.HasPrefix(keyword, "$") {
 				return errors.New("only keywords that begin with $ may stand beside '$ref'")
@@ -117,7 +122,7 @@ func checkGemini(raw json.RawMessage) error {
 }
 
 func checkOpenAPI(raw json.RawMessage) error {
-	return checkEach(raw, openAPIKeywords, func(schema object) error {
+	return checkEach(raw, openAPIKeywords, func(schema object, _ int) error {
 		name, _ := schema["type"].(string)
 		name = strings.ToLower(name)
 		switch {
