@@ -9,11 +9,12 @@ package migrations
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"io"
 	"strconv"
 
 	bolt "go.etcd.io/bbolt"
+
+	"irisd/internal/atomicfile"
 )
 
 // A step rewrites a database into the next format.
@@ -26,13 +27,26 @@ type history []step
 var released history
 
 // The format number is decimal text under this bucket and key, in every format.
-var (
-	metaBucket = []byte("irisd")
-	formatKey  = []byte("format")
+const (
+	Bucket    = "irisd"
+	FormatKey = "format"
 )
 
-// ErrOutdated is returned by Check for a database that needs Upgrade.
-var ErrOutdated = errors.New("its format is out of date; run the command again to upgrade it")
+// Check returns these for a database that cannot be used as it is.
+var (
+	ErrOutdated  = errors.New("its format is out of date; run the command again to upgrade it")
+	ErrForeign   = errors.New("it is not an irisd database; choose another file")
+	ErrBadNumber = errors.New("its format number is damaged; restore a backup, or choose another file")
+)
+
+// ParseFormat returns the format number in a stored value, or 0 if it has none.
+func ParseFormat(text []byte) int {
+	format, err := strconv.Atoi(string(text))
+	if err != nil {
+		return 0
+	}
+	return max(format, 0)
+}
 
 // Init marks a new database as being in the current format.
 func Init(tx *bolt.Tx) error { return setFormat(tx, released.latest()) }
@@ -57,13 +71,13 @@ func (h history) check(tx *bolt.Tx) error {
 
 // format returns the database's format, provided that h knows it.
 func (h history) format(tx *bolt.Tx) (int, error) {
-	meta := tx.Bucket(metaBucket)
+	meta := tx.Bucket([]byte(Bucket))
 	if meta == nil {
-		return 0, errors.New("it is not an irisd database; choose another file")
+		return 0, ErrForeign
 	}
-	format, err := strconv.Atoi(string(meta.Get(formatKey)))
-	if err != nil || format < 1 {
-		return 0, errors.New("its format number is damaged; restore a backup, or choose another file")
+	format := ParseFormat(meta.Get([]byte(FormatKey)))
+	if format == 0 {
+		return 0, ErrBadNumber
 	}
 	if format > h.latest() {
 		return 0, fmt.Errorf("it is in format %d, and this irisd knows none newer than %d; upgrade irisd, or choose another file", format, h.latest())
@@ -72,11 +86,11 @@ func (h history) format(tx *bolt.Tx) (int, error) {
 }
 
 func setFormat(tx *bolt.Tx, format int) error {
-	meta, err := tx.CreateBucketIfNotExists(metaBucket)
+	meta, err := tx.CreateBucketIfNotExists([]byte(Bucket))
 	if err != nil {
 		return err
 	}
-	return meta.Put(formatKey, []byte(strconv.Itoa(format)))
+	return meta.Put([]byte(FormatKey), []byte(strconv.Itoa(format)))
 }
 
 func (h history) upgrade(db *bolt.DB) error {
@@ -100,8 +114,8 @@ func (h history) upgrade(db *bolt.DB) error {
 	return nil
 }
 
-// advance takes db from format to the next. It avoids db.Update, whose way of
-// rolling back after a panic reads pages that may be the damaged ones.
+// advance takes db from format to the next. It avoids db.Update, which after a
+// panic reads pages in order to roll back, and those may be the damaged ones.
 func (h history) advance(db *bolt.DB, format int) error {
 	tx, err := db.Begin(true)
 	if err != nil {
@@ -117,27 +131,11 @@ func (h history) advance(db *bolt.DB, format int) error {
 	return tx.Commit()
 }
 
-// backUp copies db to path, which appears whole or not at all.
 func backUp(db *bolt.DB, path string) error {
-	folder, err := os.Open(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	draft, err := os.CreateTemp(folder.Name(), filepath.Base(path)+".new-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	err = db.View(func(tx *bolt.Tx) error {
-		_, err := tx.WriteTo(draft)
-		return err
+	return atomicfile.Write(path, 0o600, func(w io.Writer) error {
+		return db.View(func(tx *bolt.Tx) error {
+			_, err := tx.WriteTo(w)
+			return err
+		})
 	})
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(draft.Name(), path); err != nil {
-		return err
-	}
-	return folder.Sync()
 }

@@ -38,7 +38,7 @@ func inFormat(t *testing.T, format int) *bolt.DB {
 // mark returns a step that adds letter to the trail and then returns err.
 func mark(letter string, err error) step {
 	return func(tx *bolt.Tx) error {
-		b := tx.Bucket(metaBucket)
+		b := tx.Bucket([]byte(Bucket))
 		return errors.Join(b.Put(trailKey, []byte(string(b.Get(trailKey))+letter)), err)
 	}
 }
@@ -47,8 +47,8 @@ func mark(letter string, err error) step {
 func expect(t *testing.T, db *bolt.DB, want string) {
 	t.Helper()
 	must(t, db.View(func(tx *bolt.Tx) error {
-		b := tx.Bucket(metaBucket)
-		if got := string(b.Get(formatKey)) + string(b.Get(trailKey)); got != want {
+		b := tx.Bucket([]byte(Bucket))
+		if got := string(b.Get([]byte(FormatKey))) + string(b.Get(trailKey)); got != want {
 			t.Errorf("%s holds %q, want %q", db.Path(), got, want)
 		}
 		return nil

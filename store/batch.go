@@ -1,10 +1,9 @@
 package store
 
 import (
-	"encoding/json"
+	"bytes"
+	"cmp"
 	"slices"
-
-	"irisd/internal/record"
 )
 
 // CommitSize is a good Size for a commit: small enough not to keep readers waiting.
@@ -18,54 +17,43 @@ type Batch struct {
 	size  int
 }
 
-// PutSource adds the decoded text of the file whose bytes have this hash.
-func (b *Batch) PutSource(hash record.Hash, text string) {
-	b.put(sources, hash[:], 0, []byte(text))
-}
-
-// PutOutline adds a file's outline.
-func (b *Batch) PutOutline(key record.FileKey, outline *record.Outline) {
-	b.put(outlines, fileKey(key), 0, must(json.Marshal(outline)))
-}
-
-// PutResult adds a file's result.
-func (b *Batch) PutResult(key record.FileKey, result *record.Result) {
-	var flags byte
-	if result.Metadata.Partial != "" {
-		flags = flagPartial
-	}
-	b.put(results, fileKey(key), flags, must(json.Marshal(result)))
-}
-
-// PutAnswer adds the answer to the question that key digests.
-func (b *Batch) PutAnswer(key record.Key, answer *record.Answer) {
-	b.put(answers, key[:], 0, must(json.Marshal(answer)))
+// An item is a value and the place where it belongs. A nil value deletes.
+type item struct {
+	bucket bucket
+	key    []byte
+	value  value
 }
 
 // Size returns the number of bytes that the batch holds, after compression.
 func (b *Batch) Size() int { return b.size }
 
 func (b *Batch) put(name bucket, key []byte, flags byte, content []byte) {
-	b.putValue(name, key, pack(flags, content))
+	b.putValue(name, key, compress(flags, content))
 }
 
 func (b *Batch) putValue(name bucket, key []byte, v value) {
-	b.items = append(b.items, item{name, key, v.seal(key)})
+	b.items = append(b.items, item{bucket: name, key: key, value: v.withChecksum(key)})
 	b.size += len(key) + len(v)
 }
 
-func (b *Batch) delete(name bucket, key []byte) { b.items = append(b.items, item{name, key, nil}) }
+func (b *Batch) delete(name bucket, key []byte) {
+	b.items = append(b.items, item{bucket: name, key: key})
+}
 
 // Commit stores all of the batches or none, and leaves them as they are. Other
-// processes wait meanwhile, so keep their total Size to a few megabytes.
+// processes wait meanwhile, so keep their total Size to a few megabytes. Of two
+// values under one key the later wins. If nothing is new, nothing is written.
 func (db *DB) Commit(batches ...*Batch) error {
 	var items []item
 	for _, b := range batches {
 		items = append(items, b.items...)
 	}
-	return db.write(items)
+	if len(items) == 0 {
+		return nil
+	}
+	// Unsorted keys make a large transaction quadratic.
+	slices.SortStableFunc(items, func(a, b item) int {
+		return cmp.Or(cmp.Compare(a.bucket, b.bucket), bytes.Compare(a.key, b.key))
+	})
+	return db.transact(writing, func(t *transaction) error { return t.apply(items...) })
 }
-
-func fileKey(key record.FileKey) []byte { return slices.Concat(key.Hash[:], key.Recipe[:]) }
-
-func plainKey(key record.Key) []byte { return key[:] }

@@ -1,7 +1,11 @@
 package store
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 )
@@ -22,7 +26,7 @@ type Health struct {
 	// Faults is empty for a file that is, or was, sound.
 	Faults []string `json:"faults"`
 	// Records counts the sound records, and Absent those that are pointed to but
-	// not there. That is no fault once a repair or a purge has noted it.
+	// not there. An absence is no fault once a repair or a purge has noted it.
 	Records Counts `json:"records"`
 	Absent  Counts `json:"absent"`
 	// SetAside is where Repair left the damaged file.
@@ -30,21 +34,20 @@ type Health struct {
 }
 
 // Check verifies every page, checksum and reference of the database at path,
-// which need not open. It works on a copy in memory. Damage is no error.
+// even if it is too damaged to open. Damage is returned as faults, not as an error.
 func Check(path string) (*Health, error) {
 	db, refusal := OpenExisting(path)
 	if refusal != nil {
 		db = &DB{path: path, timeout: lockTimeout}
 	}
-	data, err := db.copyFile()
+	im, err := db.loadImage()
 	if err != nil {
 		return nil, err
 	}
-	im := readImage(data)
 	switch {
-	case refusal != nil && len(im.faults) == 0:
+	case refusal != nil && len(im.faults) == 0: // It is refused for something other than damage.
 		return nil, refusal
-	case im.file.Tx == 0 && len(im.strays()) == 0:
+	case im.file.Tx == 0 && len(im.strays()) == 0: // Nothing in it looks like a database.
 		return nil, explain(path, errForeign)
 	}
 	return im.health(im.verify()), nil
@@ -54,14 +57,15 @@ func Check(path string) (*Health, error) {
 func (im *image) verify() []address {
 	missing := im.missing()
 	im.requireNoted(missing)
-	for _, a := range im.unbacked() {
+	for _, a := range im.incompleteResults() {
 		im.fault("record %s has lost its source or its outline", a)
 	}
 	return missing
 }
 
 func (im *image) health(missing []address) *Health {
-	return &Health{Faults: append([]string{}, im.faults...), Records: count(slices.Collect(maps.Keys(im.records))), Absent: count(missing)}
+	present := slices.Collect(maps.Keys(im.records))
+	return &Health{Faults: append([]string{}, im.faults...), Records: count(present), Absent: count(missing)}
 }
 
 // Repair replaces the database at path, if it is damaged, with a new one that
@@ -82,20 +86,24 @@ func Repair(path string) (*Health, error) {
 		return nil, err
 	}
 	defer release()
-	var aside string
-	err = db.rewrite(func(im *image) error {
+	repair := func(im *image) error {
 		im.verify()
 		found := slices.Clone(im.faults)
 		health = im.health(im.salvage())
 		health.Faults = found
 		return nil
-	}, func(old string) (err error) {
-		aside, err = setAside(old)
-		return err
-	})
-	if err != nil {
+	}
+	// A second name keeps the damaged file when the new one takes its place.
+	setAside := func(old string) error {
+		for n := 1; ; n++ {
+			health.SetAside = fmt.Sprintf("%s.damaged-%d", old, n)
+			if err := os.Link(old, health.SetAside); !errors.Is(err, fs.ErrExist) {
+				return err
+			}
+		}
+	}
+	if err := db.rewrite(repair, setAside); err != nil {
 		return nil, err
 	}
-	health.SetAside = aside
 	return health, nil
 }

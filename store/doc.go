@@ -4,6 +4,8 @@
 // treat a value with a bad checksum as absent; storing it again repairs it. The
 // file is open and locked only for one bounded batch at a time, so other
 // processes can use it during a scan. It must be on a local Unix file system.
+// "Sound" means undamaged. Check, Repair, Sweep and Purge work on a copy of the
+// file in memory (image.go) and on the references between records (references.go).
 //
 // # Format 1
 //
@@ -21,7 +23,7 @@
 //	receipts  the key it had as a scan  a deleted record.Scan, without its snapshot
 //	jobs      owner ‖ digest of its id  record.Job as JSON
 //	trees     digest of its name        record.SavedConcordance as JSON
-//	views     digest of a tree's name   that record.SavedConcordance with its lines and views
+//	views     digest of its name        that record.SavedConcordance with its lines and views
 //	requests  id                        record.Request as JSON, then its headings
 //	blobs     digest of the content     a prompt in irindex's binary form, or a schema
 //	subjects  subject ‖ id              nothing
@@ -30,12 +32,12 @@
 //	indices   digest of root ‖ "m"      the manifest of its index
 //	          … ‖ "s" ‖ segment         nothing; marks a segment as stored
 //	          … ‖ "p" ‖ segment ‖ n     the segment's part n
-//	witnesses digest of root ‖ n        shard n of the root's witnesses
+//	witnesses digest of root ‖ n        shard n of the root's stat digests
 //
-// A witness is 8 bytes that vouch for one file's entry in the root's latest
-// snapshot while the file's metadata stays the same; package pipeline makes
-// them. They are sorted, and sharded by their leading bits. They point to
-// nothing, and losing them only has the next scan read the files.
+// A stat digest is 8 bytes that package pipeline makes from a file's metadata and
+// its entry in the root's latest snapshot. If it matches, the next scan does not
+// read the file, so a lost one costs only time. They are sorted, and sharded by
+// their leading bits.
 //
 // A segment is 16 random bytes, and n is 4 bytes, big-endian. Package
 // internal/index/search says what an index holds; it can always be made again.
@@ -50,7 +52,7 @@
 // An id is the 16 bytes of a request's UUID, and a subject the first 8 of a
 // record.Key. After a request's JSON come a newline and each file's heading, as
 // its length in an unsigned varint and then its bytes. Requests and blobs are
-// compressed with the raw dictionary in primer.go.
+// compressed with the raw dictionary in dictionary.go.
 //
 // A snapshot is a Merkle tree, named by the digest of its top folder. Children
 // are sorted bytewise by name, with a slash after a subfolder's, which is the
@@ -59,12 +61,18 @@
 //
 //	summary    1, +16 if stale, +32 if failed  texts: text, analyst; then inputs
 //	subfolder  2                               text: name; then its digest
-//	file       +4 with keys, +8 if paid        texts: name, language, skipped,
+//	file       +4 with keys, +8 if a model's   texts: name, language, skipped,
 //	                                           failed; keys: hash, outline, result
 //
 // JSON cannot hold arbitrary bytes, so a scan's "root" and "stopped", and a
 // request's "root" and "path", are escaped as the inside of an ASCII Go string
 // literal first.
+//
+// These JSON fields are optional, and a record without them is as valid: a scan's
+// "rev", "uncommitted", "automatic", "selection" and "stop_cause", and a request's
+// "not_sent". Where either of the last two is missing, it is derived from the
+// words of "stopped" or "error". A file is pending if its text "failed" begins
+// with "not analysed yet: ". See states.go.
 //
 // Whatever is pointed to is written no later than what points to it: contents,
 // then folders from the bottom up, then the scan.

@@ -119,12 +119,12 @@ func TestBusyProcessLetsOthersIn(t *testing.T) {
 		for range 4 {
 			group.Go(func() {
 				for !stop.Load() {
-					_ = busy.hold(mode, func(*bolt.DB) error { time.Sleep(20 * time.Millisecond); return nil })
+					_ = busy.withBolt(mode, func(*bolt.DB) error { time.Sleep(20 * time.Millisecond); return nil })
 				}
 			})
 		}
 		time.Sleep(10 * time.Millisecond)
-		err := other.transact(!mode, func(*bolt.Tx) error { return nil })
+		err := other.transact(!mode, func(*transaction) error { return nil })
 		stop.Store(true)
 		group.Wait()
 		ok(t, err)
@@ -188,9 +188,8 @@ func TestPagesThatWouldCrashBboltAreRefused(t *testing.T) {
 	batch, keys, _ := someResults(0, 60)
 	ok(t, db.Commit(batch))
 	var root uint64
-	ok(t, db.view(func(tx *bolt.Tx) error {
+	ok(t, db.read(func(tx *transaction) {
 		root = uint64(tx.Bucket([]byte(results)).Root())
-		return nil
 	}))
 	const pageHeaderSize = 16
 	sound, native := must(os.ReadFile(db.path)), binary.NativeEndian

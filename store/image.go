@@ -4,20 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"slices"
 
+	"irisd/migrations"
 	"irisd/store/boltfile"
 )
-
-// keySizes has every bucket of sealed values, with the sizes of its keys.
-var keySizes = map[bucket][]int{
-	sources: {32}, outlines: {48}, results: {48}, answers: {16}, folders: {16}, scans: {24}, receipts: {24},
-	jobs: {32}, trees: {16}, views: {16}, requests: {16}, blobs: {16}, subjects: {24}, indices: {17, 33, 37},
-	witnesses: {20}, spend: {10}, absences: {16},
-}
 
 // An address is where a record belongs.
 type address struct {
@@ -33,53 +26,61 @@ func byAddress(a, b address) int {
 	return cmp.Or(cmp.Compare(a.bucket, b.bucket), cmp.Compare(a.key, b.key))
 }
 
-// An image is a copy of the whole database in memory, so that work on it keeps
-// nobody waiting. It is read without bbolt, which cannot go past damage.
+// An image is a copy of the whole database in memory. Checking, repairing,
+// sweeping and compacting work on one, so they keep no other process waiting.
+// It is read with package boltfile, because bbolt stops at the first damage.
 type image struct {
 	file *boltfile.File
+	// metaPages tell whether the file has been written since it was copied.
+	metaPages []byte
 	// records has the sound values of the known buckets.
-	records map[address]value
-	// serial is the last that a scan was given.
-	serial uint64
-	// others has the header, and any buckets that this version does not know.
-	others []boltfile.Bucket
-	// misfiled has the pairs of buckets whose names are damaged.
-	misfiled []boltfile.Pair
-	faults   []string
+	records    map[address]value
+	lastSerial uint64
+	// verbatim has the header, and any buckets that this version does not know.
+	verbatim []boltfile.Bucket
+	// unnamed has the pairs of buckets whose names are damaged.
+	unnamed []boltfile.Pair
+	faults  []string
 }
 
-// copyFile reads the file's bytes, and holds it no longer than that takes.
-func (db *DB) copyFile() (data []byte, err error) {
-	err = db.lock(reading, func(file *os.File, size int64) error {
-		data, err = readAll(file, size)
+// loadImage holds the file only while it copies its bytes.
+func (db *DB) loadImage() (*image, error) {
+	var data []byte
+	err := db.withLock(reading, func(file *os.File, size int64) (err error) {
+		data, err = readFirst(file, size)
 		return err
 	})
-	return data, err
+	if err != nil {
+		return nil, err
+	}
+	return parseImage(data), nil
 }
 
-func readAll(file *os.File, size int64) ([]byte, error) {
+func readFirst(file *os.File, size int64) ([]byte, error) {
 	data := make([]byte, size)
-	_, err := io.ReadFull(io.NewSectionReader(file, 0, size), data)
+	_, err := file.ReadAt(data, 0)
 	return data, err
 }
 
-func readImage(data []byte) *image {
+func parseImage(data []byte) *image {
 	file := boltfile.Read(boltfile.Pages{Data: data, Size: pageSize})
-	im := &image{file: file, records: map[address]value{}, faults: slices.Clone(file.Faults)}
+	metaPages := data[:min(len(data), 2*pageSize)]
+	im := &image{file: file, metaPages: metaPages, records: map[address]value{}, faults: slices.Clone(file.Faults)}
 	hasFormat := false
 	for _, b := range file.Top.Buckets {
 		switch name := bucket(b.Name); {
 		case keySizes[name] != nil:
 			im.addBucket(b)
 		case name == header:
-			if slices.ContainsFunc(b.Pairs, func(p boltfile.Pair) bool { return string(p.Key) == formatKey && isFormat(p.Value) }) {
-				hasFormat, im.others = true, append(im.others, b)
+			if slices.ContainsFunc(b.Pairs, isFormatNumber) {
+				hasFormat = true
+				im.verbatim = append(im.verbatim, b)
 			}
 		case isMisspelt(name):
 			im.fault("the name of bucket %q is damaged", name)
-			im.misfiled = append(im.misfiled, b.Pairs...)
+			im.unnamed = append(im.unnamed, b.Pairs...)
 		default:
-			im.others = append(im.others, b)
+			im.verbatim = append(im.verbatim, b)
 		}
 	}
 	if len(file.Top.Pairs) > 0 {
@@ -91,10 +92,14 @@ func readImage(data []byte) *image {
 	return im
 }
 
+func isFormatNumber(p boltfile.Pair) bool {
+	return string(p.Key) == migrations.FormatKey && migrations.ParseFormat(p.Value) > 0
+}
+
 func (im *image) addBucket(b boltfile.Bucket) {
 	name := bucket(b.Name)
 	for _, p := range b.Pairs {
-		if !value(p.Value).sound(p.Key) || !slices.Contains(keySizes[name], len(p.Key)) {
+		if !value(p.Value).isSound(p.Key) || !slices.Contains(keySizes[name], len(p.Key)) {
 			im.fault("record %s has a wrong checksum", at(name, p.Key))
 			continue
 		}
@@ -104,14 +109,16 @@ func (im *image) addBucket(b boltfile.Bucket) {
 		}
 	}
 	if name == scans {
-		im.serial = b.Sequence
+		im.lastSerial = b.Sequence
 	}
 }
 
 // isMisspelt reports whether a name is one byte away from a known bucket's.
-// Names have no checksum, so no two may ever be so alike.
+// Names have no checksum, so this is how damage to one is told from a bucket of
+// a later version. No new bucket may have a name so like an old one's.
 func isMisspelt(name bucket) bool {
-	return slices.ContainsFunc(append(slices.Collect(maps.Keys(keySizes)), header), func(known bucket) bool {
+	names := append(slices.Collect(maps.Keys(keySizes)), header)
+	return slices.ContainsFunc(names, func(known bucket) bool {
 		if len(known) != len(name) {
 			return false
 		}
@@ -149,9 +156,8 @@ func (im *image) in(names ...bucket) []address {
 	return found
 }
 
-// sameCommit reports whether a file still begins with the meta pages of a copy.
-func sameCommit(file *os.File, copied []byte) bool {
-	metas := copied[:min(len(copied), 2*pageSize)]
-	now, err := readAll(file, int64(len(metas)))
-	return err == nil && bytes.Equal(now, metas)
+// isUpToDate reports whether nothing has been committed to file since it was copied.
+func (im *image) isUpToDate(file *os.File) bool {
+	now, err := readFirst(file, int64(len(im.metaPages)))
+	return err == nil && bytes.Equal(now, im.metaPages)
 }

@@ -1,18 +1,17 @@
 package store
 
 import (
-	"encoding/json"
 	"slices"
 
 	"irisd/internal/record"
 )
 
 func jobKey(job *record.Job) []byte {
-	return slices.Concat(job.Owner[:], plainKey(record.KeyOf(job.ID)))
+	return slices.Concat(job.Owner[:], digestOf(job.ID))
 }
 
 // PutJob adds a batch job that is under way.
-func (b *Batch) PutJob(job *record.Job) { b.put(jobs, jobKey(job), 0, must(json.Marshal(job))) }
+func (b *Batch) PutJob(job *record.Job) { b.put(jobs, jobKey(job), 0, toJSON(job)) }
 
 // DeleteJob removes a job whose answers have been taken.
 func (b *Batch) DeleteJob(job *record.Job) { b.delete(jobs, jobKey(job)) }

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -10,12 +11,12 @@ import (
 	"time"
 )
 
-// A process that has used the file for turnLength leaves it alone for
+// A process that has used the file for timeSlice leaves it alone for
 // pauseLength, which is long enough for any waiting process to poll it.
 const (
 	pollInterval = 2 * time.Millisecond
 	pauseLength  = 10 * time.Millisecond
-	turnLength   = 200 * time.Millisecond
+	timeSlice    = 200 * time.Millisecond
 )
 
 // An access is a way to hold the file.
@@ -26,54 +27,53 @@ const (
 	writing access = true
 )
 
-// turns queues the goroutines of one process, which flock would leave to poll
-// against each other, and makes them give way to other processes.
-type turns struct {
+// A fairLock queues the goroutines of one process, which would otherwise poll
+// the flock against each other, and makes them pause for other processes.
+type fairLock struct {
 	holders  sync.RWMutex
 	released atomic.Pointer[time.Time]
 
 	pausing sync.Mutex
-	began   time.Time // of the current turn; guarded by pausing
+	began   time.Time // when the current time slice began; guarded by pausing
 }
 
-// take waits until this goroutine may lock the file.
-func (t *turns) take(mode access) {
-	t.giveWay()
+// acquire waits until this goroutine may lock the file.
+func (l *fairLock) acquire(mode access) {
+	l.pauseIfDue()
 	if mode == writing {
-		t.holders.Lock()
+		l.holders.Lock()
 	} else {
-		t.holders.RLock()
+		l.holders.RLock()
 	}
 }
 
-func (t *turns) release(mode access) {
-	t.released.Store(new(time.Now()))
+func (l *fairLock) release(mode access) {
+	l.released.Store(new(time.Now()))
 	if mode == writing {
-		t.holders.Unlock()
+		l.holders.Unlock()
 	} else {
-		t.holders.RUnlock()
+		l.holders.RUnlock()
 	}
 }
 
-// giveWay ends a turn that has run out. It costs nothing if the file has been
-// idle anyway.
-func (t *turns) giveWay() {
-	t.pausing.Lock()
-	defer t.pausing.Unlock()
-	if time.Since(t.began) < turnLength {
+// pauseIfDue pauses if the time slice is over. Time for which the file has been
+// idle anyway counts towards the pause.
+func (l *fairLock) pauseIfDue() {
+	l.pausing.Lock()
+	defer l.pausing.Unlock()
+	if time.Since(l.began) < timeSlice {
 		return
 	}
-	t.holders.Lock()
-	defer t.holders.Unlock()
-	if released := t.released.Load(); released != nil {
+	l.holders.Lock()
+	defer l.holders.Unlock()
+	if released := l.released.Load(); released != nil {
 		time.Sleep(pauseLength - time.Since(*released))
 	}
-	t.began = time.Now()
+	l.began = time.Now()
 }
 
-// openLocked opens the file that is at path once the lock is won, and returns
-// its size. It takes the same flock as bbolt, which then finds it already held:
-// bbolt itself polls too seldom to notice a short pause.
+// openLocked opens and locks the file at path, and returns its size. It takes the
+// flock before bbolt does, because bbolt polls too seldom to notice a short pause.
 func openLocked(path string, mode access, timeout time.Duration) (*os.File, int64, error) {
 	deadline := time.Now().Add(timeout)
 	for {
@@ -90,9 +90,11 @@ func openLocked(path string, mode access, timeout time.Duration) (*os.File, int6
 
 // tryLock returns errLocked if it is worth trying again.
 func tryLock(path string, mode access) (_ *os.File, size int64, err error) {
-	flag, lock := os.O_RDONLY, syscall.LOCK_SH
+	flag := os.O_RDONLY
+	lock := syscall.LOCK_SH
 	if mode == writing {
-		flag, lock = os.O_RDWR, syscall.LOCK_EX
+		flag = os.O_RDWR
+		lock = syscall.LOCK_EX
 	}
 	// Without O_NONBLOCK, opening a FIFO would wait for ever.
 	file, err := os.OpenFile(path, flag|syscall.O_NONBLOCK, 0)
@@ -114,10 +116,9 @@ func tryLock(path string, mode access) (_ *os.File, size int64, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	if named, err := os.Stat(path); err != nil || !os.SameFile(held, named) {
-		return nil, 0, errLocked // Its last holder put another file in its place.
-	}
 	switch {
+	case !isFileAt(held, path): // The lock's last holder has replaced the file.
+		return nil, 0, errLocked
 	case !held.Mode().IsRegular():
 		return nil, 0, fmt.Errorf("%w, nor a regular file", errForeign)
 	case held.Size() == 0: // bbolt would make a database of it.
@@ -126,8 +127,13 @@ func tryLock(path string, mode access) (_ *os.File, size int64, err error) {
 	return file, held.Size(), nil
 }
 
-// unlock frees a file that bbolt may have left mapped, in which case closing it
-// alone would keep the lock. It does nothing to a file that is closed.
+func isFileAt(file fs.FileInfo, path string) bool {
+	named, err := os.Stat(path)
+	return err == nil && os.SameFile(file, named)
+}
+
+// unlock unlocks and closes a file. Closing alone would keep the lock if bbolt
+// has left the file mapped. It does nothing to a file that is closed already.
 func unlock(file *os.File) {
 	_ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN)
 	file.Close()

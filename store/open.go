@@ -29,9 +29,9 @@ const (
 // A DB names a database. It holds no open file and needs no closing. It is safe
 // for concurrent use.
 type DB struct {
-	path    string
-	timeout time.Duration
-	turns   turns
+	path     string
+	timeout  time.Duration
+	fairLock fairLock
 }
 
 // Open returns the database at path, creating it and its folder if need be, and
@@ -56,9 +56,9 @@ func OpenExisting(path string) (*DB, error) {
 		return nil, explain(path, err)
 	}
 	db := &DB{path: absolute, timeout: lockTimeout}
-	err = db.view(func(*bolt.Tx) error { return nil })
+	err = db.read(func(*transaction) {})
 	if errors.Is(err, migrations.ErrOutdated) {
-		err = db.hold(writing, migrations.Upgrade)
+		err = db.withBolt(writing, migrations.Upgrade)
 	}
 	if err != nil {
 		return nil, err
@@ -66,29 +66,20 @@ func OpenExisting(path string) (*DB, error) {
 	return db, nil
 }
 
-// create builds an empty database under another name and then publishes it, so
-// that neither a crash nor another process can meet a half-made one.
+// create makes an empty database, unless another process does so first.
 func create(path string) error {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(dir, filepath.Base(path)+".new-*")
+	draft, err := newDraft(path, func(file *bolt.DB) error { return file.Update(migrations.Init) })
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
-	defer draft.Close()
-	file, err := bolt.Open(draft.Name(), 0o600, &bolt.Options{PageSize: pageSize})
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(file.Update(migrations.Init), file.Close()); err != nil {
-		return err
-	}
-	// Unlike a rename, a link leaves the file of a faster creator in place.
-	if err := os.Link(draft.Name(), path); err != nil && !errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("cannot publish the new file: %w", err)
-	}
-	return syncFile(dir)
+	defer os.Remove(draft)
+	return publish(draft, path, func(from, to string) error {
+		if err := os.Link(from, to); err != nil && !errors.Is(err, fs.ErrExist) {
+			return fmt.Errorf("cannot publish the new file: %w", err)
+		}
+		return nil
+	})
 }

@@ -12,21 +12,21 @@ import (
 // ErrBusy is wrapped by the error for work that cannot be done beside a scan.
 var ErrBusy = errors.New("a scan or other work is under way; run the command again when that has ended")
 
-// Pin keeps every record from being swept until release is called or the
-// process ends. A scan needs that: it counts on results that it found, or wrote,
-// long before anything points to them. Pin waits for a sweep that has begun.
+// Pin keeps every record from being swept until release is called or the process
+// ends. A scan needs that, because nothing points to its results until it has
+// ended. Pin waits for a sweep that has begun.
 func (db *DB) Pin(ctx context.Context) (release func(), err error) {
 	const poll = 20 * time.Millisecond
 	return db.lockBeside(func(l *flock.Flock) (bool, error) { return l.TryRLockContext(ctx, poll) })
 }
 
-// excludeScans keeps pins out until release is called. It does not wait, since
-// a scan can last a day.
+// excludeScans makes Pin wait until release is called. If a scan is under way it
+// fails at once with ErrBusy, since a scan can last a day.
 func (db *DB) excludeScans() (release func(), err error) {
 	return db.lockBeside((*flock.Flock).TryLock)
 }
 
-// lockBeside locks a file of its own, which stays when the database is replaced.
+// lockBeside locks a separate file, so that the lock outlasts a replaced database.
 func (db *DB) lockBeside(try func(*flock.Flock) (bool, error)) (release func(), err error) {
 	path, err := filepath.EvalSymlinks(db.path)
 	if err != nil {

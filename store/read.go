@@ -1,109 +1,89 @@
 package store
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
-
-	"irisd/internal/record"
 )
 
-// Source returns the decoded text of the file whose bytes have this hash.
-func (db *DB) Source(hash record.Hash) (string, error) {
-	var stored value
-	err := db.visit(sources, [][]byte{hash[:]}, func(_ int, v value) { stored = slices.Clone(v) })
-	if err != nil {
-		return "", err
+// This file has the ways to read many records. They copy values while the file
+// is locked, and decompress and decode them afterwards.
+
+// visit calls found with the index and the value of each key that has a sound
+// one. The file is locked during the call, and the value is valid only then.
+func (db *DB) visit(name bucket, keys [][]byte, found func(i int, v value)) error {
+	for start := 0; start < len(keys); start += chunkSize {
+		err := db.read(func(t *transaction) {
+			for i := start; i < min(start+chunkSize, len(keys)); i++ {
+				if v := t.get(name, keys[i]); v != nil {
+					found(i, v)
+				}
+			}
+		})
+		if err != nil {
+			return err
+		}
 	}
-	text, ok := stored.content()
-	if !ok {
-		return "", explain(db.path, fmt.Errorf("source %s: %w", hash, ErrNotFound))
-	}
-	return string(text), nil
+	return nil
 }
 
-// Outline returns the outline stored under key.
-func (db *DB) Outline(key record.FileKey) (*record.Outline, error) {
-	found, err := load[record.Outline](db, outlines, [][]byte{fileKey(key)})
-	if err != nil {
-		return nil, err
-	}
-	if found[0] == nil {
-		return nil, explain(db.path, fmt.Errorf("outline of %s: %w", key.Hash, ErrNotFound))
-	}
-	return found[0], nil
-}
-
-// Results returns the result for each key, or nil where it is absent or damaged.
-func (db *DB) Results(keys []record.FileKey) ([]*record.Result, error) {
-	return load[record.Result](db, results, encodeKeys(keys, fileKey))
-}
-
-// Answers returns the answer for each key, or nil where it is absent or damaged.
-func (db *DB) Answers(keys []record.Key) ([]*record.Answer, error) {
-	return load[record.Answer](db, answers, encodeKeys(keys, plainKey))
-}
-
-// A Presence is what can be told of a result without decompressing it.
-type Presence struct {
-	// Found reports that the result is there and its checksum is right.
-	Found bool
-	// Partial reports that its Metadata.Partial is set.
-	Partial bool
-}
-
-// Probe returns the presence of each key's result. It is much cheaper than
-// Results.
-func (db *DB) Probe(keys []record.FileKey) ([]Presence, error) {
-	presences := make([]Presence, len(keys))
-	// In order, neighbouring keys share their pages, which are then vetted once.
-	order := make([]int, len(keys))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int { return bytes.Compare(keys[i].Hash[:], keys[j].Hash[:]) })
-	err := db.visit(results, encodeKeys(order, func(i int) []byte { return fileKey(keys[i]) }), func(n int, v value) {
-		presences[order[n]] = Presence{Found: true, Partial: v.partial()}
-	})
-	if err != nil {
-		return nil, err
-	}
-	return presences, nil
-}
-
-// HasOutlines reports for each key whether an undamaged outline is stored.
-func (db *DB) HasOutlines(keys []record.FileKey) ([]bool, error) {
-	stored := make([]bool, len(keys))
-	err := db.visit(outlines, encodeKeys(keys, fileKey), func(i int, _ value) { stored[i] = true })
-	return stored, err
-}
-
-// load returns the record under each key, or nil. It decodes outside the lock.
-func load[T any](db *DB, name bucket, keys [][]byte) ([]*T, error) {
-	records := make([]*T, 0, len(keys))
+// loadWith returns what decode makes of each key's value. It passes nil for a
+// value that is absent or damaged.
+func loadWith[T any](db *DB, name bucket, keys [][]byte, decode func(value) T) ([]T, error) {
+	records := make([]T, 0, len(keys))
 	for chunk := range slices.Chunk(keys, chunkSize) {
 		values := make([]value, len(chunk))
 		if err := db.visit(name, chunk, func(i int, v value) { values[i] = slices.Clone(v) }); err != nil {
 			return nil, err
 		}
 		for _, v := range values {
-			records = append(records, decode[T](v))
+			records = append(records, decode(v))
 		}
 	}
 	return records, nil
 }
 
-// loadPrefixed returns the undamaged records whose keys have the prefix.
+// load returns the JSON record under each key, or nil.
+func load[T any](db *DB, name bucket, keys [][]byte) ([]*T, error) {
+	return loadWith(db, name, keys, decode[T])
+}
+
+// contents returns the decompressed content under each key, or nil.
+func (db *DB) contents(name bucket, keys [][]byte) ([][]byte, error) {
+	return loadWith(db, name, keys, value.content)
+}
+
+// prefixed returns the sound items whose keys have a prefix, in order.
+func (db *DB) prefixed(name bucket, prefix []byte) (items []item, err error) {
+	err = db.read(func(t *transaction) {
+		for key, v := range t.all(name, prefix) {
+			if v.isSound(key) {
+				items = append(items, item{bucket: name, key: slices.Clone(key), value: slices.Clone(v)})
+			}
+		}
+	})
+	return items, err
+}
+
+// loadPrefixed returns the undamaged JSON records whose keys have a prefix.
 func loadPrefixed[T any](db *DB, name bucket, prefix []byte) ([]*T, error) {
-	var values []value
-	err := db.visitPrefixed(name, prefix, func(_ []byte, v value) { values = append(values, slices.Clone(v)) })
+	items, err := db.prefixed(name, prefix)
 	var records []*T
-	for _, v := range values {
-		if decoded := decode[T](v); decoded != nil {
+	for _, it := range items {
+		if decoded := decode[T](it.value); decoded != nil {
 			records = append(records, decoded)
 		}
 	}
 	return records, err
+}
+
+// decodeAll returns the records in items, without those that cannot be decoded.
+func decodeAll[T any](items []item, decode func(value) *T) (records []T) {
+	for _, it := range items {
+		if decoded := decode(it.value); decoded != nil {
+			records = append(records, *decoded)
+		}
+	}
+	return records
 }
 
 func encodeKeys[K any](keys []K, encode func(K) []byte) [][]byte {
@@ -112,4 +92,9 @@ func encodeKeys[K any](keys []K, encode func(K) []byte) [][]byte {
 		encoded[i] = encode(key)
 	}
 	return encoded
+}
+
+// notFound returns the error for a record that is absent or damaged.
+func (db *DB) notFound(format string, args ...any) error {
+	return explain(db.path, fmt.Errorf("%s: %w", fmt.Sprintf(format, args...), ErrNotFound))
 }

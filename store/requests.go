@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
@@ -12,12 +11,13 @@ import (
 	"github.com/google/uuid"
 
 	"irisd/internal/record"
+	"irisd/internal/record/varint"
 )
 
 // subjectSize is how many bytes of a subject the index keeps.
 const subjectSize = 8
 
-// A storedRequest hides from JSON those fields of a request that hold a path.
+// A storedRequest is a request whose fields that hold a path are escaped for JSON.
 type storedRequest struct {
 	record.Request
 	Root  rawString    `json:"root"`
@@ -32,54 +32,54 @@ type storedFile struct {
 // PutBlob adds content under its digest, and returns that.
 func (b *Batch) PutBlob(content []byte) record.Key {
 	key := record.KeyOf(string(content))
-	b.putPrimed(blobs, key[:], content)
+	b.putWithDictionary(blobs, key[:], content)
 	return key
 }
 
-// PutRequest adds a request, whose ID must be a UUID, and lets RequestsAbout
-// find it by more subjects.
+// PutRequest adds a request, whose ID must be a UUID, and adds to the
+// subjects by which RequestsAbout finds it.
 func (b *Batch) PutRequest(r *record.Request, about ...record.Key) {
 	id := uuid.MustParse(r.ID)
-	b.putPrimed(requests, id[:], encodeRequest(r))
+	b.putWithDictionary(requests, id[:], encodeRequest(r))
 	for _, subject := range about {
 		b.putValue(subjects, slices.Concat(subject[:subjectSize], id[:]), make(value, headerSize))
 	}
 }
 
-func (b *Batch) putPrimed(name bucket, key, content []byte) {
-	b.putValue(name, key, primedCompressor().EncodeAll(content, make(value, headerSize)))
+func (b *Batch) putWithDictionary(name bucket, key, content []byte) {
+	b.putValue(name, key, dictionaryCompressor().EncodeAll(content, make(value, headerSize)))
 }
 
-// encodeRequest puts the headings after the JSON, where base64 would keep them
-// from compressing.
+// encodeRequest puts the binary headings after the JSON. Inside it they would be
+// in base64, which compresses badly.
 func encodeRequest(r *record.Request) []byte {
 	stored := storedRequest{Request: *r, Root: rawString(r.Root)}
 	var headings []byte
 	for _, f := range r.Files {
 		stored.Files = append(stored.Files, storedFile{f, rawString(f.Path)})
-		headings = append(binary.AppendUvarint(headings, uint64(len(f.Heading))), f.Heading...)
+		headings = varint.AppendTexts(headings, f.Heading)
 	}
-	return slices.Concat(must(json.Marshal(stored)), []byte("\n"), headings)
+	return slices.Concat(toJSON(stored), []byte("\n"), headings)
 }
 
 // decodeRequest returns the request in v, or nil if there is none.
 func decodeRequest(v value) *record.Request {
-	content, ok := v.content()
-	text, headings, _ := bytes.Cut(content, []byte("\n"))
+	text, rest, _ := bytes.Cut(v.content(), []byte("\n"))
 	var stored storedRequest
-	if !ok || json.Unmarshal(text, &stored) != nil {
+	if json.Unmarshal(text, &stored) != nil {
 		return nil
 	}
 	r := stored.Request
 	r.Root = string(stored.Root)
 	r.NotSent = r.NotSent || strings.HasPrefix(r.Error, notSentPrefix)
+	headings := varint.Reader[[]byte]{Rest: rest}
 	for _, f := range stored.Files {
-		size, n := binary.Uvarint(headings)
-		if n <= 0 || size > uint64(len(headings)-n) {
-			return nil
-		}
-		f.RequestFile.Path, f.Heading, headings = string(f.Path), headings[n:][:size], headings[n:][size:]
+		f.RequestFile.Path = string(f.Path)
+		f.Heading = headings.Text()
 		r.Files = append(r.Files, f.RequestFile)
+	}
+	if headings.Broken {
+		return nil
 	}
 	return &r
 }
@@ -87,18 +87,13 @@ func decodeRequest(v value) *record.Request {
 // Blobs returns the content under each key. The error wraps ErrNotFound if any
 // is absent or damaged.
 func (db *DB) Blobs(keys []record.Key) ([][]byte, error) {
-	values := make([]value, len(keys))
-	if err := db.visit(blobs, encodeKeys(keys, plainKey), func(i int, v value) { values[i] = slices.Clone(v) }); err != nil {
-		return nil, err
-	}
-	contents := make([][]byte, len(keys))
-	for i, v := range values {
-		var ok bool
-		if contents[i], ok = v.content(); !ok {
-			return nil, explain(db.path, fmt.Errorf("part %s of a prompt: %w", keys[i], ErrNotFound))
+	contents, err := db.contents(blobs, encodeKeys(keys, plainKey))
+	for i, content := range contents {
+		if content == nil {
+			return nil, db.notFound("part %s of a prompt", keys[i])
 		}
 	}
-	return contents, nil
+	return contents, err
 }
 
 // Requests returns the undamaged requests whose ids begin with a prefix, in the
@@ -106,42 +101,29 @@ func (db *DB) Blobs(keys []record.Key) ([][]byte, error) {
 func (db *DB) Requests(prefix string) ([]record.Request, error) {
 	prefix = strings.ToLower(prefix)
 	digits := strings.ReplaceAll(prefix, "-", "")
-	whole, _ := hex.DecodeString(digits[:len(digits)&^1]) // what is not hexadecimal matches no id below
-	var values []value
-	err := db.visitPrefixed(requests, whole, func(key []byte, v value) {
-		if strings.HasPrefix(uuid.UUID(key).String(), prefix) {
-			values = append(values, slices.Clone(v))
-		}
-	})
-	var found []record.Request
-	for _, v := range values {
-		if r := decodeRequest(v); r != nil {
-			found = append(found, *r)
-		}
-	}
-	return found, err
+	// The whole bytes of the prefix narrow the search, and the text decides.
+	wholeBytes, _ := hex.DecodeString(digits[:len(digits)/2*2])
+	items, err := db.prefixed(requests, wholeBytes)
+	items = slices.DeleteFunc(items, func(it item) bool { return !strings.HasPrefix(uuid.UUID(it.key).String(), prefix) })
+	return decodeAll(items, decodeRequest), err
 }
 
 // RequestsAbout returns the requests that were stored with a subject, in the
-// order of their ids. That one of them is damaged is an error: it was sent all
-// the same.
+// order of their ids. A damaged one is an error, because a list without it would
+// hide something that was sent.
 func (db *DB) RequestsAbout(subject record.Key) ([]record.Request, error) {
-	var ids [][]byte
-	err := db.visitPrefixed(subjects, subject[:subjectSize], func(key []byte, _ value) { ids = append(ids, slices.Clone(key[subjectSize:])) })
+	items, err := db.prefixed(subjects, subject[:subjectSize])
 	if err != nil {
 		return nil, err
 	}
-	values := make([]value, len(ids))
-	if err := db.visit(requests, ids, func(i int, v value) { values[i] = slices.Clone(v) }); err != nil {
-		return nil, err
-	}
-	found := make([]record.Request, len(ids))
-	for i, v := range values {
-		r := decodeRequest(v)
+	ids := encodeKeys(items, func(it item) []byte { return it.key[subjectSize:] })
+	loaded, err := loadWith(db, requests, ids, decodeRequest)
+	found := make([]record.Request, len(loaded))
+	for i, r := range loaded {
 		if r == nil {
 			return nil, explain(db.path, fmt.Errorf("%w (request %s)", errDamaged, uuid.UUID(ids[i])))
 		}
 		found[i] = *r
 	}
-	return found, nil
+	return found, err
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -12,41 +11,43 @@ import (
 	"irisd/internal/record"
 )
 
-// salvage adds the records that damage had cut off, makes the references
-// between all of them sound, and returns the ones that stay missing.
+// salvage repairs an image. It recovers the records that damage had cut off, mends
+// the references between all of them, and returns the ones that stay missing.
 func (im *image) salvage() []address {
 	if len(im.file.Faults) > 0 {
-		im.refile()
+		im.moveMisplaced()
 	}
-	im.adopt(im.strays())
+	im.recoverStrays(im.strays())
 	// An index that was made from damaged records would go on lacking them.
-	for _, a := range append(im.in(indices), im.unbacked()...) {
+	for _, a := range append(im.in(indices), im.incompleteResults()...) {
 		delete(im.records, a)
 	}
 	for _, a := range im.in(scans, receipts) {
-		if im.serial = max(im.serial, serialOf([]byte(a.key))); a.bucket == receipts {
+		im.lastSerial = max(im.lastSerial, serialOf([]byte(a.key)))
+		if a.bucket == receipts { // A receipt proves that the scan was deleted.
 			delete(im.records, address{scans, a.key})
 		}
 	}
-	im.relist()
+	im.rebuildLists()
 	var missing []address
 	for _, a := range im.missing() {
 		if a.bucket == subjects {
-			im.mark(a)
+			im.putEmpty(a) // A subject has no content, so it can be made again.
 		} else {
 			missing = append(missing, a)
 		}
 	}
-	im.note(missing)
+	im.noteAbsences(missing)
 	return missing
 }
 
-// refile moves whatever a wrong link has put in the wrong bucket.
-func (im *image) refile() {
+// moveMisplaced moves the records that a damaged page id has put in a wrong bucket.
+func (im *image) moveMisplaced() {
 	moved := map[address]value{}
 	for a, v := range im.records {
 		if name := identify([]byte(a.key), v); name != a.bucket {
-			if delete(im.records, a); name != "" {
+			delete(im.records, a)
+			if name != "" {
 				moved[address{name, a.key}] = v
 			}
 		}
@@ -55,16 +56,16 @@ func (im *image) refile() {
 	im.records = moved
 }
 
-// relist makes the list of trees agree with their views, and the subjects with
-// the requests.
-func (im *image) relist() {
+// rebuildLists makes the list of saved concordances, and the subjects by which
+// requests are found, agree with the records that they list.
+func (im *image) rebuildLists() {
 	for _, a := range im.in(trees) {
 		delete(im.records, a)
 	}
 	for _, a := range im.in(views) {
-		if tree := decode[storedConcordance](im.records[a]); tree != nil {
-			tree.Views = nil
-			im.records[address{trees, a.key}] = pack(0, must(json.Marshal(tree))).seal([]byte(a.key))
+		if saved := decode[storedConcordance](im.records[a]); saved != nil {
+			saved.Views = nil
+			im.records[address{trees, a.key}] = compress(0, toJSON(saved)).withChecksum([]byte(a.key))
 		}
 	}
 	for _, a := range im.in(subjects) {
@@ -84,14 +85,14 @@ type stray struct {
 
 func (im *image) strays() (found []stray) {
 	add := func(key []byte, v value, stale bool) {
-		if !v.sound(key) {
+		if !v.isSound(key) {
 			return
 		}
 		if name := identify(key, v); name != "" {
-			found = append(found, stray{at(name, key), v, stale})
+			found = append(found, stray{address: at(name, key), value: v, stale: stale})
 		}
 	}
-	for _, p := range im.misfiled {
+	for _, p := range im.unnamed {
 		add(p.Key, p.Value, false)
 	}
 	for p, stale := range im.file.Strays(len(fileKey(record.FileKey{}))) {
@@ -100,23 +101,23 @@ func (im *image) strays() (found []stray) {
 	return found
 }
 
-// adopt adds the strays that are worth having. Most records are true for ever,
-// so even a stale copy will do.
-func (im *image) adopt(strays []stray) {
+// recoverStrays adds the strays that are worth having. Most records never change,
+// so even a stale copy will do, but not one of something that users delete.
+func (im *image) recoverStrays(strays []stray) {
 	var strayJobs []stray
 	for _, s := range strays {
 		switch old := im.records[s.address]; {
 		case s.bucket == jobs:
 			strayJobs = append(strayJobs, s)
 		case s.stale && s.bucket == views:
-		case s.stale && s.bucket == scans && serialOf([]byte(s.key)) <= im.serial:
+		case s.stale && s.bucket == scans && serialOf([]byte(s.key)) <= im.lastSerial:
 		case old == nil || supersedes(s.bucket, s.value, old):
 			im.records[s.address] = s.value
 		}
 	}
-	// A job is over once all its requests have their outcomes.
+	// A job is needed only while one of its requests has no outcome.
 	for _, job := range strayJobs {
-		items, _ := links(job.address, job.value)
+		items, _ := references(job.address, job.value)
 		if slices.ContainsFunc(items, func(a address) bool { return !hasEnded(im.records[a]) }) {
 			im.records[job.address] = job.value
 		}
@@ -129,11 +130,12 @@ func supersedes(name bucket, v, old value) bool {
 	case requests:
 		return hasEnded(v) && !hasEnded(old)
 	case views:
-		a, b := decode[storedConcordance](v), decode[storedConcordance](old)
-		return b == nil || a.Saved.After(b.Saved)
+		previous := decode[storedConcordance](old)
+		return previous == nil || decode[storedConcordance](v).Saved.After(previous.Saved)
 	case spend:
-		a, b := decode[Spend](v), decode[Spend](old)
-		return a != nil && (b == nil || a.Tokens > b.Tokens)
+		total := decode[Spend](v)
+		previous := decode[Spend](old)
+		return total != nil && (previous == nil || total.Tokens > previous.Tokens)
 	}
 	return false
 }
@@ -143,17 +145,15 @@ func hasEnded(request value) bool {
 	return r != nil && r.Ended()
 }
 
-func serialOf(scanKey []byte) uint64 { return binary.BigEndian.Uint64(scanKey[len(record.Key{}):]) }
-
-// identify tells a sound record's bucket from its key and content, since pages
-// do not say whose they are. It returns "" for one of no known kind.
+// identify tells a sound record's bucket from its key and content, since a page
+// does not name its bucket. It returns "" for one of no known kind.
 func identify(key []byte, v value) bucket {
 	fits := func(name bucket) bool { return slices.Contains(keySizes[name], len(key)) }
 	switch {
 	case fits(indices):
 		return indices
-	case fits(witnesses):
-		return witnesses
+	case fits(statDigests):
+		return statDigests
 	case fits(spend):
 		return spend
 	case fits(results):
@@ -182,7 +182,7 @@ func identify(key []byte, v value) bucket {
 
 // identifyByContent tells apart the buckets whose keys are 16 bytes long.
 func identifyByContent(key record.Key, v value) bucket {
-	content, _ := v.content()
+	content := v.content()
 	if record.KeyOf(string(content)) == key {
 		if _, ok := parseFolder(content); ok {
 			return folders
@@ -192,14 +192,15 @@ func identifyByContent(key record.Key, v value) bucket {
 	if r := decodeRequest(v); r != nil && r.ID == uuid.UUID(key).String() {
 		return requests
 	}
-	if tree := decode[storedConcordance](v); tree != nil && record.KeyOf(tree.Name) == key {
-		if tree.Views == nil {
+	if saved := decode[storedConcordance](v); saved != nil && record.KeyOf(saved.Name) == key {
+		if saved.Views == nil {
 			return trees
 		}
 		return views
 	}
 	strict := json.NewDecoder(bytes.NewReader(content))
-	if strict.DisallowUnknownFields(); strict.Decode(new(record.Answer)) == nil {
+	strict.DisallowUnknownFields()
+	if strict.Decode(new(record.Answer)) == nil {
 		return answers
 	}
 	return ""

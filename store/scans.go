@@ -8,16 +8,18 @@ import (
 	"fmt"
 	"slices"
 
-	bolt "go.etcd.io/bbolt"
-
 	"irisd/internal/record"
 )
 
-// A storedScan hides from JSON those fields of a scan that may hold a path.
+// A storedScan is a scan whose fields that may hold a path are escaped for JSON.
 type storedScan struct {
 	record.Scan
 	Root    rawString `json:"root"`
 	Stopped rawString `json:"stopped,omitempty"`
+}
+
+func encodeScan(scan *record.Scan) ([]byte, error) {
+	return json.Marshal(storedScan{Scan: *scan, Root: rawString(scan.Root), Stopped: rawString(scan.Stopped)})
 }
 
 // decodeScan returns the scan in v, or nil if there is none.
@@ -26,14 +28,18 @@ func decodeScan(v value) *record.Scan {
 	if stored == nil {
 		return nil
 	}
-	stored.Scan.Root, stored.Scan.Stopped = string(stored.Root), string(stored.Stopped)
-	stored.StopCause = cmp.Or(stored.StopCause, stopCauseOf(stored.Scan.Stopped))
-	return &stored.Scan
+	scan := &stored.Scan
+	scan.Root = string(stored.Root)
+	scan.Stopped = string(stored.Stopped)
+	scan.StopCause = cmp.Or(scan.StopCause, stopCauseOf(scan.Stopped))
+	return scan
 }
 
 func scanKey(root record.Key, serial uint64) []byte {
 	return binary.BigEndian.AppendUint64(root[:], serial)
 }
+
+func serialOf(scanKey []byte) uint64 { return binary.BigEndian.Uint64(scanKey[len(record.Key{}):]) }
 
 // SaveScan stores entries and summaries, in any order, sets scan.Snapshot, and
 // then records scan as the latest of its root. Commit first what the entries
@@ -44,86 +50,68 @@ func (db *DB) SaveScan(scan *record.Scan, entries []record.Entry, summaries ...r
 		return err
 	}
 	scan.Snapshot = snapshot
-	content, err := json.Marshal(storedScan{*scan, rawString(scan.Root), rawString(scan.Stopped)})
+	content, err := encodeScan(scan)
 	if err != nil {
 		return fmt.Errorf("cannot save the scan of %s: %w", scan.Root, err)
 	}
-	v := pack(0, content)
-	return db.transact(writing, func(tx *bolt.Tx) error {
-		b, err := writableBucket(tx, scans)
+	v := compress(0, content)
+	return db.transact(writing, func(t *transaction) error {
+		b, err := t.openForWriting(scans)
 		if err != nil {
 			return err
 		}
-		if err := pagesOf(tx).vet(b, nil); err != nil {
-			return err
-		}
+		// LatestScan reads the whole bucket, so damage anywhere would hide this scan.
+		t.pages.checkPrefix(uint64(b.Root()), nil, 0)
 		// A serial keeps scans in order even if the clock is set back.
 		serial, err := b.NextSequence()
 		if err != nil {
 			return err
 		}
 		key := scanKey(record.KeyOf(scan.Root), serial)
-		if err := b.Put(key, v.seal(key)); err != nil {
-			return err
-		}
-		return tx.Commit()
+		return t.apply(item{bucket: scans, key: key, value: v.withChecksum(key)})
 	})
 }
 
 // Roots returns every root that has a scan, sorted.
 func (db *DB) Roots() ([]string, error) {
-	var values []value
-	err := db.viewScans(func(c *bolt.Cursor) {
-		var seen record.Key
-		for key, v := c.First(); key != nil; key, v = c.Next() {
-			if !bytes.HasPrefix(key, seen[:]) && value(v).sound(key) {
-				values, seen = append(values, slices.Clone(v)), record.Key(key)
+	var firstScans []item
+	err := db.read(func(t *transaction) {
+		var previous record.Key
+		for key, v := range t.all(scans, nil) {
+			if !bytes.HasPrefix(key, previous[:]) && v.isSound(key) {
+				firstScans = append(firstScans, item{value: slices.Clone(v)})
+				previous = record.Key(key)
 			}
 		}
 	})
-	if err != nil {
-		return nil, err
-	}
 	var roots []string
-	for _, v := range values {
-		if scan := decodeScan(v); scan != nil {
-			roots = append(roots, scan.Root)
-		}
+	for _, scan := range decodeAll(firstScans, decodeScan) {
+		roots = append(roots, scan.Root)
 	}
 	slices.Sort(roots)
-	return roots, nil
+	return roots, err
 }
 
 // Scans returns the undamaged scans of root in the order they were saved.
 func (db *DB) Scans(root string) ([]record.Scan, error) {
-	var values []value
-	err := db.visitPrefixed(scans, plainKey(record.KeyOf(root)), func(_ []byte, v value) { values = append(values, slices.Clone(v)) })
-	if err != nil {
-		return nil, err
-	}
-	var found []record.Scan
-	for _, v := range values {
-		if scan := decodeScan(v); scan != nil {
-			found = append(found, *scan)
-		}
-	}
-	return found, nil
+	items, err := db.prefixed(scans, digestOf(root))
+	return decodeAll(items, decodeScan), err
 }
 
 // LatestScan returns the scan of root that was saved last. If that is damaged,
 // the error wraps ErrNotFound: an older scan must not pass for the latest.
 func (db *DB) LatestScan(root string) (*record.Scan, error) {
-	digest := record.KeyOf(root)
+	digest := digestOf(root)
 	var latest value
-	err := db.viewScans(func(c *bolt.Cursor) {
-		var lastKey, last []byte
-		for key, v := c.First(); key != nil; key, v = c.Next() {
-			if isOfRoot(key, v, digest) {
-				lastKey, last = key, v
+	err := db.read(func(t *transaction) {
+		var last item
+		for key, v := range t.all(scans, nil) {
+			if bytes.HasPrefix(key, digest) || hadPrefix(key, v, digest) {
+				last = item{key: key, value: v}
 			}
 		}
-		if value(last).sound(lastKey) {
-			latest = slices.Clone(last)
+		if last.value.isSound(last.key) {
+			latest = slices.Clone(last.value)
 		}
 	})
 	if err != nil {
@@ -131,9 +119,15 @@ func (db *DB) LatestScan(root string) (*record.Scan, error) {
 	}
 	scan := decodeScan(latest)
 	if scan == nil {
-		return nil, explain(db.path, fmt.Errorf("latest scan of %s: %w", root, ErrNotFound))
+		return nil, db.notFound("latest scan of %s", root)
 	}
 	return scan, nil
+}
+
+// hadPrefix reports whether a key began with a prefix before it was damaged.
+// If so, the value's checksum is right once the prefix is put back.
+func hadPrefix(key []byte, v value, prefix []byte) bool {
+	return len(key) > len(prefix) && !v.isSound(key) && v.isSound(slices.Concat(prefix, key[len(prefix):]))
 }
 
 // CurrentScan returns the scan that stands for root as it is now: the latest of
@@ -153,22 +147,4 @@ func (db *DB) CurrentScan(root string) (*record.Scan, error) {
 		}
 	}
 	return latest, nil
-}
-
-// isOfRoot reports whether a scan is root's, even if its key no longer says so.
-func isOfRoot(key []byte, v value, root record.Key) bool {
-	return bytes.HasPrefix(key, root[:]) || len(key) > len(root) && !v.sound(key) && v.sound(slices.Concat(root[:], key[len(root):]))
-}
-
-// viewScans calls read with a cursor on the scans, if there are any.
-func (db *DB) viewScans(read func(*bolt.Cursor)) error {
-	return db.view(func(tx *bolt.Tx) error {
-		if b := tx.Bucket([]byte(scans)); b != nil {
-			if err := pagesOf(tx).vet(b, nil); err != nil {
-				return err
-			}
-			read(b.Cursor())
-		}
-		return nil
-	})
 }

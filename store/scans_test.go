@@ -9,8 +9,6 @@ import (
 	"testing"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
-
 	"irisd/internal/record"
 )
 
@@ -27,9 +25,8 @@ func save(t testing.TB, db *DB, entries ...record.Entry) record.Key {
 
 func countFolders(t *testing.T, db *DB) (count int) {
 	t.Helper()
-	ok(t, db.view(func(tx *bolt.Tx) error {
+	ok(t, db.read(func(tx *transaction) {
 		count = tx.Bucket([]byte(folders)).Stats().KeyN
-		return nil
 	}))
 	return count
 }

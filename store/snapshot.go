@@ -8,8 +8,8 @@ import (
 	"irisd/internal/record"
 )
 
-// A tree is the encoded folders of a snapshot, each after its subfolders.
-type tree struct {
+// A snapshotEncoder gathers the records of folders, each after its subfolders.
+type snapshotEncoder struct {
 	keys      [][]byte
 	contents  [][]byte
 	summaries map[string]*record.Summary // by the folder's path
@@ -17,28 +17,31 @@ type tree struct {
 
 // add encodes the folder that holds entries and returns its digest. The entries
 // are sorted, and share the first skip bytes of their paths.
-func (t *tree) add(entries []record.Entry, skip int) record.Key {
+func (s *snapshotEncoder) add(entries []record.Entry, skip int) record.Key {
 	content := []byte(folderMark)
 	if len(entries) > 0 {
-		if summary := t.summaries[record.FolderOf(entries[0].Path[:skip])]; summary != nil {
+		if summary := s.summaries[record.FolderOf(entries[0].Path[:skip])]; summary != nil {
 			content = appendChild(content, &child{Summary: summary})
 		}
 	}
 	for len(entries) > 0 {
-		e := entries[0]
-		name, _, nested := strings.Cut(e.Path[skip:], "/")
-		c, count := child{Entry: e}, 1
-		if c.Path = name; nested {
-			prefix := e.Path[:skip+len(name)+1]
+		c := child{Entry: entries[0]}
+		count := 1
+		name, _, isNested := strings.Cut(c.Path[skip:], "/")
+		if isNested {
+			prefix := c.Path[:skip+len(name)+1]
 			for count < len(entries) && strings.HasPrefix(entries[count].Path, prefix) {
 				count++
 			}
-			c.Folder = t.add(entries[:count], len(prefix))
+			c.Folder = s.add(entries[:count], len(prefix))
 		}
-		content, entries = appendChild(content, &c), entries[count:]
+		c.Path = name
+		content = appendChild(content, &c)
+		entries = entries[count:]
 	}
 	key := record.KeyOf(string(content))
-	t.keys, t.contents = append(t.keys, key[:]), append(t.contents, content)
+	s.keys = append(s.keys, key[:])
+	s.contents = append(s.contents, content)
 	return key
 }
 
@@ -50,22 +53,22 @@ func (db *DB) saveSnapshot(entries []record.Entry, summaries []record.Summary) (
 	if err := checkPaths(entries); err != nil {
 		return record.Key{}, err
 	}
-	t := tree{summaries: map[string]*record.Summary{}}
+	s := snapshotEncoder{summaries: map[string]*record.Summary{}}
 	for i := range summaries {
-		t.summaries[summaries[i].Path] = &summaries[i]
+		s.summaries[summaries[i].Path] = &summaries[i]
 	}
-	top := t.add(entries, 0)
-	if err := db.visit(folders, t.keys, func(i int, _ value) { t.contents[i] = nil }); err != nil {
+	top := s.add(entries, 0)
+	if err := db.visit(folders, s.keys, func(i int, _ value) { s.contents[i] = nil }); err != nil {
 		return record.Key{}, err
 	}
 	var missing Batch
-	for i, content := range t.contents {
+	for i, content := range s.contents {
 		if content != nil {
-			missing.put(folders, t.keys[i], 0, content)
+			missing.put(folders, s.keys[i], 0, content)
 		}
 	}
 	for chunk := range slices.Chunk(missing.items, chunkSize) {
-		if err := db.write(chunk); err != nil {
+		if err := db.Commit(&Batch{items: chunk}); err != nil {
 			return record.Key{}, err
 		}
 	}
@@ -90,8 +93,8 @@ func checkPaths(entries []record.Entry) error {
 	return nil
 }
 
-// A branch is a folder that is still to be read.
-type branch struct {
+// A folderRef points to a folder that is still to be read.
+type folderRef struct {
 	key    record.Key
 	prefix string // its path and a slash; empty for the top
 }
@@ -114,20 +117,22 @@ func (db *DB) Contents(snapshot record.Key, path string) ([]record.Entry, map[st
 		wanted = path + "/"
 	}
 	// Going level by level takes one lock for each depth, not for each folder.
-	for level := []branch{{key: snapshot}}; len(level) > 0; {
-		loaded, err := db.contents(folders, encodeKeys(level, func(b branch) []byte { return b.key[:] }))
+	for level := []folderRef{{key: snapshot}}; len(level) > 0; {
+		loaded, err := db.contents(folders, encodeKeys(level, func(f folderRef) []byte { return f.key[:] }))
 		if err != nil {
 			return nil, nil, err
 		}
-		var next []branch
+		var next []folderRef
 		for i, parent := range level {
 			children, ok := parseFolder(loaded[i])
 			if !ok {
-				return nil, nil, explain(db.path, fmt.Errorf("the record of folder %q is missing or damaged; run irisd db repair and scan again", "./"+parent.prefix))
+				err := fmt.Errorf("the record of folder %q is missing or damaged; run irisd db repair and scan again", "./"+parent.prefix)
+				return nil, nil, explain(db.path, err)
 			}
 			for _, c := range children {
 				if c.Summary != nil {
-					if c.Summary.Path = record.FolderOf(parent.prefix); strings.HasPrefix(parent.prefix, wanted) {
+					c.Summary.Path = record.FolderOf(parent.prefix)
+					if strings.HasPrefix(parent.prefix, wanted) {
 						summaries[c.Summary.Path] = *c.Summary
 					}
 					continue
@@ -135,7 +140,7 @@ func (db *DB) Contents(snapshot record.Key, path string) ([]record.Entry, map[st
 				prefix := parent.prefix + c.Path + "/"
 				inside := strings.HasPrefix(prefix, wanted)
 				if c.isFolder() && (inside || strings.HasPrefix(wanted, prefix)) {
-					next = append(next, branch{c.Folder, prefix})
+					next = append(next, folderRef{c.Folder, prefix})
 				} else if inside {
 					c.Path = prefix[:len(prefix)-1]
 					entries = append(entries, c.Entry)

@@ -3,13 +3,9 @@ package store
 import (
 	"encoding/json"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 )
 
-const spend bucket = "spend"
-
-// A Spend is what models were paid, or are about to be.
+// A Spend is an amount that was spent on models, or is reserved for them.
 type Spend struct {
 	Tokens  int     `json:"tokens"`
 	Dollars float64 `json:"dollars"`
@@ -31,19 +27,11 @@ func (db *DB) Spent(day time.Time) (Spend, error) {
 // so that processes can share a limit.
 func (db *DB) AddSpend(day time.Time, change Spend, limit *Spend) (added bool, err error) {
 	key := dayKey(day)
-	err = db.transact(writing, func(tx *bolt.Tx) error {
-		b, err := writableBucket(tx, spend)
-		if err != nil {
-			return err
-		}
-		if err := pagesOf(tx).vet(b, key); err != nil {
-			return err
-		}
+	err = db.transact(writing, func(t *transaction) error {
 		total := change
-		if v := value(b.Get(key)); v.sound(key) {
-			if old := decode[Spend](v); old != nil {
-				total = Spend{old.Tokens + change.Tokens, old.Dollars + change.Dollars}
-			}
+		if old := decode[Spend](t.get(spend, key)); old != nil {
+			total.Tokens += old.Tokens
+			total.Dollars += old.Dollars
 		}
 		if limit != nil && (total.Tokens > limit.Tokens || total.Dollars > limit.Dollars) {
 			return nil
@@ -52,11 +40,8 @@ func (db *DB) AddSpend(day time.Time, change Spend, limit *Spend) (added bool, e
 		if err != nil {
 			return err
 		}
-		if err := b.Put(key, pack(0, content).seal(key)); err != nil {
-			return err
-		}
 		added = true
-		return tx.Commit()
+		return t.apply(item{bucket: spend, key: key, value: compress(0, content).withChecksum(key)})
 	})
 	return added && err == nil, err
 }

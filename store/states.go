@@ -15,7 +15,7 @@ const (
 	unavailablePrefix = "the model is unavailable"
 )
 
-// failureText returns an entry's reason in words that tell whether it is pending.
+// failureText returns why an entry failed, with the prefix that marks it as pending.
 func failureText(e *record.Entry) string {
 	if e.Pending && !strings.HasPrefix(e.Failed, pendingPrefix) {
 		return pendingPrefix + e.Failed
@@ -23,7 +23,7 @@ func failureText(e *record.Entry) string {
 	return e.Failed
 }
 
-// stopCauseOf classifies a scan whose record has only the words.
+// stopCauseOf derives the cause for a stored scan that has no "stop_cause".
 func stopCauseOf(stopped string) record.StopCause {
 	switch {
 	case stopped == "interrupted":

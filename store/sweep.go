@@ -5,14 +5,12 @@ import (
 	"maps"
 	"slices"
 
-	bolt "go.etcd.io/bbolt"
-
 	"irisd/internal/record"
 )
 
-// swept lists the buckets that a sweep takes from, in its order. If it is cut
-// short, no result is left without its source.
-var swept = []bucket{results, outlines, sources, folders, blobs, indices, witnesses, absences}
+// swept lists the buckets that a sweep deletes from. Results go first, so that an
+// interrupted sweep leaves no result without its source.
+var swept = []bucket{results, outlines, sources, folders, blobs, indices, statDigests, absences}
 
 // A Removal is what a sweep or a purge took, or would take.
 type Removal struct {
@@ -31,76 +29,65 @@ func (db *DB) Sweep() (*Removal, error) {
 		return nil, err
 	}
 	defer release()
-	im, doomed, removal, err := db.plan(func(*image) {})
+	im, err := db.loadImage()
 	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(doomed, func(a, b address) int {
-		return cmp.Or(cmp.Compare(slices.Index(swept, a.bucket), slices.Index(swept, b.bucket)), byAddress(a, b))
+	unused, removal := im.planSweep(nil)
+	if err := im.damage(); err != nil {
+		return nil, explain(db.path, err)
+	}
+	slices.SortFunc(unused, func(a, b address) int {
+		return cmp.Or(slices.Index(swept, a.bucket)-slices.Index(swept, b.bucket), byAddress(a, b))
 	})
-	commit := im.file.Tx
-	for chunk := range slices.Chunk(doomed, chunkSize) {
-		commit++
-		if err := db.deleteIn(commit, chunk); err != nil {
+	expectedTx := im.file.Tx
+	for chunk := range slices.Chunk(unused, chunkSize) {
+		var batch Batch
+		for _, a := range chunk {
+			batch.delete(a.bucket, []byte(a.key))
+		}
+		expectedTx++
+		err := db.transact(writing, func(t *transaction) error {
+			// If anyone else has written meanwhile, these records may be in use again.
+			if uint64(t.ID()) != expectedTx {
+				return ErrBusy
+			}
+			return t.apply(batch.items...)
+		})
+		if err != nil {
 			return nil, err
 		}
 	}
 	return removal, nil
 }
 
-// deleteIn deletes records, provided that this is the commit with that number.
-// Any other writer may have come to point to them.
-func (db *DB) deleteIn(commit uint64, doomed []address) error {
-	return db.transact(writing, func(tx *bolt.Tx) error {
-		if uint64(tx.ID()) != commit {
-			return ErrBusy
-		}
-		for _, a := range doomed {
-			if err := tx.Bucket([]byte(a.bucket)).Delete([]byte(a.key)); err != nil {
-				return err
-			}
-		}
-		return tx.Commit()
-	})
-}
-
 // PlanSweep returns what Sweep would take once the scans with these ids were
 // deleted. It changes nothing.
 func (db *DB) PlanSweep(deleted []string) (*Removal, error) {
-	deleted = slices.Sorted(slices.Values(deleted))
-	_, _, removal, err := db.plan(func(im *image) {
-		for _, a := range im.in(scans) {
-			if scan := decodeScan(im.records[a]); scan != nil {
-				if _, found := slices.BinarySearch(deleted, scan.ID); found {
-					delete(im.records, a)
-				}
-			}
-		}
-	})
-	if err == nil {
-		delete(removal.Records, string(scans))
-	}
-	return removal, err
-}
-
-// plan edits and sweeps an image of the database, and returns what went.
-func (db *DB) plan(edit func(*image)) (*image, []address, *Removal, error) {
-	data, err := db.copyFile()
+	im, err := db.loadImage()
 	if err != nil {
-		return nil, nil, nil, err
+		return nil, err
 	}
-	im := readImage(data)
-	before := maps.Clone(im.records)
-	edit(im)
-	im.requireNoted(im.sweep())
-	gone, removal := im.lacks(before)
-	return im, gone, removal, explain(db.path, im.damage())
+	_, removal := im.planSweep(setOf(deleted))
+	delete(removal.Records, string(scans))
+	return removal, explain(db.path, im.damage())
 }
 
-// sweep drops the records that no anchor leads to, and returns those that are
-// missing.
+// planSweep drops some scans from the image, sweeps it, and returns what went.
+func (im *image) planSweep(deletedScans map[string]bool) ([]address, *Removal) {
+	before := maps.Clone(im.records)
+	for _, a := range im.in(scans) {
+		if scan := decodeScan(im.records[a]); scan != nil && deletedScans[scan.ID] {
+			delete(im.records, a)
+		}
+	}
+	im.requireNoted(im.sweep())
+	return im.removedSince(before)
+}
+
+// sweep drops what no retained record leads to, and returns the missing records.
 func (im *image) sweep() []address {
-	kept, missing := im.reach(anchors...)
+	kept, missing := im.follow(retained...)
 	for _, a := range missing {
 		kept[absenceOf(a)] = true
 	}
@@ -109,7 +96,7 @@ func (im *image) sweep() []address {
 		scanned[rootOf(a)] = true
 	}
 	maps.DeleteFunc(im.records, func(a address, _ value) bool {
-		if a.bucket == indices || a.bucket == witnesses {
+		if a.bucket == indices || a.bucket == statDigests {
 			return !scanned[rootOf(a)]
 		}
 		return slices.Contains(swept, a.bucket) && !kept[a]
@@ -120,12 +107,13 @@ func (im *image) sweep() []address {
 // rootOf returns the digest that begins each key of a root's own records.
 func rootOf(a address) string { return a.key[:len(record.Key{})] }
 
-// lacks returns the records that the image had before, and has no longer.
-func (im *image) lacks(before map[address]value) (gone []address, _ *Removal) {
+// removedSince returns the records in before that are gone from the image.
+func (im *image) removedSince(before map[address]value) (gone []address, _ *Removal) {
 	size := 0
 	for a, v := range before {
 		if im.records[a] == nil {
-			gone, size = append(gone, a), size+len(a.key)+len(v)
+			gone = append(gone, a)
+			size += len(a.key) + len(v)
 		}
 	}
 	return gone, &Removal{count(gone), size}

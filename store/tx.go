@@ -1,207 +1,196 @@
 package store
 
+// This file holds the database for one piece of work: it locks the file, hands
+// it to bbolt and runs a transaction.
+
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"runtime/debug"
 	"slices"
-	"strconv"
 
 	bolt "go.etcd.io/bbolt"
 
 	"irisd/migrations"
 )
 
-// A bucket is the name of a bbolt bucket.
-type bucket string
-
-const (
-	sources  bucket = "sources"
-	outlines bucket = "outlines"
-	results  bucket = "results"
-	answers  bucket = "answers"
-	folders  bucket = "folders"
-	scans    bucket = "scans"
-	requests bucket = "requests"
-	blobs    bucket = "blobs"
-	subjects bucket = "subjects"
-	jobs     bucket = "jobs"
-)
-
-// Package migrations keeps the format number here.
-const (
-	header    bucket = "irisd"
-	formatKey string = "format"
-)
-
-// lock locks the file for the length of one call to use.
-func (db *DB) lock(mode access, use func(file *os.File, size int64) error) (err error) {
-	defer func() { err = explain(db.path, err) }()
-	db.turns.take(mode)
-	defer db.turns.release(mode)
+// withLock locks the file for the length of one call to use.
+func (db *DB) withLock(mode access, use func(file *os.File, size int64) error) error {
+	db.fairLock.acquire(mode)
+	defer db.fairLock.release(mode)
 	locked, size, err := openLocked(db.path, mode, db.timeout)
-	if err != nil {
-		return err
+	if err == nil {
+		defer unlock(locked)
+		err = use(locked, size)
 	}
-	defer unlock(locked)
-	return use(locked, size)
+	return explain(db.path, err)
 }
 
-// hold locks and opens the file for the length of one call to use.
-func (db *DB) hold(mode access, use func(*bolt.DB) error) error {
-	return db.lock(mode, func(locked *os.File, size int64) error { return db.open(locked, size, mode, use) })
-}
-
-// open hands a locked file to bbolt. Damaged pages make that panic or fault;
-// open turns both into errors.
-func (db *DB) open(locked *os.File, size int64, mode access, use func(*bolt.DB) error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w (%v)", errDamaged, cause)
-		}
-	}()
-	file, err := bolt.Open(db.path, 0, &bolt.Options{
-		ReadOnly:     mode == reading,
-		NoStatistics: true,
-		OpenFile:     func(string, int, os.FileMode) (*os.File, error) { return locked, nil },
-	})
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, file.Close()) }()
-	// By default the file doubles, and later grows by 16 MB at a time.
-	file.AllocSize = int(size / 128)
-
-	err = file.View(func(tx *bolt.Tx) error {
-		if size < tx.Size() {
-			return fmt.Errorf("%w (cut short at %d of %d bytes)", errDamaged, size, tx.Size())
-		}
-		return pagesOf(tx).vetTop(tx)
-	})
-	if err != nil {
-		return err
-	}
-	return use(file)
-}
-
-// transact runs use in a transaction, which is rolled back unless use commits
-// it. The format is checked each time: another process may have upgraded it.
-func (db *DB) transact(mode access, use func(*bolt.Tx) error) error {
-	return db.hold(mode, func(file *bolt.DB) error {
-		tx, err := file.Begin(mode == writing)
+// withBolt locks the file and opens it with bbolt for the length of one call to
+// use. At a damaged page bbolt panics or faults, and the checks in pages.go
+// panic likewise. This is the one place that turns all of that into an error.
+func (db *DB) withBolt(mode access, use func(*bolt.DB) error) error {
+	return db.withLock(mode, func(locked *os.File, size int64) (err error) {
+		panicked := debug.SetPanicOnFault(true)
+		defer debug.SetPanicOnFault(panicked)
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("%w (%v)", errDamaged, cause)
+			}
+		}()
+		file, err := bolt.Open(db.path, 0, &bolt.Options{
+			ReadOnly:     mode == reading,
+			NoStatistics: true,
+			OpenFile:     func(string, int, os.FileMode) (*os.File, error) { return locked, nil },
+		})
 		if err != nil {
 			return err
 		}
-		defer func() { _ = tx.Rollback() }()
-		if err := checkFormat(tx); err != nil {
-			return err
-		}
-		return use(tx)
-	})
-}
+		defer func() { err = errors.Join(err, file.Close()) }()
+		// By default the file doubles, and later grows by 16 MB at a time.
+		file.AllocSize = int(size / 128)
 
-// checkFormat tells a lost format number from a file that never had one. Other
-// programs leave bbolt its usual page size.
-func checkFormat(tx *bolt.Tx) error {
-	err := migrations.Check(tx)
-	if err != nil && tx.DB().Info().PageSize == pageSize {
-		if b := tx.Bucket([]byte(header)); b == nil || !isFormat(b.Get([]byte(formatKey))) {
-			return fmt.Errorf("%w (format number)", errDamaged)
-		}
-	}
-	return err
-}
-
-func isFormat(text []byte) bool {
-	number, err := strconv.Atoi(string(text))
-	return err == nil && number > 0
-}
-
-func (db *DB) view(read func(*bolt.Tx) error) error { return db.transact(reading, read) }
-
-// visit calls found with the index and value of each key that has a sound one.
-// The value is borrowed, and the file is locked during the call.
-func (db *DB) visit(name bucket, keys [][]byte, found func(i int, v value)) error {
-	for start := 0; start < len(keys); start += chunkSize {
-		err := db.view(func(tx *bolt.Tx) error {
-			b := tx.Bucket([]byte(name))
-			if b == nil {
-				return nil
+		err = file.View(func(tx *bolt.Tx) error {
+			if size < tx.Size() {
+				return fmt.Errorf("%w (cut short at %d of %d bytes)", errDamaged, size, tx.Size())
 			}
-			pages := pagesOf(tx)
-			for i := start; i < min(start+chunkSize, len(keys)); i++ {
-				if err := pages.vet(b, keys[i]); err != nil {
-					return err
-				}
-				if v := value(b.Get(keys[i])); v.sound(keys[i]) {
-					found(i, v)
-				}
-			}
+			pagesOf(tx).checkTop(tx)
 			return nil
 		})
 		if err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// An item is a value and the place where it belongs. A nil value deletes.
-type item struct {
-	bucket bucket
-	key    []byte
-	value  value
-}
-
-// write stores items in one transaction, and reorders them. Of those with the
-// same key the last wins. If all are there already, the file is not touched.
-func (db *DB) write(items []item) error {
-	if len(items) == 0 {
-		return nil
-	}
-	// Unsorted keys make a large transaction quadratic.
-	slices.SortStableFunc(items, func(a, b item) int {
-		return cmp.Or(cmp.Compare(a.bucket, b.bucket), bytes.Compare(a.key, b.key))
+		return use(file)
 	})
-	return db.transact(writing, func(tx *bolt.Tx) error {
-		pages, changed := pagesOf(tx), false
-		for _, it := range items {
-			b, err := writableBucket(tx, it.bucket)
-			if err != nil {
-				return err
-			}
-			if err := pages.vet(b, it.key); err != nil {
-				return err
-			}
-			if bytes.Equal(b.Get(it.key), it.value) {
-				continue
-			}
-			if it.value == nil {
-				err = b.Delete(it.key)
-			} else {
-				err = b.Put(it.key, it.value)
-			}
-			if err != nil {
-				return err
-			}
-			changed = true
+}
+
+// A transaction is a bbolt transaction that checks each page before bbolt reads
+// it. The keys and values that it returns are valid only until it ends.
+type transaction struct {
+	*bolt.Tx
+	pages   *pageChecker
+	opened  map[bucket]*bolt.Bucket
+	changed bool
+}
+
+// transact runs use in a transaction, and commits that if use has changed
+// anything without an error.
+func (db *DB) transact(mode access, use func(*transaction) error) error {
+	return db.withBolt(mode, func(file *bolt.DB) error {
+		tx, err := file.Begin(mode == writing)
+		if err != nil {
+			return err
 		}
-		if !changed {
-			return nil
+		defer func() { _ = tx.Rollback() }()
+		t := &transaction{Tx: tx, pages: pagesOf(tx), opened: map[bucket]*bolt.Bucket{}}
+		// Another process may have upgraded the file since the last transaction.
+		if err := t.checkFormat(); err != nil {
+			return err
+		}
+		if err := use(t); err != nil || !t.changed {
+			return err
 		}
 		return tx.Commit()
 	})
 }
 
-func writableBucket(tx *bolt.Tx, name bucket) (*bolt.Bucket, error) {
-	b, err := tx.CreateBucketIfNotExists([]byte(name))
+func (db *DB) read(use func(*transaction)) error {
+	return db.transact(reading, func(t *transaction) error {
+		use(t)
+		return nil
+	})
+}
+
+// checkFormat tells a damaged format number from another program's file by the
+// page size, since other programs keep bbolt's default.
+func (t *transaction) checkFormat() error {
+	err := migrations.Check(t.Tx)
+	hasNoNumber := errors.Is(err, migrations.ErrForeign) || errors.Is(err, migrations.ErrBadNumber)
+	if hasNoNumber && t.DB().Info().PageSize == pageSize {
+		return fmt.Errorf("%w (format number)", errDamaged)
+	}
+	return err
+}
+
+// open returns a bucket, or nil if there is none.
+func (t *transaction) open(name bucket) *bolt.Bucket {
+	if t.opened[name] == nil {
+		t.opened[name] = t.Bucket([]byte(name))
+	}
+	return t.opened[name]
+}
+
+func (t *transaction) openForWriting(name bucket) (*bolt.Bucket, error) {
+	b, err := t.CreateBucketIfNotExists([]byte(name))
 	if err != nil {
 		return nil, fmt.Errorf("%w (bucket %s: %w)", errDamaged, name, err)
 	}
 	b.FillPercent = fillPercent
 	return b, nil
+}
+
+// get returns the value under key, or nil if it is absent or damaged.
+func (t *transaction) get(name bucket, key []byte) value {
+	b := t.open(name)
+	if b == nil {
+		return nil
+	}
+	t.pages.checkKey(uint64(b.Root()), key, 0)
+	if v := value(b.Get(key)); v.isSound(key) {
+		return v
+	}
+	return nil
+}
+
+// all yields, in order, the keys that have a prefix and their values, which may
+// be damaged.
+func (t *transaction) all(name bucket, prefix []byte) iter.Seq2[[]byte, value] {
+	return func(yield func([]byte, value) bool) {
+		b := t.open(name)
+		if b == nil {
+			return
+		}
+		t.pages.checkPrefix(uint64(b.Root()), prefix, 0)
+		c := b.Cursor()
+		for key, v := c.Seek(prefix); key != nil && bytes.HasPrefix(key, prefix); key, v = c.Next() {
+			if !yield(key, v) {
+				return
+			}
+		}
+	}
+}
+
+// keys returns copies of the keys that have a prefix.
+func (t *transaction) keys(name bucket, prefix []byte) (keys [][]byte) {
+	for key := range t.all(name, prefix) {
+		keys = append(keys, slices.Clone(key))
+	}
+	return keys
+}
+
+// apply stores or deletes items in order, and skips those that change nothing.
+func (t *transaction) apply(items ...item) error {
+	for _, it := range items {
+		b, err := t.openForWriting(it.bucket)
+		if err != nil {
+			return err
+		}
+		t.pages.checkKey(uint64(b.Root()), it.key, 0)
+		switch {
+		case bytes.Equal(b.Get(it.key), it.value):
+			continue
+		case it.value == nil:
+			err = b.Delete(it.key)
+		default:
+			err = b.Put(it.key, it.value)
+		}
+		if err != nil {
+			return err
+		}
+		t.changed = true
+	}
+	return nil
 }

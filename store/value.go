@@ -26,12 +26,12 @@ var (
 	compressor = sync.OnceValue(func() *zstd.Encoder {
 		return must(zstd.NewWriter(nil, zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<20), zstd.WithEncoderLevel(zstd.SpeedFastest)))
 	})
-	primedCompressor = sync.OnceValue(func() *zstd.Encoder {
+	dictionaryCompressor = sync.OnceValue(func() *zstd.Encoder {
 		return must(zstd.NewWriter(nil, zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<20), zstd.WithEncoderConcurrency(1),
-			zstd.WithEncoderLevel(zstd.SpeedBetterCompression), zstd.WithEncoderDictRaw(primerID, []byte(primer))))
+			zstd.WithEncoderLevel(zstd.SpeedBetterCompression), zstd.WithEncoderDictRaw(zstdDictionaryID, []byte(zstdDictionary))))
 	})
 	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		return must(zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecoderDictRaw(primerID, []byte(primer))))
+		return must(zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecoderDictRaw(zstdDictionaryID, []byte(zstdDictionary))))
 	})
 )
 
@@ -43,21 +43,24 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-// pack compresses content into a value, which is not sound until it is sealed.
-func pack(flags byte, content []byte) value {
+// toJSON is for records that cannot fail to marshal.
+func toJSON(record any) []byte { return must(json.Marshal(record)) }
+
+// compress returns a value that still lacks its checksum.
+func compress(flags byte, content []byte) value {
 	v := make(value, headerSize, headerSize+len(content)/3)
 	v[checksumSize] = flags
 	return compressor().EncodeAll(content, v)
 }
 
-// seal binds v to its key, and returns it.
-func (v value) seal(key []byte) value {
+// withChecksum sets the checksum, which covers the key too, and returns v.
+func (v value) withChecksum(key []byte) value {
 	binary.BigEndian.PutUint32(v, v.checksum(key))
 	return v
 }
 
-// sound reports whether v is, unchanged, a value that was sealed with key.
-func (v value) sound(key []byte) bool {
+// isSound reports whether v has the right checksum for a value under key.
+func (v value) isSound(key []byte) bool {
 	return len(v) >= headerSize && binary.BigEndian.Uint32(v) == v.checksum(key)
 }
 
@@ -65,22 +68,24 @@ func (v value) checksum(key []byte) uint32 {
 	return crc32.Update(crc32.Checksum(key, castagnoli()), castagnoli(), v[checksumSize:])
 }
 
-func (v value) partial() bool { return v[checksumSize]&flagPartial != 0 }
+func (v value) isPartial() bool { return v[checksumSize]&flagPartial != 0 }
 
-// content reports false for a nil value, or one that cannot be decompressed.
-func (v value) content() ([]byte, bool) {
+// content decompresses v. It returns nil only if v is nil or that fails.
+func (v value) content() []byte {
 	if v == nil {
-		return nil, false
+		return nil
 	}
-	content, err := decompressor().DecodeAll(v[headerSize:], nil)
-	return content, err == nil
+	content, err := decompressor().DecodeAll(v[headerSize:], []byte{})
+	if err != nil {
+		return nil
+	}
+	return content
 }
 
-// decode returns the record in v, or nil if there is none.
+// decode returns the JSON record in v, or nil if there is none.
 func decode[T any](v value) *T {
-	content, ok := v.content()
 	decoded := new(T)
-	if !ok || json.Unmarshal(content, decoded) != nil {
+	if v == nil || json.Unmarshal(v.content(), decoded) != nil {
 		return nil
 	}
 	return decoded

@@ -54,6 +54,7 @@ lost. A sound database is left alone.`,
 			path, health, err := a.examine(store.Repair)
 			switch {
 			case err != nil || a.json:
+				return err
 			case health.SetAside == "":
 				a.out.Printf("%s is sound, and was left alone.\n", path)
 			default:
@@ -61,7 +62,7 @@ lost. A sound database is left alone.`,
 				a.out.Printf("Only a backup can restore lost history, saved concordances or records of requests.\n")
 				a.out.Printf("The damaged file is %s; delete it once all is well.\n", health.SetAside)
 			}
-			return err
+			return nil
 		},
 	}
 }
@@ -74,7 +75,7 @@ func (a *app) examine(act func(path string) (*store.Health, error)) (string, *st
 		return "", nil, err
 	}
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		_, err = a.openExisting() // for its advice
+		_, err = a.openExisting() // Its error says how to make a database.
 		return "", nil, err
 	}
 	health, err := act(path)
@@ -119,7 +120,7 @@ func (a *app) compactCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			path, _ := a.databasePath() // it has just been opened
+			path, _ := a.databasePath() // This cannot fail, since the file has just been opened.
 			before := sizeOf(path)
 			if err := db.Compact(); err != nil {
 				return err
@@ -146,7 +147,8 @@ read. To restore it, move it to the database's place while no scan runs.`,
 			if err != nil {
 				return err
 			}
-			switch err := db.Backup(args[0], force); {
+			err = db.Backup(args[0], force)
+			switch {
 			case errors.Is(err, fs.ErrExist):
 				return fmt.Errorf("%s exists; choose another file, or replace it with --force", args[0])
 			case errors.Is(err, fs.ErrNotExist):

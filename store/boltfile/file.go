@@ -17,9 +17,9 @@ type File struct {
 	Faults []string
 
 	pages         Pages
-	end           uint64 // of the commit's pages, which a truncated file lacks some of
-	reached, free []bool // by page
-	brokenInline  []Page
+	end           uint64 // how many pages the commit has; a truncated file has fewer
+	reached, free []bool // by page id
+	brokenInline  []Page // the leaves of damaged inline buckets, for Strays
 }
 
 // A Bucket has its pairs and its buckets in the order of their keys.
@@ -49,11 +49,13 @@ func Read(pages Pages) *File {
 	if newest.Root == 0 {
 		return f
 	}
-	if f.Tx, f.end = newest.Tx, newest.Pages; f.end > pages.count() {
+	f.Tx = newest.Tx
+	f.end = newest.Pages
+	if f.end > pages.count() {
 		f.fault("the file is cut short at %d of %d bytes", len(pages.Data), f.end*pages.Size)
 	}
 	f.descend(&f.Top, newest.Root, nil, 0)
-	f.account(newest.Freelist)
+	f.checkFreeList(newest.Freelist)
 	return f
 }
 
@@ -61,12 +63,15 @@ func (f *File) fault(format string, args ...any) {
 	f.Faults = append(f.Faults, fmt.Sprintf(format, args...))
 }
 
-// descend adds to b what is below a page, which must begin with first if that
-// is given. A page that does not is likely to be another bucket's.
+// descend adds to b all that is below a page. If the parent gave a first key and
+// the page begins otherwise, it is probably another bucket's, and is refused.
 func (f *File) descend(b *Bucket, id uint64, first []byte, depth int) {
 	page := f.pages.At(id)
-	if page == nil || depth >= MaxDepth || !f.pages.WellFormed(page) ||
-		first != nil && (page.Count() == 0 || !bytes.Equal(page.Key(0), first)) || !f.claim(page) {
+	sound := page != nil && depth < MaxDepth && f.pages.WellFormed(page)
+	if sound && first != nil {
+		sound = page.Count() > 0 && bytes.Equal(page.Key(0), first)
+	}
+	if !sound || !f.claim(page) {
 		f.fault("page %d%s is damaged or missing", id, b.where())
 		return
 	}
@@ -79,7 +84,7 @@ func (f *File) descend(b *Bucket, id uint64, first []byte, depth int) {
 	}
 }
 
-// claim marks a page and its overflow as reached, unless any is so already.
+// claim marks a page and its overflow as reached, unless one already is.
 func (f *File) claim(page Page) bool {
 	from, to := page.id(), page.id()+uint64(len(page))/f.pages.Size
 	for id := from; id < to; id++ {
@@ -97,11 +102,13 @@ func (f *File) readLeaf(b *Bucket, page Page, depth int) {
 	const isBucket = 1 // the only flag
 	for i := range page.Count() {
 		start, middle, end := page.span(i, true)
-		key, value, flags := page[start:middle], page[middle:end], page.field(i, 0)
+		key, value := page[start:middle], page[middle:end]
+		flags := page.field(i, 0)
 		if bytes.Compare(b.last, key) >= 0 {
 			f.fault("the keys in page %d%s are out of order", page.id(), b.where())
 		}
-		if b.last = key; flags == isBucket {
+		b.last = key
+		if flags == isBucket {
 			b.Buckets = append(b.Buckets, f.readBucket(string(key), value, depth+1))
 			continue
 		}
@@ -118,7 +125,8 @@ const bucketSize = 16
 
 func (f *File) readBucket(name string, value []byte, depth int) Bucket {
 	b := Bucket{Name: name}
-	switch leaf, inline := inlineLeaf(value); {
+	leaf, inline := inlineLeaf(value)
+	switch {
 	case len(value) == bucketSize:
 		f.descend(&b, native.Uint64(value), nil, depth)
 	case inline && depth < MaxDepth && isExactLeaf(leaf):
@@ -152,20 +160,21 @@ func (b *Bucket) where() string {
 	return fmt.Sprintf(" of bucket %q", b.Name)
 }
 
-// account checks that each page is either in use or free.
-func (f *File) account(freelist uint64) {
+// checkFreeList checks that each page is either in use or free.
+func (f *File) checkFreeList(freelist uint64) {
 	free, ok := f.pages.Free(freelist)
 	if !ok || !f.claim(f.pages.At(freelist)) {
 		f.fault("the list of free pages is damaged or missing")
 		return
 	}
 	for _, id := range free {
-		if f.free[id] = true; f.reached[id] || id >= f.end {
+		f.free[id] = true
+		if f.reached[id] || id >= f.end {
 			f.fault("page %d is wrongly listed as free", id)
 		}
 	}
 	if len(f.Faults) > 0 {
-		return // What lies below a damaged page is no news.
+		return // The pages below a damaged one would all be reported again here.
 	}
 	for id := uint64(2); id < f.end; id++ {
 		if !f.reached[id] && !f.free[id] {
@@ -175,7 +184,7 @@ func (f *File) account(freelist uint64) {
 }
 
 // Strays yields whatever looks like a pair in the pages that Read did not reach,
-// and whether its page is known to be out of use. It heeds no page header, so
+// and whether its page is known to be out of use. It ignores page headers, so
 // much of it is nonsense: the caller needs a checksum of its own.
 func (f *File) Strays(maxKey int) iter.Seq2[Pair, bool] {
 	return func(yield func(Pair, bool) bool) {
@@ -206,11 +215,12 @@ func (f *File) Strays(maxKey int) iter.Seq2[Pair, bool] {
 	}
 }
 
-// guessPairs reads as a leaf whatever begins with a page. bbolt splits a leaf
-// long before its table outgrows one.
+// guessPairs reads bytes as if they began with a leaf. It looks for elements only
+// in the first page, since bbolt splits a leaf long before they would fill that.
 func (f *File) guessPairs(page Page, maxKey int) (pairs []Pair) {
 	for i := range (min(len(page), int(f.pages.Size)) - headerSize) / elementSize {
-		if key, value, end := page.span(i, true); key < value && value-key <= uint64(maxKey) && end <= uint64(len(page)) {
+		key, value, end := page.span(i, true)
+		if key < value && value-key <= uint64(maxKey) && end <= uint64(len(page)) {
 			pairs = append(pairs, Pair{page[key:value], page[value:end]})
 		}
 	}

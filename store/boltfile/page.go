@@ -1,9 +1,9 @@
 // Package boltfile reads the bytes of a bbolt file without trusting them.
 //
-// bbolt does trust its pages. A flipped bit in a link can make it recurse
+// bbolt does trust its pages. A flipped bit in a page id can make it recurse
 // without end, and one in a length can make it free pages in use or exhaust
 // memory. Nothing here panics, whatever the bytes. Pages have no checksums, so
-// only their shape is checked: a changed value is for its owner to notice.
+// only their shape is checked. Callers need checksums of their own for values.
 //
 // It knows file format 2, in this machine's byte order.
 package boltfile
@@ -58,8 +58,8 @@ func (p Pages) Meta(id uint64) (Meta, bool) {
 	sum := fnv.New64a()
 	sum.Write(body[:summed])
 	word := func(n int) uint64 { return native.Uint64(body[8*n:]) }
-	sound := page.id() == id && page.kind() == metaKind && word(7) == sum.Sum64() &&
-		native.Uint32(body) == mark && native.Uint32(body[4:]) == version && uint64(native.Uint32(body[8:])) == p.Size
+	isOurFormat := native.Uint32(body) == mark && native.Uint32(body[4:]) == version && uint64(native.Uint32(body[8:])) == p.Size
+	sound := isOurFormat && page.id() == id && page.kind() == metaKind && word(7) == sum.Sum64()
 	return Meta{Root: word(2), Freelist: word(4), Pages: word(5), Tx: word(6)}, sound
 }
 
@@ -69,16 +69,20 @@ func (p Pages) Free(id uint64) ([]uint64, bool) {
 	if page == nil || page.kind() != freelistKind {
 		return nil, false
 	}
-	count, rest := uint64(page.Count()), page[headerSize:]
-	if count == 0xffff { // too many for the header
-		count, rest = native.Uint64(rest), rest[8:]
+	count := uint64(page.Count())
+	rest := page[headerSize:]
+	if count == 0xffff { // The count is too large for the header, and follows it.
+		count = native.Uint64(rest)
+		rest = rest[8:]
 	}
 	if count > uint64(len(rest)/8) {
 		return nil, false
 	}
-	ids, last := make([]uint64, count), uint64(1)
+	ids := make([]uint64, count)
+	last := uint64(1) // The ids ascend, and pages 0 and 1 are never free.
 	for i := range ids {
-		if ids[i] = native.Uint64(rest[8*i:]); ids[i] <= last {
+		ids[i] = native.Uint64(rest[8*i:])
+		if ids[i] <= last {
 			return nil, false
 		}
 		last = ids[i]
@@ -108,15 +112,15 @@ func (p Pages) WellFormed(page Page) bool {
 	return ok && uint64(len(page))-p.Size < used
 }
 
-// A Page is a header, a table of elements, and their contents. Its methods are
-// for one that is well formed.
+// A Page is a header, a table of elements, and their contents. Call its methods
+// only if it is WellFormed.
 type Page []byte
 
 func (p Page) id() uint64 { return native.Uint64(p) }
 
 func (p Page) kind() uint16 { return native.Uint16(p[8:]) }
 
-// IsLeaf reports whether the page holds values, and not links.
+// IsLeaf reports whether the page holds values, and not the ids of other pages.
 func (p Page) IsLeaf() bool { return p.kind() == leafKind }
 
 // Count returns the number of elements.
@@ -138,8 +142,10 @@ func (p Page) Key(i int) []byte {
 
 // used returns how many bytes the page fills, if its contents lie end to end.
 func (p Page) used() (uint64, bool) {
-	used, leaf := uint64(headerSize+p.Count()*elementSize), p.IsLeaf()
-	if known := leaf || p.kind() == branchKind && p.Count() > 0; !known || used > uint64(len(p)) {
+	used := uint64(headerSize + p.Count()*elementSize)
+	leaf := p.IsLeaf()
+	branch := p.kind() == branchKind && p.Count() > 0
+	if !leaf && !branch || used > uint64(len(p)) {
 		return 0, false
 	}
 	for i := range p.Count() {

@@ -1,11 +1,11 @@
 package store
 
-const primerID = 1
+const zstdDictionaryID = 1
 
-// primer is the zstd dictionary of requests and blobs, which are too small to
-// learn their own framing from. It is part of the format, so it never changes;
-// text that drifts from it only compresses less well.
-const primer = "" +
+// zstdDictionary has the text that recurs in requests and blobs, which are too
+// small to compress well alone. It is part of the format and must never change,
+// even if prompts do: they would only compress less well.
+const zstdDictionary = "" +
 	// Schemas and answers.
 	`{"type":"object","properties":{"files":{"type":"array","minItems":1,"maxItems":1,"items":{"type":"integer","minimum":1,"maximum":` +
 	`{"type":"string"}},"required":["file","intent","blocks","read"],"additionalProperties":false}` +

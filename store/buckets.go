@@ -1,0 +1,42 @@
+package store
+
+import (
+	"slices"
+
+	"irisd/internal/record"
+	"irisd/migrations"
+)
+
+// A bucket is the name of a bbolt bucket. The package comment says what each holds.
+type bucket string
+
+const (
+	header      bucket = migrations.Bucket
+	sources     bucket = "sources"
+	outlines    bucket = "outlines"
+	results     bucket = "results"
+	answers     bucket = "answers"
+	folders     bucket = "folders"
+	scans       bucket = "scans"
+	receipts    bucket = "receipts"
+	jobs        bucket = "jobs"
+	requests    bucket = "requests"
+	blobs       bucket = "blobs"
+	subjects    bucket = "subjects"
+	spend       bucket = "spend"
+	absences    bucket = "absences"
+	indices     bucket = "indices"
+	statDigests bucket = "witnesses"
+)
+
+// keySizes has every bucket but the header, with the sizes of its keys.
+var keySizes = map[bucket][]int{
+	sources: {32}, outlines: {48}, results: {48}, answers: {16}, folders: {16}, scans: {24}, receipts: {24},
+	jobs: {32}, trees: {16}, views: {16}, requests: {16}, blobs: {16}, subjects: {24}, indices: {17, 33, 37},
+	statDigests: {20}, spend: {10}, absences: {16},
+}
+
+func hashKey(hash record.Hash) []byte   { return hash[:] }
+func plainKey(key record.Key) []byte    { return key[:] }
+func fileKey(key record.FileKey) []byte { return slices.Concat(key.Hash[:], key.Recipe[:]) }
+func digestOf(parts ...string) []byte   { return plainKey(record.KeyOf(parts...)) }
