@@ -7,6 +7,7 @@
 package outline
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -51,6 +52,9 @@ func (l *Language) Parse(text string) (*File, error) {
 	found, err := f.extract()
 	if err != nil {
 		return nil, err
+	}
+	if found.Broken {
+		found = cmp.Or(f.extractWithoutStrayBackslashes(found), found)
 	}
 	f.complete(found)
 	return f, nil

@@ -1,18 +1,19 @@
-// Package decode turns a file's bytes into text, and tells source that people
-// wrote from generated, minified and vendored code.
+// Package decode turns a file's bytes into text.
 //
-// Valid UTF-8 is always taken as such, whatever it declares. A legacy encoding
-// that is not declared is guessed, and a few characters are too few to guess
-// well from; the ASCII around them survives either way.
+// UTF-8 is taken as it is. Every other encoding is left to the chardet library,
+// which knows byte order marks and guesses the rest. A few characters are too
+// few to guess well from, so they may come out wrong.
 package decode
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
+	"github.com/wlynxg/chardet"
+	"github.com/wlynxg/chardet/lookup"
 )
 
 // ErrBinary is returned for data that is not text in any known encoding.
@@ -21,59 +22,46 @@ var ErrBinary = errors.New("binary data")
 const bom = "\uFEFF"
 
 // Text returns raw as UTF-8, with LF line ends and no byte order mark. The
-// encoding is "" for plain UTF-8, and otherwise names what was found or guessed.
+// encoding is "" for plain UTF-8, and otherwise names how raw was read.
 func Text(raw []byte) (text, encoding string, err error) {
-	if bytes.IndexByte(raw, 0) < 0 && utf8.Valid(raw) {
-		text, encoding = fromUTF8(raw)
-		return text, encoding, nil
+	// UTF-16 and binary data can be valid UTF-8 too, but they have NUL bytes.
+	if utf8.Valid(raw) && (bytes.IndexByte(raw, 0) < 0 || !isBinary(raw)) {
+		if bytes.HasPrefix(raw, []byte(bom)) {
+			encoding = "UTF-8 with BOM"
+		}
+		return normalise(raw), encoding, nil
 	}
-	if decoded, name := fromWide(raw); name != "" {
-		return normalise(decoded), name, nil
-	}
-	if isBinary(raw) {
+	decoded, encoding := convert(raw)
+	if isBinary(decoded) {
 		return "", "", ErrBinary
 	}
-	if utf8.Valid(raw) {
-		text, encoding = fromUTF8(raw)
-		return text, encoding, nil
-	}
-	decoded, name := fromLegacy(raw)
-	return normalise(decoded), name, nil
+	return normalise(decoded), encoding, nil
 }
 
-func fromUTF8(raw []byte) (text, name string) {
-	if bytes.HasPrefix(raw, []byte(bom)) {
-		name = "UTF-8 with BOM"
-	}
-	return normalise(raw), name
-}
+// decoderNames maps the names that chardet reports but cannot look up to those
+// of decoders that read the same bytes.
+var decoderNames = map[string]string{"CP932": "Shift_JIS", "CP949": "EUC-KR", "TIS-620": "windows-874"}
 
-// fromLegacy decodes text that is not valid UTF-8.
-func fromLegacy(raw []byte) (decoded []byte, name string) {
-	marked := bytes.HasPrefix(raw, []byte(bom))
-	if c, ok := declared(raw); ok && !marked {
-		// A file that was converted often keeps its old declaration.
-		if decoded = c.decode(raw); !bytes.ContainsRune(decoded, utf8.RuneError) {
-			return decoded, c.name
-		}
-	}
-	if marked || isMostlyUTF8(raw) {
+// convert decodes anything but valid UTF-8. What cannot be read becomes U+FFFD.
+func convert(raw []byte) (decoded []byte, encoding string) {
+	encoding = chardet.Detect(raw).Charset
+	codec, _ := lookup.LookupEncoding(cmp.Or(decoderNames[encoding], encoding))
+	if codec == nil || isDamagedUTF8(raw) {
 		return bytes.ToValidUTF8(raw, []byte("\uFFFD")), "UTF-8 with invalid bytes"
 	}
-	c := guess(raw)
-	return c.decode(raw), c.name
+	decoded, _ = codec.NewDecoder().Bytes(raw) // These decoders never fail.
+	return decoded, encoding
 }
 
-// A charset is an encoding under the name that results give it.
-type charset struct {
-	name  string
-	codec encoding.Encoding
-}
-
-func (c charset) decode(raw []byte) []byte {
-	// These decoders replace what they cannot read, and never fail.
-	decoded, _ := c.codec.NewDecoder().Bytes(raw)
-	return decoded
+// isDamagedUTF8 reports whether raw has no more invalid bytes than it has
+// well-formed continuation bytes. Detectors rule out UTF-8 at the first
+// invalid byte, which would garble every other character of such a file. NUL
+// bytes mean UTF-16 or UTF-32, in which UTF-8 sequences occur by chance.
+func isDamagedUTF8(raw []byte) bool {
+	valid := bytes.ToValidUTF8(raw, nil)
+	invalid := len(raw) - len(valid)
+	continuations := len(valid) - utf8.RuneCount(valid)
+	return invalid <= continuations && bytes.IndexByte(raw, 0) < 0
 }
 
 // normalise copies UTF-8 without its byte order marks and carriage returns.
@@ -103,25 +91,4 @@ func isBinary(data []byte) bool {
 		}
 	}
 	return controls*4 > len(data) || controls > strays && controls*50 > len(data)
-}
-
-// isMostlyUTF8 reports whether raw's well-formed multi-byte sequences outweigh
-// its bad bytes. East Asian encodings often form two-byte sequences by chance,
-// so those count half unless they are Latin.
-func isMostlyUTF8(raw []byte) bool {
-	const lastLatin = 'ſ'
-	balance := 0
-	for len(raw) > 0 {
-		r, size := utf8.DecodeRune(raw)
-		switch {
-		case size == 2 && r > lastLatin:
-			balance++
-		case size > 1:
-			balance += 2
-		case r == utf8.RuneError:
-			balance -= 2
-		}
-		raw = raw[size:]
-	}
-	return balance >= 0
 }

@@ -6,6 +6,16 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/wlynxg/chardet/lookup"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/korean"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/traditionalchinese"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 )
 
 func expectText(t *testing.T, raw, want, wantEncoding string) {
@@ -15,11 +25,11 @@ func expectText(t *testing.T, raw, want, wantEncoding string) {
 	}
 }
 
-func encode(t *testing.T, c charset, text string) string {
+func encode(t *testing.T, codec encoding.Encoding, text string) string {
 	t.Helper()
-	raw, err := c.codec.NewEncoder().String(text)
+	raw, err := codec.NewEncoder().String(text)
 	if err != nil {
-		t.Fatalf("%q in %s: %v", text, c.name, err)
+		t.Fatalf("%q in %v: %v", text, codec, err)
 	}
 	return raw
 }
@@ -31,17 +41,13 @@ var examples = []struct{ raw, text, encoding string }{
 	{"\xFF\xFE", "", "UTF-16LE"},
 	{"s = '\x00'\n", "s = '\x00'\n", ""},
 	{"sep = '\x00';\n", "sep = '\x00';\n", ""},
-	{"# caf\xE9\n", "# café\n", "Windows-1252"},
+	{"# caf\xE9\n", "# café\n", "ISO-8859-1"},
+	{strings.Repeat("x = 1\n", 5000) + "# é", strings.Repeat("x = 1\n", 5000) + "# é", ""},
+	{"~{ \x1B$B", "~{ \x1B$B", ""},
+	{"# é \xE9\n", "# é \uFFFD\n", "UTF-8 with invalid bytes"},
 	{"# é ü \xFF\n", "# é ü \uFFFD\n", "UTF-8 with invalid bytes"},
 	{"\uFEFF# \xE9\n", "# \uFFFD\n", "UTF-8 with invalid bytes"},
 	{"# coding: latin-1\né", "# coding: latin-1\né", ""},
-	{"# coding: latin-1\n\xE9", "# coding: latin-1\né", "ISO-8859-1"},
-	{"#!/bin/ruby\r# encoding: KOI8-R\r\xC4\xC1", "#!/bin/ruby\n# encoding: KOI8-R\nда", "KOI8-R"},
-	{"/* -*- coding: iso-latin-2-dos -*- */\xB3", "/* -*- coding: iso-latin-2-dos -*- */ł", "ISO-8859-2"},
-	{"# vim: fileencoding=cp866\n\xA4\xA0", "# vim: fileencoding=cp866\nда", "IBM866"},
-	{"# coding: utf-8\ncaf\xE9", "# coding: utf-8\ncafé", "Windows-1252"},
-	{"# coding: euc-jp\ncaf\xE9\n", "# coding: euc-jp\ncafé\n", "Windows-1252"},
-	{"\n\n# coding: koi8-r\ncaf\xE9", "\n\n# coding: koi8-r\ncafé", "Windows-1252"},
 }
 
 func TestText(t *testing.T) {
@@ -51,31 +57,49 @@ func TestText(t *testing.T) {
 }
 
 func TestWideEncodings(t *testing.T) {
-	for _, text := range []string{"x = 1\n", "// 合計を一つ返す 😀\nint f();\n", strings.Repeat("a😀\n ", 2000)} {
-		for _, c := range wideCharsets {
-			for _, mark := range []string{"", bom} {
-				for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
-					expectText(t, encode(t, c.charset, mark+strings.ReplaceAll(text, "\n", lineEnd)), text, c.name)
-				}
+	for name, codec := range map[string]encoding.Encoding{
+		"UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+		"UTF-32LE": utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM),
+		"UTF-32BE": utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM),
+	} {
+		for _, text := range []string{"x = 1\n", "// 合計を一つ返す 😀\nint f();\n", strings.Repeat("a😀\n ", 2000), "쎩꧃쎩꧃쎩꧃\n"} {
+			for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
+				expectText(t, encode(t, codec, bom+strings.ReplaceAll(text, "\n", lineEnd)), text, name)
 			}
 		}
+		unmarked := strings.Repeat("total = 1\n", 5)
+		expectText(t, encode(t, codec, unmarked), unmarked, name)
 	}
 }
 
-func TestGuesses(t *testing.T) {
-	japanese := []string{"ソケットを閉じる", "顧客情報の一覧表", "初期化処理", "キャッシュが古ければ捨てる。"}
-	for c, comments := range map[charset][]string{
-		shiftJIS:    japanese,
-		eucJP:       japanese,
-		gb18030:     {"关闭连接并释放资源", "如果缓存过期，则丢弃。", "用户登录"},
-		big5:        {"關閉連線並釋放資源", "如果快取過期，則丟棄。", "使用者登入"},
-		eucKR:       {"연결을 닫고 자원을 해제한다", "캐시가 오래되면 버립니다.", "사용자 로그인"},
-		windows1251: {"Закрывает соединение", "если кэш устарел, удалить его", "ВНИМАНИЕ", "Закриває з'єднання"},
-		windows1252: {"Größe ändern", "déjà créé à l’été", "© 2001", "configuração não válida", "it’s “quoted” – so", "¿Qué año?"},
+// In Shift-JIS, GBK and Big5, the last character of each sentence ends with the
+// byte of a backslash.
+func TestLegacyEncodings(t *testing.T) {
+	for _, e := range []struct {
+		name     string
+		codec    encoding.Encoding
+		sentence string
+	}{
+		{"Shift_JIS", japanese.ShiftJIS, "この機能はいつでも利用可能"},
+		{"CP932", japanese.ShiftJIS, "①この機能はいつでも利用可能"},
+		{"GB2312", simplifiedchinese.GBK, "如果缓存过期，则关闭连接并释放资源乗"},
+		{"Big5", traditionalchinese.Big5, "使用者登入成功"},
+		{"EUC-JP", japanese.EUCJP, "キャッシュが古ければ捨てる。"},
+		{"EUC-KR", korean.EUCKR, "연결을 닫고 자원을 해제한다"},
+		{"Windows-1251", charmap.Windows1251, "Если кэш устарел, удалить его"},
+		{"KOI8-R", charmap.KOI8R, "Если кэш устарел, удалить его"},
+		{"Windows-1252", charmap.Windows1252, "Le fichier n’a pas été trouvé – réessayez plus tard"},
 	} {
-		for _, comment := range comments {
-			text := "// " + comment + "\nclass A {}\n"
-			expectText(t, encode(t, c, text), text, c.name)
+		text := "class A { String s = \"" + e.sentence + "\"; }\n"
+		expectText(t, encode(t, e.codec, text), text, e.name)
+	}
+}
+
+func TestEveryRenamedEncodingHasADecoder(t *testing.T) {
+	for reported, name := range decoderNames {
+		if codec, err := lookup.LookupEncoding(name); codec == nil {
+			t.Errorf("%s has no decoder: %v", reported, err)
 		}
 	}
 }
