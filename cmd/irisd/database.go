@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"irisd/internal/query"
+	"irisd/internal/serve/mcp"
 	"irisd/internal/source/walk"
 	"irisd/store"
 )
@@ -33,7 +34,7 @@ func (a *app) openExisting() (*store.DB, error) {
 	}
 	db, err := store.OpenExisting(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no database at %s; run irisd scan first, or name another with --db", path)
+		return nil, fmt.Errorf("%w at %s; run irisd scan first, or name another with --db", mcp.ErrNoDatabase, path)
 	}
 	return db, err
 }

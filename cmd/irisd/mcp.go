@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -71,16 +70,9 @@ func (a *app) holdsHome(folder string) bool {
 }
 
 func (a *app) openForMCP(create bool) (*store.DB, error) {
-	path, err := a.databasePath()
-	if err != nil {
-		return nil, err
+	if !create {
+		return a.openExisting()
 	}
-	if create {
-		return store.Open(path)
-	}
-	db, err := store.OpenExisting(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w at %s; run irisd scan first, or name another with --db", mcp.ErrNoDatabase, path)
-	}
+	db, _, err := a.openForScan(false)
 	return db, err
 }

@@ -87,8 +87,8 @@ func (a *app) serve(ctx context.Context, address string, server httpapi.Config, 
 	if err != nil {
 		return err
 	}
-	scheduler := nightly.New(server.DB, repositories, server.Log)
-	server.Status = func() []httpapi.RepositoryStatus { return statusesOf(scheduler) }
+	scheduler := nightly.New(server.DB, repositories, server.Log, server.Explain)
+	server.Status = scheduler.Status
 	api, err := httpapi.New(server)
 	if err != nil {
 		return usageError(err)
@@ -103,18 +103,4 @@ func (a *app) serve(ctx context.Context, address string, server httpapi.Config, 
 	scans.Wait()
 	server.Log.Info("stopped")
 	return err
-}
-
-func statusesOf(scheduler *nightly.Scheduler) (statuses []httpapi.RepositoryStatus) {
-	for _, s := range scheduler.Status() {
-		status := httpapi.RepositoryStatus{
-			Name: s.Name, Root: s.Root, Rev: s.Rev, Schedule: s.Schedule, Watch: s.Watching,
-			Running: s.Running, LastRun: s.Last, NextRun: s.Next,
-		}
-		if s.Err != nil {
-			status.LastError = withServeAdvice(s.Err)
-		}
-		statuses = append(statuses, status)
-	}
-	return statuses
 }

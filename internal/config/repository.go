@@ -149,18 +149,23 @@ func (r *repository) retentionRule() (prune.Rule, error) {
 func (c *Config) Retention(keep string) (prune.Policy, error) {
 	usual, err := prune.Parse(keep)
 	if err != nil {
-		return prune.Policy{}, err
+		return nil, err
 	}
-	policy := prune.Policy{Default: usual, ByRoot: map[string]prune.Rule{}}
+	own := map[string]prune.Rule{}
 	for _, t := range c.file.tables["repository"] {
 		r, err := c.repositoryOf(Settings{Keep: keep}, t)
 		if err != nil {
-			return policy, err
+			return nil, err
 		}
-		policy.ByRoot[walk.ResolveRoot(r.target)], err = r.retentionRule()
+		own[walk.ResolveRoot(r.target)], err = r.retentionRule()
 		if err != nil {
-			return policy, fmt.Errorf("%s: %w", t.name, err)
+			return nil, fmt.Errorf("%s: %w", t.name, err)
 		}
 	}
-	return policy, nil
+	return func(root string) prune.Rule {
+		if rule, ok := own[root]; ok {
+			return rule
+		}
+		return usual
+	}, nil
 }

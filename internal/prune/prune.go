@@ -28,15 +28,12 @@ type Result struct {
 	Overlapping []string `json:"overlapping,omitempty"`
 }
 
-// A Policy has a rule for every root.
-type Policy struct {
-	Default Rule
-	ByRoot  map[string]Rule
-}
+// A Policy returns the rule for a root.
+type Policy func(root string) Rule
 
 // CollectOptions say which scans to drop.
 type CollectOptions struct {
-	Policy
+	Policy Policy
 	// Roots are those to drop scans of. Nil means all.
 	Roots  []string
 	Now    time.Time
@@ -64,11 +61,7 @@ func Collect(db *store.DB, options CollectOptions) (result Result, err error) {
 		if err != nil {
 			return result, err
 		}
-		rule, hasOwn := options.ByRoot[root]
-		if !hasOwn {
-			rule = options.Default
-		}
-		ids := rule.drop(scans, options.Now)
+		ids := options.Policy(root).drop(scans, options.Now)
 		dropped = append(dropped, ids...)
 		if options.DryRun {
 			continue

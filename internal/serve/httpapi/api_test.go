@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"irisd/internal/dev/fakellm"
+	"irisd/internal/serve/nightly"
 )
 
 func TestEveryRouteAnswers(t *testing.T) {
@@ -20,8 +21,8 @@ func TestEveryRouteAnswers(t *testing.T) {
 	first := f.scan(dir, map[string]string{"shop/cart.py": cart, "shop/tax.py": "def vat(net):\n    return total([net]) / 5\n", "README.md": "Shop\n"})
 	f.get("diff").want(404)
 	second := f.scan(dir, map[string]string{"mail.py": "def send(letter):\n    print(total, letter)\n", "NEWS.md": "Mail\n"})
-	f.config.Status = func() []RepositoryStatus {
-		return []RepositoryStatus{{Name: "shop", Root: first.Root, NextRun: today}, {Name: "later", Root: "https://example.test/later"}}
+	f.config.Status = func() []nightly.Status {
+		return []nightly.Status{{Name: "shop", Root: first.Root, NextRun: today}, {Name: "later", Root: "https://example.test/later"}}
 	}
 	f.must(os.RemoveAll(dir)) // nothing below may need the disk
 

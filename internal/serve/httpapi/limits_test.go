@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"irisd/internal/dev/fakellm"
+	"irisd/internal/serve/nightly"
 	"irisd/store"
 )
 
@@ -107,7 +108,7 @@ func TestScanCapsApplyToEachText(t *testing.T) {
 
 func TestAPanicCostsOneRequest(t *testing.T) {
 	f := newFixture(t, nil, func(c *Config, l *limits) {
-		c.Status = func() []RepositoryStatus { panic("private text") }
+		c.Status = func() []nightly.Status { panic("private text") }
 		l.requests, l.queries = 1, 1
 	})
 	f.get("repositories").want(500)

@@ -9,14 +9,15 @@ import (
 	"irisd/internal/query/diff"
 	"irisd/internal/query/prompts"
 	"irisd/internal/record"
+	"irisd/internal/serve/nightly"
 	"irisd/internal/source/secret"
 )
 
 // A repository has been scanned, or is in the schedule, or both.
 type repository struct {
-	Root   string            `json:"root"`
-	Latest *record.Scan      `json:"latest_scan"`
-	Status *RepositoryStatus `json:"status,omitempty"`
+	Root   string          `json:"root"`
+	Latest *record.Scan    `json:"latest_scan"`
+	Status *nightly.Status `json:"status,omitempty"`
 }
 
 func (s *Server) repositories(c *call) (any, error) {

@@ -10,11 +10,12 @@ import (
 	"irisd/internal/query"
 	"irisd/internal/query/diff"
 	"irisd/internal/record"
+	"irisd/internal/serve/nightly"
 )
 
 // served is what the server was started for.
 type served struct {
-	repositories []RepositoryStatus
+	repositories []nightly.Status
 	all          bool
 }
 
@@ -25,7 +26,7 @@ func (s *Server) served() served {
 }
 
 func (s served) has(root string) bool {
-	return s.all || slices.ContainsFunc(s.repositories, func(r RepositoryStatus) bool { return r.Root == root })
+	return s.all || slices.ContainsFunc(s.repositories, func(r nightly.Status) bool { return r.Root == root })
 }
 
 // revOf returns the revision that a root is served at, or "".

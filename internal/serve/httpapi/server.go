@@ -22,6 +22,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"irisd/internal/query/kwic"
+	"irisd/internal/serve/nightly"
 	"irisd/llm"
 	"irisd/pipeline"
 	"irisd/store"
@@ -50,21 +51,6 @@ type Model struct {
 	Prices []string
 }
 
-// A RepositoryStatus is what a schedule knows of one of its repositories.
-type RepositoryStatus struct {
-	Name string `json:"name"`
-	// Root is as its scans record it.
-	Root string `json:"-"`
-	// Rev is the revision that it is scanned at, or empty for the work tree.
-	Rev       string    `json:"rev,omitempty"`
-	Schedule  string    `json:"schedule,omitempty"`
-	Watch     bool      `json:"watch,omitempty"`
-	Running   bool      `json:"running"`
-	LastRun   time.Time `json:"last_run,omitzero"`
-	LastError string    `json:"last_error,omitempty"`
-	NextRun   time.Time `json:"next_run,omitzero"`
-}
-
 // Config configures a server. Only DB is required.
 type Config struct {
 	// AllRoots offers every root in the database, and not only those in Status.
@@ -86,7 +72,7 @@ type Config struct {
 	Version     string
 	Log         *slog.Logger
 	// Status, if set, is called for each request that needs it, concurrently.
-	Status func() []RepositoryStatus
+	Status func() []nightly.Status
 	// Explain, if set, words the error of a failed analysis, and may add advice.
 	Explain func(error) string
 }
@@ -120,7 +106,7 @@ func newServer(config Config, limits limits) (*Server, error) {
 		return nil, err
 	}
 	if config.Status == nil {
-		config.Status = func() []RepositoryStatus { return nil }
+		config.Status = func() []nightly.Status { return nil }
 	}
 	if config.Explain == nil {
 		config.Explain = error.Error

@@ -39,30 +39,37 @@ type Repository struct {
 	Report string
 }
 
-// Status is what a repository's loop is doing.
+// Status is what a repository's loop is doing, as the HTTP API shows it.
 type Status struct {
-	Name, Root, Rev, Schedule string
-	Running, Watching         bool
-	// Last is when the last run of this process began, and Err how it failed.
-	// Next is zero if there is no schedule.
-	Last, Next time.Time
-	Err        error
+	Name string `json:"name"`
+	Root string `json:"-"`
+	// Rev is the revision that is scanned, or empty for the work tree.
+	Rev      string `json:"rev,omitempty"`
+	Schedule string `json:"schedule,omitempty"`
+	Watch    bool   `json:"watch,omitempty"`
+	Running  bool   `json:"running"`
+	// LastRun is when the last run of this process began.
+	LastRun   time.Time `json:"last_run,omitzero"`
+	LastError string    `json:"last_error,omitempty"`
+	NextRun   time.Time `json:"next_run,omitzero"`
 }
 
 // A Scheduler runs the loops of some repositories.
 type Scheduler struct{ loops []*loop }
 
-// New returns a scheduler of repositories whose roots differ.
-func New(db *store.DB, repositories []Repository, log *slog.Logger) *Scheduler {
+// New returns a scheduler of repositories whose roots differ. It words the
+// errors in their statuses with explain.
+func New(db *store.DB, repositories []Repository, log *slog.Logger, explain func(error) string) *Scheduler {
 	s := &Scheduler{}
 	for _, r := range repositories {
 		l := &loop{
 			Repository: r,
 			db:         db,
 			log:        log.With("repository", r.Name),
+			explain:    explain,
 			now:        wallClock,
 			changed:    make(chan struct{}, 1),
-			status:     Status{Name: r.Name, Root: r.Root, Rev: r.Options.Rev, Schedule: r.Schedule.String(), Watching: r.Watch},
+			status:     Status{Name: r.Name, Root: r.Root, Rev: r.Options.Rev, Schedule: r.Schedule.String(), Watch: r.Watch},
 		}
 		l.scan = l.scanWithinBudget
 		s.loops = append(s.loops, l)
@@ -103,6 +110,7 @@ type loop struct {
 	Repository
 	db      *store.DB
 	log     *slog.Logger
+	explain func(error) string
 	observe Observer
 	now     func() time.Time
 	scan    func(context.Context) (*pipeline.Report, error)
@@ -141,7 +149,7 @@ func (l *loop) serve(ctx context.Context) {
 			}
 		}
 		if !l.Schedule.never {
-			l.withStatus(func(s *Status) { s.Next = due })
+			l.withStatus(func(s *Status) { s.NextRun = due })
 		}
 		if reason != "" {
 			l.run(ctx, reason)

@@ -66,7 +66,7 @@ func daily(db *store.DB, names ...string) *Scheduler {
 			Name: name, Root: "/" + name, Schedule: must(ParseSchedule("TZ=UTC 0 4 * * *")), Options: pipeline.Options{Model: llm.Config{Model: "local"}},
 		})
 	}
-	return New(db, repositories, silent)
+	return New(db, repositories, silent, error.Error)
 }
 
 // note replaces a loop's scans with do, and lists when each began.
@@ -102,7 +102,7 @@ func TestSlowAndBrokenRepositoriesHoldUpNoOther(t *testing.T) {
 		wantRuns(t, quick, "1/00:00 1/04:00 2/04:00 3/04:00")
 		wantRuns(t, broken, "1/00:00 1/04:00 2/04:00 3/04:00")
 		wantRuns(t, slow, "1/00:00 2/06:00 3/12:00")
-		if got := s.Status()[2]; !strings.Contains(got.Err.Error(), "boom") || got.Running || got.Next.UTC().Day() != 4 {
+		if got := s.Status()[2]; !strings.Contains(got.LastError, "boom") || got.Running || got.NextRun.UTC().Day() != 4 {
 			t.Errorf("status: %+v", got)
 		}
 	})
@@ -172,7 +172,7 @@ func TestNeitherChangesNorRestartsNorPruningRenewABudget(t *testing.T) {
 	}
 	for n := range 16 {
 		if n%2 == 0 {
-			l = New(db, []Repository{r}, silent).loops[0]
+			l = New(db, []Repository{r}, silent, error.Error).loops[0]
 			l.observe = func(string, *pipeline.Report, error) {}
 		}
 		edit(n)
@@ -185,7 +185,8 @@ func TestNeitherChangesNorRestartsNorPruningRenewABudget(t *testing.T) {
 		t.Fatalf("%d requests of 1000 tokens, and %d on record in %d scans", calls, recorded, len(must(db.Scans(root))))
 	}
 	l.now = func() time.Time { return l.renewal.Add(time.Hour) }
-	if edit(99); l.status.Err != nil || len(model.Calls()) == calls {
-		t.Errorf("the next period has no budget: %v", l.status.Err)
+	edit(99)
+	if l.status.LastError != "" || len(model.Calls()) == calls {
+		t.Errorf("the next period has no budget: %v", l.status.LastError)
 	}
 }

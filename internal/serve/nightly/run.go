@@ -24,7 +24,7 @@ func (l *loop) run(ctx context.Context, reason string) {
 	l.log.Info("run started", "reason", reason)
 	l.withStatus(func(s *Status) {
 		s.Running = true
-		s.Last = l.now()
+		s.LastRun = l.now()
 	})
 	var scanned *pipeline.Report
 	err := catchPanic(l.log, func() (err error) {
@@ -50,7 +50,10 @@ func (l *loop) run(ctx context.Context, reason string) {
 	}
 	l.withStatus(func(s *Status) {
 		s.Running = false
-		s.Err = err
+		s.LastError = ""
+		if err != nil {
+			s.LastError = l.explain(err)
+		}
 	})
 	switch {
 	case err == nil:
@@ -96,20 +99,17 @@ func (l *loop) optionsSince(start time.Time) (pipeline.Options, error) {
 		return options, err
 	}
 	for _, scan := range slices.Concat(receipts, scans) {
-		if scan.Analyst == options.Model.Model && !scan.Started.Before(start) {
-			deduct(&options, &scan)
+		if scan.Analyst != options.Model.Model || scan.Started.Before(start) {
+			continue
+		}
+		if options.MaxTokens != nil {
+			options.MaxTokens = new(max(0, *options.MaxTokens-scan.Tokens.Input-scan.Tokens.Output))
+		}
+		if options.MaxCost != nil && scan.Cost != nil {
+			options.MaxCost = new(max(0, *options.MaxCost-*scan.Cost))
 		}
 	}
 	return options, nil
-}
-
-func deduct(options *pipeline.Options, scan *record.Scan) {
-	if options.MaxTokens != nil {
-		options.MaxTokens = new(max(0, *options.MaxTokens-scan.Tokens.Input-scan.Tokens.Output))
-	}
-	if options.MaxCost != nil && scan.Cost != nil {
-		options.MaxCost = new(max(0, *options.MaxCost-*scan.Cost))
-	}
 }
 
 // dropOldScans applies the repository's retention rule. A sweep reads the whole
@@ -125,7 +125,7 @@ func (l *loop) dropOldScans(reason string) error {
 		return true
 	}
 	result, err := prune.Collect(l.db, prune.CollectOptions{
-		Policy:      prune.Policy{Default: l.Keep},
+		Policy:      func(string) prune.Rule { return l.Keep },
 		Roots:       []string{l.Root},
 		Now:         l.now(),
 		ShouldSweep: shouldSweep,

@@ -70,16 +70,15 @@ func hashOf(tree *walk.Tree, f walk.File, generated bool) record.Hash {
 	return record.Hash{}
 }
 
-func (s *treeState) sameSource(other *treeState) bool {
-	covers := func(a, b *treeState) bool {
-		for path, state := range a.files {
-			if state.hash != b.files[path].hash {
-				return false
-			}
+// hashes returns those of the files that a scan would analyse.
+func (s *treeState) hashes() map[string]record.Hash {
+	hashes := map[string]record.Hash{}
+	for path, state := range s.files {
+		if state.hash != (record.Hash{}) {
+			hashes[path] = state.hash
 		}
-		return true
 	}
-	return covers(s, other) && covers(other, s)
+	return hashes
 }
 
 // folders returns the folders to watch: those that lead to a file, and their

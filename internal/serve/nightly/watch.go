@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"log/slog"
+	"maps"
 	"path/filepath"
 	"time"
 
@@ -81,7 +82,7 @@ func (w *watcher) check(ctx context.Context) (differs bool, wait time.Duration) 
 		w.failing = true
 		return false, w.poll
 	}
-	differs = w.seen == nil || !now.sameSource(w.seen)
+	differs = w.seen == nil || !maps.Equal(now.hashes(), w.seen.hashes())
 	w.seen = now
 	w.failing = false
 	if w.notify != nil && w.follow(now.folders()) {
@@ -160,7 +161,8 @@ func (w *watcher) mayMatter(event fsnotify.Event) bool {
 }
 
 func (w *watcher) switchToPolling(cause error) {
-	w.log.Warn("out of file watches, so polling instead; on Linux, raise fs.inotify.max_user_watches and max_user_instances", "every", w.poll.String(), "error", cause)
+	w.log.Warn("out of file watches, so polling instead; on Linux, raise fs.inotify.max_user_watches and max_user_instances",
+		"every", w.poll.String(), "error", cause)
 	w.close()
 }
 
