@@ -203,36 +203,6 @@ func (req *request) accept(args map[string]any) error {
 	return nil
 }
 
-// call returns a fresh copy of the request, or nil for none.
-func (req *request) call() *Call {
-	if req == nil {
-		return nil
-	}
-	call := &Call{Algorithm: req.algorithm.Name}
-	if len(req.given) > 0 {
-		call.Args = clone(req.given).(map[string]any)
-	}
-	return call
-}
-
-func clone(v any) any {
-	switch v := v.(type) {
-	case map[string]any:
-		copied := make(map[string]any, len(v))
-		for key, item := range v {
-			copied[key] = clone(item)
-		}
-		return copied
-	case []any:
-		copied := make([]any, len(v))
-		for i, item := range v {
-			copied[i] = clone(item)
-		}
-		return copied
-	}
-	return v
-}
-
 // unknown is the error for a name that is not among the valid ones.
 func unknown(what, name string, valid []string) error {
 	if len(valid) == 0 {

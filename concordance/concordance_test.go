@@ -196,15 +196,14 @@ func TestOddArgumentsGiveAnErrorOrAView(t *testing.T) {
 	}
 }
 
-func TestTree(t *testing.T) {
-	root := small().Root()
-	steps := must(ReadSteps([]byte("[" + subset(manually, `"line_ids":[1,2]`) + "," + ordered(call("Random Sort", ``)) + "," + grouped(context, ``) + "]")))
-	some := must(root.Apply(steps[0]))
+func TestGoValuesAreReadLikeJSON(t *testing.T) {
 	typed := Step{Subset: &Call{manually, map[string]any{"line_ids": []int{1, 2}, "groups": nil}}}
-	equal(t, must(root.Apply(typed)) == some, true)
-	sibling := must(must(some.Apply(steps[1])).Apply(steps[2]))
-	equal(t, must(some.Apply(steps[2])) == sibling, true)
-	equal(t, string(must(json.Marshal(sibling.Steps()))), string(must(json.Marshal([]Step{steps[0], steps[2]}))))
+	equal(t, must(small().Root().Apply(typed)).View(), viewOf(t, small(), subset(manually, `"line_ids":[1,2]`)))
+}
+
+func TestAnArrangementOfAnArrangementIsItsSibling(t *testing.T) {
+	some := subset(manually, `"line_ids":[1,2]`)
+	equal(t, viewOf(t, small(), some, ordered(call(sortToken, ``)), grouped(context, ``)), viewOf(t, small(), some, grouped(context, ``)))
 }
 
 func TestLinesSurviveJSON(t *testing.T) {

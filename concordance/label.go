@@ -47,7 +47,7 @@ func labelWithKeywords(r *run, grouping *Grouping) {
 	commonest := byScore(all.counts)
 
 	for _, g := range grouping.all() {
-		own := count(g.members())
+		own := count(g.Members())
 		rest := all.total - own.total
 		more, less := map[string]float64{}, map[string]float64{}
 		note := func(scores map[string]float64, word string, score float64) {

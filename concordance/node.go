@@ -2,7 +2,6 @@ package concordance
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
@@ -30,8 +29,6 @@ type Node struct {
 	rankings  []scoreColumn
 	groups    *Grouping // line ids in any order
 	highlight []marks   // of this node's own algorithms
-
-	children sync.Map // by the JSON of their step
 }
 
 // A scoreColumn is one ranker's scores, indexed by line id.
@@ -56,7 +53,7 @@ func (c *Concordance) Root() *Node {
 }
 
 // Apply returns the child that the step makes. An arrangement applied to an
-// arrangement becomes its sibling, and a repeated step returns the same node.
+// arrangement becomes its sibling.
 func (n *Node) Apply(step Step) (*Node, error) {
 	p, err := step.plan()
 	if err != nil {
@@ -64,13 +61,6 @@ func (n *Node) Apply(step Step) (*Node, error) {
 	}
 	if p.subset == nil && n.isArrangement() {
 		n = n.parent
-	}
-	key, err := json.Marshal(p.step())
-	if err != nil {
-		return nil, err
-	}
-	if known, ok := n.children.Load(string(key)); ok {
-		return known.(*Node), nil
 	}
 	child := &Node{tree: n.tree, parent: n, plan: p, selected: n.selected, order: n.order}
 	if p.subset != nil {
@@ -81,17 +71,11 @@ func (n *Node) Apply(step Step) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	first, _ := n.children.LoadOrStore(string(key), child)
-	return first.(*Node), nil
+	return child, nil
 }
 
-// Steps returns the steps that lead from the root to n.
-func (n *Node) Steps() []Step {
-	if n.parent == nil {
-		return []Step{}
-	}
-	return append(n.parent.Steps(), n.plan.step())
-}
+// Len counts the lines that are selected at the node.
+func (n *Node) Len() int { return len(n.selected) }
 
 func (n *Node) isArrangement() bool { return n.parent != nil && n.plan.subset == nil }
 

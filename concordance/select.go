@@ -157,7 +157,7 @@ func selectManually(r *run) []int {
 		}
 		for _, g := range r.node.groups.all() {
 			if named[float64(g.ID)] || named[g.Label] {
-				ids = append(ids, g.members()...)
+				ids = append(ids, g.Members()...)
 			}
 		}
 	}

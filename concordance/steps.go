@@ -96,15 +96,3 @@ func (s Step) plan() (p plan, err error) {
 	}
 	return p, err
 }
-
-// step spells the plan out in a Step that shares nothing with its caller's.
-func (p plan) step() Step {
-	if p.subset != nil {
-		return Step{Subset: p.subset.call(), Lenient: p.lenient}
-	}
-	a := &Arrangement{Grouping: p.grouping.call(), Labelling: p.labelling.call()}
-	for _, r := range p.ordering {
-		a.Ordering = append(a.Ordering, *r.call())
-	}
-	return Step{Arrangement: a, Lenient: p.lenient}
-}

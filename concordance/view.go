@@ -153,8 +153,8 @@ func appendGroups(all []*Group, groups []Group) []*Group {
 	return all
 }
 
-// members returns the lines of g and of the clusters below it.
-func (g *Group) members() []int {
+// Members returns the lines of g and of the clusters below it.
+func (g *Group) Members() []int {
 	ids := slices.Clone(g.LineIDs)
 	for _, below := range appendGroups(nil, g.Children) {
 		ids = append(ids, below.LineIDs...)

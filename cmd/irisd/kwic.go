@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -8,24 +9,22 @@ import (
 	"github.com/spf13/cobra"
 
 	"irisd/concordance"
+	"irisd/internal/query"
 	"irisd/internal/query/kwic"
-	"irisd/internal/record"
 	"irisd/internal/render/terminal"
 	"irisd/internal/text/decode"
+	"irisd/store"
 )
 
 const maxKwicInput = 1 << 30
 
 type kwicFlags struct {
-	query       record.ConcordanceQuery
-	repo, lines string
+	request kwic.Request
 
-	shortcuts kwic.Shortcuts
-	steps     string
-
-	save, show, extend, rerun, remove string
-	node                              int
-	trees, algorithms                 bool
+	repo, linesFile, stepsFile  string
+	show, extend, rerun, remove string
+	node                        int
+	listSaved, listAlgorithms   bool
 
 	limit, each, width int
 	csv, withLines     bool
@@ -51,6 +50,17 @@ An ATTRIBUTE is file, language, line, declaration, block, intent, stale or statu
 			if err := f.check(command, args); err != nil {
 				return usageError(err)
 			}
+			switch {
+			case f.listAlgorithms:
+				return a.listAlgorithms()
+			case f.listSaved:
+				return a.listConcordances()
+			case f.remove != "":
+				return a.deleteConcordance(f.remove)
+			}
+			if err := f.complete(command, args); err != nil {
+				return err
+			}
 			return a.kwic(command, &f)
 		},
 	}
@@ -58,20 +68,22 @@ An ATTRIBUTE is file, language, line, declaration, block, intent, stale or statu
 	flags.SortFlags = false
 	flags.StringVar(&f.repo, "repo", "", "look in this `PATH` of a scan (default the current folder)")
 	addRevFlag(command)
-	flags.BoolVar(&f.query.Regex, "regex", false, "take QUERY as a regular expression over the source")
-	flags.BoolVarP(&f.query.IgnoreCase, "ignore-case", "i", false, "ignore case in QUERY, filters, groups and terms")
-	flags.StringSliceVar(&f.query.Kinds, "kind", nil, "keep matches that begin in a token of this `KIND`: "+strings.Join(kwic.Kinds(), ", "))
-	flags.IntVar(&f.query.Context, "context", 0, "reach onto neighbouring lines for `N` tokens on each side")
-	flags.StringVar(&f.lines, "lines", "", "read the concordance from a JSON `FILE`, not from a scan")
-	flags.StringVar(&f.steps, "steps", "", "apply the steps in a JSON `FILE`, before those of the flags")
+	flags.BoolVar(&f.request.Query.Regex, "regex", false, "take QUERY as a regular expression over the source")
+	flags.BoolVarP(&f.request.Query.IgnoreCase, "ignore-case", "i", false, "ignore case in QUERY, filters, groups and terms")
+	flags.StringSliceVar(&f.request.Query.Kinds, "kind", nil, "keep matches that begin in a token of this `KIND`: "+strings.Join(kwic.Kinds(), ", "))
+	flags.IntVar(&f.request.Query.Context, "context", 0, "reach onto neighbouring lines for `N` tokens on each side")
+	flags.StringVar(&f.linesFile, "lines", "", "read the concordance from a JSON `FILE`, not from a scan")
+	flags.StringVar(&f.stepsFile, "steps", "", "apply the steps in a JSON `FILE`, before those of the flags")
 
-	flags.StringArrayVar(&f.shortcuts.Filters, "filter", nil, "keep lines that pass a `TEST`: an ATTRIBUTE or a TOKEN, then =, != or, for a pattern, ~ or !~, then a value")
-	flags.IntVar(&f.shortcuts.Sample, "sample", 0, "keep `N` lines, drawn at random")
-	flags.IntVar(&f.shortcuts.Seed, "seed", 42, "seed `N` of --sample and --sort random")
-	flags.StringArrayVar(&f.shortcuts.Ranks, "rank", nil, "put first the lines with the best `SCORE`: rare, collocates or terms:A,B")
-	flags.StringSliceVar(&f.shortcuts.Sorts, "sort", nil, "sort by `KEYS`: left, right, random or a TOKEN")
-	flags.StringVar(&f.shortcuts.Group, "group", "", "group by `KEY`: an ATTRIBUTE, or TOKENs with commas between")
-	flags.StringVar(&f.shortcuts.Cluster, "cluster", "", "cluster `HOW`: into a tree of left or right contexts, or into a number of clusters by vocabulary")
+	flags.StringArrayVar(&f.request.Shortcuts.Filters, "filter", nil,
+		"keep lines that pass a `TEST`: an ATTRIBUTE or a TOKEN, then =, != or, for a pattern, ~ or !~, then a value")
+	flags.IntVar(&f.request.Shortcuts.Sample, "sample", 0, "keep `N` lines, drawn at random")
+	flags.IntVar(&f.request.Shortcuts.Seed, "seed", 42, "seed `N` of --sample and --sort random")
+	flags.StringArrayVar(&f.request.Shortcuts.Ranks, "rank", nil, "put first the lines with the best `SCORE`: rare, collocates or terms:A,B")
+	flags.StringSliceVar(&f.request.Shortcuts.Sorts, "sort", nil, "sort by `KEYS`: left, right, random or a TOKEN")
+	flags.StringVar(&f.request.Shortcuts.Group, "group", "", "group by `KEY`: an ATTRIBUTE, or TOKENs with commas between")
+	flags.StringVar(&f.request.Shortcuts.Cluster, "cluster", "",
+		"cluster `HOW`: into a tree of left or right contexts, or into a number of clusters by vocabulary")
 
 	flags.IntVar(&f.limit, "limit", 0, "print only the first `N` lines")
 	flags.IntVar(&f.each, "each", 0, "print only the first `N` lines of each group")
@@ -79,18 +91,18 @@ An ATTRIBUTE is file, language, line, declaration, block, intent, stale or statu
 	flags.BoolVar(&f.csv, "csv", false, "print the lines as CSV")
 	flags.BoolVar(&f.withLines, "with-lines", false, "print JSON with the lines beside the view")
 
-	flags.StringVar(&f.save, "save", "", "save the tree, with its lines and views, under `NAME`")
+	flags.StringVar(&f.request.SaveAs, "save", "", "save the tree, with its lines and views, under `NAME`")
 	flags.StringVar(&f.show, "show", "", "start from the saved tree `NAME`")
 	flags.StringVar(&f.extend, "extend", "", "start from the saved tree `NAME`, and save the new steps in it")
 	flags.StringVar(&f.rerun, "rerun", "", "run the saved tree `NAME` on the latest scan, and mark the new uses")
 	flags.IntVar(&f.node, "node", 0, "start from node `N` of the saved tree (default its last)")
 	flags.StringVar(&f.remove, "delete", "", "delete the saved tree `NAME`")
-	flags.BoolVar(&f.trees, "trees", false, "list the saved trees and their nodes")
-	flags.BoolVar(&f.algorithms, "algorithms", false, "list the algorithms that steps can name")
+	flags.BoolVar(&f.listSaved, "trees", false, "list the saved trees and their nodes")
+	flags.BoolVar(&f.listAlgorithms, "algorithms", false, "list the algorithms that steps can name")
 	return command
 }
 
-// check refuses flags that would go unheeded, and completes the others.
+// check refuses flags that would have no effect, or that contradict each other.
 func (f *kwicFlags) check(command *cobra.Command, args []string) error {
 	given := func(names ...string) (found []string) {
 		for _, name := range names {
@@ -129,109 +141,105 @@ func (f *kwicFlags) check(command *cobra.Command, args []string) error {
 		return errors.New("--node goes with --show, --extend or --rerun")
 	case f.csv && (json || f.withLines):
 		return errors.New("the output is either CSV or JSON; ask for one")
-	case min(f.limit, f.each, f.width, f.node, f.shortcuts.Sample) < 0:
+	case min(f.limit, f.each, f.width, f.node, f.request.Shortcuts.Sample) < 0:
 		return errors.New("--limit, --each, --width, --node and --sample cannot be negative")
-	case given("sample") != nil && f.shortcuts.Sample == 0:
+	case given("sample") != nil && f.request.Shortcuts.Sample == 0:
 		return errors.New("--sample 0 would keep no line; give 1 or more, or leave it out to keep all")
 	}
+	return nil
+}
+
+// complete fills in the parts of the request that no flag sets directly.
+func (f *kwicFlags) complete(command *cobra.Command, args []string) (err error) {
+	r := &f.request
+	r.Saved = cmp.Or(f.show, f.extend, f.rerun)
+	r.SaveAs = cmp.Or(r.SaveAs, f.extend)
+	r.Rerun = f.rerun != ""
+	r.Shortcuts.IgnoreCase = r.Query.IgnoreCase
 	if len(args) > 0 {
-		f.query.Text = args[0]
+		r.Query.Text = args[0]
 	}
-	if given("node") == nil {
-		f.node = -1
+	if command.Flags().Changed("node") {
+		r.Node = &f.node
 	}
-	f.shortcuts.IgnoreCase = f.query.IgnoreCase
-	return f.shortcuts.Check()
+	// CSV has a column for each attribute of any line, so it needs them all too.
+	if !f.withLines && !f.csv {
+		r.First = f.limit
+	}
+	if f.linesFile != "" {
+		r.Imported, err = readJSONFile(f.linesFile, concordance.Read)
+		if err != nil {
+			return err
+		}
+	}
+	if err := r.Check(); err != nil {
+		return usageError(err)
+	}
+	if f.stepsFile != "" {
+		r.Steps, err = readJSONFile(f.stepsFile, concordance.ReadSteps)
+	}
+	return err
 }
 
 func (a *app) kwic(command *cobra.Command, f *kwicFlags) error {
+	request := f.request
+	db, err := a.openForKwic(&request)
+	if err != nil {
+		return err
+	}
+	request.Place, err = a.kwicPlace(command, db, f)
+	if err != nil {
+		return err
+	}
+	result, err := kwic.Run(command.Context(), db, request)
+	if _, ok := errors.AsType[*kwic.NoNodeError](err); ok {
+		return usageError(err)
+	} else if err != nil {
+		return err
+	}
+
+	var from origin
+	if request.Place != nil {
+		from = listOrigin(request.Place)
+	} else if request.Saved != "" {
+		from = a.savedOrigin(db, result.Concordance)
+	}
+	if changes := result.Changes; changes != nil {
+		a.log.Printf("Since %s was saved: %s, and %s gone.\n", request.Saved, terminal.Count(changes.New, "new use"), terminal.Number(changes.Gone))
+	}
+	if request.SaveAs != "" {
+		a.log.Printf("Saved as node %d of %s.\n", result.Node, request.SaveAs)
+	}
+	return a.printConcordance(result, from, f)
+}
+
+// openForKwic returns nil for imported lines that are not to be saved.
+func (a *app) openForKwic(request *kwic.Request) (*store.DB, error) {
 	switch {
-	case f.algorithms:
-		return a.listAlgorithms()
-	case f.trees:
-		return a.listTrees()
-	case f.remove != "":
-		return a.deleteTree(f.remove)
-	}
-	steps, err := readSteps(f.steps)
-	if err != nil {
-		return err
-	}
-	tree, err := a.openTree(command, f)
-	if err != nil {
-		return err
-	}
-	node := f.node
-	if node < 0 {
-		node = len(tree.Nodes) - 1
-	} else if node >= len(tree.Nodes) {
-		return usageError(fmt.Errorf("the tree %q has no node %d; give 0 to %d", tree.Name, node, len(tree.Nodes)-1))
-	}
-	if node, err = tree.Apply(node, steps...); err != nil {
-		return err
-	}
-	if node, err = f.shortcuts.Apply(tree.Tree, node); err != nil {
-		return err
-	}
-	if changes := tree.changes; changes != nil {
-		a.log.Printf("Since %s was saved: %s, and %s gone.\n", tree.Name, terminal.Count(changes.New, "new use"), terminal.Number(changes.Gone))
-	}
-	if err := a.saveTree(tree.Tree, node, f); err != nil {
-		return err
-	}
-	return a.printConcordance(tree, node, f)
-}
-
-// An openedTree is a tree with what is known of where its lines are from.
-type openedTree struct {
-	*kwic.Tree
-	origin  origin
-	changes *kwic.Changes // of one that was run again
-}
-
-// openTree returns the tree that the flags start from.
-func (a *app) openTree(command *cobra.Command, f *kwicFlags) (*openedTree, error) {
-	switch {
-	case f.lines != "":
-		tree, err := readJSONFile(f.lines, func(data []byte) (*kwic.Tree, error) { return kwic.Read(command.Context(), data) })
-		return &openedTree{Tree: tree}, err
-	case f.show != "" || f.extend != "" || f.rerun != "":
-		return a.loadTree(command, f)
-	default:
-		return a.findUses(command, f)
-	}
-}
-
-func (a *app) findUses(command *cobra.Command, f *kwicFlags) (*openedTree, error) {
-	q, err := kwic.Compile(f.query)
-	if err != nil {
-		return nil, usageError(err)
-	}
-	var args []string
-	if f.repo != "" {
-		args = []string{f.repo}
-	}
-	place, err := a.locateQuery(command, args)
-	if err != nil {
-		return nil, err
-	}
-	db, err := a.openExisting()
-	if err != nil {
-		return nil, err
-	}
-	tree, err := kwic.Search(command.Context(), db, place, q)
-	if err != nil {
-		return nil, err
-	}
-	kwic.MarkOutdated(tree.Lines, place)
-	return &openedTree{Tree: tree, origin: listOrigin(place)}, nil
-}
-
-func readSteps(path string) ([]concordance.Step, error) {
-	if path == "" {
+	case request.Imported == nil:
+		return a.openExisting()
+	case request.SaveAs == "":
 		return nil, nil
 	}
-	return readJSONFile(path, concordance.ReadSteps)
+	db, _, err := a.openForScan(false) // the lines may be the first thing that is stored
+	return db, err
+}
+
+// kwicPlace returns where to search, or nil if the flags ask for no search.
+func (a *app) kwicPlace(command *cobra.Command, db *store.DB, f *kwicFlags) (*query.Place, error) {
+	switch {
+	case f.rerun != "":
+		saved, err := kwic.Lookup(db, f.rerun)
+		if err != nil || saved.Root == "" {
+			return nil, err
+		}
+		return a.locateQuery(command, []string{searchedPath(db, saved)})
+	case f.repo != "":
+		return a.locateQuery(command, []string{f.repo})
+	case f.request.Query.Text != "":
+		return a.locateQuery(command, nil)
+	}
+	return nil, nil
 }
 
 // readJSONFile parses a file in whatever encoding it has.

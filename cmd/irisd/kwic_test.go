@@ -112,7 +112,7 @@ load.go:9  log("日本語e` + "\u0301" + `",  err  )
 	wantText(t, u.ok("kwic", "--regex", "FIXME"), "count.py:4", "…FIXME soon.…")
 }
 
-func TestKwicSavedTrees(t *testing.T) {
+func TestKwicSavedConcordances(t *testing.T) {
 	u := scannedDepot(t)
 	saved := u.ok("kwic", "err", "--filter", "language=go", "--sort", "right", "--save", "errs", "--json")
 	u.ok("kwic", "--extend", "errs", "--node", "0", "--filter", "language=python")

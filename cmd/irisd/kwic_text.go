@@ -9,74 +9,66 @@ import (
 
 	"irisd/concordance"
 	"irisd/internal/query/kwic"
+	"irisd/internal/render/kwictext"
 	"irisd/internal/render/terminal"
 )
 
 // pipedWidth is for output that no terminal will wrap.
 const pipedWidth = 160
 
-func (a *app) printConcordance(tree *openedTree, node int, f *kwicFlags) error {
-	view, err := tree.View(node)
-	if err != nil {
-		return err
-	}
-	sections := kwic.Sections(view, f.each, f.limit)
+func (a *app) printConcordance(result *kwic.Result, from origin, f *kwicFlags) error {
+	sections := kwic.Sections(result.View, f.each, f.limit)
 	var shown []int
 	for _, section := range sections {
 		shown = append(shown, section.Lines...)
 	}
-	switch {
-	case f.csv:
-		a.logOrigin(tree.origin)
-		for cells := range kwic.Table(tree.Lines, view, sections) {
+	if !f.csv && (a.json || f.withLines) {
+		return a.printConcordanceJSON(result, shown, from, f.withLines)
+	}
+	a.logOrigin(from)
+	if f.csv {
+		for cells := range kwictext.Table(result, sections) {
 			a.out.CSV(cells...)
 		}
 		return nil
-	case !a.json && !f.withLines:
-		a.logOrigin(tree.origin)
-		a.printSections(tree.Lines, view, sections, f.width)
-		a.printTally(len(shown), len(view.SelectedLines), len(tree.Lines))
-		return nil
 	}
-	if len(shown) < len(view.SelectedLines) {
-		if node, err = tree.Apply(node, kwic.Pick(shown)); err != nil {
-			return err
-		}
-		if view, err = tree.View(node); err != nil {
-			return err
-		}
+	a.printSections(result, sections, f.width)
+	a.printTally(len(shown), result.Selected(), result.Nodes[0].Lines)
+	return nil
+}
+
+func (a *app) printConcordanceJSON(result *kwic.Result, shown []int, from origin, withLines bool) error {
+	view, err := result.ViewOf(shown)
+	if err != nil {
+		return err
 	}
-	if !f.withLines {
+	if withLines {
 		return a.out.JSON(struct {
-			*concordance.View
-			StaleLines []int `json:"stale_lines,omitempty"`
+			Lines   []concordance.Line `json:"lines"`
+			View    *concordance.View  `json:"view"`
+			Changes *kwic.Changes      `json:"changes,omitempty"`
 			origin
-		}{view, staleLines(tree.Lines, view), tree.origin})
+		}{Lines: result.Lines, View: view, Changes: result.Changes, origin: from})
 	}
+	stale := slices.DeleteFunc(slices.Clone(view.SelectedLines), func(id int) bool { return !kwic.IsStale(&result.Lines[id]) })
 	return a.out.JSON(struct {
-		Lines   []concordance.Line `json:"lines"`
-		View    *concordance.View  `json:"view"`
-		Changes *kwic.Changes      `json:"changes,omitempty"`
+		*concordance.View
+		StaleLines []int `json:"stale_lines,omitempty"`
 		origin
-	}{tree.Lines, view, tree.changes, tree.origin})
+	}{View: view, StaleLines: stale, origin: from})
 }
 
-// staleLines returns the ids of those of a view's lines that are stale.
-func staleLines(lines []concordance.Line, view *concordance.View) []int {
-	return slices.DeleteFunc(slices.Clone(view.SelectedLines), func(id int) bool { return !kwic.IsStale(&lines[id]) })
-}
-
-func (a *app) printSections(lines []concordance.Line, view *concordance.View, sections []kwic.Section, width int) {
+func (a *app) printSections(result *kwic.Result, sections []kwic.Section, width int) {
 	if a.out.Interactive {
 		width = cmp.Or(width, a.out.Width)
 	}
-	rows := kwic.Layout(lines, view, sections, cmp.Or(width, pipedWidth), width > 0)
+	rows := kwictext.Layout(result, sections, cmp.Or(width, pipedWidth), width > 0)
 	for i, section := range sections {
 		if section.Label != "" {
 			if i > 0 && len(sections[i-1].Lines) > 0 {
 				a.out.Printf("\n")
 			}
-			detail := strings.TrimSuffix(terminal.Count(section.Size, "line")+", "+section.Info, ", ")
+			detail := kwictext.Measures(result.View, section)
 			a.out.Printf("%s%s  %s\n", strings.Repeat("  ", section.Depth), terminal.Accent(section.Label), terminal.Dim(detail))
 		}
 		for _, id := range section.Lines {
@@ -88,22 +80,22 @@ func (a *app) printSections(lines []concordance.Line, view *concordance.View, se
 	}
 }
 
-func (a *app) printRow(row *kwic.Row) {
-	a.out.Printf("%s%s%s", terminal.Warning(row.Mark), terminal.Dim(row.Place), kwic.Gutter)
+func (a *app) printRow(row *kwictext.Row) {
+	a.out.Printf("%s%s%s", terminal.Warning(row.Mark), terminal.Dim(row.Place), kwictext.Gutter)
 	if row.Scores != "" {
-		a.out.Printf("%s%s", row.Scores, kwic.Gutter)
+		a.out.Printf("%s%s", row.Scores, kwictext.Gutter)
 	}
 	a.printPieces(row.Left, false)
-	a.out.Printf("%s", kwic.Gutter)
+	a.out.Printf("%s", kwictext.Gutter)
 	a.printPieces(row.Keyword, true)
 	if len(row.Right) > 0 {
-		a.out.Printf("%s", kwic.Gutter)
+		a.out.Printf("%s", kwictext.Gutter)
 		a.printPieces(row.Right, false)
 	}
 	a.out.Printf("\n")
 }
 
-func (a *app) printPieces(pieces []kwic.Piece, keyword bool) {
+func (a *app) printPieces(pieces []kwictext.Piece, keyword bool) {
 	for _, piece := range pieces {
 		switch {
 		case piece.Category != "":

@@ -1,45 +1,90 @@
 package kwic
 
+// This file turns the uses in one source file into concordance lines.
+
 import (
+	"cmp"
+	"fmt"
+	"maps"
+	"strconv"
 	"strings"
 
 	"irisd/concordance"
-	"irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/internal/text/lex"
 	"irisd/stages/outline"
 	"irisd/store"
 )
 
-// The characters of a line's "spacing", which says for each token what parts it
-// from the one before.
+// A line's "spacing" attribute has one of these for each token. It says what
+// lies between that token and the one before.
 const (
-	joined  = '_'
-	spaced  = ' '
-	newLine = '/'
+	NoGap   = '_'
+	Space   = ' '
+	LineEnd = '/'
 )
 
-// scanAttributes are those that every line from a scan has for its reader.
-var scanAttributes = []string{"path", "line", "language", "declaration", "block", "intent"}
+// ScanAttributes names the attributes that every line from a scan has for its reader.
+func ScanAttributes() []string {
+	return []string{"path", "line", "language", "declaration", "block", "intent"}
+}
 
-// A file is a stored source.
+// Attribute returns one of a line's attributes as text, or "".
+func Attribute(line *concordance.Line, name string) string {
+	switch value := line.Meta[name].(type) {
+	case nil:
+		return ""
+	case string:
+		return value
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	default:
+		return fmt.Sprint(value)
+	}
+}
+
+// IsStale reports whether a line's file may have changed since the line was read.
+func IsStale(line *concordance.Line) bool { return line.Meta["stale"] == true }
+
+// GapBefore returns what lies before a token of a line. Lines without "spacing"
+// have a space between every two tokens.
+func GapBefore(line *concordance.Line, token int) byte {
+	if gaps, _ := line.Meta["spacing"].(string); len(gaps) == len(line.Tokens) {
+		return gaps[token]
+	}
+	return Space
+}
+
+// A file is a stored source that is being searched.
 type file struct {
-	entry    *record.Entry
+	index    int // among the files of the search
+	entry    record.Entry
 	language *outline.Language
 	text     string
 
 	// The rest is filled in only for a file with uses.
-	uses    []use
-	tokens  []lex.Token
-	outline *record.Outline // nil if it is damaged
-	result  *record.Result  // likewise
+	uses        []use
+	tokens      []lex.Token
+	sourceLines lex.Lines
+	context     int
+	outline     *record.Outline // empty if the stored one is damaged
+	result      *record.Result  // empty if the stored one is damaged
 }
 
-// describe loads the outlines and results of files.
-func describe(db *store.DB, files []*file) error {
+func (f *file) findUses(m *matcher) {
+	f.uses, f.tokens = m.find(f.language, f.text)
+	if len(f.uses) > 0 {
+		f.sourceLines = lex.SplitLines(f.text)
+		f.context = m.Context
+	}
+}
+
+// loadAnalyses gives each file its outline and its result.
+func loadAnalyses(db *store.DB, files []*file) error {
 	var outlineKeys, resultKeys []record.FileKey
 	for _, f := range files {
-		outlineKeys, resultKeys = append(outlineKeys, f.entry.OutlineKey()), append(resultKeys, f.entry.ResultKey())
+		outlineKeys = append(outlineKeys, f.entry.OutlineKey())
+		resultKeys = append(resultKeys, f.entry.ResultKey())
 	}
 	outlines, err := db.Outlines(outlineKeys)
 	if err != nil {
@@ -47,95 +92,128 @@ func describe(db *store.DB, files []*file) error {
 	}
 	results, err := db.Results(resultKeys)
 	for i, result := range results {
-		files[i].outline, files[i].result = outlines[i], result
+		files[i].outline = cmp.Or(outlines[i], &record.Outline{})
+		files[i].result = cmp.Or(result, &record.Result{})
 	}
 	return err
 }
 
-// lines returns a concordance line for each use.
-func (f *file) lines(context int) []concordance.Line {
-	numbers := lex.SplitLines(f.text)
-	lines := make([]concordance.Line, len(f.uses))
-	for i, u := range f.uses {
-		from, to := f.window(u, context, numbers)
-		number := numbers.At(u.at)
-		line := concordance.Line{
-			Tokens: make([]concordance.Token, to-from), MatchStart: u.first - from, MatchEnd: u.last - from,
-			Meta: map[string]any{
-				"path": f.entry.Path, "language": f.entry.Language, "line": number, "spacing": f.spacing(from, to),
-				"declaration": f.declarationAt(number), "block": f.blockAt(number), "intent": "",
-			},
-		}
-		if f.result != nil {
-			line.Meta["intent"] = f.result.Intent
-		}
-		if f.entry.Failed != "" {
-			line.Meta["stale"] = true
-		}
-		if inside := u.at - int(f.tokens[u.first].Start); inside > 0 {
-			line.Meta["match_at"] = inside
-		}
-		for j, token := range f.tokens[from:to] {
-			line.Tokens[j] = concordance.Token{Word: token.Text(f.text), Kind: token.Kind.String()}
-		}
-		lines[i] = line
-	}
-	return lines
-}
-
-// IsStale reports whether a line is from a file's earlier text, which a later
-// scan did not replace.
-func IsStale(line *concordance.Line) bool { return line.Meta["stale"] == true }
-
-// MarkOutdated marks the lines of files that a later scan of a subfolder found
-// changed or deleted.
-func MarkOutdated(lines []concordance.Line, place *query.Place) {
-	for i := range lines {
-		if place.Outdated(attribute(&lines[i], "path")) != "" {
-			lines[i].Meta["stale"] = true
-		}
-	}
-}
-
-// window returns the bounds of a use's tokens with those around them.
-func (f *file) window(u use, context int, numbers lex.Lines) (from, to int) {
-	start := numbers.Start(numbers.At(int(f.tokens[u.first].Start)))
-	end := numbers.Start(numbers.At(int(f.tokens[u.last].End)-1) + 1)
-	from, to = max(0, u.first-context), min(len(f.tokens), u.last+1+context)
+// window returns the slice bounds of the tokens in a use's line: those of its
+// source lines, widened to the context and cut to MaxContext on each side.
+func (f *file) window(u use) (from, to int) {
+	firstLine := f.sourceLines.At(int(f.tokens[u.first].Start))
+	lastLine := f.sourceLines.At(int(f.tokens[u.last].End) - 1)
+	start, end := f.sourceLines.Start(firstLine), f.sourceLines.Start(lastLine+1)
+	from = max(0, u.first-f.context)
 	for from > max(0, u.first-MaxContext) && int(f.tokens[from-1].End) > start {
 		from--
 	}
+	to = min(len(f.tokens), u.last+1+f.context)
 	for to < min(len(f.tokens), u.last+1+MaxContext) && int(f.tokens[to].Start) < end {
 		to++
 	}
 	return from, to
 }
 
+// tokensInLines adds up the lengths that the file's concordance lines would have.
+func (f *file) tokensInLines() (total int64) {
+	for _, u := range f.uses {
+		from, to := f.window(u)
+		total += int64(to - from)
+	}
+	return total
+}
+
+// lines returns a concordance line for each use. Lines that overlap share their
+// tokens, so that a wide context does not multiply them.
+func (f *file) lines() []concordance.Line {
+	lines := make([]concordance.Line, len(f.uses))
+	var shared []concordance.Token
+	var sharedFrom int // the index in the file of shared[0]
+	var meta map[string]any
+	for i, u := range f.uses {
+		from, to := f.window(u)
+		if to > sharedFrom+len(shared) {
+			shared = f.overlappingTokens(f.uses[i:])
+			sharedFrom = from
+		}
+		if number := f.sourceLines.At(u.at); meta["line"] != number {
+			meta = f.attributesAt(number)
+		}
+		lines[i] = concordance.Line{
+			Meta:       maps.Clone(meta),
+			Tokens:     shared[from-sharedFrom : to-sharedFrom],
+			MatchStart: u.first - from,
+			MatchEnd:   u.last - from,
+		}
+		lines[i].Meta["spacing"] = f.spacing(from, to)
+		if inside := u.at - int(f.tokens[u.first].Start); inside > 0 {
+			lines[i].Meta["match_at"] = inside
+		}
+	}
+	return lines
+}
+
+// overlappingTokens returns the tokens in the window of the first use, and in
+// those of the next uses up to the first gap between two windows.
+func (f *file) overlappingTokens(uses []use) []concordance.Token {
+	start, end := f.window(uses[0])
+	for _, u := range uses[1:] {
+		from, to := f.window(u)
+		if from >= end {
+			break
+		}
+		end = max(end, to)
+	}
+	tokens := make([]concordance.Token, end-start)
+	for i, token := range f.tokens[start:end] {
+		tokens[i] = concordance.Token{Word: token.Text(f.text), Kind: token.Kind.String()}
+	}
+	return tokens
+}
+
 func (f *file) spacing(from, to int) string {
-	marks := []byte{joined}
+	gaps := make([]byte, to-from)
+	gaps[0] = NoGap
 	for i := from + 1; i < to; i++ {
 		switch gap := f.text[f.tokens[i-1].End:f.tokens[i].Start]; {
 		case gap == "":
-			marks = append(marks, joined)
+			gaps[i-from] = NoGap
 		case strings.Contains(gap, "\n"):
-			marks = append(marks, newLine)
+			gaps[i-from] = LineEnd
 		default:
-			marks = append(marks, spaced)
+			gaps[i-from] = Space
 		}
 	}
-	return string(marks)
+	return string(gaps)
 }
 
-// declarationAt names the innermost declaration that holds a line, or whose
-// comment does.
-func (f *file) declarationAt(line int) string {
-	if f.outline == nil {
-		return ""
+// attributesAt returns the attributes that all uses on one source line share.
+func (f *file) attributesAt(line int) map[string]any {
+	meta := map[string]any{
+		"path":        f.entry.Path,
+		"line":        line,
+		"language":    f.entry.Language,
+		"declaration": f.declarationAt(line),
+		"block":       f.blockAt(line),
+		"intent":      f.result.Intent,
 	}
+	if f.entry.Failed != "" {
+		meta["stale"] = true
+	}
+	return meta
+}
+
+// declarationAt names the innermost declaration that holds a line. A declaration's
+// comment counts as part of it.
+func (f *file) declarationAt(line int) string {
 	var innermost *record.Decl
 	for i := range f.outline.Decls {
 		d := &f.outline.Decls[i]
-		if d.Top <= line && line <= d.Bottom && d.Name != "" && d.Kind != record.Import && (innermost == nil || d.Depth > innermost.Depth) {
+		if line < d.Top || line > d.Bottom || d.Name == "" || d.Kind == record.Import {
+			continue
+		}
+		if innermost == nil || d.Depth > innermost.Depth {
 			innermost = d
 		}
 	}
@@ -146,24 +224,12 @@ func (f *file) declarationAt(line int) string {
 }
 
 func (f *file) blockAt(line int) string {
-	if f.result == nil {
-		return ""
-	}
-	for i := range f.result.Blocks {
-		for _, r := range f.result.Blocks[i].Ranges {
+	for _, block := range f.result.Blocks {
+		for _, r := range block.Ranges {
 			if r[0] <= line && line <= r[1] {
-				return f.result.Blocks[i].Label
+				return block.Label
 			}
 		}
 	}
 	return ""
-}
-
-// gapBefore returns the mark of what parts a line's token from the one before.
-// A line from elsewhere has a space between every two.
-func gapBefore(line *concordance.Line, token int) byte {
-	if marks, _ := line.Meta["spacing"].(string); len(marks) == len(line.Tokens) {
-		return marks[token]
-	}
-	return spaced
 }

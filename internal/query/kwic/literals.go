@@ -1,5 +1,8 @@
 package kwic
 
+// This file works out what text every match of a regular expression contains, so
+// that most files need not be read.
+
 import (
 	"regexp/syntax"
 	"strings"
@@ -19,14 +22,14 @@ type skeleton struct {
 // The marks in a skeleton.
 const (
 	anything = '\x00'
-	boundary = '\x01' // no word runs across it
+	boundary = '\x01' // stands for something that ends a word
 )
 
 func isWordRune(r rune) bool { return r >= utf8.RuneSelf || lex.IsWordByte(byte(r)) }
 
-// required returns the whole words and the pieces of text that a file must have
+// requiredText returns the whole words and the pieces of text that a file must have
 // for a pattern to match in it, and whether their case may differ.
-func required(pattern *syntax.Regexp) (words, pieces []string, folded bool) {
+func requiredText(pattern *syntax.Regexp) (words, pieces []string, folded bool) {
 	var s skeleton
 	s.add(pattern)
 	text := string(anything) + s.String() + string(anything)
@@ -49,9 +52,9 @@ func (s *skeleton) add(re *syntax.Regexp) {
 	case syntax.OpBeginLine, syntax.OpEndLine, syntax.OpBeginText, syntax.OpEndText:
 		s.WriteByte(boundary)
 	case syntax.OpWordBoundary:
-		// It holds next to "é" too, where a run of word bytes goes on.
+		// To regexp there is a boundary next to "é", but to the index that is inside a word.
 	default:
-		if partsWords(re) {
+		if separatesWords(re) {
 			s.WriteByte(boundary)
 		} else {
 			s.WriteByte(anything)
@@ -71,9 +74,9 @@ func (s *skeleton) addLiteral(literal []rune, folded bool) {
 	}
 }
 
-// partsWords reports whether re matches at least one character, and none that
+// separatesWords reports whether re matches at least one character, and none that
 // may stand in a word, as `\s+` does.
-func partsWords(re *syntax.Regexp) bool {
+func separatesWords(re *syntax.Regexp) bool {
 	if re.Op == syntax.OpPlus {
 		re = re.Sub[0]
 	}

@@ -1,5 +1,7 @@
 package kwic
 
+// This file checks a query, and finds its uses in one text.
+
 import (
 	"errors"
 	"fmt"
@@ -23,25 +25,17 @@ func Kinds() []string {
 	return names
 }
 
-// A Query is a record.ConcordanceQuery that has been checked and compiled.
-type Query struct {
+// A matcher is a query that has been checked and m.
+type matcher struct {
 	record.ConcordanceQuery
-	// Outbound has each file searched as secret.MaskSource gives it, for lines
-	// that will leave the machine. What is masked there cannot be found.
-	Outbound bool
-	// Reserve, if set, is told the size of a large concordance before its lines
-	// are made. It may wait for room, or refuse.
-	Reserve func(lines int) error
-
 	pattern *regexp.Regexp // nil for a query of tokens
-	// A file with a use has each of words as a whole run of word bytes, in some
-	// case. It has each of pieces too, once it is lower-cased if folded is set.
+	// Every file with a use has all of words as whole words, in any case. It also
+	// contains all of pieces; if folded is set, that holds for its lower-cased text.
 	words, pieces []string
 	folded        bool
 }
 
-// Compile checks a query.
-func Compile(q record.ConcordanceQuery) (*Query, error) {
+func newMatcher(q record.ConcordanceQuery) (*matcher, error) {
 	if strings.TrimSpace(q.Text) == "" {
 		return nil, errors.New("the query is blank; give a token, such as a name")
 	}
@@ -53,58 +47,60 @@ func Compile(q record.ConcordanceQuery) (*Query, error) {
 			return nil, fmt.Errorf("no token is of the kind %q; the kinds are %s", kind, strings.Join(Kinds(), ", "))
 		}
 	}
-	compiled := &Query{ConcordanceQuery: q, folded: q.IgnoreCase}
+	m := &matcher{ConcordanceQuery: q, folded: q.IgnoreCase}
 	if !q.Regex {
-		compiled.Text = strings.TrimSpace(q.Text)
-		compiled.words = strings.FieldsFunc(q.Text, func(r rune) bool { return !isWordRune(r) })
-		compiled.pieces = compiled.words
-	} else if err := compiled.compilePattern(); err != nil {
+		m.Text = strings.TrimSpace(q.Text)
+		m.words = strings.FieldsFunc(q.Text, func(r rune) bool { return !isWordRune(r) })
+		m.pieces = m.words
+	} else if err := m.compilePattern(); err != nil {
 		return nil, fmt.Errorf("%w; the syntax is RE2's, where a backslash quotes any of %s", err, `\.+*?()|[]{}^$`)
 	}
-	if compiled.folded {
-		compiled.pieces = slices.Clone(compiled.pieces)
-		for i, piece := range compiled.pieces {
-			compiled.pieces[i] = strings.ToLower(piece)
+	if m.folded {
+		m.pieces = slices.Clone(m.pieces)
+		for i, piece := range m.pieces {
+			m.pieces[i] = strings.ToLower(piece)
 		}
 	}
-	return compiled, nil
+	return m, nil
 }
 
-func (q *Query) compilePattern() error {
-	flags, prefix := syntax.Perl&^syntax.OneLine, "(?m)"
-	if q.IgnoreCase {
-		flags, prefix = flags|syntax.FoldCase, "(?mi)"
+func (m *matcher) compilePattern() error {
+	expr := "(?m)" + m.Text
+	flags := syntax.Perl &^ syntax.OneLine
+	if m.IgnoreCase {
+		expr = "(?i)" + expr
+		flags |= syntax.FoldCase
 	}
-	parsed, err := syntax.Parse(q.Text, flags)
+	parsed, err := syntax.Parse(m.Text, flags)
 	if err != nil {
 		return err
 	}
-	q.words, q.pieces, q.folded = required(parsed)
-	q.pattern, err = regexp.Compile(prefix + q.Text)
+	m.words, m.pieces, m.folded = requiredText(parsed)
+	m.pattern, err = regexp.Compile(expr)
 	return err
 }
 
 // mayMatch is a quick test that every text with a use passes.
-func (q *Query) mayMatch(text string) bool {
-	if q.folded && len(q.pieces) > 0 {
+func (m *matcher) mayMatch(text string) bool {
+	if m.folded && len(m.pieces) > 0 {
 		text = strings.ToLower(text)
 	}
-	return !slices.ContainsFunc(q.pieces, func(piece string) bool { return !strings.Contains(text, piece) })
+	return !slices.ContainsFunc(m.pieces, func(piece string) bool { return !strings.Contains(text, piece) })
 }
 
-// A use is the tokens from first to last, in which the match begins at the byte
-// offset at.
+// A use covers the tokens from first to last, inclusive. Its match begins at the
+// byte offset at, which may lie inside the first token.
 type use struct{ first, last, at int }
 
 // find returns the uses in text and, if there may be any, its tokens.
-func (q *Query) find(language *outline.Language, text string) (uses []use, tokens []lex.Token) {
+func (m *matcher) find(language *outline.Language, text string) (uses []use, tokens []lex.Token) {
 	switch {
-	case !q.mayMatch(text):
-	case q.pattern == nil:
+	case !m.mayMatch(text):
+	case m.pattern == nil:
 		tokens = language.Tokens(text)
-		uses = q.findSequence(q.split(language), text, tokens)
+		uses = m.findSequence(m.split(language), text, tokens)
 	default:
-		eachMatch(q.pattern, text, func(start, end int) {
+		eachMatch(m.pattern, text, func(start, end int) {
 			if tokens == nil {
 				tokens = language.Tokens(text)
 			}
@@ -112,18 +108,18 @@ func (q *Query) find(language *outline.Language, text string) (uses []use, token
 		})
 	}
 	return slices.DeleteFunc(uses, func(u use) bool {
-		return len(q.Kinds) > 0 && !slices.Contains(q.Kinds, tokens[u.first].Kind.String())
+		return len(m.Kinds) > 0 && !slices.Contains(m.Kinds, tokens[u.first].Kind.String())
 	}), tokens
 }
 
 // split returns the query's tokens in a language.
-func (q *Query) split(language *outline.Language) []string {
+func (m *matcher) split(language *outline.Language) []string {
 	opening := ""
 	if language.Name() == "php" {
 		opening = "<?php " // without it, the query would be HTML
 	}
 	var sequence []string
-	text := opening + q.Text
+	text := opening + m.Text
 	for _, token := range language.Tokens(text) {
 		if int(token.Start) >= len(opening) {
 			sequence = append(sequence, token.Text(text))
@@ -132,25 +128,25 @@ func (q *Query) split(language *outline.Language) []string {
 	return sequence
 }
 
-func (q *Query) findSequence(sequence []string, text string, tokens []lex.Token) []use {
+func (m *matcher) findSequence(sequence []string, text string, tokens []lex.Token) []use {
 	same := func(token lex.Token, word string) bool {
-		return token.Text(text) == word || q.IgnoreCase && strings.EqualFold(token.Text(text), word)
+		return token.Text(text) == word || m.IgnoreCase && strings.EqualFold(token.Text(text), word)
 	}
 	var uses []use
 	for i, token := range tokens {
 		switch end := i + len(sequence); {
-		case same(token, q.Text): // some tokens are whole only in their context
-			uses = append(uses, use{i, i, int(token.Start)})
+		case same(token, m.Text): // a query that splits when lexed alone may be one token in a file
+			uses = append(uses, use{first: i, last: i, at: int(token.Start)})
 		case len(sequence) > 1 && end <= len(tokens) && slices.EqualFunc(tokens[i:end], sequence, same):
-			uses = append(uses, use{i, end - 1, int(token.Start)})
+			uses = append(uses, use{first: i, last: end - 1, at: int(token.Start)})
 		}
 	}
 	return uses
 }
 
 // eachMatch visits the bounds of a pattern's matches without keeping them, since
-// there may be one for every byte. Of regexp's methods only those that replace
-// can do that. They pass a slice of the text, whose capacity tells its start.
+// there may be one for every byte. Only regexp's Replace methods can do that.
+// They pass a slice of the text, so its capacity tells where it starts.
 func eachMatch(pattern *regexp.Regexp, text string, visit func(start, end int)) {
 	data := []byte(text)
 	pattern.ReplaceAllFunc(data, func(match []byte) []byte {
@@ -165,8 +161,9 @@ func eachMatch(pattern *regexp.Regexp, text string, visit func(start, end int)) 
 func appendWidened(uses []use, tokens []lex.Token, start, end int) []use {
 	first := sort.Search(len(tokens), func(i int) bool { return int(tokens[i].End) > start })
 	last := sort.Search(len(tokens), func(i int) bool { return int(tokens[i].Start) >= end }) - 1
-	if start < end && first <= last && (uses == nil || last > uses[len(uses)-1].last) {
-		return append(uses, use{first, last, max(start, int(tokens[first].Start))})
+	touchesToken := start < end && first <= last
+	if touchesToken && (uses == nil || last > uses[len(uses)-1].last) {
+		return append(uses, use{first: first, last: last, at: max(start, int(tokens[first].Start))})
 	}
 	return uses
 }

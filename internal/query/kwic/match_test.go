@@ -27,7 +27,7 @@ func TestFind(t *testing.T) {
 		{"php", "<p>$a</p><?php $a->b; $ab;", record.ConcordanceQuery{Text: "$a->b"}, []string{"$a->b"}},
 		{"ruby", "x.empty? || empty", record.ConcordanceQuery{Text: "empty?"}, []string{"empty?"}},
 	} {
-		q, err := Compile(c.query)
+		q, err := newMatcher(c.query)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -50,7 +50,7 @@ func TestPatternsNarrow(t *testing.T) {
 		`\.(a|bc)\(`:       nil,
 		`\.Close\s*\w`:     nil,
 	} {
-		if q, err := Compile(record.ConcordanceQuery{Text: pattern, Regex: true}); err != nil || !slices.Equal(q.words, want) {
+		if q, err := newMatcher(record.ConcordanceQuery{Text: pattern, Regex: true}); err != nil || !slices.Equal(q.words, want) {
 			t.Errorf("%s needs the words %q, %v; want %q", pattern, q.words, err, want)
 		}
 	}
@@ -67,7 +67,7 @@ func TestNarrowingLosesNoMatch(t *testing.T) {
 	}
 	for range 4000 {
 		pattern := draw(5, "a", "s", "K", "é", " ", `\.`, `\b`, `\s+`, `\s*`, `\W`, "^", "$", "a?", "(a|s)", "(?i:a)", "[. ]", "(as)+")
-		q, err := Compile(record.ConcordanceQuery{Text: pattern + "(?:)", Regex: true, IgnoreCase: random.IntN(3) == 0})
+		q, err := newMatcher(record.ConcordanceQuery{Text: pattern + "(?:)", Regex: true, IgnoreCase: random.IntN(3) == 0})
 		if err != nil {
 			t.Fatal(err)
 		}

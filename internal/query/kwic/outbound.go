@@ -1,16 +1,15 @@
 package kwic
 
-// This file prepares saved trees for a report, a page or an API reply.
+// This file prepares a saved concordance for a report, a page or an API reply.
+// Its saved lines lack the stricter masking, so they are searched for again.
 
 import (
 	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"irisd/concordance"
 	"irisd/internal/record"
@@ -18,217 +17,148 @@ import (
 	"irisd/store"
 )
 
-// Outbound returns a saved tree as it may leave the machine beside a scan of its
-// root: with lines only from files that have a result in that scan, and as an
-// Outbound query gives them. Lines of a file that has changed since are stale.
-// Of a tree from another revision, it keeps the lines that the scan has too.
-func (t *Tree) Outbound(ctx context.Context, db *store.DB, scan *record.Scan) (*Tree, error) {
-	if t.Root == "" {
-		return t.outboundImported(ctx)
+// outbound returns a saved concordance as it may leave the machine beside the
+// request's scan. It keeps lines only from files that have a result in that scan,
+// and marks those of a changed file as stale. Of a concordance from another
+// revision, it keeps only the lines that the request's scan has too.
+func (r *run) outbound(ctx context.Context, saved *Concordance) (*Concordance, error) {
+	if saved.Root == "" {
+		return r.outboundImported(ctx, saved)
 	}
-	q, err := t.outboundQuery()
+	m, err := newMatcher(saved.Query)
 	if err != nil {
 		return nil, err
 	}
-	entries, err := db.Entries(scan.Snapshot, t.Path)
+	current, err := searchable(r.db, r.Place.Scan.Snapshot, saved.Path)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return nil, err
 	}
-	current := map[string]record.Hash{}
-	entries = withSource(entries)
-	for _, e := range entries {
-		current[savedPath(e.Path)] = e.Hash
-	}
-	origin := t.SavedConcordance
-	saved, usable, err := t.savedEntries(db, scan)
-	switch {
-	case err != nil:
-		return nil, err
-	case usable:
-		entries = saved
-	default:
-		origin.Snapshot = scan.Snapshot
-	}
-
-	used := map[string]bool{}
-	for i := range t.Lines {
-		used[pathOf(&t.Lines[i])] = true
-	}
-	entries = slices.DeleteFunc(entries, func(e record.Entry) bool {
-		_, present := current[savedPath(e.Path)]
-		return !present || !used[savedPath(e.Path)]
-	})
-	found, err := linesIn(ctx, db, entries, q)
+	entries, isOriginal, err := r.originalFiles(saved)
 	if err != nil {
 		return nil, err
 	}
-	match := pairByPlace
-	if !usable {
-		found, match = knownOf(t.Lines, found), pair
+	source := saved.SavedConcordance
+	if !isOriginal {
+		entries = current
+		source.Snapshot = r.Place.Scan.Snapshot
 	}
-	successors := match(t.Lines, found)
-	for old, id := range successors {
-		if status, ok := t.Lines[old].Meta["status"]; ok {
-			found[id].Meta["status"] = status
+	entries, changed := filesToShow(saved.Lines, entries, current)
+	lines, _, err := r.searchFiles(ctx, m, entries, 0)
+	if err != nil {
+		return nil, err
+	}
+	pairLines := pairByPosition
+	if !isOriginal {
+		lines = knownLines(saved.Lines, lines)
+		pairLines = pairByContent
+	}
+	newIDs := pairLines(saved.Lines, lines)
+	for old, id := range newIDs {
+		if status, ok := saved.Lines[old].Meta["status"]; ok {
+			lines[id].Meta["status"] = status
 		}
 	}
-	shown, err := t.withLines(ctx, db, origin, found, successors)
+	shown, err := r.withLines(ctx, saved, source, lines, newIDs)
 	if err != nil {
 		return nil, err
 	}
-	changed := map[string]bool{}
-	for _, e := range entries {
-		changed[savedPath(e.Path)] = e.Hash != current[savedPath(e.Path)]
-	}
-	for i := range shown.Lines {
-		if line := &shown.Lines[i]; changed[pathOf(line)] {
+	for _, line := range shown.Lines {
+		if changed[pathOf(&line)] {
 			line.Meta["stale"] = true
 		}
 	}
 	return shown, nil
 }
 
-// savedEntries returns the files that the tree's query looked in, if its scan was
-// of the same work tree or revision as another. One that has been dropped counts
-// as the work tree's.
-func (t *Tree) savedEntries(db *store.DB, other *record.Scan) (entries []record.Entry, usable bool, err error) {
-	scans, err := db.Scans(t.Root)
-	rev := ""
-	if at := slices.IndexFunc(scans, func(s record.Scan) bool { return s.ID == t.Scan }); at >= 0 {
-		rev = scans[at].Rev
-	}
-	if err != nil || rev != other.Rev && t.Snapshot != other.Snapshot {
+// originalFiles returns the files that a saved query looked in. They are not ok to
+// show if they are gone, or are of another revision than the request's scan.
+func (r *run) originalFiles(saved *Concordance) (entries []record.Entry, ok bool, err error) {
+	scan, err := saved.SourceScan(r.db)
+	if err != nil {
 		return nil, false, err
 	}
-	entries, err = db.Entries(t.Snapshot, t.Path)
+	rev := "" // a scan that has been dropped counts as one of the work tree
+	if scan != nil {
+		rev = scan.Rev
+	}
+	if rev != r.Place.Scan.Rev && saved.Snapshot != r.Place.Scan.Snapshot {
+		return nil, false, nil
+	}
+	entries, err = searchable(r.db, saved.Snapshot, saved.Path)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, false, nil
 	}
-	return withSource(entries), err == nil, err
+	return entries, true, err
 }
 
-// RerunOutbound is Rerun on a given scan, with an Outbound query.
-func (t *Tree) RerunOutbound(ctx context.Context, db *store.DB, scan *record.Scan) (*Tree, Changes, error) {
-	q, err := t.outboundQuery()
-	if err != nil {
-		return nil, Changes{}, err
+// filesToShow keeps the entries that have a line and a current version. It also
+// returns the paths of those whose current version differs.
+func filesToShow(lines []concordance.Line, entries, current []record.Entry) (kept []record.Entry, changed map[string]bool) {
+	hasLine := map[string]bool{}
+	for i := range lines {
+		hasLine[pathOf(&lines[i])] = true
 	}
-	found, err := findLines(ctx, db, scan, t.Path, q)
-	if err != nil {
-		return nil, Changes{}, err
+	currentHashes := map[string]record.Hash{}
+	for _, e := range current {
+		currentHashes[asSaved(e.Path)] = e.Hash
 	}
-	successors := pair(t.Lines, found)
-	for _, line := range found {
-		line.Meta["status"] = "new"
-	}
-	for _, id := range successors {
-		found[id].Meta["status"] = "known"
-	}
-	origin := t.SavedConcordance
-	origin.Scan, origin.Snapshot = scan.ID, scan.Snapshot
-	again, err := t.regrow(ctx, db, origin, found, successors)
-	return again, Changes{New: len(found) - len(successors), Gone: len(t.Lines) - len(successors)}, err
-}
-
-// regrow takes the tree's steps on other lines, node for node.
-func (t *Tree) regrow(ctx context.Context, db *store.DB, origin record.SavedConcordance, lines []concordance.Line, successors map[int]int) (*Tree, error) {
-	again := plant(ctx, db, origin, lines)
-	for i, node := range t.Nodes[1:] {
-		step := adapt(stepOf(node), again.Nodes[node.Parent].Lines, successors)
-		if err := again.repeat(t, node.Parent, step, successors); err != nil {
-			return nil, fmt.Errorf("node %d of %q does not suit the latest scan: %w", i+1, t.Name, err)
+	changed = map[string]bool{}
+	for _, e := range entries {
+		path := asSaved(e.Path)
+		if hash, ok := currentHashes[path]; ok && hasLine[path] {
+			kept = append(kept, e)
+			changed[path] = hash != e.Hash
 		}
 	}
-	return again, nil
+	return kept, changed
 }
 
-func (t *Tree) outboundQuery() (*Query, error) {
-	if err := t.CheckRerun(); err != nil {
-		return nil, err
+// knownLines returns those of the later lines that pair with an earlier one.
+func knownLines(before, after []concordance.Line) (known []concordance.Line) {
+	for _, id := range slices.Sorted(maps.Values(pairByContent(before, after))) {
+		known = append(known, after[id])
 	}
-	q, err := Compile(t.Query)
-	if err == nil {
-		q.Outbound = true
-	}
-	return q, err
+	return known
 }
 
-// outboundImported masks lines that came from a file, of which there is no source.
-func (t *Tree) outboundImported(ctx context.Context) (*Tree, error) {
-	lines := slices.Clone(t.Lines)
-	successors := map[int]int{}
+// outboundImported masks imported lines word by word, since they have no source.
+func (r *run) outboundImported(ctx context.Context, saved *Concordance) (*Concordance, error) {
+	lines := slices.Clone(saved.Lines)
+	sameIDs := idMap{}
 	for id := range lines {
-		successors[id] = id
-		lines[id].Tokens = slices.Clone(lines[id].Tokens)
-		for i := range lines[id].Tokens {
-			token := &lines[id].Tokens[i]
-			token.Word = secret.MaskText(token.Word)
+		sameIDs[id] = id
+		tokens := slices.Clone(lines[id].Tokens)
+		for i := range tokens {
+			tokens[i].Word = secret.MaskText(tokens[i].Word)
 		}
+		lines[id].Tokens = tokens
 	}
-	return t.withLines(ctx, nil, t.SavedConcordance, lines, successors)
+	return r.withLines(ctx, saved, saved.SavedConcordance, lines, sameIDs)
 }
 
-// withLines returns the tree itself if these are its lines, and otherwise takes
-// its steps again, since a view's groups are named after the words of its lines.
-func (t *Tree) withLines(ctx context.Context, db *store.DB, origin record.SavedConcordance, lines []concordance.Line, successors map[int]int) (*Tree, error) {
-	if slices.EqualFunc(t.Lines, lines, sameLine) {
-		return t, nil
+// withLines returns the saved concordance itself if these are its lines. Otherwise
+// it repeats the steps, because the saved views quote the words of the old lines.
+func (r *run) withLines(ctx context.Context, saved *Concordance, source record.SavedConcordance, lines []concordance.Line, newIDs idMap) (*Concordance, error) {
+	if slices.EqualFunc(saved.Lines, lines, sameLine) {
+		return saved, nil
 	}
-	return t.regrow(ctx, db, origin, lines, successors)
+	return r.repeatSteps(ctx, saved, source, lines, newIDs)
 }
 
-// sameLine compares lines as they are saved, where every number is of one type.
+// sameLine compares lines as JSON, since a loaded line has floats where a new one has ints.
 func sameLine(a, b concordance.Line) bool {
 	first, errFirst := json.Marshal(a)
 	second, errSecond := json.Marshal(b)
 	return errFirst == nil && errSecond == nil && bytes.Equal(first, second)
 }
 
-// pairByPlace is pair for two searches of the same files.
-func pairByPlace(before, after []concordance.Line) map[int]int {
-	placeOf := func(line *concordance.Line) string { return pathOf(line) + ":" + attribute(line, "line") }
-	waiting := map[string][]int{}
-	for id := range before {
-		place := placeOf(&before[id])
-		waiting[place] = append(waiting[place], id)
+// maskAnalysis masks the parts of a file's outline and result that its lines repeat.
+func (f *file) maskAnalysis() {
+	for i, d := range f.outline.Decls {
+		f.outline.Decls[i].Name = secret.MaskName(d.Name)
 	}
-	successors := map[int]int{}
-	for id := range after {
-		if place := placeOf(&after[id]); len(waiting[place]) > 0 {
-			successors[waiting[place][0]] = id
-			waiting[place] = waiting[place][1:]
-		}
-	}
-	return successors
-}
-
-// knownOf returns those of the later lines that pair with an earlier one.
-func knownOf(before, after []concordance.Line) []concordance.Line {
-	var known []concordance.Line
-	for _, id := range slices.Sorted(maps.Values(pair(before, after))) {
-		known = append(known, after[id])
-	}
-	return known
-}
-
-func pathOf(line *concordance.Line) string { return savedPath(attribute(line, "path")) }
-
-// savedPath replaces each invalid byte of a path, as JSON does.
-func savedPath(path string) string { return strings.Map(func(r rune) rune { return r }, path) }
-
-// maskDescription masks what a file's lines repeat of its outline and result.
-func (f *file) maskDescription() {
-	if f.outline != nil {
-		for i := range f.outline.Decls {
-			d := &f.outline.Decls[i]
-			d.Name = secret.MaskName(d.Name)
-		}
-	}
-	if f.result != nil {
-		f.result.Intent = secret.MaskText(f.result.Intent)
-		for i := range f.result.Blocks {
-			b := &f.result.Blocks[i]
-			b.Label = secret.MaskText(b.Label)
-		}
+	f.result.Intent = secret.MaskText(f.result.Intent)
+	for i, block := range f.result.Blocks {
+		f.result.Blocks[i].Label = secret.MaskText(block.Label)
 	}
 }

@@ -1,11 +1,6 @@
-// Package kwic lists the uses of a name, a sequence of tokens or a regular
-// expression in a stored scan, as a concordance, and keeps analyses of it.
-//
-// No token's position is stored. The index names the files that may have a use,
-// and these are lexed again from their stored source, so a query finds what
-// lexing every file would. That covers the files with a result, as the scan
-// stored them: decoded, and with secrets masked.
 package kwic
+
+// This file finds a query's uses in the stored sources, within limits on memory.
 
 import (
 	"context"
@@ -21,134 +16,201 @@ import (
 
 	"irisd/concordance"
 	"irisd/internal/index/search"
-	"irisd/internal/query"
 	"irisd/internal/record"
-	"irisd/internal/render/terminal"
 	"irisd/internal/source/secret"
 	"irisd/stages/outline"
 	"irisd/store"
 )
 
 const (
-	// MaxLines limits the lines of a concordance, which is held in memory.
+	// MaxLines limits the uses of a query, and the size of the lines that are built.
 	MaxLines = 250_000
 	// MaxContext limits the tokens on each side of a use.
 	MaxContext = 100
 
-	// uncountedLines is how many lines are made before the total is known.
-	uncountedLines = 10_000
-	filesPerBatch  = 32
+	// Sorting, ranking and saving take memory for each token of each line, so
+	// this many tokens count as much as a line does.
+	tokensPerLine = 40
+	// Lines up to this size are built at once, before the total is known.
+	smallSize     = 10_000
+	filesPerBatch = 32
 )
 
-var errTooManyLines = fmt.Errorf("a concordance has at most %s, and this would have more; ask for a longer sequence, or look in one folder",
-	terminal.Count(MaxLines, "line"))
+var (
+	errTooManyLines  = errors.New("a concordance has at most 250,000 lines, and this would have more; ask for a longer sequence, or look in one folder")
+	errTooManyTokens = errors.New("the lines of a concordance have at most 10,000,000 tokens, and these would have more; ask for less context, or look in one folder")
+)
 
-// Search returns a tree of one node, with the uses at a place in order of path
-// and position.
-func Search(ctx context.Context, db *store.DB, place *query.Place, q *Query) (*Tree, error) {
-	scan := place.Scan
-	lines, err := findLines(ctx, db, scan, place.Path, q)
-	if err == nil && len(lines) == 0 && place.Path != "" {
-		_, err = place.Entries() // tells a wrong path from one without uses
+// sizeOf measures some lines by their number or their tokens, whichever weighs more.
+func sizeOf(lines, tokens int64) int64 { return max(lines, tokens/tokensPerLine) }
+
+// search returns the uses of the request's query, in order of path and position.
+func (r *run) search(ctx context.Context) (*Concordance, error) {
+	first := r.First
+	if len(r.Steps) > 0 || !r.Shortcuts.isEmpty() || r.SaveAs != "" {
+		first = 0
+	}
+	source := record.SavedConcordance{Query: r.Query}
+	lines, total, err := r.searchPlace(ctx, &source, first)
+	if err == nil && total == 0 && r.Place.Path != "" {
+		_, err = r.Place.Entries() // a wrong path is an error, but one without uses is not
 	}
 	if err != nil {
 		return nil, err
 	}
-	origin := record.SavedConcordance{Query: q.ConcordanceQuery, Root: scan.Root, Path: place.Path, Scan: scan.ID, Snapshot: scan.Snapshot}
-	return plant(ctx, db, origin, lines), nil
+	c := r.newConcordance(ctx, source, lines)
+	c.Nodes[0].Lines = total
+	return c, nil
 }
 
-func findLines(ctx context.Context, db *store.DB, scan *record.Scan, path string, q *Query) ([]concordance.Line, error) {
-	entries, err := candidates(db, scan, path, q)
+// searchPlace runs the query of source at the request's place, and notes that
+// place in source. It returns what searchFiles does.
+func (r *run) searchPlace(ctx context.Context, source *record.SavedConcordance, first int) ([]concordance.Line, int, error) {
+	m, err := newMatcher(source.Query)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	return linesIn(ctx, db, entries, q)
-}
-
-// linesIn returns the uses in some files. A line takes far more memory than
-// finding it does, so more than a few are counted before they are made.
-func linesIn(ctx context.Context, db *store.DB, entries []record.Entry, q *Query) ([]concordance.Line, error) {
-	lines, err := collect(ctx, db, entries, q, uncountedLines)
-	if !errors.Is(err, errTooManyLines) {
-		return lines, err
-	}
-	total, err := eachUsing(ctx, db, entries, q, MaxLines, func(int, []*file) error { return nil })
-	if err == nil && q.Reserve != nil {
-		err = q.Reserve(total)
-	}
+	source.Query = m.ConcordanceQuery
+	source.Root, source.Path = r.Place.Scan.Root, r.Place.Path
+	source.Scan = r.Place.Scan.ID
+	source.Snapshot = r.Place.Scan.Snapshot
+	entries, err := r.candidates(m.words)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	return collect(ctx, db, entries, q, MaxLines)
-}
-
-// collect makes the lines of all uses, unless there are more than limit.
-func collect(ctx context.Context, db *store.DB, entries []record.Entry, q *Query, limit int) ([]concordance.Line, error) {
-	found := make([][]concordance.Line, len(entries))
-	_, err := eachUsing(ctx, db, entries, q, limit, func(start int, files []*file) error {
-		if err := describe(db, files); err != nil {
-			return err
+	lines, total, err := r.searchFiles(ctx, m, entries, first)
+	for i := range lines {
+		// A later scan of a subfolder may have found the file changed or deleted.
+		if r.Place.Outdated(Attribute(&lines[i], "path")) != "" {
+			lines[i].Meta["stale"] = true
 		}
-		for _, f := range files {
-			if q.Outbound {
-				f.maskDescription()
-			}
-			found[start] = append(found[start], f.lines(q.Context)...)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
 	}
-	return slices.Concat(found...), nil
+	return lines, total, err
 }
 
-// eachUsing is eachBatch for the files that have uses. It counts those, and
-// stops once there are more than limit.
-func eachUsing(ctx context.Context, db *store.DB, entries []record.Entry, q *Query, limit int, visit func(start int, files []*file) error) (int, error) {
-	var total atomic.Int64
-	err := eachBatch(ctx, db, entries, func(start int, files []*file) error {
-		for _, f := range files {
-			if q.Outbound && q.mayMatch(f.text) {
-				f.text = secret.MaskSource(f.entry.Path, f.text)
-			}
-			f.uses, f.tokens = q.find(f.language, f.text)
-			if total.Add(int64(len(f.uses))) > int64(limit) {
-				return errTooManyLines
-			}
-		}
-		return visit(start, slices.DeleteFunc(files, func(f *file) bool { return len(f.uses) == 0 }))
-	})
-	return int(total.Load()), err
-}
-
-// candidates returns the files at or below a path that may have a use.
-func candidates(db *store.DB, scan *record.Scan, path string, q *Query) ([]record.Entry, error) {
-	if len(q.words) == 0 {
-		entries, err := db.Entries(scan.Snapshot, path)
+// candidates returns the files at the request's place that have all the words.
+func (r *run) candidates(words []string) ([]record.Entry, error) {
+	path := r.Place.Path
+	if len(words) == 0 {
+		entries, err := searchable(r.db, r.Place.Scan.Snapshot, path)
 		if errors.Is(err, store.ErrNotFound) {
 			return nil, nil
 		}
-		return withSource(entries), err
+		return entries, err
 	}
-	x, err := search.Open(db, scan)
+	index, err := search.Open(r.db, r.Place.Scan)
 	if err != nil {
 		return nil, err
 	}
-	entries, err := x.Containing(q.words...)
+	entries, err := index.Containing(words...)
 	return slices.DeleteFunc(entries, func(e record.Entry) bool {
 		return path != "" && !strings.HasPrefix(e.Path+"/", path+"/")
 	}), err
 }
 
-func withSource(entries []record.Entry) []record.Entry {
-	return slices.DeleteFunc(entries, func(e record.Entry) bool { return !e.HasResult() })
+// searchable returns the files at or below a path whose source is stored.
+func searchable(db *store.DB, snapshot record.Key, path string) ([]record.Entry, error) {
+	entries, err := db.Entries(snapshot, path)
+	return slices.DeleteFunc(entries, func(e record.Entry) bool { return !e.HasResult() }), err
 }
 
-// eachBatch calls visit, from several goroutines, with the files of all entries:
-// a few at a time, and with the index of the first.
-func eachBatch(ctx context.Context, db *store.DB, entries []record.Entry, visit func(start int, files []*file) error) error {
+// searchFiles returns the lines of the uses in some files, and counts the uses.
+// If first is above 0, it may return only that many lines.
+//
+// Building a line takes far more memory than finding its use. So a large search
+// reads the files twice: to measure the lines, and then to build those needed.
+func (r *run) searchFiles(ctx context.Context, m *matcher, entries []record.Entry, first int) ([]concordance.Line, int, error) {
+	var uses, tokens atomic.Int64
+	counts := make([]int, len(entries))
+	lines, err := r.buildLines(ctx, m, entries, func(f *file) (int, error) {
+		counts[f.index] = len(f.uses)
+		usesSoFar := uses.Add(int64(len(f.uses)))
+		if usesSoFar > MaxLines {
+			return 0, errTooManyLines
+		}
+		if sizeOf(usesSoFar, tokens.Add(f.tokensInLines())) > smallSize {
+			return 0, nil
+		}
+		return len(f.uses), nil
+	})
+	total := int(uses.Load())
+	if err != nil || len(lines) == total {
+		return lines, total, err
+	}
+
+	needed := total
+	if first > 0 {
+		needed = min(first, total)
+	}
+	// The first lines are taken to be of average length.
+	size := sizeOf(int64(needed), tokens.Load()*int64(needed)/int64(total))
+	if err := r.reserve(size); err != nil {
+		return nil, 0, err
+	}
+	var neededEntries []record.Entry
+	var quotas []int
+	for i, count := range counts {
+		if quota := min(count, needed); quota > 0 {
+			neededEntries = append(neededEntries, entries[i])
+			quotas = append(quotas, quota)
+			needed -= quota
+		}
+	}
+	lines, err = r.buildLines(ctx, m, neededEntries, func(f *file) (int, error) { return quotas[f.index], nil })
+	return lines, total, err
+}
+
+// reserve refuses lines that are too large, and waits until there is room for others.
+func (r *run) reserve(size int64) error {
+	if size > MaxLines {
+		return errTooManyTokens
+	}
+	wait := r.Reserve
+	if wait == nil || size <= smallSize {
+		return nil
+	}
+	// A run that held room while it waited for more could wait for ever.
+	r.Reserve = nil
+	return wait(int(size))
+}
+
+// buildLines finds the uses in each file, and builds the lines of as many of
+// them as quota returns. It calls quota from several goroutines.
+func (r *run) buildLines(ctx context.Context, m *matcher, entries []record.Entry, quota func(*file) (int, error)) ([]concordance.Line, error) {
+	lines := make([][]concordance.Line, len(entries))
+	err := eachBatch(ctx, r.db, entries, func(files []*file) error {
+		var wanted []*file
+		for _, f := range files {
+			if r.Outbound && m.mayMatch(f.text) {
+				f.text = secret.MaskSource(f.entry.Path, f.text)
+			}
+			f.findUses(m)
+			n, err := quota(f)
+			if err != nil {
+				return err
+			}
+			f.uses = f.uses[:n]
+			if n > 0 {
+				wanted = append(wanted, f)
+			}
+		}
+		if err := loadAnalyses(r.db, wanted); err != nil {
+			return err
+		}
+		for _, f := range wanted {
+			if r.Outbound {
+				f.maskAnalysis()
+			}
+			lines[f.index] = f.lines()
+		}
+		return nil
+	})
+	return slices.Concat(lines...), err
+}
+
+// eachBatch loads the sources of the entries a few at a time, and visits each
+// batch. It calls visit from several goroutines.
+func eachBatch(ctx context.Context, db *store.DB, entries []record.Entry, visit func([]*file) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	workers := runtime.GOMAXPROCS(0)
 	group.SetLimit(workers)
@@ -158,46 +220,45 @@ func eachBatch(ctx context.Context, db *store.DB, entries []record.Entry, visit 
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			files, err := load(db, entries[start:min(start+size, len(entries))])
+			files, err := loadFiles(db, entries[start:min(start+size, len(entries))], start)
 			if err != nil {
 				return err
 			}
-			return visit(start, files)
+			return visit(files)
 		})
 	}
 	return group.Wait()
 }
 
-func load(db *store.DB, entries []record.Entry) ([]*file, error) {
-	hashes := make([]record.Hash, len(entries))
-	for i := range entries {
-		hashes[i] = entries[i].Hash
+func loadFiles(db *store.DB, entries []record.Entry, firstIndex int) ([]*file, error) {
+	var hashes []record.Hash
+	for _, e := range entries {
+		hashes = append(hashes, e.Hash)
 	}
 	texts, err := db.Sources(hashes)
 	if err != nil {
 		return nil, err
 	}
 	files := make([]*file, len(entries))
-	for i := range entries {
-		e := &entries[i]
+	for i, e := range entries {
 		language := outline.Lookup(e.Outline, e.Language)
 		if language == nil || texts[i] == nil {
 			return nil, fmt.Errorf("the stored source of %s is damaged, or in a language unknown to this version; run irisd db repair and scan again", e.Path)
 		}
-		files[i] = &file{entry: e, language: language, text: *texts[i]}
+		files[i] = &file{index: firstIndex + i, entry: e, language: language, text: *texts[i]}
 	}
 	return files, nil
 }
 
-// frequencies counts the tokens of all the files that a tree's query looked in.
-func frequencies(ctx context.Context, db *store.DB, origin *record.SavedConcordance) (counts map[string]int, total int, err error) {
-	entries, err := db.Entries(origin.Snapshot, origin.Path)
+// countWords counts the tokens of all the files that a concordance's query looked in.
+func countWords(ctx context.Context, db *store.DB, source *record.SavedConcordance) (counts map[string]int, total int, err error) {
+	entries, err := searchable(db, source.Snapshot, source.Path)
 	if err != nil {
-		return nil, 0, fmt.Errorf("cannot count the words of scan %s; run the query again on the latest: %w", origin.Scan, err)
+		return nil, 0, fmt.Errorf("cannot count the words of scan %s; run the query again on the latest: %w", source.Scan, err)
 	}
 	counts = map[string]int{}
 	var mu sync.Mutex
-	err = eachBatch(ctx, db, withSource(entries), func(_ int, files []*file) error {
+	err = eachBatch(ctx, db, entries, func(files []*file) error {
 		inBatch := map[string]int{}
 		for _, f := range files {
 			for _, token := range f.language.Tokens(f.text) {

@@ -11,7 +11,7 @@ import (
 	"irisd/concordance"
 )
 
-// Shortcuts are everyday steps in a few words. A token is "match", "next",
+// Shortcuts name the everyday steps in a few words. A token is "match", "next",
 // "previous" or an offset; an attribute is one of a line's, or "file". Their steps
 // are lenient, so whether they work does not depend on what was found.
 type Shortcuts struct {
@@ -31,34 +31,36 @@ type Shortcuts struct {
 
 type args = map[string]any
 
-func subset(algorithm string, arguments args) concordance.Step {
-	return concordance.Step{Subset: &concordance.Call{Algorithm: algorithm, Args: arguments}}
+func call(algorithm string, arguments args) *concordance.Call {
+	return &concordance.Call{Algorithm: algorithm, Args: arguments}
 }
 
-// Pick returns the step that keeps the given lines.
-func Pick(ids []int) concordance.Step {
+func subset(algorithm string, arguments args) concordance.Step {
+	return concordance.Step{Subset: call(algorithm, arguments)}
+}
+
+// pick returns the step that keeps the given lines.
+func pick(ids []int) concordance.Step {
 	return subset("Manual Line Selection", args{"line_ids": append([]int{}, ids...)})
 }
 
-// Check reports what is wrong with the shortcuts, whatever the lines.
-func (s *Shortcuts) Check() error {
-	_, _, err := s.compile()
-	return err
+func (s *Shortcuts) isEmpty() bool {
+	return len(s.Filters)+len(s.Ranks)+len(s.Sorts) == 0 && s.Sample == 0 && s.Group == "" && s.Cluster == ""
 }
 
-// Apply adds the shortcuts' steps below a node, and returns the last node.
-func (s *Shortcuts) Apply(t *Tree, at int) (int, error) {
+// apply adds the shortcuts' steps below a node, and returns the last node.
+func (s *Shortcuts) apply(c *Concordance, node int) (int, error) {
 	filters, arrangement, err := s.compile()
 	if err == nil {
-		at, err = t.Apply(at, filters...)
+		node, err = c.apply(node, filters...)
 	}
-	if err == nil && s.Sample > 0 && t.Nodes[at].Lines > 0 {
-		at, err = t.Apply(at, subset("Random Sample", args{"sample_size": min(s.Sample, t.Nodes[at].Lines), "seed": s.Seed}))
+	if size := min(s.Sample, c.Nodes[node].Lines); err == nil && size > 0 {
+		node, err = c.apply(node, subset("Random Sample", args{"sample_size": size, "seed": s.Seed}))
 	}
 	if err == nil && (arrangement.Ordering != nil || arrangement.Grouping != nil) {
-		at, err = t.Apply(at, concordance.Step{Arrangement: &arrangement, Lenient: true})
+		node, err = c.apply(node, concordance.Step{Arrangement: &arrangement, Lenient: true})
 	}
-	return at, err
+	return node, err
 }
 
 func (s *Shortcuts) compile() (filters []concordance.Step, arrangement concordance.Arrangement, err error) {
@@ -75,11 +77,11 @@ func (s *Shortcuts) compile() (filters []concordance.Step, arrangement concordan
 		if i < len(s.Ranks) {
 			order = s.rank
 		}
-		call, err := order(key)
+		c, err := order(key)
 		if err != nil {
 			return nil, arrangement, err
 		}
-		arrangement.Ordering = append(arrangement.Ordering, call)
+		arrangement.Ordering = append(arrangement.Ordering, *c)
 	}
 	switch {
 	case s.Group != "" && s.Cluster != "":
@@ -114,44 +116,47 @@ func (s *Shortcuts) filter(test string) (concordance.Step, error) {
 	if parts == nil {
 		return concordance.Step{}, fmt.Errorf("the filter %q has no subject, or none of =, !=, ~ and !~; write it like file!~_test or next=(", test)
 	}
-	subject, value := parts[1], parts[4]
+	subject := parts[1]
+	value := parts[4]
 	arguments := args{"negative": parts[2] == "!", "regex": parts[3] == "~", "case_sensitive": !s.IgnoreCase}
 	if offset, ok := offsetOf(subject); ok {
-		arguments["offset"], arguments["search_terms"] = offset, []string{value}
+		arguments["offset"] = offset
+		arguments["search_terms"] = []string{value}
 		return subset("Select by Token-Level String Attribute", arguments), nil
 	}
 	if subject == "stale" {
 		arguments["case_sensitive"] = false // the algorithms spell its value "True"
 	}
-	arguments["metadata_attribute"], arguments["value"] = attributeOf(subject), value
+	arguments["metadata_attribute"] = attributeOf(subject)
+	arguments["value"] = value
 	return subset("Select by Metadata Attribute", arguments), nil
 }
 
-func (s *Shortcuts) rank(score string) (concordance.Call, error) {
+func (s *Shortcuts) rank(score string) (*concordance.Call, error) {
 	switch terms, ok := strings.CutPrefix(score, "terms:"); {
 	case ok && terms != "":
-		return concordance.Call{Algorithm: "KWIC Grouper Ranker", Args: args{"search_terms": strings.Split(terms, ","), "case_sensitive": !s.IgnoreCase}}, nil
+		return call("KWIC Grouper Ranker", args{"search_terms": strings.Split(terms, ","), "case_sensitive": !s.IgnoreCase}), nil
 	case score == "rare":
-		return concordance.Call{Algorithm: "Rank by Number of Rare Words", Args: args{
+		return call("Rank by Number of Rare Words", args{
 			"frequency_type": "f", "threshold": 5, "positive": true, "ignore_attrs": args{"kind": []string{"comment", "string", "number"}},
-		}}, nil
+		}), nil
 	case score == "collocates":
-		return concordance.Call{Algorithm: "Collocation Ranker", Args: args{"top_n": 20}}, nil
+		return call("Collocation Ranker", args{"top_n": 20}), nil
 	}
-	return concordance.Call{}, fmt.Errorf("cannot rank by %q; give rare, collocates or terms:A,B", score)
+	return nil, fmt.Errorf("cannot rank by %q; give rare, collocates or terms:A,B", score)
 }
 
-func (s *Shortcuts) sort(key string) (concordance.Call, error) {
+func (s *Shortcuts) sort(key string) (*concordance.Call, error) {
 	const byToken = "Sort by Token-Level Attribute"
 	switch offset, ok := offsetOf(key); {
 	case ok:
-		return concordance.Call{Algorithm: byToken, Args: args{"offset": offset}}, nil
+		return call(byToken, args{"offset": offset}), nil
 	case key == "left" || key == "right":
-		return concordance.Call{Algorithm: byToken, Args: args{"sorting_scope": key}}, nil
+		return call(byToken, args{"sorting_scope": key}), nil
 	case key == "random":
-		return concordance.Call{Algorithm: "Random Sort", Args: args{"seed": s.Seed}}, nil
+		return call("Random Sort", args{"seed": s.Seed}), nil
 	}
-	return concordance.Call{}, fmt.Errorf("cannot sort by %q; give left, right, random, match, next, previous or an offset such as +2", key)
+	return nil, fmt.Errorf("cannot sort by %q; give left, right, random, match, next, previous or an offset such as +2", key)
 }
 
 func (s *Shortcuts) group() *concordance.Call {
@@ -159,19 +164,19 @@ func (s *Shortcuts) group() *concordance.Call {
 	for token := range strings.SplitSeq(s.Group, ",") {
 		offset, ok := offsetOf(token)
 		if !ok {
-			return &concordance.Call{Algorithm: "Partition by Metadata Attribute", Args: args{"metadata_attribute": attributeOf(s.Group)}}
+			return call("Partition by Metadata Attribute", args{"metadata_attribute": attributeOf(s.Group)})
 		}
 		positions = append(positions, offset)
 	}
-	return &concordance.Call{Algorithm: "Partition by Ngrams", Args: args{"positions": positions, "case_sensitive": !s.IgnoreCase}}
+	return call("Partition by Ngrams", args{"positions": positions, "case_sensitive": !s.IgnoreCase})
 }
 
 func (s *Shortcuts) cluster() (*concordance.Call, error) {
 	if s.Cluster == "left" || s.Cluster == "right" {
-		return &concordance.Call{Algorithm: "Context Tree Clustering", Args: args{"direction": s.Cluster, "max_depth": 5, "case_sensitive": !s.IgnoreCase}}, nil
+		return call("Context Tree Clustering", args{"direction": s.Cluster, "max_depth": 5, "case_sensitive": !s.IgnoreCase}), nil
 	}
 	if n, err := strconv.Atoi(s.Cluster); err == nil && n > 0 {
-		return &concordance.Call{Algorithm: flatClustering, Args: args{"n_partitions": n}}, nil
+		return call(flatClustering, args{"n_partitions": n}), nil
 	}
 	return nil, fmt.Errorf("cannot cluster by %q; give left, right or a number of clusters", s.Cluster)
 }

@@ -2,40 +2,40 @@ package report
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
-	"irisd/concordance"
 	"irisd/internal/query/kwic"
+	"irisd/internal/record"
+	"irisd/internal/render/kwictext"
 	"irisd/internal/source/secret"
 )
 
-// The limits of a view: its lines, and the characters of one.
 const (
-	viewLines = 5000
-	viewWidth = 400
+	// ConcordanceLines is how many lines of a concordance a page shows.
+	ConcordanceLines = 5000
+	concordanceWidth = 400 // in characters
 )
 
-// A View is a concordance, laid out for the page.
+// A Concordance is one node of a concordance, laid out for the page.
 type Concordance struct {
 	Query string    `json:"query"`
 	Saved time.Time `json:"saved,omitzero"`
 	// Steps describe how the lines were chosen and arranged.
 	Steps []string `json:"steps"`
 	// Total counts the lines, of which the groups may hold only the first.
-	Total  int         `json:"total"`
-	Groups []viewGroup `json:"groups"`
+	Total  int                `json:"total"`
+	Groups []concordanceGroup `json:"groups"`
 }
 
-type viewGroup struct {
-	Label string     `json:"label"`
-	Depth int        `json:"depth"`
-	Size  int        `json:"size"`
-	Lines []viewLine `json:"lines"`
+type concordanceGroup struct {
+	Label string            `json:"label"`
+	Depth int               `json:"depth"`
+	Size  int               `json:"size"`
+	Lines []concordanceLine `json:"lines"`
 }
 
-type viewLine struct {
+type concordanceLine struct {
 	Path  string `json:"path"`
 	Line  any    `json:"line"`
 	Left  string `json:"left"`
@@ -44,17 +44,17 @@ type viewLine struct {
 	Stale bool   `json:"stale,omitempty"`
 }
 
-// ConcordanceNames lists the saved trees whose lines all lie within the place.
+// ConcordanceNames lists the saved concordances whose lines all lie within the place.
 func (r *Report) ConcordanceNames() ([]string, error) {
 	if r.options.NoSource {
 		return nil, nil
 	}
-	trees, err := r.db.Concordances()
+	within, err := kwic.List(r.db, func(saved record.SavedConcordance) bool {
+		return saved.Root == r.place.Scan.Root && r.scope.Covers(saved.Path)
+	})
 	var names []string
-	for _, tree := range trees {
-		if tree.Root == r.place.Scan.Root && r.scope.Covers(tree.Path) {
-			names = append(names, tree.Name)
-		}
+	for _, saved := range within {
+		names = append(names, saved.Name)
 	}
 	return names, err
 }
@@ -64,7 +64,7 @@ func (r *Report) addConcordances(o *Overview) (err error) {
 	return err
 }
 
-// view returns the last node of a saved tree.
+// concordance returns the last node of a saved concordance.
 func (r *Report) concordance(ctx context.Context, name string) (*Concordance, error) {
 	names, err := r.ConcordanceNames()
 	if err != nil {
@@ -72,39 +72,41 @@ func (r *Report) concordance(ctx context.Context, name string) (*Concordance, er
 	} else if !slices.Contains(names, name) {
 		return nil, notFound(ConcordanceKind, name)
 	}
-	tree, err := kwic.Load(ctx, r.db, name)
+	result, err := kwic.Run(ctx, r.db, kwic.Request{Saved: name, Outbound: true, Place: r.place})
 	if err != nil {
 		return nil, err
 	}
-	if tree, err = tree.Outbound(ctx, r.db, r.place.Scan); err != nil {
-		return nil, err
-	}
-	return NewConcordance(tree, len(tree.Nodes)-1)
+	return NewConcordance(result), nil
 }
 
-// NewConcordance lays out one node of a tree.
-func NewConcordance(tree *kwic.Tree, node int) (*Concordance, error) {
-	arranged, err := tree.View(node)
-	if err != nil {
-		return nil, fmt.Errorf("the view of the tree %q: %w", tree.Name, err)
+// NewConcordance lays out the result of an outbound request.
+func NewConcordance(result *kwic.Result) *Concordance {
+	c := &Concordance{
+		Query:  secret.MaskText(result.Query.Text),
+		Saved:  result.Saved,
+		Steps:  []string{},
+		Total:  result.Selected(),
+		Groups: []concordanceGroup{},
 	}
-	view := &Concordance{Query: secret.MaskText(tree.Query.Text), Saved: tree.Saved, Steps: []string{}, Total: len(arranged.SelectedLines), Groups: []viewGroup{}}
-	for at := node; at > 0; at = tree.Nodes[at].Parent {
-		view.Steps = slices.Insert(view.Steps, 0, secret.MaskText(kwic.Describe(tree.Nodes[at])))
+	for node := result.Node; node > 0; node = result.Nodes[node].Parent {
+		c.Steps = slices.Insert(c.Steps, 0, secret.MaskText(kwictext.Step(result.Nodes[node])))
 	}
-	sections := kwic.Sections(arranged, 0, viewLines)
-	rows := kwic.Layout(tree.Lines, arranged, sections, viewWidth, false)
+	sections := kwic.Sections(result.View, 0, ConcordanceLines)
+	rows := kwictext.Layout(result, sections, concordanceWidth, false)
 	for _, section := range sections {
-		group := viewGroup{secret.MaskText(section.Label), section.Depth, section.Size, []viewLine{}}
+		group := concordanceGroup{Label: secret.MaskText(section.Label), Depth: section.Depth, Size: section.Size, Lines: []concordanceLine{}}
 		for _, id := range section.Lines {
-			group.Lines = append(group.Lines, newViewLine(&tree.Lines[id], rows[id]))
+			line := &result.Lines[id]
+			group.Lines = append(group.Lines, concordanceLine{
+				Path:  shown(kwic.Attribute(line, "path")),
+				Line:  line.Meta["line"],
+				Left:  kwictext.Plain(rows[id].Left),
+				Match: kwictext.Plain(rows[id].Keyword),
+				Right: kwictext.Plain(rows[id].Right),
+				Stale: kwic.IsStale(line),
+			})
 		}
-		view.Groups = append(view.Groups, group)
+		c.Groups = append(c.Groups, group)
 	}
-	return view, nil
-}
-
-func newViewLine(line *concordance.Line, row *kwic.Row) viewLine {
-	path, _ := line.Meta["path"].(string)
-	return viewLine{shown(path), line.Meta["line"], kwic.Plain(row.Left), kwic.Plain(row.Keyword), kwic.Plain(row.Right), kwic.IsStale(line)}
+	return c
 }

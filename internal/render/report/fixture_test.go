@@ -88,10 +88,7 @@ func newShop(t testing.TB) *shop {
 	}
 	s.scan()
 
-	q := must(kwic.Compile(record.ConcordanceQuery{Text: "Total"}))
-	if err := must(kwic.Search(t.Context(), s.db, s.place(""), q)).Save(s.db, "totals"); err != nil {
-		t.Fatal(err)
-	}
+	must(kwic.Run(t.Context(), s.db, kwic.Request{Query: record.ConcordanceQuery{Text: "Total"}, Place: s.place(""), SaveAs: "totals"}))
 	return s
 }
 

@@ -21,11 +21,12 @@ func TestSecretsInPathsAreMaskedAndLinksHold(t *testing.T) {
 		s.write(two+".py", "")
 		s.write(two+".txt", "Not code.\n")
 		s.scan()
-		tree := must(kwic.Search(t.Context(), s.db, s.place(""), must(kwic.Compile(record.ConcordanceQuery{Text: "wire"}))))
-		must((&kwic.Shortcuts{Filters: []string{"file~" + one}, Group: "file"}).Apply(tree, 0))
-		if err := tree.Save(s.db, "wires"); err != nil {
-			t.Fatal(err)
-		}
+		must(kwic.Run(t.Context(), s.db, kwic.Request{
+			Query:     record.ConcordanceQuery{Text: "wire"},
+			Place:     s.place(""),
+			Shortcuts: kwic.Shortcuts{Filters: []string{"file~" + one}, Group: "file"},
+			SaveAs:    "wires",
+		}))
 
 		r := s.report("", Options{})
 		for _, r := range []*Report{r, s.report(one, Options{})} {

@@ -2,11 +2,13 @@ package httpapi
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"net/http"
 	"slices"
 
 	"irisd/concordance"
+	"irisd/internal/query"
 	"irisd/internal/query/kwic"
 	"irisd/internal/record"
 	"irisd/internal/render/report"
@@ -29,201 +31,177 @@ type concordancePage struct {
 	Changes *kwic.Changes      `json:"changes,omitempty"`
 }
 
-// concordance applies the body's steps and then the query string's to a query's
-// lines or a saved view, and saves the outcome if the route has a name.
+// concordance serves a page of a query's uses or of a saved concordance. It saves
+// the outcome if the route has a name.
 func (s *Server) concordance(c *call) (any, error) {
-	steps, shortcuts, err := readSteps(c)
+	first := c.offset + c.limit + 1 // one more tells pageOf whether another page follows
+	result, err := s.runConcordance(c, first)
 	if err != nil {
 		return nil, err
-	}
-	tree, changes, err := s.openTree(c)
-	if err != nil {
-		return nil, err
-	}
-	last := len(tree.Nodes) - 1
-	node := c.number("node", last, 0, last)
-	if c.invalid != nil {
-		return nil, c.invalid
-	}
-	if node, err = tree.Apply(node, steps...); err == nil {
-		node, err = shortcuts.Apply(tree, node)
-	}
-	if err != nil {
-		return nil, blame(http.StatusBadRequest, err)
-	}
-	if name := c.PathValue("name"); name != "" {
-		if err := tree.Save(s.db, name); err != nil {
-			return nil, blame(http.StatusConflict, err)
-		}
-	}
-	p := &concordancePage{Node: node, Nodes: slices.Clone(tree.Nodes), Changes: changes}
-	if err := p.fill(c, tree); err != nil {
-		return nil, err
-	}
-	p.origin, err = s.originOfTree(tree)
-	return p, err
-}
-
-// originOfTree gives only the id of a scan that is no longer stored.
-func (s *Server) originOfTree(tree *kwic.Tree) (origin, error) {
-	scans, err := s.db.Scans(tree.Root)
-	if at := slices.IndexFunc(scans, func(scan record.Scan) bool { return scan.ID == tree.Scan }); at >= 0 {
-		return originOf(&scans[at]), nil
-	}
-	return origin{Scan: tree.Scan}, err
-}
-
-func readSteps(c *call) (steps []concordance.Step, _ *kwic.Shortcuts, err error) {
-	shortcuts := &kwic.Shortcuts{
-		Filters: c.Values["filter"], Ranks: c.Values["rank"], Sorts: c.Values["sort"], Group: c.Get("group"), Cluster: c.Get("cluster"),
-		Sample: c.number("sample", 0, 0, kwic.MaxLines), Seed: c.number("seed", 42, 0, math.MaxInt32), IgnoreCase: c.flag("ignore_case"),
-	}
-	if len(c.body) > 0 {
-		steps, err = concordance.ReadSteps(c.body)
-	}
-	return steps, shortcuts, blame(http.StatusBadRequest, cmp.Or(c.invalid, err, shortcuts.Check()))
-}
-
-func (s *Server) openTree(c *call) (*kwic.Tree, *kwic.Changes, error) {
-	rerun := c.flag("rerun")
-	switch {
-	case c.Has("q") == c.Has("view"):
-		return nil, nil, refuse(http.StatusBadRequest, "give either q, to find uses, or view, to open saved ones")
-	case c.Has("q") && c.Has("rerun"), c.Has("view") && slices.ContainsFunc([]string{"repo", "path", "regex", "kind", "context"}, c.Has):
-		return nil, nil, refuse(http.StatusBadRequest, "rerun goes only with view; repo, path, regex, kind and context go only with q")
-	case c.Has("q"):
-		tree, err := s.findUses(c)
-		return tree, nil, err
-	}
-	saved, err := s.savedView(c.Get("view"))
-	if err != nil {
-		return nil, nil, err
-	}
-	var scan *record.Scan // nil for lines that came from a file
-	if saved.Root != "" {
-		if scan, err = s.pickScan(saved.Root, "", c.Get("rev")); err != nil {
-			return nil, nil, err
-		}
-	}
-	tree, err := kwic.Load(c.Context(), s.db, saved.Name)
-	if err != nil {
-		return nil, nil, blame(http.StatusNotFound, err)
-	}
-	shown, err := tree.Outbound(c.Context(), s.db, scan)
-	if err != nil || !rerun {
-		return shown, nil, blame(http.StatusBadRequest, err)
-	}
-	hidden := max(0, len(tree.Lines)-len(shown.Lines))
-	tree, changes, err := shown.RerunOutbound(c.Context(), s.db, scan)
-	changes.Gone += hidden
-	return tree, &changes, blame(http.StatusBadRequest, err)
-}
-
-func (s *Server) findUses(c *call) (*kwic.Tree, error) {
-	q, err := kwic.Compile(record.ConcordanceQuery{
-		Text: c.Get("q"), Regex: c.flag("regex"), IgnoreCase: c.flag("ignore_case"),
-		Kinds: c.Values["kind"], Context: c.number("context", 0, 0, kwic.MaxContext),
-	})
-	if err = cmp.Or(c.invalid, err); err != nil {
-		return nil, blame(http.StatusBadRequest, err)
-	}
-	place, err := s.place(c)
-	if err != nil {
-		return nil, err
-	}
-	if place.Path != "" {
-		if _, err := place.Entries(); err != nil {
-			return nil, blame(http.StatusNotFound, err)
-		}
-	}
-	q.Outbound = true
-	// Large concordances together hold no more lines than one may.
-	q.Reserve = func(lines int) error {
-		err := s.lines.Acquire(c.Context(), int64(lines))
-		if err == nil {
-			c.lines += int64(lines)
-		}
-		return err
-	}
-	tree, err := kwic.Search(c.Context(), s.db, place, q)
-	return tree, blame(http.StatusBadRequest, err)
-}
-
-func (p *concordancePage) fill(c *call, tree *kwic.Tree) (err error) {
-	if p.View, err = tree.View(p.Node); err != nil {
-		return err
 	}
 	var uses []use
-	for _, section := range kwic.Sections(p.View, 0, 0) {
+	for _, section := range kwic.Sections(result.View, 0, first) {
 		for _, id := range section.Lines {
-			u := use{ID: id, Line: &tree.Lines[id]}
+			u := use{ID: id, Group: section.Label, Line: &result.Lines[id]}
 			if section.Label != "" {
-				u.Group, u.GroupSize = section.Label, section.Size
+				u.GroupSize = section.Size
 			}
 			uses = append(uses, u)
 		}
 	}
-	p.page = pageOf(c, uses)
-	if len(p.Items) == len(uses) {
-		return nil
-	}
+	p := &concordancePage{page: pageOf(c, uses), Node: result.Node, Nodes: result.Nodes, Changes: result.Changes}
+	p.Total = result.Selected()
 	var ids []int
 	for _, u := range p.Items {
 		ids = append(ids, u.ID)
 	}
-	node, err := tree.Apply(p.Node, kwic.Pick(ids))
-	if err == nil {
-		p.View, err = tree.View(node)
+	p.View, err = result.ViewOf(ids)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	p.Scan = result.Scan // of a scan that has been dropped, only the id is known
+	scan, err := result.SourceScan(s.db)
+	if scan != nil {
+		p.origin = originOf(scan)
+	}
+	return p, err
+}
+
+// layOutUses returns a concordance in the form that the web page draws.
+func (s *Server) layOutUses(c *call) (any, error) {
+	result, err := s.runConcordance(c, report.ConcordanceLines)
+	if err != nil {
+		return nil, err
+	}
+	return report.NewConcordance(result), nil
+}
+
+// runConcordance answers a call that will show no more than the first lines.
+func (s *Server) runConcordance(c *call, first int) (*kwic.Result, error) {
+	request, err := s.concordanceRequest(c)
+	if err != nil {
+		return nil, err
+	}
+	request.First = first
+	// The large concordances under way are together no larger than one may be.
+	request.Reserve = func(size int) error {
+		err := s.lines.Acquire(c.Context(), int64(size))
+		if err == nil {
+			c.lines += int64(size)
+		}
+		return err
+	}
+	result, err := kwic.Run(c.Context(), s.db, request)
+	if e, ok := errors.AsType[*kwic.NoNodeError](err); ok {
+		return nil, refuse(http.StatusBadRequest, "node is %q; give a whole number from 0 to %d", c.Get("node"), e.Last)
+	}
+	status := http.StatusBadRequest
+	if _, ok := errors.AsType[*kwic.NotSavedError](err); ok {
+		status = http.StatusNotFound
+	} else if _, ok := errors.AsType[*kwic.NameTakenError](err); ok {
+		status = http.StatusConflict
+	}
+	return result, blame(status, err)
+}
+
+func (s *Server) concordanceRequest(c *call) (kwic.Request, error) {
+	request, err := readConcordanceRequest(c)
+	if err != nil {
+		return request, blame(http.StatusBadRequest, err)
+	}
+	if c.Has("view") {
+		request.Place, err = s.savedPlace(c)
+		return request, err
+	}
+	request.Place, err = s.place(c)
+	if err != nil || request.Place.Path == "" {
+		return request, err
+	}
+	_, err = request.Place.Entries()
+	return request, blame(http.StatusNotFound, err)
+}
+
+// readConcordanceRequest reads all of a request but its place.
+func readConcordanceRequest(c *call) (request kwic.Request, err error) {
+	request = kwic.Request{
+		Query: record.ConcordanceQuery{
+			Text:       c.Get("q"),
+			Regex:      c.flag("regex"),
+			IgnoreCase: c.flag("ignore_case"),
+			Kinds:      c.Values["kind"],
+			Context:    c.number("context", 0, 0, kwic.MaxContext),
+		},
+		Saved:    c.Get("view"),
+		Rerun:    c.flag("rerun"),
+		Outbound: true,
+		Shortcuts: kwic.Shortcuts{
+			Filters:    c.Values["filter"],
+			Sample:     c.number("sample", 0, 0, kwic.MaxLines),
+			Seed:       c.number("seed", 42, 0, math.MaxInt32),
+			Ranks:      c.Values["rank"],
+			Sorts:      c.Values["sort"],
+			Group:      c.Get("group"),
+			Cluster:    c.Get("cluster"),
+			IgnoreCase: c.flag("ignore_case"),
+		},
+		SaveAs: c.PathValue("name"),
+	}
+	if c.Has("node") {
+		request.Node = new(c.number("node", 0, 0, math.MaxInt32))
+	}
+	hasQueryOption := slices.ContainsFunc([]string{"repo", "path", "regex", "kind", "context"}, c.Has)
+	switch {
+	case c.Has("q") == c.Has("view"):
+		err = errors.New("give either q, to find uses, or view, to open saved ones")
+	case c.Has("q") && c.Has("rerun"), c.Has("view") && hasQueryOption:
+		err = errors.New("rerun goes only with view; repo, path, regex, kind and context go only with q")
+	case len(c.body) > 0:
+		request.Steps, err = concordance.ReadSteps(c.body)
+	}
+	return request, cmp.Or(c.invalid, err, request.Check())
+}
+
+// savedPlace returns the place of a saved concordance in the scan that is served,
+// or nil if its lines were imported.
+func (s *Server) savedPlace(c *call) (*query.Place, error) {
+	saved, err := s.findSaved(c.Get("view"))
+	if err != nil || saved.Root == "" {
+		return nil, err
+	}
+	scan, err := s.pickScan(saved.Root, "", c.Get("rev"))
+	return query.InScan(s.db, scan, saved.Path), err
 }
 
 func (s *Server) algorithms(c *call) (any, error) { return pageOf(c, concordance.Algorithms()), nil }
 
-// savedViews returns those of the roots that are served.
-func (s *Server) savedViews() ([]record.SavedConcordance, error) {
-	trees, err := s.db.Concordances()
+// servedConcordances lists the saved concordances of the roots that are served.
+func (s *Server) servedConcordances() ([]record.SavedConcordance, error) {
 	served := s.served()
-	return slices.DeleteFunc(trees, func(tree record.SavedConcordance) bool { return !served.has(tree.Root) }), err
+	return kwic.List(s.db, func(saved record.SavedConcordance) bool { return served.has(saved.Root) })
 }
 
-func (s *Server) savedView(name string) (*record.SavedConcordance, error) {
-	trees, err := s.savedViews()
+func (s *Server) findSaved(name string) (*record.SavedConcordance, error) {
+	all, err := s.servedConcordances()
 	if err != nil {
 		return nil, err
 	}
-	if at := slices.IndexFunc(trees, func(tree record.SavedConcordance) bool { return tree.Name == name }); at >= 0 {
-		return &trees[at], nil
+	for _, saved := range all {
+		if saved.Name == name {
+			return &saved, nil
+		}
 	}
 	return nil, refuse(http.StatusNotFound, "no view is saved as %q; choose one from /api/v1/views", name)
 }
 
 func (s *Server) listSaved(c *call) (any, error) {
-	trees, err := s.savedViews()
-	return pageOf(c, trees), err
+	all, err := s.servedConcordances()
+	return pageOf(c, all), err
 }
 
 func (s *Server) deleteSaved(c *call) (any, error) {
-	saved, err := s.savedView(c.PathValue("name"))
+	saved, err := s.findSaved(c.PathValue("name"))
 	if err != nil {
 		return nil, err
 	}
 	return map[string]string{"deleted": saved.Name}, blame(http.StatusNotFound, kwic.Delete(s.db, saved.Name))
-}
-
-// layOutUses returns a concordance in the form that the page draws.
-func (s *Server) layOutUses(c *call) (any, error) {
-	_, shortcuts, err := readSteps(c)
-	if err != nil {
-		return nil, err
-	}
-	tree, err := s.findUses(c)
-	if err != nil {
-		return nil, err
-	}
-	node, err := shortcuts.Apply(tree, len(tree.Nodes)-1)
-	if err != nil {
-		return nil, blame(http.StatusBadRequest, err)
-	}
-	return report.NewConcordance(tree, node)
 }

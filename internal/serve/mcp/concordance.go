@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"irisd/concordance"
 	"irisd/internal/query/kwic"
 	"irisd/internal/record"
+	"irisd/internal/render/kwictext"
 	"irisd/internal/render/terminal"
 )
 
@@ -35,11 +35,20 @@ func listUses(ctx context.Context, a *answer, in concordanceArguments) error {
 	if err != nil {
 		return err
 	}
-	lines, view, err := findUses(ctx, a, in)
+	if in.Group != "" && !slices.Contains(groups, in.Group) {
+		return fmt.Errorf("group is %q; choose one of %s, or leave it out", text(in.Group), strings.Join(groups, ", "))
+	}
+	result, err := kwic.Run(ctx, a.db, kwic.Request{
+		Query:     record.ConcordanceQuery{Text: in.Query, Regex: in.Regex, IgnoreCase: in.IgnoreCase},
+		Outbound:  true,
+		Place:     a.place,
+		Shortcuts: kwic.Shortcuts{Group: in.Group, IgnoreCase: in.IgnoreCase},
+		First:     in.Offset + limit,
+	})
 	if err != nil {
 		return err
 	}
-	if len(lines) == 0 {
+	if result.Selected() == 0 {
 		if err := a.noUses(); err != nil {
 			return err
 		}
@@ -48,38 +57,48 @@ func listUses(ctx context.Context, a *answer, in concordanceArguments) error {
 		}
 		return nil
 	}
-	const examples = 3
-	items, noun := kwic.Sections(view, examples, 0), "group"
-	if in.Group == "" {
-		items, noun = nil, "use"
-		for _, id := range kwic.Sections(view, 0, 0)[0].Lines {
-			items = append(items, kwic.Section{Lines: []int{id}})
-		}
+	if in.Group != "" {
+		return a.useGroups(result, in.Offset, limit)
 	}
-	if err := checkOffset(in.Offset, len(items)); err != nil {
+	if err := checkOffset(in.Offset, result.Selected()); err != nil {
 		return err
 	}
-	a.linef("%s.", terminal.Count(len(lines), "use"))
-	next, hidden := in.Offset, 0
-	for ; next < min(len(items), in.Offset+limit) && !a.full(); next++ {
-		item := &items[next]
-		if in.Group != "" {
-			a.linef("\n%s: %s", text(item.Label), terminal.Count(item.Size, "use"))
+	a.linef("%s.", terminal.Count(result.Selected(), "use"))
+	next := in.Offset
+	for ; next < min(result.Selected(), in.Offset+limit) && !a.full(); next++ {
+		a.use(result, next)
+	}
+	a.more("use", next, result.Selected())
+	return nil
+}
+
+// useGroups writes a page of groups, with a few examples of each.
+func (a *answer) useGroups(result *kwic.Result, offset, limit int) error {
+	const examples = 3
+	sections := kwic.Sections(result.View, examples, 0)
+	if err := checkOffset(offset, len(sections)); err != nil {
+		return err
+	}
+	a.linef("%s.", terminal.Count(result.Selected(), "use"))
+	next := offset
+	hidden := 0
+	for ; next < min(len(sections), offset+limit) && !a.full(); next++ {
+		group := sections[next]
+		a.linef("\n%s: %s", text(group.Label), terminal.Count(group.Size, "use"))
+		for _, id := range group.Lines {
+			a.use(result, id)
 		}
-		for _, id := range item.Lines {
-			a.use(lines, view, id)
-		}
-		hidden += item.Hidden
+		hidden += group.Hidden
 	}
 	if hidden > 0 {
 		a.linef("\nCut: %s in these groups. Leave out group to list them all.", terminal.Count(hidden, "use"))
 	}
-	a.more(noun, next, len(items))
+	a.more("group", next, len(sections))
 	return nil
 }
 
-// noUses claims no more than is known, since an agent takes a name without uses
-// for dead code.
+// noUses says how sure it is that there are none, because an agent will take a
+// name without uses for dead code.
 func (a *answer) noUses() error {
 	entries, err := a.place.Entries()
 	if err != nil {
@@ -97,37 +116,13 @@ func (a *answer) noUses() error {
 	return nil
 }
 
-func findUses(ctx context.Context, a *answer, in concordanceArguments) ([]concordance.Line, *concordance.View, error) {
-	if in.Group != "" && !slices.Contains(groups, in.Group) {
-		return nil, nil, fmt.Errorf("group is %q; choose one of %s, or leave it out", text(in.Group), strings.Join(groups, ", "))
-	}
-	q, err := kwic.Compile(record.ConcordanceQuery{Text: in.Query, Regex: in.Regex, IgnoreCase: in.IgnoreCase})
-	if err != nil {
-		return nil, nil, err
-	}
-	q.Outbound = true
-	tree, err := kwic.Search(ctx, a.db, a.place, q)
-	if err != nil || len(tree.Lines) == 0 {
-		return nil, nil, err
-	}
-	kwic.MarkOutdated(tree.Lines, a.place)
-	shortcuts := kwic.Shortcuts{Group: in.Group, IgnoreCase: in.IgnoreCase}
-	node, err := shortcuts.Apply(tree, 0)
-	if err != nil {
-		return nil, nil, err
-	}
-	view, err := tree.View(node)
-	return tree.Lines, view, err
-}
-
 // use writes one line. It is laid out alone, since alignment only costs tokens.
-func (a *answer) use(lines []concordance.Line, view *concordance.View, id int) {
-	row := kwic.Layout(lines, view, []kwic.Section{{Lines: []int{id}}}, rowWidth, false)[id]
-	meta := func(name string) string {
-		value, _ := lines[id].Meta[name].(string)
-		return value
-	}
-	code := kwic.Plain(row.Left) + " «" + kwic.Plain(row.Keyword) + "» " + kwic.Plain(row.Right)
-	// The code was masked with its whole file, which tells names from literals.
-	a.linef("%s  %s  (%s; block: %s)", pathText(row.Place), fit(strings.TrimSpace(code)), text(cmp.Or(meta("declaration"), "top level")), text(cmp.Or(meta("block"), "none")))
+func (a *answer) use(result *kwic.Result, id int) {
+	row := kwictext.Layout(result, []kwic.Section{{Lines: []int{id}}}, rowWidth, false)[id]
+	code := kwictext.Plain(row.Left) + " «" + kwictext.Plain(row.Keyword) + "» " + kwictext.Plain(row.Right)
+	declaration := cmp.Or(kwic.Attribute(&result.Lines[id], "declaration"), "top level")
+	block := cmp.Or(kwic.Attribute(&result.Lines[id], "block"), "none")
+	// The code is not masked again here. It was masked as part of its whole file,
+	// where names can be told from literals.
+	a.linef("%s  %s  (%s; block: %s)", pathText(row.Place), fit(strings.TrimSpace(code)), text(declaration), text(block))
 }

@@ -1,4 +1,4 @@
-package kwic
+package kwictext
 
 import (
 	"iter"
@@ -7,15 +7,17 @@ import (
 	"strings"
 
 	"irisd/concordance"
+	"irisd/internal/query/kwic"
 )
 
 // Table yields a row of headings, and then the cells of each line of some
 // sections: its id, its attributes, its group, its text and its scores.
-func Table(lines []concordance.Line, view *concordance.View, sections []Section) iter.Seq[[]any] {
+func Table(result *kwic.Result, sections []kwic.Section) iter.Seq[[]any] {
 	return func(yield func([]any) bool) {
-		attributes := attributeNames(lines)
+		attributes := attributeNames(result.Lines)
+		scores := scoreNames(result.View)
 		var headings []any
-		for _, name := range slices.Concat([]string{"id"}, attributes, []string{"group", "left", "match", "right"}, scoreNames(view)) {
+		for _, name := range slices.Concat([]string{"id"}, attributes, []string{"group", "left", "match", "right"}, scores) {
 			headings = append(headings, name)
 		}
 		if !yield(headings) {
@@ -23,14 +25,15 @@ func Table(lines []concordance.Line, view *concordance.View, sections []Section)
 		}
 		for _, section := range sections {
 			for _, id := range section.Lines {
-				line, cells := &lines[id], []any{id}
+				line := &result.Lines[id]
+				cells := []any{id}
 				for _, name := range attributes {
 					cells = append(cells, line.Meta[name])
 				}
 				end := line.MatchEnd + 1
 				cells = append(cells, section.Label, join(line, 0, line.MatchStart), join(line, line.MatchStart, end), join(line, end, len(line.Tokens)))
-				for _, score := range scoresOf(view, id) {
-					cells = append(cells, score)
+				for _, name := range scores {
+					cells = append(cells, result.View.LineInfo.Data[id][name])
 				}
 				if !yield(cells) {
 					return
@@ -49,7 +52,7 @@ func attributeNames(lines []concordance.Line) (names []string) {
 	}
 	delete(all, "spacing")
 	delete(all, "match_at")
-	for _, name := range scanAttributes {
+	for _, name := range kwic.ScanAttributes() {
 		if _, ok := all[name]; ok {
 			names = append(names, name)
 			delete(all, name)
@@ -62,7 +65,7 @@ func attributeNames(lines []concordance.Line) (names []string) {
 func join(line *concordance.Line, from, to int) string {
 	var text strings.Builder
 	for i := from; i < to; i++ {
-		if i > from && gapBefore(line, i) != joined {
+		if i > from && kwic.GapBefore(line, i) != kwic.NoGap {
 			text.WriteByte(' ')
 		}
 		text.WriteString(line.Tokens[i].Word)

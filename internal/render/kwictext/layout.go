@@ -1,4 +1,5 @@
-package kwic
+// Package kwictext lays a concordance out as aligned rows of text, or as a table.
+package kwictext
 
 import (
 	"fmt"
@@ -7,13 +8,14 @@ import (
 	"strings"
 
 	"irisd/concordance"
+	"irisd/internal/query/kwic"
 	"irisd/internal/render/terminal"
 )
 
-// A Piece is a run of a row's text.
+// A Piece is a part of a row's text that is highlighted in one way.
 type Piece struct {
 	Text string
-	// Category is that of the token span that covers it, if one does.
+	// Category is that of the token span that covers the piece, or empty.
 	Category string
 }
 
@@ -31,13 +33,13 @@ func Plain(run []Piece) string {
 type Row struct {
 	// Mark is "+ " for a new use, and "* " for a prototype of its cluster.
 	Mark string
-	// Place is the path and the line number, or else the line's id. That of a
-	// stale line ends in "[stale]".
+	// Place is the path and the line number, or else the line's id. For a
+	// stale line it ends in "[stale]".
 	Place, Scores        string
 	Left, Keyword, Right []Piece
 }
 
-// Gutter parts the columns of a row.
+// Gutter separates the columns of a row.
 const Gutter = "  "
 
 const (
@@ -45,58 +47,84 @@ const (
 	lineEnd       = "↵"
 	widestKeyword = 48
 	narrowestText = 30
-	// Of a longer token than this, in bytes, only a part could ever be seen.
+	// No row has room for more bytes of one token than this.
 	longestToken = 2000
 )
 
-// Layout aligns the lines of some sections on their keywords, and returns rows
-// by line id. They fit the width, if it leaves room for anything; places are cut
-// to help only if cutPlaces is set.
-func Layout(lines []concordance.Line, view *concordance.View, sections []Section, width int, cutPlaces bool) map[int]*Row {
+// widths are those of the parts of a row, in columns.
+type widths struct{ mark, place, scores, left, keyword, right int }
+
+// Layout aligns the lines of some sections on their keywords, and returns rows by
+// line id. The rows fit the width, unless that leaves too little room for the
+// code. A long place is shortened only if cutPlaces is set.
+func Layout(result *kwic.Result, sections []kwic.Section, width int, cutPlaces bool) map[int]*Row {
 	spans := map[int][]concordance.TokenSpan{}
-	for _, span := range view.TokenSpans {
+	for _, span := range result.View.TokenSpans {
 		spans[span.LineID] = append(spans[span.LineID], span)
 	}
 	rows := map[int]*Row{}
-	var mark, place, scores, left, keyword, right int
+	var w widths
 	for _, section := range sections {
 		for _, id := range section.Lines {
-			row := newRow(id, &lines[id], view, spans[id])
-			if attribute(&lines[id], "status") == "new" {
+			line := &result.Lines[id]
+			row := newRow(id, line, result.View, spans[id])
+			if kwic.Attribute(line, "status") == "new" {
 				row.Mark = "+ "
 			} else if slices.Contains(section.Prototypes, id) {
 				row.Mark = "* "
 			}
-			rows[id], mark = row, max(mark, len(row.Mark))
-			place, scores = max(place, terminal.Width(row.Place)), max(scores, len(row.Scores))
-			left, keyword, right = max(left, widthOf(row.Left)), max(keyword, widthOf(row.Keyword)), max(right, widthOf(row.Right))
+			rows[id] = row
+			w.widenFor(row)
 		}
 	}
 	if cutPlaces {
-		place = min(place, max(width/3, 12))
+		w.place = min(w.place, max(width/3, 12))
 	}
-	room := width - mark - place - 3*len(Gutter)
-	if scores > 0 {
-		room -= scores + len(Gutter)
-	}
-	room = max(room, narrowestText)
-	keyword = min(keyword, max(min(widestKeyword, room/2), room-left-right))
-	room -= keyword
-	left = min(left, max(room*2/5, room-right))
+	w.shrinkTo(width)
 	for _, row := range rows {
-		if terminal.Width(row.Place) > place {
-			row.Place = ellipsis + terminal.Tail(row.Place, place-1)
-		}
-		row.Mark += blank(mark - len(row.Mark))
-		row.Place += blank(place - terminal.Width(row.Place))
-		row.Scores = blank(scores-len(row.Scores)) + row.Scores
-		row.Left, row.Keyword, row.Right = tail(row.Left, left), head(row.Keyword, keyword), head(row.Right, room-left)
-		row.Left = slices.Insert(row.Left, 0, Piece{Text: blank(left - widthOf(row.Left))})
-		if len(row.Right) > 0 {
-			row.Keyword = append(row.Keyword, Piece{Text: blank(keyword - widthOf(row.Keyword))})
-		}
+		row.fit(w)
 	}
 	return rows
+}
+
+func (w *widths) widenFor(row *Row) {
+	w.mark = max(w.mark, len(row.Mark))
+	w.place = max(w.place, terminal.Width(row.Place))
+	w.scores = max(w.scores, len(row.Scores))
+	w.left = max(w.left, widthOf(row.Left))
+	w.keyword = max(w.keyword, widthOf(row.Keyword))
+	w.right = max(w.right, widthOf(row.Right))
+}
+
+// shrinkTo divides the room for code. Unless the other parts need less, the keyword
+// gets up to half of it, and the left context two fifths of what remains.
+func (w *widths) shrinkTo(width int) {
+	room := width - w.mark - w.place - 3*len(Gutter)
+	if w.scores > 0 {
+		room -= w.scores + len(Gutter)
+	}
+	room = max(room, narrowestText)
+	w.keyword = min(w.keyword, max(min(widestKeyword, room/2), room-w.left-w.right))
+	room -= w.keyword
+	w.left = min(w.left, max(room*2/5, room-w.right))
+	w.right = room - w.left
+}
+
+// fit cuts or pads each part of the row to its width.
+func (row *Row) fit(w widths) {
+	if terminal.Width(row.Place) > w.place {
+		row.Place = ellipsis + terminal.Tail(row.Place, w.place-1)
+	}
+	row.Mark += blank(w.mark - len(row.Mark))
+	row.Place += blank(w.place - terminal.Width(row.Place))
+	row.Scores = blank(w.scores-len(row.Scores)) + row.Scores
+	row.Left = tail(row.Left, w.left)
+	row.Left = slices.Insert(row.Left, 0, Piece{Text: blank(w.left - widthOf(row.Left))})
+	row.Keyword = head(row.Keyword, w.keyword)
+	row.Right = head(row.Right, w.right)
+	if len(row.Right) > 0 {
+		row.Keyword = append(row.Keyword, Piece{Text: blank(w.keyword - widthOf(row.Keyword))})
+	}
 }
 
 func newRow(id int, line *concordance.Line, view *concordance.View, spans []concordance.TokenSpan) *Row {
@@ -106,26 +134,26 @@ func newRow(id int, line *concordance.Line, view *concordance.View, spans []conc
 		Keyword: pieces(line, line.MatchStart, line.MatchEnd+1, spans),
 		Right:   pieces(line, line.MatchEnd+1, len(line.Tokens), spans),
 	}
-	if len(row.Left) > 0 && gapBefore(line, line.MatchStart) == newLine {
+	if len(row.Left) > 0 && kwic.GapBefore(line, line.MatchStart) == kwic.LineEnd {
 		row.Left = append(row.Left, Piece{Text: " " + lineEnd})
 	}
-	if len(row.Right) > 0 && gapBefore(line, line.MatchEnd+1) == newLine {
+	if len(row.Right) > 0 && kwic.GapBefore(line, line.MatchEnd+1) == kwic.LineEnd {
 		row.Right = slices.Insert(row.Right, 0, Piece{Text: lineEnd + " "})
 	}
-	if path := attribute(line, "path"); path != "" {
-		row.Place = strings.TrimSuffix(path+":"+attribute(line, "line"), ":")
+	if path := kwic.Attribute(line, "path"); path != "" {
+		row.Place = strings.TrimSuffix(path+":"+kwic.Attribute(line, "line"), ":")
 	}
-	if IsStale(line) {
+	if kwic.IsStale(line) {
 		row.Place += " [stale]"
 	}
-	var scores []string
-	for _, score := range scoresOf(view, id) {
-		scores = append(scores, fmt.Sprintf(" %5s", number(score)))
+	for _, name := range scoreNames(view) {
+		row.Scores += fmt.Sprintf(" %5s", formatScore(view.LineInfo.Data[id][name]))
 	}
-	row.Scores = strings.Join(scores, "")
 	// A match deep inside a comment or a string must not be what is cut off.
 	word := line.Tokens[line.MatchStart].Word
-	if at, _ := strconv.Atoi(attribute(line, "match_at")); 0 < at && at < len(word) && (len(word) > widestKeyword/2 || strings.Contains(word, "\n")) {
+	at, _ := strconv.Atoi(kwic.Attribute(line, "match_at"))
+	mayBeCut := len(word) > widestKeyword/2 || strings.Contains(word, "\n")
+	if mayBeCut && 0 < at && at < len(word) {
 		row.Keyword[0].Text = ellipsis + oneLine(word[at:], false)
 	}
 	return row
@@ -152,10 +180,10 @@ func pieces(line *concordance.Line, from, to int, spans []concordance.TokenSpan)
 }
 
 func separator(line *concordance.Line, token int) string {
-	switch gapBefore(line, token) {
-	case joined:
+	switch kwic.GapBefore(line, token) {
+	case kwic.NoGap:
 		return ""
-	case newLine:
+	case kwic.LineEnd:
 		return " " + lineEnd + " "
 	}
 	return " "
@@ -188,7 +216,8 @@ func head(run []Piece, width int) []Piece {
 	if widthOf(run) <= width {
 		return run
 	}
-	i, room := 0, max(0, width-1)
+	i := 0
+	room := max(0, width-1)
 	for ; terminal.Width(run[i].Text) <= room; i++ {
 		room -= terminal.Width(run[i].Text)
 	}
@@ -201,7 +230,8 @@ func tail(run []Piece, width int) []Piece {
 	if widthOf(run) <= width {
 		return run
 	}
-	i, room := len(run)-1, max(0, width-1)
+	i := len(run) - 1
+	room := max(0, width-1)
 	for ; terminal.Width(run[i].Text) <= room; i-- {
 		room -= terminal.Width(run[i].Text)
 	}
