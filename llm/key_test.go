@@ -55,11 +55,9 @@ func TestBadKeyVariable(t *testing.T) {
 // answering returns the address of a server that gives every request one status,
 // and a body that repeats the request's URL.
 func answering(t *testing.T, status int) string {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return serve(t, func(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, fmt.Sprintf("no luck at %s, that is %s", r.RequestURI, r.URL.Path), status)
-	}))
-	t.Cleanup(server.Close)
-	return server.URL
+	}).URL
 }
 
 func TestDenialSaysThatNoKeyWasSent(t *testing.T) {

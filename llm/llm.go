@@ -73,7 +73,7 @@ type Schema struct {
 	JSON json.RawMessage
 }
 
-// A Request is one question to a model.
+// A Request is what one call sends to a model.
 type Request struct {
 	System   string
 	Messages []Message

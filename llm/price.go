@@ -42,13 +42,6 @@ var prices = map[string]Price{
 
 var snapshotDate = regexp.MustCompile(`-20\d\d-?\d\d-?\d\d$`)
 
-// ListPrice returns the price of a model such as "openai:NAME", if it is known.
-// A dated snapshot has the price of its model.
-func ListPrice(model string) (Price, bool) {
-	price, known := prices[snapshotDate.ReplaceAllString(model, "")]
-	return price, known
-}
-
 // Halved returns the price of a request in a batch.
 func (p Price) Halved() Price {
 	return Price{Input: p.Input / 2, CachedInput: p.CachedInput / 2, Output: p.Output / 2, CacheWrite: p.CacheWrite / 2, long: p.long}
@@ -78,7 +71,8 @@ func (p Price) Ceiling(input, output int) float64 {
 // "[MODEL=]INPUT/OUTPUT[/CACHED]", in dollars for a million tokens.
 func PriceOf(name string, texts []string) (*Price, error) {
 	var price *Price
-	if listed, known := ListPrice(name); known {
+	// A dated snapshot has the price of its model.
+	if listed, known := prices[snapshotDate.ReplaceAllString(name, "")]; known {
 		price = &listed
 	}
 	for _, text := range texts {

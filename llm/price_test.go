@@ -19,7 +19,7 @@ func TestCost(t *testing.T) {
 		{"anthropic:claude-haiku-4-5-20251001", Usage{Input: 1000, Output: 1000}, 0.006},
 		{"gemini:gemini-3.5-flash-lite", Usage{Input: 2000, CachedInput: 1000, Output: 1000}, 0.00283},
 	} {
-		price, _ := ListPrice(tc.model)
+		price, _ := PriceOf(tc.model, nil)
 		if full, half := price.Cost(tc.used), price.Halved().Cost(tc.used); math.Abs(full-tc.want) > 1e-12 || math.Abs(2*half-tc.want) > 1e-12 {
 			t.Errorf("%+v: got %v, and %v in a batch", tc, full, half)
 		}
@@ -46,7 +46,7 @@ func TestCeilingIsAnUpperBound(t *testing.T) {
 
 func TestGivenPrices(t *testing.T) {
 	const listed = "openai:gpt-6-luna"
-	list, _ := ListPrice(listed)
+	list := prices[listed]
 	for _, c := range []struct {
 		model  string
 		prices []string

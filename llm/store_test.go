@@ -3,7 +3,6 @@ package llm
 import (
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -51,14 +50,13 @@ func TestACompatibleServerMayRejectTheStoreField(t *testing.T) {
 // strict returns a client of a server that answers every request with the field
 // "store" with a rejection, and the warnings that the client gives.
 func strict(t *testing.T, model, rejection, success string) (*Client, *[]string) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), `"store"`) {
 			http.Error(w, rejection, http.StatusBadRequest)
 			return
 		}
 		_, _ = io.WriteString(w, success)
-	}))
-	t.Cleanup(server.Close)
+	})
 	var warnings []string
 	c, _ := client(t, Config{Model: model, BaseURL: server.URL, Warn: func(w string) { warnings = append(warnings, w) }})
 	return c, &warnings

@@ -37,20 +37,23 @@ func (s *Schema) Validate(answer []byte) []Problem {
 	if !failed {
 		return nil
 	}
-	problems := problemsOf(failure, message.NewPrinter(language.English))
+	problems := problemsOf(failure)
 	slices.SortFunc(problems, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.Pointer, b.Pointer), cmp.Compare(a.Keyword, b.Keyword), cmp.Compare(a.Message, b.Message))
 	})
 	return slices.Compact(problems)
 }
 
-func problemsOf(failure *jsonschema.ValidationError, english *message.Printer) []Problem {
+var english = message.NewPrinter(language.English)
+
+// problemsOf flattens the validator's tree of errors.
+func problemsOf(failure *jsonschema.ValidationError) []Problem {
 	var p Problem
 	switch k := failure.ErrorKind.(type) {
 	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
 		var problems []Problem
 		for _, cause := range failure.Causes {
-			problems = append(problems, problemsOf(cause, english)...)
+			problems = append(problems, problemsOf(cause)...)
 		}
 		return problems
 	case *kind.AdditionalProperties:
@@ -92,7 +95,7 @@ func newValidator(root *node) (*validator, error) {
 	whole, err := compiler.Compile(resourceURL)
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
 		if failure, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
-			first := problemsOf(failure, message.NewPrinter(language.English))[0]
+			first := problemsOf(failure)[0]
 			return nil, errorAt(root.at+first.Pointer, "%.300s", first.Message)
 		}
 	}

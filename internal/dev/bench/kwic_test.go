@@ -42,21 +42,19 @@ func BenchmarkKwic(b *testing.B) {
 				b.Fatalf("kwic finds %d uses and plain lexing %d, or they are in other places", len(got), len(want[name]))
 			}
 			outputOrSkip(b, "rg", "--version")
-			var ours, theirs []time.Duration
+			var ours, theirs []float64
 			for range 15 {
-				ours = append(ours, timed(b, kwic...))
-				theirs = append(theirs, timed(b, "rg", "-w", name, root))
+				ours = append(ours, millisecondsFor(b, kwic...))
+				theirs = append(theirs, millisecondsFor(b, "rg", "-w", name, root))
 			}
-			slices.Sort(ours)
-			slices.Sort(theirs)
-			kwicTime := ours[len(ours)/2]
-			rgTime := theirs[len(theirs)/2]
+			kwicTime := quantile(ours, 0.5)
+			rgTime := quantile(theirs, 0.5)
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(float64(len(got)), "uses")
-			b.ReportMetric(kwicTime.Seconds()*1000, "kwic-ms")
-			b.ReportMetric(rgTime.Seconds()*1000, "rg-ms")
+			b.ReportMetric(kwicTime, "kwic-ms")
+			b.ReportMetric(rgTime, "rg-ms")
 			if slices.Contains(rare, name) && kwicTime >= rgTime {
-				b.Errorf("kwic takes %v, and rg only %v", kwicTime, rgTime)
+				b.Errorf("kwic takes %.0f ms, and rg only %.0f", kwicTime, rgTime)
 			}
 		})
 	}
@@ -74,10 +72,10 @@ func execute(b *testing.B, command ...string) string {
 	return string(out)
 }
 
-func timed(b *testing.B, command ...string) time.Duration {
+func millisecondsFor(b *testing.B, command ...string) float64 {
 	start := time.Now()
 	execute(b, command...)
-	return time.Since(start)
+	return time.Since(start).Seconds() * 1000
 }
 
 // findByLexing returns the places of each name in the files that were analysed.

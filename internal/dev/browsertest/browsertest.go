@@ -150,7 +150,7 @@ func run[T any](p *Page, doing string, action chromedp.Action[T]) T {
 
 func call[P, R any](p *Page, command cdp.Command[P, R], params P) R {
 	p.t.Helper()
-	return step(p, string(command.Method), func(ctx context.Context) (R, error) { return chromedp.Call(ctx, command, params) })
+	return step(p, command.Method, func(ctx context.Context) (R, error) { return chromedp.Call(ctx, command, params) })
 }
 
 // Eval returns the value of a JavaScript expression.

@@ -76,7 +76,7 @@ func (s *Server) create(x incoming, model string, items []item) *failure {
 	if err := checkItems(items); err != nil {
 		return x.invalid(err.Error())
 	}
-	fault := s.currentQuirks().SubmitFault
+	fault := s.quirks.Load().SubmitFault
 	if fault == RateLimited || fault == NoCredit || fault == UnknownModel {
 		return x.fault(fault, model)
 	}
@@ -130,7 +130,7 @@ func (s *Server) run(j *job) {
 		call.Batched = true
 		switch res := s.ask(call); res.Fault {
 		case 0, Truncated, Refused:
-			results = append(results, result{id: it.id, success: j.success(call, res, !s.currentQuirks().NoUsage)})
+			results = append(results, result{id: it.id, success: j.success(call, res, !s.quirks.Load().NoUsage)})
 		case Expired:
 			results = append(results, result{id: it.id})
 		case Missing:
@@ -140,7 +140,7 @@ func (s *Server) run(j *job) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.quirks.Reversed {
+	if s.quirks.Load().Reversed {
 		slices.Reverse(results)
 	}
 	j.results = results

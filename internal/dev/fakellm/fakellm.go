@@ -16,6 +16,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 )
 
@@ -103,9 +104,10 @@ type Server struct {
 	answer func(Call) Response
 	ended  <-chan struct{}
 
-	mu     sync.Mutex
-	quirks Quirks
-	calls  []Call
+	quirks atomic.Pointer[Quirks]
+
+	mu    sync.Mutex
+	calls []Call
 	batches
 }
 
@@ -129,6 +131,7 @@ type protocol interface {
 func New(t testing.TB, answer func(Call) Response) *Server {
 	t.Helper()
 	s := &Server{answer: answer, ended: t.Context().Done()}
+	s.SetQuirks(Quirks{})
 	s.jobs = map[string]*job{}
 	s.files = map[string][]byte{}
 	mux := http.NewServeMux()
@@ -160,17 +163,7 @@ func New(t testing.TB, answer func(Call) Response) *Server {
 }
 
 // SetQuirks replaces the server's quirks.
-func (s *Server) SetQuirks(q Quirks) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.quirks = q
-}
-
-func (s *Server) currentQuirks() Quirks {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.quirks
-}
+func (s *Server) SetQuirks(q Quirks) { s.quirks.Store(&q) }
 
 // Calls returns the accepted requests so far, in order of arrival, including
 // those that met a fault. An item of a batch arrives when its job runs.
@@ -213,7 +206,7 @@ func (s *Server) complete(x incoming) *failure {
 		return f
 	}
 	res := s.ask(call)
-	return s.deliver(x, res.Fault, call.Model, x.success(call, res, !s.currentQuirks().NoUsage))
+	return s.deliver(x, res.Fault, call.Model, x.success(call, res, !s.quirks.Load().NoUsage))
 }
 
 // formFields name each form as a server does when it rejects it.
@@ -228,10 +221,10 @@ func (s *Server) accept(p protocol, model string, body []byte) (Call, *failure) 
 	if err != nil {
 		return call, p.invalid(err.Error())
 	}
-	if slices.Contains(s.currentQuirks().RejectForms, call.Form) {
+	if slices.Contains(s.quirks.Load().RejectForms, call.Form) {
 		return call, p.invalid(formFields[call.Provider+" "+call.Form] + " is not supported by this model")
 	}
-	if s.currentQuirks().RejectStore && call.Store != nil {
+	if s.quirks.Load().RejectStore && call.Store != nil {
 		return call, p.invalid("Unrecognized request argument supplied: store")
 	}
 	call.Body = body
@@ -245,8 +238,9 @@ func (s *Server) accept(p protocol, model string, body []byte) (Call, *failure) 
 func (s *Server) ask(call Call) Response {
 	s.mu.Lock()
 	s.calls = append(s.calls, call)
-	q := s.quirks
 	s.mu.Unlock()
+
+	q := s.quirks.Load()
 
 	res := s.answer(call)
 	if res.Input == 0 {

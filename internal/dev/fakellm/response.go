@@ -52,7 +52,7 @@ func (s *Server) deliver(x incoming, fault Fault, model string, success object) 
 		return x.ok(body[:len(body)/2])
 	}
 	f := x.fault(fault, model)
-	if x.protocol == (openAI{}) && s.currentQuirks().ErrorsIn200 {
+	if x.protocol == (openAI{}) && s.quirks.Load().ErrorsIn200 {
 		f.body["error"].(object)["code"] = f.status
 		f.status = http.StatusOK
 	}

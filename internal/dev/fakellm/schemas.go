@@ -1,6 +1,6 @@
 package fakellm
 
-// This file rejects the schemas that Anthropic and Gemini would reject.
+// This file rejects the schemas that each provider would reject.
 
 import (
 	"encoding/json"
@@ -11,13 +11,22 @@ import (
 	"strings"
 )
 
-// The limits of Anthropic's grammar.
 const (
+	// OpenAI's strict mode has these limits.
+	maxDepth      = 10
+	maxProperties = 5000
+	maxEnumValues = 1000
+	// Anthropic has these.
 	maxOptional = 24
 	maxUnions   = 16
 )
 
 var (
+	strictTypes    = strings.Fields("array boolean integer null number object string")
+	strictFormats  = strings.Fields("date date-time duration email hostname ipv4 ipv6 time uuid")
+	strictKeywords = strings.Fields(`$defs $ref $schema additionalProperties anyOf const definitions
+		description enum exclusiveMaximum exclusiveMinimum format items maxItems maxLength maximum
+		minItems minLength minimum multipleOf pattern properties required title type`)
 	anthropicKeywords = strings.Fields(`$defs $ref $schema additionalProperties allOf anyOf const default definitions
 		description enum format items minItems pattern properties required title type`)
 	geminiKeywords = strings.Fields(`$anchor $defs $id $ref additionalProperties anyOf description enum format items maxItems
@@ -74,11 +83,10 @@ func checkAnthropic(raw json.RawMessage) error {
 			unions++
 		}
 		least, _ := schema["minItems"].(float64)
-		allowsMore, said := schema["additionalProperties"].(bool)
 		switch {
 		case least > 1:
 			return errors.New("'minItems' must be 0 or 1")
-		case slices.Contains(list(schema["type"]), "object") && (!said || allowsMore):
+		case slices.Contains(list(schema["type"]), "object") && !isClosed(schema):
 			return errors.New("'additionalProperties' must be false")
 		case schema["anyOf"] != nil && (schema["type"] != nil || properties != nil):
 			return errors.New("'anyOf' cannot stand beside 'type' or 'properties'")
@@ -135,4 +143,107 @@ func checkOpenAPI(raw json.RawMessage) error {
 		}
 		return nil
 	})
+}
+
+// checkStrict returns the first reason why strict mode forbids a schema.
+func checkStrict(schema json.RawMessage) error {
+	var c strictChecker
+	if json.Unmarshal(schema, &c.root) != nil || c.root["type"] != "object" || c.root["anyOf"] != nil {
+		return errors.New(`the root must have the type "object", and no anyOf`)
+	}
+	if err := checkEach(schema, strictKeywords, c.check); err != nil {
+		return err
+	}
+	if c.properties > maxProperties || c.enumValues > maxEnumValues {
+		return fmt.Errorf("at most %d properties and %d enum values are allowed", maxProperties, maxEnumValues)
+	}
+	return nil
+}
+
+type strictChecker struct {
+	root                   object
+	properties, enumValues int
+}
+
+// subschemas returns the schemas directly inside one, by relative pointer.
+func subschemas(schema object) object {
+	inner := object{}
+	for _, keyword := range []string{"properties", "$defs", "definitions"} {
+		named, _ := schema[keyword].(object)
+		for name, sub := range named {
+			inner[keyword+"/"+name] = sub
+		}
+	}
+	for i, sub := range list(schema["anyOf"]) {
+		inner[fmt.Sprint("anyOf/", i)] = sub
+	}
+	if items, ok := schema["items"]; ok {
+		inner["items"] = items
+	}
+	return inner
+}
+
+func (c *strictChecker) check(schema object, depth int) error {
+	if depth > maxDepth {
+		return fmt.Errorf("nested more than %d levels deep", maxDepth)
+	}
+	if ref, ok := schema["$ref"].(string); ok {
+		if len(schema) > 1 || !c.resolves(ref) {
+			return fmt.Errorf("the $ref %q must stand alone and name a schema", ref)
+		}
+		return nil
+	}
+	if format, ok := schema["format"].(string); ok && !slices.Contains(strictFormats, format) {
+		return fmt.Errorf("'%s' is not a valid format", format)
+	}
+	c.enumValues += len(list(schema["enum"]))
+	types := list(schema["type"])
+	if len(types) == 0 && schema["anyOf"] == nil {
+		return errors.New("'type' is missing")
+	}
+	for _, t := range types {
+		if name, _ := t.(string); !slices.Contains(strictTypes, name) {
+			return fmt.Errorf("'%v' is not a type", t)
+		}
+	}
+	if slices.Contains(types, "array") && schema["items"] == nil {
+		return errors.New("'items' is missing")
+	}
+	if slices.Contains(types, "object") {
+		return c.checkObject(schema)
+	}
+	return nil
+}
+
+func (c *strictChecker) checkObject(schema object) error {
+	if !isClosed(schema) {
+		return errors.New("'additionalProperties' must be false")
+	}
+	properties, _ := schema["properties"].(object)
+	required, _ := schema["required"].([]any)
+	c.properties += len(properties)
+	for _, name := range slices.Sorted(maps.Keys(properties)) {
+		if !slices.Contains(required, any(name)) {
+			return fmt.Errorf("'required' lacks '%s'", name)
+		}
+	}
+	if len(required) > len(properties) {
+		return errors.New("'required' holds more than the properties")
+	}
+	return nil
+}
+
+func (c *strictChecker) resolves(ref string) bool {
+	path, local := strings.CutPrefix(ref, "#/")
+	return ref == "#" || local && subschemas(c.root)[path] != nil
+}
+
+func isClosed(schema object) bool { return schema["additionalProperties"] == any(false) }
+
+// list reads a keyword that holds one value or an array of them.
+func list(value any) []any {
+	if values, ok := value.([]any); ok || value == nil {
+		return values
+	}
+	return []any{value}
 }
