@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,8 +11,8 @@ import (
 	"irisd/stages/local"
 )
 
-// ground lays an answer over the file. Whatever the answer holds, each unit
-// ends up in exactly one block, provided that it names one unit at all.
+// ground turns the groups of an answer into blocks. If the answer names any unit of
+// the file, then every unit ends up in exactly one block.
 func (l *layout) ground(answer record.Answer) *record.Result {
 	result := &record.Result{
 		Intent:   answer.Intent,
@@ -22,7 +23,7 @@ func (l *layout) ground(answer record.Answer) *record.Result {
 	if len(groups) == 0 {
 		return result
 	}
-	if placed := l.adopt(blockOf); placed > 0 {
+	if placed := l.placeLeftovers(blockOf); placed > 0 {
 		result.Metadata.Notes = fmt.Sprintf("The analyst left out %d of %d declarations, which joined the blocks they are most tied to.", placed, len(l.units))
 	}
 	members := make([][]int, len(groups))
@@ -45,8 +46,8 @@ func (l *layout) ground(answer record.Answer) *record.Result {
 
 const unplaced = -1
 
-// assign returns the groups that hold a unit of their own, and the group of
-// each unit. Groups of one label, as from the parts of a long file, are one.
+// assign gives each unit to the first group that names it, and drops the groups that
+// get none. It merges groups with the same label, as the parts of a long file have.
 func (l *layout) assign(given []record.Group) (groups []record.Group, blockOf []int) {
 	blockOf = slices.Repeat([]int{unplaced}, len(l.units)+1)
 	byLabel := map[string]int{}
@@ -59,18 +60,20 @@ func (l *layout) assign(given []record.Group) (groups []record.Group, blockOf []
 			if unit < 1 || unit > len(l.units) || blockOf[unit] != unplaced {
 				continue
 			}
-			if blockOf[unit] = b; b == len(groups) {
-				groups, byLabel[strings.ToLower(g.Label)] = append(groups, g), b
+			blockOf[unit] = b
+			if b == len(groups) {
+				groups = append(groups, g)
+				byLabel[strings.ToLower(g.Label)] = b
 			}
 		}
 	}
 	return groups, blockOf
 }
 
-// adopt puts each unplaced unit in the block that it is most tied to, by
+// placeLeftovers puts each unplaced unit in the block that it is most tied to, by
 // references and containment, or else in its neighbour's. It returns how many
 // there were.
-func (l *layout) adopt(blockOf []int) int {
+func (l *layout) placeLeftovers(blockOf []int) int {
 	if !slices.Contains(blockOf[1:], unplaced) {
 		return 0
 	}
@@ -80,7 +83,8 @@ func (l *layout) adopt(blockOf []int) int {
 		for _, other := range append(slices.Clip(d.Uses), parent) {
 			if other >= 0 && d.Unit > 0 && l.Decls[other].Unit > 0 {
 				unit := l.Decls[other].Unit
-				ties[d.Unit], ties[unit] = append(ties[d.Unit], unit), append(ties[unit], d.Unit)
+				ties[d.Unit] = append(ties[d.Unit], unit)
+				ties[unit] = append(ties[unit], d.Unit)
 			}
 		}
 	}
@@ -88,20 +92,26 @@ func (l *layout) adopt(blockOf []int) int {
 	placed := 0
 	for unit := 1; unit < len(blockOf); unit++ {
 		if blockOf[unit] == unplaced {
-			best, votes := neighbour, map[int]int{}
-			for _, other := range ties[unit] {
-				if b := blockOf[other]; b != unplaced {
-					if votes[b]++; votes[b] > votes[best] {
-						best = b
-					}
-				}
-			}
-			blockOf[unit] = best
+			blockOf[unit] = mostTied(ties[unit], blockOf, neighbour)
 			placed++
 		}
 		neighbour = blockOf[unit]
 	}
 	return placed
+}
+
+// mostTied returns the block that holds most of the units, or best if none holds any.
+func mostTied(units, blockOf []int, best int) int {
+	votes := map[int]int{}
+	for _, unit := range units {
+		if b := blockOf[unit]; b != unplaced {
+			votes[b]++
+			if votes[b] > votes[best] {
+				best = b
+			}
+		}
+	}
+	return best
 }
 
 func (l *layout) elements(units []int) record.Elements {
@@ -111,8 +121,10 @@ func (l *layout) elements(units []int) record.Elements {
 	for _, unit := range units {
 		for _, i := range l.units[unit-1] {
 			d := &l.Decls[i]
-			if list, name := lists[d.Kind], d.FullName(); list != nil && name != "" && !listed[name] {
-				*list, listed[name] = append(*list, name), true
+			name := d.FullName()
+			if list := lists[d.Kind]; list != nil && name != "" && !listed[name] {
+				*list = append(*list, name)
+				listed[name] = true
 			}
 			for _, used := range d.Uses {
 				if l.Decls[used].Kind == record.Import {
@@ -145,16 +157,12 @@ func (l *layout) addRanges(blocks []record.Block, blockOf []int) {
 	}
 }
 
+// vagueWords lack any final s, which isVague takes off.
+var vagueWords = strings.Fields("helper misc miscellaneou import other util utility utilitie function method code and")
+
 // isVague reports whether a label would fit any code at all.
 func isVague(label string) bool {
-	for _, word := range slugWords(label) {
-		switch strings.TrimSuffix(word, "s") {
-		case "helper", "misc", "miscellaneou", "import", "other", "util", "utility", "utilitie", "function", "method", "code", "and":
-		default:
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(slugWords(label), func(word string) bool { return !slices.Contains(vagueWords, strings.TrimSuffix(word, "s")) })
 }
 
 func slugWords(label string) []string {
@@ -162,10 +170,7 @@ func slugWords(label string) []string {
 }
 
 func uniqueSlug(label string, taken map[string]bool) string {
-	base := strings.Join(slugWords(label), "-")
-	if base == "" {
-		base = "block"
-	}
+	base := cmp.Or(strings.Join(slugWords(label), "-"), "block")
 	slug := base
 	for n := 2; taken[slug]; n++ {
 		slug = fmt.Sprintf("%s-%d", base, n)

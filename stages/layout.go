@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"slices"
 	"strings"
 
 	"irisd/internal/record"
@@ -27,9 +28,11 @@ func newLayout(f *outline.File) *layout {
 		d := &f.Decls[i]
 		switch {
 		case i > 0 && d.Top == f.Decls[i-1].Top && d.Bottom == f.Decls[i-1].Bottom && d.Unit == f.Decls[i-1].Unit:
-			// another name of the same declaration
+			// This is another name of the same declaration, as in "var a, b int".
 		case d.Kind != record.Import:
-			l.claim(d.Top, d.Bottom, d.Unit)
+			for line := d.Top; line <= d.Bottom; line++ {
+				l.owner[line] = d.Unit
+			}
 		case parents[i] < 0:
 			for line := d.Start; line <= d.End; line++ {
 				if l.owner[line] == 0 {
@@ -42,14 +45,8 @@ func newLayout(f *outline.File) *layout {
 	return l
 }
 
-func (l *layout) claim(first, last, unit int) {
-	for line := first; line <= last; line++ {
-		l.owner[line] = unit
-	}
-}
-
-// releaseGaps takes from a container the lines without code around its
-// members, which would otherwise cut the members' blocks to ribbons.
+// releaseGaps takes the lines without code between a container's members away from the
+// container. Otherwise each would interrupt the range of the members' block.
 func (l *layout) releaseGaps(parents []int) {
 	for i, parent := range parents {
 		member := &l.Decls[i]
@@ -78,7 +75,19 @@ func (l *layout) lineBeforeCode(line int) int {
 	return l.Lines
 }
 
-// lead returns the declaration that stands for a unit.
+// firstCodeLine returns the first line below the licence, if there is one.
+func (l *layout) firstCodeLine() int {
+	first := l.lead(1).Top
+	if i := slices.IndexFunc(l.Tokens, func(t lex.Token) bool { return t.Kind != lex.Comment }); i >= 0 {
+		first = min(first, l.Index.At(int(l.Tokens[i].Start)))
+	}
+	if l.Doc != "" {
+		first = min(first, l.DocAt[0])
+	}
+	return first
+}
+
+// lead returns the first declaration of a unit, which stands for it.
 func (l *layout) lead(unit int) *record.Decl { return &l.Decls[l.units[unit-1][0]] }
 
 // all returns every unit's number.
@@ -94,9 +103,10 @@ func (l *layout) all() []int {
 // a container, that ends at its first member.
 func (l *layout) body(unit int) record.Range {
 	first := l.lead(unit).Start
-	end := l.Decls[l.units[unit-1][len(l.units[unit-1])-1]].End
+	decls := l.units[unit-1]
+	end := max(l.lead(unit).End, l.Decls[decls[len(decls)-1]].End)
 	last := first
-	for line := first + 1; line <= max(end, l.lead(unit).End) && (l.owner[line] == unit || l.owner[line] == 0); line++ {
+	for line := first + 1; line <= end && (l.owner[line] == unit || l.owner[line] == 0); line++ {
 		if l.owner[line] == unit {
 			last = line
 		}

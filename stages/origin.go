@@ -1,6 +1,11 @@
 package stages
 
+// This file finds the lines that each value in a view came from, by which irisd says
+// what has left the machine. An origin must cover every line that gave the value some
+// text, and should cover no other. Where that is unsure, the wider range is kept.
+
 import (
+	"cmp"
 	"strings"
 
 	"irisd/internal/record"
@@ -8,10 +13,6 @@ import (
 	"irisd/irindex"
 	"irisd/stages/question"
 )
-
-// An origin decides whether a line is said to have left the machine. It must
-// cover every line that gave its value some text, and should cover no other, so
-// whatever cannot be narrowed keeps the wider range.
 
 func (a *analysis) origin(lines record.Range) irindex.Origin {
 	return irindex.Origin{Path: a.path, Hash: a.hash.String(), StartLine: lines[0], EndLine: lines[1]}
@@ -24,22 +25,29 @@ func (a *analysis) originWithin(lines record.Range, text string) irindex.Origin 
 	if lines[0] == lines[1] || len(wanted) == 0 {
 		return a.origin(lines)
 	}
-	// Markup puts words between those wanted, but not many.
-	best, fewest := lines, 3*len(wanted)+64
+	best := lines
+	fewest := 3*len(wanted) + 64 // Markup puts words between those wanted, but not many.
 	for first := lines[0]; first <= lines[1]; first++ {
-		rest, passed := wanted, 0
-		for last := first; last <= lines[1] && passed < fewest && (last == first || len(rest) < len(wanted)); last++ {
+		missing := wanted
+		passed := 0
+		for last := first; last <= lines[1] && passed < fewest; last++ {
 			words := question.Words(a.Index.Text(last, last))
-			if rest, passed = after(rest, words), passed+len(words); len(rest) == 0 && passed < fewest {
-				best, fewest = record.Range{first, last}, passed
+			missing = unmatched(missing, words)
+			passed += len(words)
+			if len(missing) == len(wanted) {
+				break // The text does not start on this line.
+			}
+			if len(missing) == 0 && passed < fewest {
+				best = record.Range{first, last}
+				fewest = passed
 			}
 		}
 	}
 	return a.origin(best)
 }
 
-// after returns the words of wanted that have does not hold in their order.
-func after(wanted, have []string) []string {
+// unmatched returns what is left of wanted after matching its words, in order, in have.
+func unmatched(wanted, have []string) []string {
 	for _, word := range have {
 		if len(wanted) > 0 && word == wanted[0] {
 			wanted = wanted[1:]
@@ -48,27 +56,28 @@ func after(wanted, have []string) []string {
 	return wanted
 }
 
-// importOrigin leaves out the names that a long import lists.
+// importOrigin returns the lines of an import that name its module.
 func (a *analysis) importOrigin(d *record.Decl, name string) irindex.Origin {
 	lines := record.Range{d.Start, d.End}
-	return a.origin(a.linesWith(question.Words(name), lines, 0, lines))
+	return a.origin(cmp.Or(a.linesWith(name, lines, 0), lines))
 }
 
-// quoteSignature appends a unit's signature. What the outline brought into it
-// from other lines, a keyword before or fields after, is quoted on its own.
+// quoteSignature appends a unit's signature. The outline may have added keywords
+// before it and fields after it from other lines, and each of those has its own origin.
 func (a *analysis) quoteSignature(line *irindex.Prompt, unit int) {
 	d := a.lead(unit)
-	text, head := withoutSelf.Replace(d.Signature), d.Head
+	text := withoutSelf.Replace(d.Signature)
+	head := d.Head
 	var fields []string
 	if open := strings.IndexByte(text, '{'); listsFields(d, text, open) {
-		text, fields = text[:open], strings.Split(text[open+1:len(text)-1], "; ")
+		fields = strings.Split(text[open+1:len(text)-1], "; ")
+		text = text[:open]
 	}
 	above := record.Range{d.Top, head[0] - 1}
 	for {
 		word, rest, more := strings.Cut(text, " ")
-		words := question.Words(word)
-		from := a.linesWith(words, above, 0, record.Range{})
-		if !more || from[0] == 0 || a.linesWith(words, head, 0, record.Range{})[0] > 0 {
+		from := a.linesWith(word, above, 0)
+		if !more || from[0] == 0 || a.linesWith(word, head, 0)[0] > 0 {
 			break
 		}
 		line.Quote("signature", word+" ", a.origin(from))
@@ -76,14 +85,15 @@ func (a *analysis) quoteSignature(line *irindex.Prompt, unit int) {
 	}
 	// A head may begin at the very end of a decorator's line.
 	if words := question.Words(text); len(words) > 0 && strings.HasPrefix(text, words[0]) && head[0] < d.Line {
-		head[0] = a.linesWith(words[:1], record.Range{head[0], min(d.Line, head[1])}, 0, head)[0]
+		head[0] = cmp.Or(a.linesWith(words[0], record.Range{head[0], min(d.Line, head[1])}, 0), head)[0]
 	}
-	if fields == nil {
-		line.Quote("signature", text, a.origin(head))
-		return
+	if fields != nil {
+		head[1] = a.lastLineOf(text, head)
 	}
-	line.Quote("signature", text, a.origin(record.Range{head[0], a.lastLineOf(text, head)}))
-	a.quoteFields(line, unit, fields)
+	line.Quote("signature", text, a.origin(head))
+	if fields != nil {
+		a.quoteFields(line, unit, fields)
+	}
 }
 
 // listsFields tells the braces that the outline put round a type's fields from
@@ -95,46 +105,46 @@ func listsFields(d *record.Decl, signature string, open int) bool {
 
 func (a *analysis) quoteFields(line *irindex.Prompt, unit int, fields []string) {
 	d := a.lead(unit)
-	rest, lead := record.Range{d.Start, d.End}, "{"
+	whole := record.Range{d.Start, d.End}
+	rest := whole
+	lead := "{"
 	for _, field := range fields {
-		if line.Text(lead); field == "…" {
+		line.Text(lead)
+		if field == "…" {
 			line.Text(field)
 			continue
 		}
-		from := a.linesWith(question.Words(field), rest, unit, record.Range{d.Start, d.End})
+		from := cmp.Or(a.linesWith(field, rest, unit), whole)
 		line.Quote("field", field, a.origin(from))
-		rest[0], lead = from[0], "; "
+		rest[0] = from[0]
+		lead = "; "
 	}
 	line.Text("}")
 }
 
-// lastLineOf returns the line on which the code in lines has spelt out text.
+// lastLineOf returns the line by whose end all the words of text have appeared in the code.
 func (a *analysis) lastLineOf(text string, lines record.Range) int {
 	rest := question.Words(text)
 	for line := lines[0]; line < lines[1]; line++ {
-		if rest = after(rest, a.codeWords(line)); len(rest) == 0 {
+		rest = unmatched(rest, a.codeWords(line))
+		if len(rest) == 0 {
 			return line
 		}
 	}
 	return lines[1]
 }
 
-// linesWith returns the first and the last of some lines whose code has all the
-// words, or else otherwise. A unit that is not 0 must own them.
-func (a *analysis) linesWith(words []string, lines record.Range, unit int, otherwise record.Range) record.Range {
-	var found record.Range
+// linesWith returns the first and the last of the lines whose code has all the words of
+// text, or the zero range. If unit is not 0, only the lines of that unit count.
+func (a *analysis) linesWith(text string, lines record.Range, unit int) (found record.Range) {
+	words := question.Words(text)
 	for line := lines[0]; line <= lines[1] && len(words) > 0; line++ {
 		if unit != 0 && a.owner[line] != unit || !strings.Contains(a.Index.Text(line, line), words[0]) {
 			continue
 		}
-		if len(after(words, a.codeWords(line))) == 0 {
-			if found[1] = line; found[0] == 0 {
-				found[0] = line
-			}
+		if len(unmatched(words, a.codeWords(line))) == 0 {
+			found = record.Range{cmp.Or(found[0], line), line}
 		}
-	}
-	if found[0] == 0 {
-		return otherwise
 	}
 	return found
 }

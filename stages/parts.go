@@ -1,9 +1,12 @@
 package stages
 
+// This file asks about a file in parts, when it is too large for one request.
+
 import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"irisd/internal/record"
@@ -19,17 +22,9 @@ type part struct {
 	answer      *record.Answer
 }
 
-func unitsOf(parts []part) [][]int {
-	units := make([][]int, len(parts))
-	for i, p := range parts {
-		units[i] = p.units
-	}
-	return units
-}
-
 // askInParts asks about each list of units, and divides any that proves too
 // large. The parts come back in order, and cover every unit.
-func (a *analysis) askInParts(ctx context.Context, stage question.Stage, lists [][]int, view func(units []int) *irindex.Prompt) ([]part, error) {
+func (a *analysis) askInParts(ctx context.Context, stage question.Stage, view func(units []int) *irindex.Prompt, lists ...[]int) ([]part, error) {
 	var todo, done []part
 	for _, units := range lists {
 		todo = append(todo, part{units: units})
@@ -42,15 +37,17 @@ func (a *analysis) askInParts(ctx context.Context, stage question.Stage, lists [
 			todo = todo[1:]
 			q := &question.Question{Stage: stage, Path: a.path, Form: a.Language, Units: p.units, Hash: a.hash, Source: a.Text}
 			if p.outlineOnly {
-				q.View = a.candidatesView(p.units)
+				q.View = a.linesView(p.units)
 			} else {
 				q.View = view(p.units)
 			}
-			if q.Seal(a.model.Name, a.mask).SplitTokens+stage.Overhead() > a.model.RequestTokens && !p.outlineOnly {
+			q.Seal(a.model.Name, a.mask)
+			if !a.model.fits(q) && !p.outlineOnly {
 				todo = append(a.divide(p), todo...)
 				continue
 			}
-			asked, questions = append(asked, p), append(questions, q)
+			asked = append(asked, p)
+			questions = append(questions, q)
 		}
 		for i, outcome := range a.ask(ctx, questions) {
 			switch p := asked[i]; {
@@ -69,8 +66,11 @@ func (a *analysis) askInParts(ctx context.Context, stage question.Stage, lists [
 	return done, nil
 }
 
-// remember adds a question to the trail. A follow-up repeats those of the parts
-// that it leaves as they were.
+func (m Model) fits(q *question.Question) bool {
+	return q.SplitTokens+q.Stage.Overhead() <= m.RequestTokens
+}
+
+// remember adds a request to the trail, unless a follow-up has only repeated it.
 func (a *analysis) remember(asked record.QuestionRef) {
 	if asked.Request != "" && !slices.Contains(a.trail.Requests, asked) {
 		a.trail.Requests = append(a.trail.Requests, asked)
@@ -92,4 +92,23 @@ func (a *analysis) divide(p part) []part {
 		}
 	}
 	return []part{{units: p.units[:cut]}, {units: p.units[cut:]}}
+}
+
+// join combines the answers for the parts of a file into one.
+func (a *analysis) join(ctx context.Context, parts []part) (record.Answer, error) {
+	var whole record.Answer
+	var intents []record.Child
+	for _, p := range parts {
+		whole.Groups = append(whole.Groups, p.answer.Groups...)
+		intents = append(intents, record.Child{Intent: p.answer.Intent})
+		if p.outlineOnly {
+			a.notes = append(a.notes, fmt.Sprintf("The declaration on line %d is too long for one request, so only its outline was shown.", a.lead(p.units[0]).Line))
+		}
+	}
+	if len(parts) > 1 {
+		a.notes = append(a.notes, fmt.Sprintf("Too much for one request or its answer, so analysed in %d parts.", len(parts)))
+	}
+	intent, err := a.model.summarize(ctx, a.path, a.Language, intents, a.ask)
+	whole.Intent = withoutPreamble(intent)
+	return whole, err
 }

@@ -5,16 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"irisd/internal/record"
 )
 
 // What reading may cost. Sizes are in bytes.
 const (
-	// A file's budget is what its outline leaves of viewPercent of its size,
-	// within bounds. It moves in whole steps, so that a small edit seldom
-	// changes what is read.
+	// The outline and the reads together should take viewPercent of a file's size,
+	// and the reads alone between minPercent and maxPercent. The budget is rounded
+	// down to whole steps, so that a small edit seldom changes what is read.
 	viewPercent            = 36
 	minPercent, maxPercent = 8, 25
 	budgetStep             = 256
@@ -22,9 +20,9 @@ const (
 	maxRead = 1000
 	// minRead is the least that is worth reading of a body.
 	minRead = 200
-	// denseGap is the number of lines up to which two reads become one.
-	denseGap = 3
-	// contextLines stand on either side of a single line.
+	// Two reads become one if at most maxGap short lines lie between them.
+	maxGap = 3
+	// contextLines are read on either side of a declaration of one line.
 	contextLines = 2
 )
 
@@ -32,17 +30,51 @@ const (
 type snippet struct {
 	lines   record.Range
 	reasons []string
-	// These are set once it is read. The lines shown leave out a signature that
-	// the outline has already.
-	unit  int
-	shown record.Range
-	text  string
+	unit    int // the first unit in the lines
+}
+
+// read adds the source of the requested units to the snippets, as far as one budget
+// goes. It returns how many ranges it added.
+func (a *analysis) read(requests []record.Read) int {
+	added := a.plan(requests)
+	a.planned = append(a.planned, added...)
+	slices.SortStableFunc(a.planned, func(x, y snippet) int { return x.lines[0] - y.lines[0] })
+	a.snippets = nil
+	for _, s := range a.planned {
+		n := len(a.snippets)
+		if n == 0 || !a.areClose(a.snippets[n-1].lines, s.lines) {
+			a.snippets = append(a.snippets, s)
+			continue
+		}
+		last := &a.snippets[n-1]
+		last.lines[1] = max(last.lines[1], s.lines[1])
+		last.unit = a.firstUnitIn(last.lines)
+		if !slices.Contains(last.reasons, s.reasons[0]) {
+			last.reasons = slices.Concat(last.reasons, s.reasons)
+		}
+	}
+	return len(added)
+}
+
+func (a *analysis) areClose(before, after record.Range) bool {
+	gap := record.Range{before[1] + 1, after[0] - 1}
+	return gap[0] > gap[1] || gap[1]-gap[0] < maxGap && a.size(gap) <= minRead/2
+}
+
+func (a *analysis) firstUnitIn(lines record.Range) int {
+	for _, unit := range a.owner[lines[0] : lines[1]+1] {
+		if unit > 0 {
+			return unit
+		}
+	}
+	return 0
 }
 
 // budget returns the bytes that one round of reading may show.
 func (a *analysis) budget() int {
-	const perLine = 12 // its number and references
-	size, outline := len(a.Text), 0
+	const perLine = 12 // for a line's number and references
+	size := len(a.Text)
+	outline := 0
 	for unit := range a.units {
 		d := a.lead(unit + 1)
 		outline += len(d.Signature) + len(d.Summary) + perLine
@@ -53,12 +85,12 @@ func (a *analysis) budget() int {
 
 // plan turns requests, most important first, into ranges within one budget.
 // The types that they refer to come last, if there is room.
-func (a *analysis) plan(requests []record.Read, already []snippet) []snippet {
+func (a *analysis) plan(requests []record.Read) []snippet {
 	budget := a.budget()
-	// Many unclear declarations each get their start read, not a few in full.
+	// It is better to read the start of many declarations than a few in full.
 	each := min(maxRead, max(minRead, 2*budget/max(1, len(requests))))
 	seen := make([]bool, a.Lines+1)
-	for _, s := range already {
+	for _, s := range a.snippets {
 		mark(seen, s.lines)
 	}
 	var planned []snippet
@@ -77,12 +109,13 @@ func (a *analysis) plan(requests []record.Read, already []snippet) []snippet {
 		}
 		mark(seen, lines)
 		budget -= a.size(lines)
-		planned = append(planned, snippet{lines: lines, reasons: []string{cmp.Or(request.Reason, "unclear from the outline")}})
+		reason := cmp.Or(request.Reason, "unclear from the outline")
+		planned = append(planned, snippet{lines: lines, reasons: []string{reason}, unit: a.firstUnitIn(lines)})
 	}
 	return planned
 }
 
-// headEnd returns the last line of which a unit's outline line tells all.
+// headEnd returns the last line of a unit that the outline already shows in full.
 func (a *analysis) headEnd(unit int) int {
 	d := a.lead(unit)
 	if d.Kind != record.Function || strings.HasSuffix(d.Signature, "…") {
@@ -116,66 +149,4 @@ func (a *analysis) referencedTypes(requests []record.Read) []record.Read {
 		}
 	}
 	return types
-}
-
-// read merges dense ranges and fetches their text.
-func (a *analysis) read(planned []snippet) []snippet {
-	planned = slices.Clone(planned)
-	slices.SortStableFunc(planned, func(x, y snippet) int { return cmp.Compare(x.lines[0], y.lines[0]) })
-	var merged []snippet
-	for _, s := range planned {
-		if n := len(merged); n > 0 && a.isDense(merged[n-1].lines, s.lines) {
-			last := &merged[n-1]
-			last.lines[1] = max(last.lines[1], s.lines[1])
-			if !slices.Contains(last.reasons, s.reasons[0]) {
-				last.reasons = slices.Concat(last.reasons, s.reasons)
-			}
-			continue
-		}
-		merged = append(merged, s)
-	}
-	var readers errgroup.Group
-	readers.SetLimit(4)
-	for i := range merged {
-		readers.Go(func() error {
-			s := &merged[i]
-			s.unit, s.shown = a.firstUnitIn(s.lines), s.lines
-			if end := a.headEnd(s.unit); s.lines[0] == a.lead(s.unit).Head[0] && end < s.lines[1] {
-				s.shown[0] = end + 1
-			}
-			s.text = indent(a.Index.Text(s.shown[0], s.shown[1]))
-			return nil
-		})
-	}
-	_ = readers.Wait() // the text is in memory, so no reader fails
-	return merged
-}
-
-func (a *analysis) isDense(before, after record.Range) bool {
-	gap := record.Range{before[1] + 1, after[0] - 1}
-	return gap[0] > gap[1] || gap[1]-gap[0] < denseGap && a.size(gap) <= minRead/2
-}
-
-// indent sets source off by one space, so that none of it can pass for a
-// heading or a numbered line. Blank lines say nothing, and are left out.
-func indent(source string) string {
-	var b strings.Builder
-	for line := range strings.Lines(source) {
-		if line = strings.TrimRight(line, " \t\n"); line != "" {
-			if line[0] != ' ' && line[0] != '\t' {
-				b.WriteByte(' ')
-			}
-			b.WriteString(line)
-			b.WriteByte('\n')
-		}
-	}
-	return b.String()
-}
-
-func toolReads(snippets []snippet) []record.ToolRead {
-	reads := make([]record.ToolRead, len(snippets))
-	for i, s := range snippets {
-		reads[i] = record.ToolRead{StartLine: s.lines[0], EndLine: s.lines[1], Reason: strings.Join(s.reasons, "; ")}
-	}
-	return reads
 }

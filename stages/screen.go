@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// helpfulWords is the length from which a comment explains anything.
+	// A comment needs helpfulWords words to explain anything.
 	helpfulWords = 3
 	// From longBody lines, one word no longer says what a function does.
 	longBody = 40
@@ -19,11 +19,11 @@ const (
 	minCandidates = 5
 )
 
-// candidates returns the units whose purpose the outline may not tell. It
+// screen returns the units whose purpose the outline may not tell. It
 // costs nothing, and Stage 1 sees only what it finds.
-func (a *analysis) candidates() []int {
+func (a *analysis) screen() []int {
 	unclear := slices.DeleteFunc(a.all(), func(unit int) bool { return !a.isUnclear(unit) })
-	// To offer more than the budget can read is a waste, so the longest go first.
+	// If the budget cannot read them all, only the longest are offered.
 	if most := max(minCandidates, a.budget()/minRead); len(unclear) > most {
 		sizes := map[int]int{}
 		for _, unit := range unclear {
@@ -37,9 +37,10 @@ func (a *analysis) candidates() []int {
 }
 
 func (a *analysis) isUnclear(unit int) bool {
-	d, body := a.lead(unit), a.body(unit)
+	d := a.lead(unit)
+	body := a.body(unit)
 	if d.Start == d.End || body[1] <= d.Head[1] && !strings.HasSuffix(d.Signature, "…") {
-		return false // the outline shows all there is
+		return false // The outline shows all there is.
 	}
 	switch {
 	case matchesAny(a.model.Unclear, d):
@@ -51,20 +52,17 @@ func (a *analysis) isUnclear(unit int) bool {
 	case matchesAny(a.model.RepositoryClear, d), len(strings.Fields(d.Summary)) >= helpfulWords:
 		return false
 	case d.Kind == record.Statement:
-		// One with a title, such as a test, has been named after all.
+		// A statement with a string in it, such as a test's title, is explained by that.
 		return !strings.ContainsAny(d.Signature, "\"'`") || strings.HasSuffix(d.Signature, "…")
 	case a.IsConventional(d.Name):
 		return false
 	}
-	needed := 1
-	if body[1]-body[0] >= longBody && d.Kind == record.Function {
-		needed = 2
+	count := meaningfulWords(d.Name)
+	if count == 0 {
+		return true
 	}
-	telling := tellingWords(d.Name)
-	if telling > 0 {
-		telling += tellingWords(d.Owner)
-	}
-	return telling < needed
+	isLong := d.Kind == record.Function && body[1]-body[0] >= longBody
+	return isLong && count+meaningfulWords(d.Owner) < 2
 }
 
 func matchesAny(patterns []string, d *record.Decl) bool {
@@ -75,42 +73,40 @@ func matchesAny(patterns []string, d *record.Decl) bool {
 	})
 }
 
-// tellingWords counts the words of a name that say something. A name that is
+// meaningfulWords counts the words of a name that say something. A name that is
 // mostly noise has none, whatever its letters happen to spell.
-func tellingWords(name string) int {
-	telling, inWords, inNoise := 0, 0, 0
+func meaningfulWords(name string) int {
+	var count, wordBytes, noiseBytes int
 	for _, word := range words.Split(name) {
 		lower := strings.ToLower(word)
 		switch {
 		case isGeneric(lower):
 		case isWord(lower) || word == strings.ToUpper(word) && isWord(word):
-			telling, inWords = telling+1, inWords+len(word)
+			count++
+			wordBytes += len(word)
 		default:
-			inNoise += len(word)
+			noiseBytes += len(word)
 		}
 	}
-	if inNoise > inWords {
+	if noiseBytes > wordBytes {
 		return 0
 	}
-	return telling
+	return count
 }
 
-// isWord asks the tokeniser, which has a token for nearly every word and
-// abbreviation in use, and must spell out anything else.
+// isWord uses the tokeniser as a dictionary: a real word or a common abbreviation
+// takes one token or very few, and anything else takes more.
 func isWord(word string) bool {
 	return len(word) >= 3 && word[0] > '9' && tokens.Count(" "+word) <= 1+(len(word)-2)/5
 }
+
+var genericWords = strings.Fields(`process handle handler data temp tmp do run exec execute apply call helper util misc stuff
+	thing foo bar baz func function method var val value obj object item info result impl internal inner work manager main
+	config default class type name const`)
 
 func isGeneric(word string) bool {
 	if !strings.HasSuffix(word, "ss") {
 		word = strings.TrimSuffix(word, "s")
 	}
-	switch word {
-	case "process", "handle", "handler", "data", "temp", "tmp", "do", "run", "exec", "execute", "apply", "call",
-		"helper", "util", "misc", "stuff", "thing", "foo", "bar", "baz", "func", "function", "method", "var", "val", "value",
-		"obj", "object", "item", "info", "result", "impl", "internal", "inner", "work", "manager", "main", "config", "default",
-		"class", "type", "name", "const":
-		return true
-	}
-	return false
+	return slices.Contains(genericWords, word)
 }

@@ -1,5 +1,8 @@
 package stages
 
+// This file builds the views: what a model is shown of a file. A view holds no line
+// numbers, so its key in the answer cache survives edits that only move code.
+
 import (
 	"cmp"
 	"fmt"
@@ -10,59 +13,52 @@ import (
 	"strings"
 
 	"irisd/internal/record"
+	"irisd/internal/source/secret"
 	"irisd/irindex"
 )
 
-// maxListed is how many references a line shows. The first few place a
-// declaration; the rest only make the view change with every edit.
+// maxListed is how many references a line shows. The first few tell enough
+// about a declaration, and more would make the view change with every edit.
 const maxListed = 6
 
-// Every method has a receiver, which some languages spell out.
+// withoutSelf drops a method's receiver, which says nothing.
 var withoutSelf = strings.NewReplacer("(self, ", "(", "(self)", "()", "(&self, ", "(", "(&self)", "()")
 
-// The views hold no line number, so that the second cache key survives edits
-// that only move code.
-
 // outlineView shows one line for each unit, and then the snippets among them.
-func (a *analysis) outlineView(units []int, snippets []snippet) *irindex.Prompt {
+func (a *analysis) outlineView(units []int) *irindex.Prompt {
 	view := irindex.New()
 	if about, _, _ := strings.Cut(a.Doc, "\n"); about != "" {
 		view.Text("about: ").Quote("about", about, a.originWithin(a.DocAt, about)).Text("\n")
 	}
 	view.Nest("imports", a.importsView()).List("declarations", a.unitLines(units))
 	var shown []*irindex.Prompt
-	for _, s := range snippets {
-		if inRange(units, s.unit) {
-			shown = append(shown, irindex.New().
-				Text("source of ").Value("id", strconv.Itoa(s.unit)).Text(":\n").
-				Quote("source", s.text, a.origin(s.shown)))
+	for _, s := range a.snippets {
+		if !hasUnit(units, s.unit) {
+			continue
 		}
+		first, last := s.lines[0], s.lines[1]
+		if end := a.headEnd(s.unit); first == a.lead(s.unit).Head[0] && end < last {
+			first = end + 1 // The outline has the signature already.
+		}
+		heading := irindex.New().Text("source of ").Value("id", strconv.Itoa(s.unit)).Text(":\n")
+		shown = append(shown, a.quoteSource(heading, first, last))
 	}
 	return view.List("reads", shown)
 }
 
-// candidatesView shows the lines of some units and nothing else.
-func (a *analysis) candidatesView(units []int) *irindex.Prompt {
+// linesView shows the lines of some units and nothing else.
+func (a *analysis) linesView(units []int) *irindex.Prompt {
 	return irindex.New().List("declarations", a.unitLines(units))
 }
 
-func inRange(units []int, unit int) bool {
+func hasUnit(units []int, unit int) bool {
 	_, found := slices.BinarySearch(units, unit)
 	return found
 }
 
-func (a *analysis) firstUnitIn(lines record.Range) int {
-	for _, unit := range a.owner[lines[0] : lines[1]+1] {
-		if unit > 0 {
-			return unit
-		}
-	}
-	return 0
-}
-
-// tellingImports returns the imports that set some declarations apart from the
-// rest. One that a good share of them use, or none, tells only about the file.
-func (l *layout) tellingImports() map[string]bool {
+// findRareImports returns the imports that only a few declarations use. Those are
+// shown on the lines of their users, and the others once for the whole file.
+func (l *layout) findRareImports() map[string]bool {
 	users := map[string]int{}
 	for i := range l.Decls {
 		for _, used := range l.Decls[i].Uses {
@@ -71,23 +67,23 @@ func (l *layout) tellingImports() map[string]bool {
 			}
 		}
 	}
-	telling := map[string]bool{}
+	rare := map[string]bool{}
 	for name, n := range users {
-		if n <= 2 || n <= len(l.units)/8 {
-			telling[name] = true
-		}
+		rare[name] = n <= max(2, len(l.units)/8)
 	}
-	return telling
+	return rare
 }
 
 // importsView lists the imports that do not stand on the lines of their users.
 func (a *analysis) importsView() *irindex.Prompt {
-	listed := maps.Clone(a.telling)
-	view, lead := irindex.New(), "imports: "
+	listed := maps.Clone(a.rareImports)
+	view := irindex.New()
+	lead := "imports: "
 	for i := range a.Decls {
 		if d := &a.Decls[i]; d.Kind == record.Import && !listed[d.Name] {
 			view.Text(lead).Quote("import", oneLine(d.Name), a.importOrigin(d, d.Name))
-			listed[d.Name], lead = true, ", "
+			listed[d.Name] = true
+			lead = ", "
 		}
 	}
 	if lead == ", " {
@@ -104,8 +100,7 @@ func (a *analysis) unitLines(units []int) []*irindex.Prompt {
 	return lines
 }
 
-// unitLine is a unit's number, signature, other names, members, comment and
-// references.
+// unitLine shows a unit's number, signature, other names, members, comment and references.
 func (a *analysis) unitLine(unit int) *irindex.Prompt {
 	d := a.lead(unit)
 	line := irindex.New().Value("id", strconv.Itoa(unit)).Text(" ")
@@ -140,7 +135,8 @@ func (a *analysis) unitLine(unit int) *irindex.Prompt {
 }
 
 func (a *analysis) lastMember(unit int) int {
-	first, last := a.units[unit-1][0], unit
+	first := a.units[unit-1][0]
+	last := unit
 	for i := first + 1; i < len(a.Decls) && a.Decls[i].Depth > a.Decls[first].Depth; i++ {
 		last = max(last, a.Decls[i].Unit)
 	}
@@ -153,15 +149,17 @@ func (a *analysis) uses(unit int) (string, []*record.Decl) {
 	var units []int
 	var imports []*record.Decl
 	lead := a.lead(unit)
-	signature := lead.Signature
 	for _, i := range a.units[unit-1] {
 		for _, used := range a.Decls[i].Uses {
-			switch d := &a.Decls[used]; {
-			case d.Kind == record.Import:
-				if a.telling[d.Name] && !strings.Contains(signature, shortImport(d.Name)+".") {
+			d := &a.Decls[used]
+			if d.Kind == record.Import {
+				if a.rareImports[d.Name] && !strings.Contains(lead.Signature, shortImport(d.Name)+".") {
 					imports = append(imports, d)
 				}
-			case d.Unit != unit && a.lead(d.Unit).Name != lead.Owner && (d.Kind != record.Type || !strings.Contains(signature, d.Name)):
+				continue
+			}
+			inSignature := d.Kind == record.Type && strings.Contains(lead.Signature, d.Name)
+			if d.Unit != unit && a.lead(d.Unit).Name != lead.Owner && !inSignature {
 				units = append(units, d.Unit)
 			}
 		}
@@ -193,20 +191,52 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 // sourceView shows a range of the source, with each unit's number before the
 // line that names it.
 func (a *analysis) sourceView(units []int, lines record.Range) *irindex.Prompt {
-	pieces := make([]*irindex.Prompt, 0, len(units)+1)
-	quote := func(piece *irindex.Prompt, first, last int) {
-		if first <= last {
-			piece.Quote("source", indent(a.Index.Text(first, last)), a.origin(record.Range{first, last}))
-		}
-		pieces = append(pieces, piece)
-	}
-	quote(irindex.New(), lines[0], a.lead(units[0]).Line-1)
+	pieces := []*irindex.Prompt{a.quoteSource(irindex.New(), lines[0], a.lead(units[0]).Line-1)}
 	for i, unit := range units {
 		last := lines[1]
 		if i+1 < len(units) {
 			last = a.lead(units[i+1]).Line - 1
 		}
-		quote(irindex.New().Value("id", strconv.Itoa(unit)).Text(" "), a.lead(unit).Line, last)
+		number := irindex.New().Value("id", strconv.Itoa(unit)).Text(" ")
+		pieces = append(pieces, a.quoteSource(number, a.lead(unit).Line, last))
 	}
 	return irindex.New().List("source", pieces)
+}
+
+func (a *analysis) quoteSource(p *irindex.Prompt, first, last int) *irindex.Prompt {
+	if first > last {
+		return p
+	}
+	return p.Quote("source", indent(a.Index.Text(first, last)), a.origin(record.Range{first, last}))
+}
+
+// indent sets source off by one space, so that none of it can pass for a
+// heading or a numbered line. Blank lines say nothing, and are left out.
+func indent(source string) string {
+	var b strings.Builder
+	for line := range strings.Lines(source) {
+		line = strings.TrimRight(line, " \t\n")
+		if line == "" {
+			continue
+		}
+		if line[0] != ' ' && line[0] != '\t' {
+			b.WriteByte(' ')
+		}
+		b.WriteString(line + "\n")
+	}
+	return b.String()
+}
+
+// mask masks one value of a view, by the secrets found on its lines in the whole file.
+func (a *analysis) mask(key, value string, from *irindex.Origin) string {
+	if from == nil {
+		return value // Only the numbers of units have no origin.
+	}
+	if a.masked == nil {
+		a.masked = secret.MaskFile(a.path, a.Text)
+	}
+	if key == "source" {
+		return indent(a.masked.Text(from.StartLine, from.EndLine))
+	}
+	return a.masked.MaskQuote(value, from.StartLine, from.EndLine)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"irisd/internal/record"
 	"irisd/internal/source/secret"
@@ -26,18 +27,18 @@ type Question struct {
 	// Units are the numbers that the answer may use, in ascending order.
 	Units []int
 	// Hash and Source are of the file that the view quotes, and Intents are
-	// those that a summary's view lists. They are for the record, and not sent.
+	// those that a summary's view lists. They are logged, and not sent.
 	Hash    record.Hash
 	Source  string
 	Intents []string
 
-	// Key is the second cache key, and Tokens the size of the question with
-	// its heading. WideBytes counts its bytes beyond ASCII, each of which is a
-	// token to some models. Seal sets them all.
+	// Seal sets the rest. Key is that of the answer cache, and Tokens is the size
+	// of the question with its heading. WideBytes counts its bytes beyond ASCII,
+	// each of which is a token to some models.
 	Key               record.Key
 	Tokens, WideBytes int
-	// SplitTokens is the size by which to decide whether to ask in parts: the
-	// larger of those before and after masking. Other parts would have other keys.
+	// SplitTokens decides whether to ask in parts. It is the larger of the sizes
+	// before and after masking, so that masking seldom changes the parts or their keys.
 	SplitTokens int
 }
 
@@ -50,15 +51,15 @@ type Outcome struct {
 // An Asker returns one outcome for each question, from a model or a cache.
 type Asker func(ctx context.Context, questions []*Question) []Outcome
 
-// Seal completes a question to the named model, and masks the values of its view
-// for their way there. The key is of the view as it was given, so that better
-// masking loses no answer.
+// Seal masks the values of the view, and sets the key and the sizes for the named
+// model. The key digests the view before masking, so better masking loses no answer.
 func (q *Question) Seal(model string, mask func(key, value string, from *irindex.Origin) string) *Question {
 	given := q.View.String()
 	q.Key = record.KeyOf(model, q.Stage.Key().String(), q.Form, given)
 
 	q.View = q.View.Rewrite(mask)
-	heading, sent := q.Heading(10).String(), q.View.String()
+	sent := q.View.String()
+	heading := q.Heading(10).String() // The real number is not known until packing.
 	q.Tokens = tokens.Count(heading + sent)
 	q.WideBytes = WideBytes(sent)
 	q.SplitTokens = q.Tokens
@@ -86,7 +87,7 @@ func (q *Question) Heading(number int) *irindex.Prompt {
 
 // AnswerTokens estimates the length of the answer.
 func (q *Question) AnswerTokens() int {
-	const entry, intent, read, block, id = 10, 20, 12, 32, 2
+	const entry, intent, read, block, id = 10, 20, 12, 32, 2 // the tokens of each
 	switch n := len(q.Units); q.Stage {
 	case Reads:
 		return entry + read*n
@@ -99,9 +100,16 @@ func (q *Question) AnswerTokens() int {
 
 // Pack returns the user message that asks questions of one stage.
 func Pack(questions []*Question) *irindex.Prompt {
-	headings, views := make([]*irindex.Prompt, len(questions)), make([]*irindex.Prompt, len(questions))
+	var headings, views []*irindex.Prompt
 	for i, q := range questions {
-		headings[i], views[i] = q.Heading(i+1), q.View
+		headings = append(headings, q.Heading(i+1))
+		views = append(views, q.View)
 	}
 	return Message(headings, views)
+}
+
+// Words splits text at all but letters, digits and underscores. A value in a view
+// is matched by its words with the lines that it was taken from.
+func Words(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }

@@ -34,10 +34,10 @@ func Unpack(reply string, problems []schema.Problem, questions []*Question) []Ou
 			record.Answer
 		} `json:"files"`
 	}
-	err := json.Unmarshal([]byte(JSONIn(reply)), &parsed)
 	missing := fmt.Errorf("%w: it left the file out", ErrUnusable)
-	if err != nil {
-		parsed.Files, missing = nil, fmt.Errorf("%w: it is not the JSON that was asked for (%w)", ErrUnusable, err)
+	if err := json.Unmarshal([]byte(JSONIn(reply)), &parsed); err != nil {
+		parsed.Files = nil
+		missing = fmt.Errorf("%w: it is not the JSON that was asked for (%w)", ErrUnusable, err)
 	}
 	outcomes := make([]Outcome, len(questions))
 	for i := range outcomes {
@@ -46,10 +46,11 @@ func Unpack(reply string, problems []schema.Problem, questions []*Question) []Ou
 	for n, file := range parsed.Files {
 		i := file.File - 1
 		if len(questions) == 1 {
-			i = 0 // whatever the model called it
+			i = 0 // A lone file is accepted under any number.
 		}
 		if i >= 0 && i < len(questions) && outcomes[i].Err != nil {
-			if outcomes[i].Err = violation(problems, n); outcomes[i].Err == nil {
+			outcomes[i].Err = violation(problems, n)
+			if outcomes[i].Err == nil {
 				outcomes[i] = questions[i].accept(&file.Answer)
 			}
 		}
@@ -58,7 +59,7 @@ func Unpack(reply string, problems []schema.Problem, questions []*Question) []Ou
 }
 
 // violation returns how the reply's nth entry breaks the schema, or nil. A list
-// or a number out of bounds is no matter: grounding deals with those.
+// or a number out of bounds is let through, because grounding deals with those.
 func violation(problems []schema.Problem, n int) error {
 	for _, p := range problems {
 		isBound := strings.HasPrefix(p.Keyword, "min") || strings.HasPrefix(p.Keyword, "max")
@@ -70,7 +71,7 @@ func violation(problems []schema.Problem, n int) error {
 }
 
 // JSONIn strips the code fence that models put around JSON when no schema
-// holds them.
+// is enforced.
 func JSONIn(reply string) string {
 	reply = strings.TrimSpace(reply)
 	if inner, fenced := strings.CutPrefix(reply, "```"); fenced {
@@ -79,56 +80,49 @@ func JSONIn(reply string) string {
 	return reply
 }
 
+// accept keeps the usable part of an answer, or says why there is none.
 func (q *Question) accept(given *record.Answer) Outcome {
 	var a record.Answer
-	fresh := q.firstMention()
+	unusable := q.unknownOrRepeated()
 	if q.Stage == Reads {
 		for _, read := range given.Reads {
-			if fresh(read.Unit) {
+			if !unusable(read.Unit) {
 				a.Reads = append(a.Reads, record.Read{Unit: read.Unit, Reason: oneLine(read.Reason, maxReason)})
 			}
 		}
 		return Outcome{Answer: &a}
 	}
-	if a.Intent = oneLine(given.Intent, maxIntent); !strings.ContainsFunc(a.Intent, unicode.IsLetter) {
+	a.Intent = oneLine(given.Intent, maxIntent)
+	if !strings.ContainsFunc(a.Intent, unicode.IsLetter) {
 		return Outcome{Err: fmt.Errorf("%w: it gives no intent", ErrUnusable)}
 	}
 	if q.Stage == Summary {
 		return Outcome{Answer: &a}
 	}
 	for _, g := range given.Groups {
-		if units := keep(g.Units, fresh); len(units) > 0 {
+		if units := slices.DeleteFunc(g.Units, unusable); len(units) > 0 {
 			a.Groups = append(a.Groups, record.Group{Label: oneLine(g.Label, maxLabel), Description: oneLine(g.Description, maxDescription), Units: units})
 		}
 	}
 	if len(a.Groups) == 0 {
 		return Outcome{Err: fmt.Errorf("%w: no block holds a declaration of the file", ErrUnusable)}
 	}
-	a.More = keep(given.More, q.firstMention())
+	a.More = append(a.More, slices.DeleteFunc(given.More, q.unknownOrRepeated())...) // nil if empty
 	return Outcome{Answer: &a}
 }
 
-// firstMention returns a filter that passes each of the question's units once.
-func (q *Question) firstMention() func(unit int) bool {
+// unknownOrRepeated returns a test that is false only the first time that it is given
+// one of the question's units.
+func (q *Question) unknownOrRepeated() func(unit int) bool {
 	seen := make([]bool, len(q.Units))
 	return func(unit int) bool {
 		i, known := slices.BinarySearch(q.Units, unit)
 		if !known || seen[i] {
-			return false
+			return true
 		}
 		seen[i] = true
-		return true
+		return false
 	}
-}
-
-func keep(units []int, passes func(int) bool) []int {
-	var kept []int
-	for _, unit := range units {
-		if passes(unit) {
-			kept = append(kept, unit)
-		}
-	}
-	return kept
 }
 
 func oneLine(text string, limit int) string {

@@ -13,7 +13,7 @@ type bounds struct{ files, blocks, ids, id string }
 func (s Stage) Schema() json.RawMessage { return s.schema(bounds{}) }
 
 // TightSchema returns a schema for the reply to q alone. Its bounds keep a
-// small model from counting on for ever.
+// small model from listing numbers without end.
 func (q *Question) TightSchema() json.RawMessage {
 	b := bounds{files: `,"maxItems":1`}
 	if n := len(q.Units); n > 0 {

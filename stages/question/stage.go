@@ -27,10 +27,9 @@ type instructions struct {
 	system *irindex.Prompt
 }
 
-// The prompts repeat the shape of the answer, because some servers enforce a
-// schema without showing it to the model. Small models copy sample text, and
-// leave an intent or a label empty if the shape does. Left to themselves
-// they also indent their JSON, which costs tokens.
+// The prompts repeat the shape of the answer, because some servers enforce a schema
+// without showing it to the model. The shape says TEXT and not "", which small models
+// would copy. It asks for one line because indented JSON costs tokens.
 var stages = [Stages]instructions{
 	Reads: {
 		name: "iris_reads",

@@ -1,15 +1,17 @@
 package secret
 
-// This file masks whatever is not plainly harmless in text that is not code. It
-// judges a chunk at a time: what stands between blanks, quotes and escapes.
+// This file finds whatever is not plainly harmless in literals and comments. It
+// judges one chunk at a time: what stands between blanks, quotes and escapes. A chunk
+// is made of runs of letters and digits, and a run is odd if it may be a secret.
 
 import (
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
 
-// A place is where text stands. Prose is full of names and numbers, so it gets
-// more of the benefit of the doubt than a literal does.
+// A place is where text stands. Prose is full of names and numbers, so it is judged
+// more leniently than a literal.
 type place int
 
 const (
@@ -29,7 +31,7 @@ const (
 	brackets   = "()[]{}<>"
 	separators = "=:/,;&?@|." // between the parts of a path, an address or a setting
 	symbols    = "!@#$%^&*~?+"
-	// minByteEscapes in a row spell data, and not a character or two.
+	// So many escapes such as \x41 in a row spell data, and not a character or two.
 	minByteEscapes = 6
 )
 
@@ -37,8 +39,7 @@ const (
 // count as letters. Those of more, such as Chinese, end a chunk.
 func inRun(c byte) bool { return alnum.has(c) || c >= utf8.RuneSelf }
 
-// chunks judges the text from start to end.
-func (s *scanner) chunks(start, end int, p place) {
+func (s *scanner) findInChunks(start, end int, p place) {
 	for i := start; i < end; {
 		switch c := s.text[i]; {
 		case c <= ' ' || isQuote(c):
@@ -47,22 +48,24 @@ func (s *scanner) chunks(start, end int, p place) {
 			_, size := utf8.DecodeRuneInString(s.text[i:])
 			i += size
 		case c == '\\':
-			i = s.escapes(i, end)
+			i = s.findInEscapes(i, end)
 		default:
 			first := i
 			for i < end && s.text[i] > ' ' && s.text[i] < 0xE0 && s.text[i] != '\\' && !isQuote(s.text[i]) {
 				i++
 			}
 			if i-first > 3 {
-				s.chunk(span{first, i}, p)
+				s.findInChunk(span{first, i}, p)
 			}
 		}
 	}
 }
 
-// escapes moves over the escape at start, or over a row of those that spell bytes.
-func (s *scanner) escapes(start, end int) int {
-	i, count := start, 0
+// findInEscapes returns the end of the escape at start, or of a row of those that
+// spell bytes. It adds such a row if it is long.
+func (s *scanner) findInEscapes(start, end int) int {
+	i := start
+	count := 0
 	for ; i+4 <= end && s.text[i] == '\\' && in(s.text[i+1], "x0123") && alnum.all(s.text[i+2:i+4]); i += 4 {
 		count++
 	}
@@ -82,56 +85,59 @@ func (s *scanner) escapes(start, end int) int {
 	return start + 1
 }
 
-// A run is a stretch of letters and digits in a chunk.
 type run struct {
 	span
 	odd bool
 }
 
-// chunk masks the odd runs of a chunk, with whatever clings to them.
-func (s *scanner) chunk(c span, p place) {
+// findInChunk adds the odd runs of a chunk, with the runs and symbols attached to them.
+func (s *scanner) findInChunk(c span, p place) {
 	runs := s.runs[:0]
 	for i := c.start; i < c.end; i++ {
 		if s.text[i] == '%' {
-			i = s.verbEnd(i, c.end) - 1
+			i = s.skipPercent(i, c.end) - 1
 		} else if inRun(s.text[i]) {
 			r := run{span: span{i, i}}
 			for r.end < c.end && inRun(s.text[r.end]) {
 				r.end++
 			}
-			r.odd = s.oddRun(r.span, p) || len(runs) > 0 && s.oddJoint(runs[len(runs)-1].span, r.span, p)
+			r.odd = s.isOdd(r.span, p) || len(runs) > 0 && s.isOddPair(runs[len(runs)-1], r, p)
 			runs = append(runs, r)
 			i = r.end - 1
 		}
 	}
 	s.runs = runs
-	if len(runs) > 1 && strings.ContainsAny(s.text[c.start:c.end], symbols) {
-		s.jumbles(c, runs, p)
+	if len(runs) > 1 && strings.ContainsAny(s.slice(c), symbols) {
+		s.findGenerated(c, runs, p)
 	}
 	for i := 0; i < len(runs); i++ {
 		if !runs[i].odd {
 			continue
 		}
 		first := i
-		for first > 0 && s.clings(runs[first-1], runs[first-1].end, runs[first].start) {
+		for first > 0 && s.isAttached(runs[first-1], s.gap(runs[first-1], runs[first])) {
 			first--
 		}
-		for i+1 < len(runs) && s.clings(runs[i+1], runs[i].end, runs[i+1].start) {
+		for i+1 < len(runs) && s.isAttached(runs[i+1], s.gap(runs[i], runs[i+1])) {
 			i++
 		}
 		start, end := runs[first].start, runs[i].end
 		if first == 0 {
-			start = s.reachBack(start, c.start)
+			start = s.backSymbols(start, c.start)
 		}
 		if i == len(runs)-1 {
-			end = s.reachOn(end, c.end)
+			end = s.skipSymbols(end, c.end)
 		}
 		s.add(start, end)
 	}
 }
 
-// verbEnd moves over a verb such as %-8.2f or an escape such as %2F, if one is at i.
-func (s *scanner) verbEnd(i, end int) int {
+// gap returns what stands between two runs.
+func (s *scanner) gap(left, right run) string { return s.text[left.end:right.start] }
+
+// skipPercent moves over the "%" at i, and the rest of a format such as %-8.2f or an
+// escape such as %2F.
+func (s *scanner) skipPercent(i, end int) int {
 	next := i + 1
 	for next < min(end, i+6) && in(s.text[next], "0123456789.-+#") {
 		next++
@@ -145,13 +151,12 @@ func (s *scanner) verbEnd(i, end int) int {
 	return i + 1
 }
 
-func (s *scanner) oddRun(r span, p place) bool {
-	text := s.text[r.start:r.end]
+func (s *scanner) isOdd(r span, p place) bool {
+	text := s.slice(r)
 	before, after := s.at(r.start-1), s.at(r.end)
-	if plainRun(text, p, before == '_' || after == '_') || text == redacted {
-		return false
-	}
 	switch {
+	case isPlainRun(text, p, before == '_' || after == '_'), text == redacted:
+		return false
 	case digit.all(text) && len(text) == 4 && oneOf(s.wordBefore(r.start), "rfc", "pep", "iso"):
 		return false
 	case digit.all(text):
@@ -160,48 +165,50 @@ func (s *scanner) oddRun(r span, p place) bool {
 		return false // a colour
 	case s.isName != nil:
 		return !s.isName(text)
-	case random(text):
+	case looksRandom(text):
 		return true
 	}
 	// With no code to go by, a name is what is called, assigned or expanded.
-	assigned := after == '=' && s.at(r.end+1) > ' ' && !in(s.at(r.end+1), "=\"'") || hasPrefix(s.text[r.end:], " = ")
-	return after != '(' && !assigned && (!in(before, "${") || alnum.has(s.at(r.start-2)))
+	assigned := after == '=' && s.at(r.end+1) > ' ' && !s.atAny(r.end+1, "=\"'") || s.hasAt(r.end, " = ")
+	expanded := in(before, "${") && !alnum.has(s.at(r.start-2))
+	return after != '(' && !assigned && !expanded
 }
 
-// oddJoint reports whether two plain runs join as in p@ssword or Welcome#1.
-func (s *scanner) oddJoint(left, right span, p place) bool {
-	stem, gap, rest := s.text[left.start:left.end], s.text[left.end:right.start], s.text[right.start:right.end]
+// isOddPair reports whether two plain runs are joined as in p@ssword or Welcome#1.
+func (s *scanner) isOddPair(left, right run, p place) bool {
+	stem, rest := s.slice(left.span), s.slice(right.span)
+	gap := s.gap(left, right)
 	if len(gap) > 2 || digit.all(stem) || s.at(left.start-1) == '$' {
 		return false
 	}
 	if digit.all(rest) {
 		joins := strings.Trim(gap, "!@#$") == "" || p == inLiteral && strings.Trim(gap, symbols+"_-.") == ""
-		last := !in(s.at(right.end), ".-_") || !alnum.has(s.at(right.end+1))
-		numbered := standards.has(stem) || len(rest) <= 2 && counted.has(stem) || len(rest) == 1 && in(gap[0], "_-.+*")
+		last := !s.atAny(right.end, ".-_") || !alnum.has(s.at(right.end+1))
+		numbered := standards.has(stem) || len(rest) <= 2 && numberedWords.has(stem) || len(rest) == 1 && in(gap[0], "_-.+*")
 		return joins && last && len(stem) >= 4 && letter.all(stem) && !numbered
 	}
-	// An address and a template have more to them.
 	marks := "!@$"
 	if p == inLiteral {
 		marks = "!@$#^*~"
 	}
-	return strings.Trim(gap, marks) == "" && !oneOf(rest, "localhost", "host", "latest", "version") &&
-		(!in(s.at(right.end), ".:(") || !alnum.has(s.at(right.end+1)))
+	// An address or a template goes on, as in ann@example.com.
+	goesOn := s.atAny(right.end, ".:(") && alnum.has(s.at(right.end+1))
+	return strings.Trim(gap, marks) == "" && !goesOn && !oneOf(rest, "localhost", "host", "latest", "version")
 }
 
-// jumbles masks a chunk that is jumbled, or else each such part of a path or a
-// setting.
-func (s *scanner) jumbles(c span, runs []run, p place) {
+// findGenerated adds a chunk that looks like a generated password, and each part of
+// a path or a setting that does.
+func (s *scanner) findGenerated(c span, runs []run, p place) {
 	try := func(runs []run) {
-		part := span{s.reachBack(runs[0].start, c.start), s.reachOn(runs[len(runs)-1].end, c.end)}
-		if len(runs) > 1 && s.jumbled(part, runs, p) {
+		part := span{s.backSymbols(runs[0].start, c.start), s.skipSymbols(runs[len(runs)-1].end, c.end)}
+		if len(runs) > 1 && s.looksGenerated(s.slice(part), runs, p) {
 			s.add(part.start, part.end)
 		}
 	}
 	try(runs)
 	first := 0
 	for i := 1; i < len(runs); i++ {
-		if strings.ContainsAny(s.text[runs[i-1].end:runs[i].start], brackets+"/=:") {
+		if strings.ContainsAny(s.gap(runs[i-1], runs[i]), brackets+"/=:") {
 			try(runs[first:i])
 			first = i
 		}
@@ -211,58 +218,57 @@ func (s *scanner) jumbles(c span, runs []run, p place) {
 	}
 }
 
-// jumbled reports whether a text is scraps of letters and digits among symbols,
-// as a password generator makes them.
-func (s *scanner) jumbled(c span, runs []run, p place) bool {
-	text := s.text[c.start:c.end]
+// looksGenerated reports whether a text is scraps of letters and digits among
+// symbols, as a password generator makes them.
+func (s *scanner) looksGenerated(text string, runs []run, p place) bool {
 	if len(text) < 6 || contains(text, "a-z", "0-9", "${", "$(", "#{") {
-		return false
+		return false // too short, a regular expression or a template
 	}
-	var kinds class
-	var scraps, inWords, marks int
+	var scrapClasses class
+	var scrapBytes, wordBytes int
+	touchesSymbol := false
 	for i, r := range runs {
-		if s.isWord(r) || !r.odd && r.end-r.start >= 8 && letter.all(s.text[r.start:r.end]) {
-			inWords += r.end - r.start
+		piece := s.slice(r.span)
+		if s.isWord(r) || !r.odd && len(piece) >= 8 && letter.all(piece) {
+			wordBytes += len(piece)
 			continue
 		}
-		scraps += r.end - r.start
-		for j := r.start; j < r.end; j++ {
-			kinds |= classes[s.text[j]]
+		scrapBytes += len(piece)
+		for j := range len(piece) {
+			scrapClasses |= classes[piece[j]]
 		}
-		if i > 0 && strings.ContainsAny(s.text[runs[i-1].end:r.start], "!@#$^&*~?+") || in(s.at(r.end), "!@#$^&~") ||
-			s.at(r.end) == '%' && r.end-r.start > 1 {
-			marks++
-		}
+		afterSymbol := i > 0 && strings.ContainsAny(s.gap(runs[i-1], r), "!@#$^&*~?+")
+		beforeSymbol := s.atAny(r.end, "!@#$^&~") || s.at(r.end) == '%' && len(piece) > 1
+		touchesSymbol = touchesSymbol || afterSymbol || beforeSymbol
 	}
 	if p == inProse {
-		return marks > 0 && scraps >= 5 && inWords == 0 && kinds == alnum && strings.ContainsAny(text, "!@#$%~?")
+		return touchesSymbol && scrapBytes >= 5 && wordBytes == 0 && scrapClasses == alnum && strings.ContainsAny(text, "!@#$%~?")
 	}
-	return marks > 0 && scraps >= 4 && scraps > 2*inWords && kinds&(kinds-1) != 0
+	return touchesSymbol && scrapBytes >= 4 && scrapBytes > 2*wordBytes && bits.OnesCount8(uint8(scrapClasses)) > 1
 }
 
-// isWord reports whether a run is more than a scrap that is plain by chance.
+// isWord reports whether a run is spelt like a word, and is not merely too short to be odd.
 func (s *scanner) isWord(r run) bool {
-	text := s.text[r.start:r.end]
-	return !r.odd && len(text) >= 3 && (lower.all(text[1:]) || upper.all(text)) && rareTrigrams(text) <= len(text)-3
+	text := s.slice(r.span)
+	return !r.odd && len(text) >= 3 && isOneCase(text) && rareTrigrams(text) <= len(text)-3
 }
 
-// clings reports whether a run, across a gap, may be part of the same secret.
-func (s *scanner) clings(r run, gapStart, gapEnd int) bool {
-	gap := s.text[gapStart:gapEnd]
+// isAttached reports whether a run may belong to the secret on the other side of a gap.
+func (s *scanner) isAttached(r run, gap string) bool {
 	return !strings.ContainsAny(gap, brackets) && (!strings.ContainsAny(gap, separators) || !s.isWord(r))
 }
 
-// reachBack and reachOn move to the edge of a chunk over symbols, but leave what
-// closes a comment or opens code in a string.
-func (s *scanner) reachBack(i, edge int) int {
+// backSymbols and skipSymbols move over symbols towards the edge of a chunk. They
+// stop before those that delimit a comment, or that open code in a string.
+func (s *scanner) backSymbols(i, edge int) int {
 	for i > edge && in(s.text[i-1], symbols+"_") && s.at(i-2) != '/' {
 		i--
 	}
 	return i
 }
 
-func (s *scanner) reachOn(i, edge int) int {
-	for i < edge && in(s.text[i], symbols+"_-=") && !in(s.at(i+1), "/{(>") {
+func (s *scanner) skipSymbols(i, edge int) int {
+	for i < edge && in(s.text[i], symbols+"_-=") && !s.atAny(i+1, "/{(>") {
 		i++
 	}
 	return i

@@ -1,7 +1,7 @@
 package secret
 
 // This file masks text for its way off the machine. It finds the literals and
-// comments, for chunk.go to judge.
+// comments, which chunk.go then searches.
 
 import (
 	"encoding/json"
@@ -17,8 +17,8 @@ type Tokenizer func(name, text string) (language string, tokens []lex.Token)
 
 var tokenize Tokenizer = func(_, _ string) (string, []lex.Token) { return "", nil }
 
-// RegisterTokenizer is for the package that knows the languages to call from its
-// init function. Without one, MaskSource treats all files as MaskText would.
+// RegisterTokenizer is called from the init function of the package that knows the
+// languages. Without a tokenizer, MaskSource treats all files as prose.
 func RegisterTokenizer(t Tokenizer) { tokenize = t }
 
 // MaskSource masks a whole file for its way off the machine. Beyond what Mask
@@ -26,9 +26,9 @@ func RegisterTokenizer(t Tokenizer) { tokenize = t }
 // harmless. The file's name tells its language. Lines keep their numbers, and
 // masking twice is the same as masking once.
 func MaskSource(name, text string) string {
-	return settle(text, func(s scanner) string {
-		s.source(name)
-		return s.replace()
+	return untilStable(text, func(s scanner) string {
+		s.findInSource(name)
+		return s.masked()
 	})
 }
 
@@ -36,14 +36,15 @@ func MaskSource(name, text string) string {
 // machine. It judges what is in quotes as a literal, and the rest as a comment.
 // A JSON object or array stays valid.
 func MaskText(text string, known ...string) string {
-	masked := settle(Mask(text, known...), func(s scanner) string {
-		s.scan(onSecret | onHint)
-		s.prose()
-		return s.replace()
+	masked := untilStable(Mask(text, known...), func(s scanner) string {
+		s.scan(outboundRules)
+		s.findInProse()
+		return s.masked()
 	})
 	if masked == text || !in(strings.TrimSpace(text)[0], "{[") || !json.Valid([]byte(text)) {
 		return masked
 	}
+	// A masked number has become a bare word, which JSON needs quotes around.
 	return stringOrMaskedNumber.ReplaceAllStringFunc(masked, func(value string) string {
 		if value[0] == '"' {
 			return value
@@ -54,24 +55,36 @@ func MaskText(text string, known ...string) string {
 
 var stringOrMaskedNumber = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[-+\w.]*` + redacted + `[-+\w.]*`)
 
-func (s *scanner) source(name string) {
+var identifier = regexp.MustCompile(`^[\pL_$#@~][\pL\pN_$#@~.:?!]*$`)
+
+// MaskName masks a declared name for its way off the machine. An identifier is
+// code, which MaskSource keeps however odd it looks. Any other name, such as the
+// title of a test, was taken from a literal.
+func MaskName(name string) string {
+	if identifier.MatchString(name) {
+		return Mask(name)
+	}
+	return MaskText(name)
+}
+
+func (s *scanner) findInSource(name string) {
 	language, tokens := tokenize(name, s.text)
 	switch language {
 	case "":
-		s.prose()
+		s.findInProse()
 	case "bash":
-		s.shell(tokens)
+		s.findInShell(tokens)
 	case "javascript", "typescript":
-		s.elements()
-		s.code(tokens)
+		s.findInJSX()
+		s.findInCode(tokens)
 	default:
-		s.code(tokens)
+		s.findInCode(tokens)
 	}
-	s.scan(onSecret | onHint)
+	s.scan(outboundRules)
 }
 
-// prose reads quotes a line at a time. One that is left open was cut short.
-func (s *scanner) prose() {
+// findInProse takes what is in quotes for a literal. A quote left open ends with its line.
+func (s *scanner) findInProse() {
 	done := 0
 	for i := 0; i < len(s.text); i++ {
 		q := s.text[i]
@@ -82,49 +95,50 @@ func (s *scanner) prose() {
 		for end < len(s.text) && s.text[end] != '\n' && (s.text[end] != q || s.text[end-1] == '\\') {
 			end++
 		}
-		s.chunks(done, i, inProse)
-		s.chunks(i, end, inLiteral)
+		s.findInChunks(done, i, inProse)
+		s.findInChunks(i, end, inLiteral)
 		done = end
 		i = end
 	}
-	s.chunks(done, len(s.text), inProse)
-	s.concatenations()
+	s.findInChunks(done, len(s.text), inProse)
+	s.findInConcatenations()
 }
 
-// shell takes every word outside the comments for a literal.
-func (s *scanner) shell(tokens []lex.Token) {
+// findInShell takes every word outside the comments for a literal.
+func (s *scanner) findInShell(tokens []lex.Token) {
 	done := 0
 	for _, t := range tokens {
 		if t.Kind == lex.Comment {
-			s.chunks(done, int(t.Start), inLiteral)
-			s.comment(t)
+			s.findInChunks(done, int(t.Start), inLiteral)
+			s.findInComment(t)
 			done = int(t.End)
 		}
 	}
-	s.chunks(done, len(s.text), inLiteral)
+	s.findInChunks(done, len(s.text), inLiteral)
 }
 
-func (s *scanner) code(tokens []lex.Token) {
+func (s *scanner) findInCode(tokens []lex.Token) {
 	// A name that the code shows anyway is no secret in a comment or a literal.
 	var names map[string]bool
 	s.isName = func(run string) bool {
 		if names == nil {
-			names = s.namesIn(tokens)
+			names = s.nameParts(tokens)
 		}
 		return names[run]
 	}
 	for _, t := range tokens {
 		switch t.Kind {
 		case lex.Comment:
-			s.comment(t)
+			s.findInComment(t)
 		case lex.String:
-			s.chunks(int(t.Start), int(t.End), inLiteral)
+			s.findInChunks(int(t.Start), int(t.End), inLiteral)
 		}
 	}
-	s.concatenations()
+	s.findInConcatenations()
 }
 
-func (s *scanner) namesIn(tokens []lex.Token) map[string]bool {
+// nameParts returns the identifiers among the tokens, split at underscores.
+func (s *scanner) nameParts(tokens []lex.Token) map[string]bool {
 	names := map[string]bool{}
 	for _, t := range tokens {
 		if t.Kind == lex.Identifier {
@@ -136,13 +150,13 @@ func (s *scanner) namesIn(tokens []lex.Token) map[string]bool {
 	return names
 }
 
-func (s *scanner) comment(t lex.Token) {
+func (s *scanner) findInComment(t lex.Token) {
 	body := strings.TrimLeft(t.Text(s.text), "/*#!")
-	s.chunks(int(t.End)-len(body), int(t.End), inProse)
+	s.findInChunks(int(t.End)-len(body), int(t.End), inProse)
 }
 
-// elements judges the text of JSX elements, which a lexer takes for code.
-func (s *scanner) elements() {
+// findInJSX searches the text of JSX elements, which a lexer takes for code.
+func (s *scanner) findInJSX() {
 	if !strings.Contains(s.text, "</") {
 		return
 	}
@@ -152,35 +166,25 @@ func (s *scanner) elements() {
 			return
 		}
 		end := open + 1 + n
-		afterTag := s.text[open] == '>' && !in(s.at(open-1), "=-") && (s.at(open-1) != ' ' || s.at(s.backBlanks(open)-1) == '\n')
-		beforeTag := s.text[end] == '<' && (s.at(end+1) == '/' || letter.has(s.at(end+1)) && !word.has(s.at(end-1)))
-		if afterTag && (beforeTag || s.text[end] == '{' && !in(s.at(s.backBlanks(end)-1), ")=")) || s.text[open] == '}' && beforeTag && s.at(end+1) == '/' {
-			s.chunks(open+1, end, inProse)
+		// The ">" of an arrow or of a comparison ends no tag.
+		afterTag := s.text[open] == '>' && !s.atAny(open-1, "=-") && (s.at(open-1) != ' ' || s.startsLine(open))
+		beforeOpeningTag := s.text[end] == '<' && letter.has(s.at(end+1)) && !word.has(s.at(end-1))
+		beforeExpression := s.text[end] == '{' && !in(s.previous(end), ")=")
+		beforeClosingTag := s.hasAt(end, "</")
+		if afterTag && (beforeOpeningTag || beforeExpression) || (afterTag || s.text[open] == '}') && beforeClosingTag {
+			s.findInChunks(open+1, end, inProse)
 		}
 		open = end
 	}
 }
 
-// concatenations judges literals such as "hun" + "ter2" as the one that they make.
-func (s *scanner) concatenations() {
+// findInConcatenations judges literals such as "hun" + "ter2" as the one that they make.
+func (s *scanner) findInConcatenations() {
 	for i := 0; i < len(s.text); i++ {
-		var pieces []span
-		for q := s.text[i]; (q == '"' || q == '\'') && s.at(i) == q; {
-			end := i + 1
-			for end < i+maxBare && s.at(end) > ' ' && !in(s.at(end), "\"'`\\") {
-				end++
-			}
-			// What starts with an operator is the code between two literals.
-			if s.at(end) != q || !alnum.occurs(s.text[i+1:end]) || in(s.text[i+1], ".,)") {
-				break
-			}
-			pieces = append(pieces, span{i + 1, end})
-			i = s.skipSpace(end + 1)
-			before := s.text[:pieces[0].start-1]
-			if in(s.at(i), "+.") || s.at(i) == ',' && (hasSuffix(before, "join([") || hasSuffix(before, "concat(")) {
-				i = s.skipSpace(i + 1)
-			}
+		if s.text[i] != '"' && s.text[i] != '\'' {
+			continue
 		}
+		pieces := s.readConcatenation(i)
 		if len(pieces) > 0 {
 			i = pieces[len(pieces)-1].end
 		}
@@ -189,11 +193,32 @@ func (s *scanner) concatenations() {
 		}
 		var whole scanner
 		for _, piece := range pieces {
-			whole.text += s.text[piece.start:piece.end]
+			whole.text += s.slice(piece)
 		}
-		whole.chunks(0, len(whole.text), inLiteral)
+		whole.findInChunks(0, len(whole.text), inLiteral)
 		if len(whole.found) > 0 {
 			s.found = append(s.found, pieces...)
 		}
 	}
+}
+
+// readConcatenation returns the contents of the one-word literals that are joined from i on.
+func (s *scanner) readConcatenation(i int) (pieces []span) {
+	before := s.text[:i]
+	for quote := s.text[i]; s.at(i) == quote; {
+		end := i + 1
+		for end < i+maxBare && s.at(end) > ' ' && !s.atAny(end, "\"'`\\") {
+			end++
+		}
+		// What starts with an operator is the code between two literals.
+		if s.at(end) != quote || !alnum.occurs(s.text[i+1:end]) || s.atAny(i+1, ".,)") {
+			break
+		}
+		pieces = append(pieces, span{i + 1, end})
+		i = s.skipSpace(end + 1)
+		if s.atAny(i, "+.") || s.at(i) == ',' && hasSuffix(before, "join([", "concat(") {
+			i = s.skipSpace(i + 1)
+		}
+	}
+	return pieces
 }

@@ -1,7 +1,7 @@
 package secret
 
-// This file masks what was quoted from a file. A piece alone may not show that
-// it is in a literal, so it is masked by what the whole file showed.
+// This file masks pieces that were quoted from a file. A piece alone may not show
+// that it holds a secret, so it is searched for the secrets found in the whole file.
 
 import (
 	"cmp"
@@ -11,29 +11,28 @@ import (
 	"irisd/internal/text/lex"
 )
 
-// A File is source that is masked as by MaskSource, and that remembers what it
-// hid.
+// A File is source masked as by MaskSource, together with the words that were hidden.
 type File struct {
 	lex.Lines
-	hidden map[int][]string // by line, with no blanks in them
+	hidden map[int][]string // by line
 }
 
 // MaskFile masks the text of the named file.
 func MaskFile(name, text string) *File {
 	f := &File{hidden: map[int][]string{}}
-	f.Lines = lex.SplitLines(settle(text, func(s scanner) string {
-		s.source(name)
+	f.Lines = lex.SplitLines(untilStable(text, func(s scanner) string {
+		s.findInSource(name)
 		if len(s.found) == 0 {
 			return s.text
 		}
 		lines := lex.SplitLines(s.text)
 		for _, found := range s.found {
 			line := lines.At(found.start)
-			// The p of -pSECRET is part of the word by which a quote is searched.
+			// MaskQuote searches for whole words, so the p of -pSECRET is kept with it.
 			text := s.text[alnum.back(s.text, found.start, maxName):alnum.skip(s.text, found.end, maxName)]
 			f.hidden[line] = append(f.hidden[line], strings.Fields(text)...)
 		}
-		return s.replace()
+		return s.masked()
 	}))
 	return f
 }
@@ -54,20 +53,20 @@ func (f *File) MaskQuote(text string, first, last int) string {
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	s := scanner{text: text}
 	for _, secret := range slices.Compact(secrets) {
-		s.quoted(secret)
+		s.findQuoted(secret)
 	}
-	return s.replace()
+	return s.masked()
 }
 
-// quoted finds a secret wherever it stands as a word, whole or cut short.
-func (s *scanner) quoted(secret string) {
+// findQuoted finds a secret wherever it stands as a word, whole or cut short.
+func (s *scanner) findQuoted(secret string) {
 	for i := range len(s.text) {
 		if s.text[i] != secret[0] || alnum.has(secret[0]) && !s.startsToken(i) {
 			continue
 		}
 		rest, _, cut := strings.Cut(s.text[i:], cutMark)
 		switch end := i + len(secret); {
-		case strings.HasPrefix(s.text[i:], secret) && (!alnum.has(s.at(end)) || !alnum.has(s.at(end-1))):
+		case s.hasAt(i, secret) && (!alnum.has(s.at(end)) || !alnum.has(s.at(end-1))):
 			s.add(i, end)
 		case cut && strings.HasPrefix(secret, rest):
 			s.add(i, i+len(rest))

@@ -28,7 +28,7 @@ func MaskSchema(schema []byte, known ...string) []byte {
 		node.ForEach(func(key, value gjson.Result) bool {
 			switch {
 			case !keysAreNames && annotations.has(key.Str):
-				// The brackets make it JSON that MaskText keeps valid.
+				// MaskText keeps JSON valid only if it is an array or an object.
 				masked := MaskText("[" + value.Raw + "]")
 				out.WriteString(text[done:value.Index])
 				out.WriteString(masked[1 : len(masked)-1])

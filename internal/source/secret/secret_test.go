@@ -38,9 +38,9 @@ func TestShapes(t *testing.T) {
 	for _, sh := range shapes {
 		switch {
 		case strings.HasSuffix(sh.prefix, "/"):
-			check(t, `"https://hooks.`+sh.prefix+`§"`, fake(mixture, sh.least))
+			check(t, `"https://hooks.`+sh.prefix+`§"`, fake(mixture, sh.minLength))
 		case sh.prefix != "eyJ" && sh.body&lower != 0:
-			keys = append(keys, sh.prefix+fake(mixture, sh.least))
+			keys = append(keys, sh.prefix+fake(mixture, sh.minLength))
 		}
 	}
 	for _, key := range keys {

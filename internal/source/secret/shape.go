@@ -1,64 +1,73 @@
 package secret
 
+// This file finds the keys that can be told by their own form, wherever they stand.
+
 import "strings"
 
 // A shape is a kind of key that its issuer marks with a prefix.
 type shape struct {
-	prefix string
-	body   class
-	least  int // bytes after the prefix
+	prefix    string
+	body      class
+	minLength int // of the body
 }
 
-var shapes = [...]shape{
-	{"sk-", base64URL, 20}, // OpenAI, Anthropic, OpenRouter, DeepSeek
-	{"gsk_", alnum, 40}, {"xai-", alnum, 40}, {"pplx-", alnum, 40},
-	{"hf_", alnum, 30}, {"r8_", alnum, 30}, {"nvapi-", base64URL, 40},
-	{"AIza", base64URL, 30}, {"ya29.", base64URL | dot, 20}, {"GOCSPX-", base64URL, 20},
-	{"AKIA", upper | digit, 16}, {"ASIA", upper | digit, 16}, {"ABIA", upper | digit, 16},
-	{"ghp_", alnum, 30}, {"gho_", alnum, 30}, {"ghu_", alnum, 30}, {"ghs_", alnum, 30}, {"ghr_", alnum, 30},
-	{"github_pat_", word, 30},
-	{"glpat-", base64URL, 20}, {"glrt-", base64URL, 20}, {"gldt-", base64URL, 20}, {"glptt-", base64URL, 20},
-	{"xoxb-", base64URL, 16}, {"xoxp-", base64URL, 16}, {"xoxa-", base64URL, 16}, {"xoxr-", base64URL, 16},
-	{"xoxs-", base64URL, 16}, {"xoxc-", base64URL, 16}, {"xoxe-", base64URL, 16}, {"xapp-", base64URL, 16},
-	{"sk_live_", alnum, 16}, {"sk_test_", alnum, 16}, {"rk_live_", alnum, 16}, {"rk_test_", alnum, 16},
-	{"whsec_", alnum, 24},
-	{"npm_", alnum, 30}, {"pypi-", base64URL, 40}, {"rubygems_", alnum, 40}, {"dckr_pat_", base64URL, 24},
-	{"SG.", base64URL | dot, 50},
-	{"shpat_", alnum, 32}, {"shpss_", alnum, 32}, {"dop_v1_", alnum, 60}, {"hvs.", base64URL, 24},
-	{"lin_api_", alnum, 32}, {"sq0atp-", base64URL, 22}, {"sq0csp-", base64URL, 40},
-	{"AGE-SECRET-KEY-", alnum, 50},
-	{"eyJ", base64URL | dot, 30}, // JSON Web Tokens
-	// Only the path of a webhook is secret.
-	{"slack.com/services/", base64, 24}, {"slack.com/workflows/", base64, 24}, {"slack.com/triggers/", base64, 24},
-	{"/api/webhooks/", token68, 60},
-}
+const jwtPrefix = "eyJ" // of every JSON Web Token
 
-// shape masks a key that starts at i, and returns its end, or else i.
-func (s *scanner) shape(i int) int {
+var shapes = func() (shapes []shape) {
+	add := func(prefixes string, body class, minLength int) {
+		for prefix := range strings.FieldsSeq(prefixes) {
+			shapes = append(shapes, shape{prefix: prefix, body: body, minLength: minLength})
+		}
+	}
+	add("AKIA ASIA ABIA", upper|digit, 16)
+	add("sk_live_ sk_test_ rk_live_ rk_test_", alnum, 16)
+	add("whsec_", alnum, 24)
+	add("hf_ r8_ npm_ ghp_ gho_ ghu_ ghs_ ghr_", alnum, 30)
+	add("shpat_ shpss_ lin_api_", alnum, 32)
+	add("gsk_ xai- pplx- rubygems_", alnum, 40)
+	add("AGE-SECRET-KEY-", alnum, 50)
+	add("dop_v1_", alnum, 60)
+	add("github_pat_", word, 30)
+	add("xoxb- xoxp- xoxa- xoxr- xoxs- xoxc- xoxe- xapp-", base64URL, 16)
+	add("sk- GOCSPX- glpat- glrt- gldt- glptt-", base64URL, 20)
+	add("sq0atp-", base64URL, 22)
+	add("dckr_pat_ hvs.", base64URL, 24)
+	add("AIza", base64URL, 30)
+	add("nvapi- pypi- sq0csp-", base64URL, 40)
+	add("ya29.", base64URL|dot, 20)
+	add(jwtPrefix, base64URL|dot, 30)
+	add("SG.", base64URL|dot, 50)
+	// A prefix that ends in a slash is the address of a webhook, and is not masked.
+	add("slack.com/services/ slack.com/workflows/ slack.com/triggers/", base64, 24)
+	add("/api/webhooks/", token68, 60)
+	return shapes
+}()
+
+// findShape finds a key that starts at i, and returns its end, or else i.
+func (s *scanner) findShape(i int) int {
 	if s.text[i] != '/' && !s.startsToken(i) {
 		return i
 	}
-	for _, sh := range shapes[:] {
-		if sh.prefix[0] != s.text[i] || !strings.HasPrefix(s.text[i:], sh.prefix) {
+	for _, sh := range shapes {
+		if sh.prefix[0] != s.text[i] || !s.hasAt(i, sh.prefix) {
 			continue
 		}
-		body := i + len(sh.prefix)
-		end := sh.body.skip(s.text, body, maxBare)
-		if end-body < sh.least || !generated(s.text[body:end]) {
+		start := i + len(sh.prefix)
+		body := s.text[start:sh.body.skip(s.text, start, maxBare)]
+		isJWT := sh.prefix == jwtPrefix
+		if len(body) < sh.minLength || !isKeyBody(body) || isJWT && !dot.occurs(body) && len(body) < maxBare {
 			continue
 		}
-		if sh.prefix == "eyJ" && !strings.Contains(s.text[body:end], ".") && end-body < maxBare {
-			continue
-		}
-		end = dot.back(s.text, sh.body.skip(s.text, end, len(s.text)), maxName)
+		end := dot.back(s.text, sh.body.skip(s.text, start, len(s.text)), maxName)
 		switch {
-		case sh.prefix == "eyJ" && strings.Count(s.text[body:end], ".") < 2 && s.at(end) != '.':
+		case isJWT && strings.Count(s.text[start:end], ".") < 2 && s.at(end) != '.':
+			// A token has three parts, so this is some other JSON in base 64.
 		case strings.HasSuffix(sh.prefix, "/"):
-			s.add(body, end)
+			s.add(start, end)
 		case !alnum.has(s.at(end)):
 			s.add(i, end)
 			if sh.body == upper|digit {
-				s.awsSecret(end)
+				s.findAWSSecret(end)
 			}
 		}
 		return end
@@ -66,54 +75,113 @@ func (s *scanner) shape(i int) int {
 	return i
 }
 
-// awsSecret masks a secret access key soon after its id, which ends at i. It
-// has no mark of its own.
-func (s *scanner) awsSecret(i int) {
-	const length = 40
-	for limit := min(len(s.text), i+maxBare); i < limit; i++ {
-		if s.text[i] == '=' || s.text[i] == '\\' || strings.HasPrefix(s.text[i:], "//") {
-			continue
-		}
-		end := base64.skip(s.text, i, length+1)
-		if key := s.text[i:end]; len(key) == length && s.at(i-1) != '\\' && upper.occurs(key) && random(key) && !strings.Contains(key, "=") {
-			s.add(i, end)
-			return
-		}
-		if alnum.has(s.text[i]) {
-			i = alnum.skip(s.text, i, maxBare)
-		}
+// isKeyBody tells what follows the prefix in a real key from words and from filler.
+func isKeyBody(body string) bool {
+	if strings.Trim(body, "xX0-_.") == "" {
+		return false
 	}
+	for i := 0; i < len(body); i++ {
+		end := alnum.skip(body, i, len(body))
+		if run := body[i:end]; len(run) >= 16 || len(run) >= 8 && digit.occurs(run) {
+			return true
+		}
+		i = end
+	}
+	return looksRandom(body)
 }
 
-// startsToken reports whether i is outside a word. An escape ends a word.
-func (s *scanner) startsToken(i int) bool {
-	return !alnum.has(s.at(i-1)) || s.at(i-2) == '\\' || s.at(i-3) == '%'
+// findAWSSecret finds a secret access key, which has no prefix, soon after the id
+// that ends at i.
+func (s *scanner) findAWSSecret(i int) {
+	const length = 40
+	for limit := min(len(s.text), i+maxBare); i < limit; i++ {
+		if s.atAny(i, `=\`) || s.hasAt(i, "//") {
+			continue
+		}
+		key := s.text[i:base64.skip(s.text, i, length+1)]
+		if len(key) == length && s.at(i-1) != '\\' && upper.occurs(key) && looksRandom(key) && !strings.Contains(key, "=") {
+			s.add(i, i+length)
+			return
+		}
+		i = alnum.skip(s.text, i, maxBare)
+	}
 }
 
 const hexDigits = "0123456789abcdef"
 
-// twilio masks a Twilio key or account id that starts at i.
-func (s *scanner) twilio(i int) {
-	if mark := s.text[i : i+2]; mark != "SK" && mark != "AC" || !s.startsToken(i) {
+// findTwilioKey finds a key or an account id that starts at i.
+func (s *scanner) findTwilioKey(i int) {
+	if !s.hasAt(i, "SK") && !s.hasAt(i, "AC") || !s.startsToken(i) {
 		return
 	}
 	end := word.skip(s.text, i, maxName)
-	if body := s.text[i+2 : end]; len(body) == 32 && strings.Trim(body, hexDigits) == "" && generated(body) {
+	if body := s.text[i+2 : end]; len(body) == 32 && strings.Trim(body, hexDigits) == "" && isKeyBody(body) {
 		s.add(i, end)
 	}
 }
 
-// entra masks a Microsoft Entra client secret whose fourth byte is at i.
-func (s *scanner) entra(i int) {
-	if i < 3 || !strings.HasPrefix(s.text[i+1:], "Q~") || !s.startsToken(i-3) {
+// findEntraSecret finds a Microsoft Entra client secret whose fourth byte is at i.
+func (s *scanner) findEntraSecret(i int) {
+	start := i - 3
+	if start < 0 || !s.hasAt(i+1, "Q~") || !s.startsToken(start) {
 		return
 	}
-	end := i - 3
+	end := start
 	for end < i+maxName && ((base64URL | dot).has(s.at(end)) || s.at(end) == '~') {
 		end++
 	}
 	end = dot.back(s.text, end, 1)
-	if n := end - (i - 3); n >= 37 && n <= 40 {
-		s.add(i-3, end)
+	if n := end - start; n >= 37 && n <= 40 {
+		s.add(start, end)
 	}
+}
+
+// findPrivateKey finds the lines of base 64 after the "BEGIN PRIVATE KEY" whose second
+// word is at i. It leaves the quotes, operators and comment markers between them.
+func (s *scanner) findPrivateKey(i int) {
+	const maxGap = 240 // room for the headers of an encrypted key
+	if !s.hasAt(i, "PRIVATE KEY") || !strings.Contains(s.clip(i-24, i), "BEGIN ") {
+		return
+	}
+	i = (upper | blank).skip(s.text, i, maxName)
+	i = (dash | blank).skip(s.text, i, maxName)
+	var previous span
+	for limit := i + maxGap; i < min(limit, len(s.text)); {
+		switch c := s.text[i]; {
+		case c == '\\':
+			i += 2
+		case s.hasAt(i, "----"), s.hasAt(i, "PRIVATE KEY"):
+			return
+		case s.hasAt(i, "//"), !base64.has(c), c == '+' && s.joinsStrings(i):
+			i++
+		default:
+			line := span{i, base64.skip(s.text, i, len(s.text))}
+			if s.isKeyLine(line, previous) {
+				s.add(line.start, line.end)
+				previous = line
+				limit = line.end + maxGap
+			}
+			i = line.end
+		}
+	}
+}
+
+// joinsStrings tells the operator "+" from one that starts a line of base 64.
+func (s *scanner) joinsStrings(i int) bool {
+	return isQuote(s.at(i-1)) && (word.has(s.at(i-2)) || base64.skip(s.text, i, 40) < i+40)
+}
+
+// isKeyLine reports whether a run of base 64 is part of a key.
+func (s *scanner) isKeyLine(line, previous span) bool {
+	text := s.slice(line)
+	if !alnum.occurs(text) || s.atAny(line.end, "(._:[") {
+		return false
+	}
+	if len(text) >= 60 || len(text) >= 16 && (looksRandom(text) || strings.HasPrefix(text, "MII")) {
+		return true
+	}
+	// The last line may be short, but has the same bytes around it as the one before.
+	startsAlike := previous.end > 0 && s.at(line.start-1) == s.at(previous.start-1)
+	endsAlike := len(text)%4 == 0 && s.at(line.end) == s.at(previous.end)
+	return startsAlike && (endsAlike || hasSuffix(text, "=")) && strings.Contains(s.clip(line.end, line.end+maxName), "---END")
 }

@@ -1,5 +1,7 @@
 package secret
 
+// This file has the small steps by which all the rules read text.
+
 import "strings"
 
 // A class is a set of bytes.
@@ -12,7 +14,7 @@ const (
 	underscore
 	dash
 	dot
-	base64Sign // + / =
+	base64Sign
 	blank
 
 	letter    = lower | upper
@@ -20,16 +22,18 @@ const (
 	word      = alnum | underscore
 	base64URL = word | dash
 	base64    = alnum | base64Sign
-	token68   = base64URL | base64 | dot
+	token68   = base64URL | base64 | dot // the credentials of an HTTP header
 )
 
 var classes = func() (table [256]class) {
-	for c := range byte(26) {
-		table['a'+c], table['A'+c], table['0'+c%10] = lower, upper, digit
+	for k, members := range map[class]string{
+		lower: "abcdefghijklmnopqrstuvwxyz", upper: "ABCDEFGHIJKLMNOPQRSTUVWXYZ", digit: "0123456789",
+		underscore: "_", dash: "-", dot: ".", base64Sign: "+/=", blank: " \t",
+	} {
+		for _, c := range members {
+			table[c] = k
+		}
 	}
-	table['_'], table['-'], table['.'] = underscore, dash, dot
-	table['+'], table['/'], table['='] = base64Sign, base64Sign, base64Sign
-	table[' '], table['\t'] = blank, blank
 	return table
 }()
 
@@ -82,8 +86,13 @@ func hasPrefix(text, prefix string) bool {
 	return true
 }
 
-func hasSuffix(text, suffix string) bool {
-	return len(text) >= len(suffix) && hasPrefix(text[len(text)-len(suffix):], suffix)
+func hasSuffix(text string, suffixes ...string) bool {
+	for _, suffix := range suffixes {
+		if len(text) >= len(suffix) && hasPrefix(text[len(text)-len(suffix):], suffix) {
+			return true
+		}
+	}
+	return false
 }
 
 func contains(text string, parts ...string) bool {
@@ -107,7 +116,33 @@ func oneOf(text string, words ...string) bool {
 	return false
 }
 
-// at returns a byte of the text, which has line ends beyond both its edges.
+// A wordSet holds words in lower case.
+type wordSet map[string]bool
+
+func setOf(words string) wordSet {
+	set := wordSet{}
+	for w := range strings.FieldsSeq(words) {
+		set[w] = true
+	}
+	return set
+}
+
+// has ignores case. It is called too often to allocate.
+func (set wordSet) has(word string) bool {
+	var folded [24]byte
+	if len(word) > len(folded) {
+		return false
+	}
+	for i := range len(word) {
+		folded[i] = word[i]
+		if upper.has(word[i]) {
+			folded[i] |= 0x20
+		}
+	}
+	return set[string(folded[:len(word)])]
+}
+
+// at returns the byte at i, or a line end if i is outside the text.
 func (s *scanner) at(i int) byte {
 	if i < 0 || i >= len(s.text) {
 		return '\n'
@@ -115,8 +150,36 @@ func (s *scanner) at(i int) byte {
 	return s.text[i]
 }
 
+func (s *scanner) atAny(i int, set string) bool  { return in(s.at(i), set) }
+func (s *scanner) hasAt(i int, text string) bool { return strings.HasPrefix(s.text[i:], text) }
+func (s *scanner) isEscapedQuote(i int) bool     { return s.at(i) == '\\' && isQuote(s.at(i+1)) }
+func (s *scanner) slice(at span) string          { return s.text[at.start:at.end] }
+
+// clip returns as much of the text from start to end as there is.
+func (s *scanner) clip(start, end int) string { return s.text[max(0, start):min(len(s.text), end)] }
+
+// previous returns the last byte before i that is not a blank.
+func (s *scanner) previous(i int) byte   { return s.at(s.backBlanks(i) - 1) }
+func (s *scanner) startsLine(i int) bool { return s.previous(i) == '\n' }
+
+// startsToken reports whether a word may start at i, as it may after \n or %20.
+func (s *scanner) startsToken(i int) bool {
+	return !alnum.has(s.at(i-1)) || s.at(i-2) == '\\' || s.at(i-3) == '%'
+}
+
 func (s *scanner) skipBlanks(i int) int { return blank.skip(s.text, i, maxName) }
 func (s *scanner) backBlanks(i int) int { return blank.back(s.text, i, maxName) }
+
+// skipSpace moves over blanks and at most one line end.
+func (s *scanner) skipSpace(i int) int {
+	i = s.skipBlanks(i)
+	for _, end := range []string{"\n", "\r\n", "\\\n"} {
+		if s.hasAt(i, end) {
+			return s.skipBlanks(i + len(end))
+		}
+	}
+	return i
+}
 
 // wordBefore returns the word that ends at i, or before the blanks that do.
 func (s *scanner) wordBefore(i int) string {
@@ -124,7 +187,7 @@ func (s *scanner) wordBefore(i int) string {
 	return s.text[word.back(s.text, end, maxName):end]
 }
 
-// A lineState is what one line, read alone, says of an offset in it.
+// A lineState says whether an offset is in a string or a comment, judging by its line alone.
 type lineState struct {
 	offset  int
 	quote   byte // of the string that is open
@@ -152,15 +215,14 @@ func (s *scanner) stateAt(offset int) lineState {
 		case c == '\'' && s.isApostrophe(i):
 		case isQuote(c):
 			l.quote = c
-		case c == '#' && !letter.has(s.at(i+1)), c == '/' && in(s.at(i+1), "/*"),
-			c == '*' && s.at(i+1) == ' ' && s.at(s.backBlanks(i)-1) == '\n':
+		case c == '#' && !letter.has(s.at(i+1)), c == '/' && s.atAny(i+1, "/*"), c == '*' && s.at(i+1) == ' ' && s.startsLine(i):
 			l.comment = true
 		}
 	}
 	return *l
 }
 
-// isApostrophe reports whether the single quote at i is in a word or a lifetime.
+// isApostrophe reports whether the single quote at i is in a word or a Rust lifetime.
 func (s *scanner) isApostrophe(i int) bool {
-	return in(s.at(i-1), "&<") || letter.has(s.at(i-1)) && !oneOf(s.wordBefore(i), stringPrefixes...)
+	return s.atAny(i-1, "&<") || letter.has(s.at(i-1)) && !oneOf(s.wordBefore(i), stringPrefixes...)
 }

@@ -1,164 +1,150 @@
 package secret
 
-import "strings"
+// This file tells a secret from the other values that a name such as password may
+// have: placeholders, paths, labels, validation rules, patterns and messages.
 
-var stringPrefixes = []string{"b", "r", "u", "f", "l", "br", "rb", "u8"}
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
 
-// value masks the literal at i, and reports whether there is one.
-func (s *scanner) value(b binding, i int) bool {
-	// A colon at the end of a line opens a block.
-	if s.at(i-1) == ':' {
-		i = s.skipBlanks(i)
-	} else {
-		i = s.skipSpace(i)
-	}
-	body, end, ok := s.literal(s.unwrap(i), b.quote)
-	if !ok {
+// isSecret reports whether value is a secret, when a name of the grade has it.
+func isSecret(name string, g grade, value string) bool {
+	if !alnum.occurs(value) && len(value) < 6 || isPlaceholder(value) || isLocation(value) || isPatternOrTranslation(value) {
 		return false
 	}
-	if !s.judge(b, body.start, body.end) {
+	spaced := strings.ContainsAny(value, " \t\n")
+	switch {
+	case g < likely:
+		return len(value) >= 20 && token68.all(value) && looksRandom(value)
+	case spaced:
+		return g == certain && !isMessage(value)
+	case g == certain:
+		return len(value) >= 3 && !isLabel(name, value)
+	case len(value) < 6 || isLabel(name, value) || strings.ContainsAny(value, `\<[(`):
+		return false
+	}
+	return isMixed(value) || digit.all(value) || looksRandom(value) || contains(value, "secret") || oneOf(name, "pwd", "pass")
+}
+
+// isPlaceholder reports whether value stands for one that is filled in later.
+func isPlaceholder(value string) bool {
+	if strings.Trim(value, "xX*.-_#?") == "" {
 		return true
 	}
-	for { // The rest of a value written in pieces.
-		i = s.skipSpace(end)
-		if s.at(i) == '+' {
-			i = s.skipSpace(i + 1)
-		} else if s.at(s.backBlanks(body.start-1)-1) != '\n' {
-			return true
-		}
-		if body, end, ok = s.literal(i, b.quote); !ok || !token68.all(s.text[body.start:body.end]) || s.at(end) == ':' {
-			return true
-		}
-		s.add(body.start, body.end)
-		s.nameEnd = max(s.nameEnd, end)
+	switch first, last := value[0], value[len(value)-1]; {
+	case first == '$' && (word.all(value[1:]) || strings.Contains(value, "->")),
+		first == '%' && (len(value) <= 3 || last == '%' || value[1] == '('),
+		in(first, "<[@") && in(last, ">]@"),
+		first == '{' && strings.Contains(value, "}"),
+		last == '}' && strings.Contains(value, "{"):
+		return true
 	}
+	return hasPrefix(value, "your") || hasSuffix(value, "_here", "-here", "...", "%s", "xxxx") ||
+		contains(value, "${", "$(", "#{", "{{", "{$", `\(`, "placeholder")
 }
 
-// unwrap moves into a conversion such as []byte(…) or String::from(…), or on
-// to the default of a look-up in the environment.
-func (s *scanner) unwrap(i int) int {
-	open := i
-	if hasPrefix(s.text[i:], "new ") {
-		open += len("new ")
-	}
-	for open < i+maxName && ((word | dot).has(s.at(open)) || in(s.at(open), ":[]")) {
-		open++
-	}
-	if s.at(open) != '(' {
-		return i
-	}
-	callee := s.wordBefore(open)
-	if callee == "" {
-		return s.second(s.skipSpace(open + 1)) // of a user and a password
-	}
-	if oneOf(callee, "byte", "some", "from", "string", "secret", "secretstr", "text", "_t") {
-		return s.skipSpace(open + 1)
-	}
-	if contains(s.text[i:open], "env") {
-		if next := s.second(open + 1); next > open+1 {
-			return next
-		}
-	}
-	return i
+// isLocation reports whether value is a path, a URL or a flag.
+func isLocation(value string) bool {
+	return hasSuffix(value, ".pem", ".key", ".json", ".txt", ".p12", ".crt") || strings.Contains(value, "://") ||
+		hasPrefix(value, "./") || hasPrefix(value, "~/") || hasPrefix(value, "--") || value[0] == '/' && !looksRandom(value)
 }
 
-// second moves over a literal and a comma, if they are at i.
-func (s *scanner) second(i int) int {
-	if _, end, ok := s.literal(i, 0); ok && s.at(end) == ',' {
-		return s.skipSpace(end + 1)
-	}
-	return i
-}
+var (
+	modeWords = setOf("true false null nil none undefined yes off string str required optional include omit same-origin")
+	// ruleWords name rules of validation, types of column and kinds of field.
+	ruleWords = setOf(`required optional nullable sometimes present filled confirmed omitempty min max minlength maxlength
+		len length size between regex same different alpha alphanum alpha_num alpha_dash numeric unique exists hashed encrypted
+		hidden string text char varchar nvarchar binary blob bytea boolean integer number current_password current-password
+		new-password one-time-code bcrypt argon2 sensitive writeonly readonly`)
+	ruleSyntax = regexp.MustCompile(`^([A-Za-z][\w-]*)(?:[:=][^|]*|\(\d+\))?(?:[|,][A-Za-z][\w-]*(?:[:=][^|]*)?)*$`)
 
-// literal reads the string at i. A quote equal to outer does not open one: it
-// closes the string that the name is in.
-func (s *scanner) literal(i int, outer byte) (body span, end int, ok bool) {
-	if hasPrefix(s.text[i:], "default=") {
-		i += len("default=")
-	}
-	if n := alnum.skip(s.text, i, 2); oneOf(s.text[i:n], stringPrefixes...) {
-		i = n
-	}
-	if in(s.at(i), "@#") {
-		i++
-	}
-	q, width := s.at(i), 1
+	translations = setOf(`password passwort kennwort wachtwoord senha palavra-passe clave contrasenya salasana adgangskode
+		passord heslo geslo lozinka parola parole parool`)
+	// patternSyntax matches a regular expression, a CSS selector, a format of time,
+	// or an escaped character or two.
+	patternSyntax = regexp.MustCompile(`^(?:/?\^.*(?:\[.+-.+\]|\(\?=|\{\d+,).*|\[[^\]]+\](?:[*+]|\{[\d,]+\})|[#.:][a-z-]*password[a-z-]*` +
+		`|[a-z]*\[[a-z-]+=[^\]]+\]|(?:%[-\d.]*[A-Za-z][-:/. ]?)+|(?:\\u[\dA-Fa-f]{4}){1,2})$`)
+)
+
+// isLabel reports whether value names a variable, a header, a field or a mode.
+func isLabel(name, value string) bool {
 	switch {
-	case q == '\\' && isQuote(s.at(i+1)):
-		width = 2
-	case !isQuote(q) || q == outer:
-		return span{}, 0, false
-	case s.at(i+1) == q && s.at(i+2) == q:
-		width = 3
+	case modeWords.has(value) || isValidationRule(value):
+		return true
+	case !(base64URL | dot).all(value) || looksRandom(value):
+		return false
+	case (upper | digit | underscore).all(value) && underscore.occurs(value): // DB_PASSWORD
+		return !digit.occurs(value) || gradeOf(value) > harmless
+	case digit.occurs(value):
+		return false
+	case hasPrefix(value, "x-"), dot.occurs(value) && gradeOf(value) > harmless: // X-Api-Key, db.password
+		return true
 	}
-	closer, start := s.text[i:i+width], i+width
-	for j := start; j < min(len(s.text), start+maxLiteral); j++ {
-		switch c := s.text[j]; {
-		case c == q && strings.HasPrefix(s.text[j:], closer):
-			// Code between two strings is followed by the text of the second.
-			code := in(s.at(start), "+,;)") && !random(s.text[start:j]) || alnum.has(s.at(j+width))
-			return span{start, j}, j + width, !code
-		case c == '\\':
-			j++
-		case c == '\n', c == outer:
-			return span{}, 0, false
+	// A value may repeat the end of its name, as in ACCESS_TOKEN = "accessToken".
+	// One word may be a weak password, so it must then be the whole name.
+	repeated := 0
+	for ; letter.occurs(value); repeated++ {
+		var ofName, ofValue string
+		name, ofName = cutLastWord(name)
+		value, ofValue = cutLastWord(value)
+		if !strings.EqualFold(ofName, ofValue) {
+			return false
 		}
 	}
-	return span{}, 0, false
+	return repeated > 1 || repeated == 1 && !letter.occurs(name)
 }
 
-// bareEnd returns the end of a value that has no quotes.
-func (s *scanner) bareEnd(i int, stops string) int {
-	for limit := i + maxBare; i < limit; i++ {
-		if c := s.at(i); c <= ' ' || in(c, "\"'`\\;,()[]{}<>|") || in(c, stops) || c == '*' && s.at(i+1) == '/' || c == '&' && s.at(i+1) == '&' {
-			break
-		}
-	}
-	return i
-}
-
-// bare masks a value without quotes after the "=" or ":" at op. The same bytes
-// could be an expression, so it takes a sign that they are not code.
-func (s *scanner) bare(b binding, op int) bool {
-	before := s.at(b.start - 1)
-	start, stops := s.skipBlanks(op+1), ""
-	if in(before, "?&") || isQuote(before) {
-		stops = "&#"
-	}
-	end := dot.back(s.text, s.bareEnd(start, stops), maxBare)
-	if end <= start || in(s.at(end), "([{<") || in(s.at(start), "$&*!-~=@:#/") || s.at(end-1) == '$' {
+// isValidationRule reports whether value reads like "required|min:8" or "varchar(255)".
+func isValidationRule(value string) bool {
+	firstWord := value[:(letter|dash|underscore).skip(value, 0, maxName)]
+	if !ruleWords.has(firstWord) && !ruleWords.has(value) && !strings.Contains(value, "|") {
 		return false
 	}
-	value := s.text[start:end]
-	path := (word | dot).all(value) && dot.occurs(value)
-	tight := op == b.end && start == op+1 && s.at(op) == '='
-	alone := s.at(s.backBlanks(b.start)-1) == '\n'
-	last := in(s.at(s.skipBlanks(end)), "\r\n#")
+	match := ruleSyntax.FindStringSubmatch(value)
+	return match != nil && (ruleWords.has(match[1]) || contains(value, "|required", "|min:", "|max:"))
+}
 
-	var data bool
+// isPatternOrTranslation reports whether value fits patternSyntax, or is a label or
+// a message in another language.
+func isPatternOrTranslation(value string) bool {
 	switch {
-	case path && !random(value), oneOf(value, "new", "await", "not", "lambda", "function", "async", "if", "try", "typeof"):
-	case tight && (in(before, "?&") || before == ';' && (b.quote != 0 || upper.has(b.name[0])) || hasPrefix(b.name, "-")):
-		data = true // a query, a connection string or a flag
-	case tight && b.quote != 0:
-		data = isQuote(before) || s.followsPair(b.start) || !lower.occurs(b.name) || mixed(value)
-	case tight && oneOf(s.wordBefore(b.start), "export", "local", "readonly", "env", "set"):
-		data = true
-	case tight && in(s.at(end), " \t\r\n") && (before == '\n' || !lower.occurs(b.name) && (alone || blank.has(before))):
-		data = !digit.all(value) || len(value) >= 6
-	case b.comment || b.quote != 0:
-		data = len(value) >= 6 && mixed(value) && !typeName(value) && value[1] != '*' // not a rule of a grammar
-	case alone && last && (tight || s.at(op) == ':'):
-		data = len(value) >= 6 && mixed(value) && (random(value) || !upper.has(value[0]) && !typeName(value) && gradeOf(value) == harmless)
+	case upper.has(value[0]) && translations.has(strings.TrimSuffix(value, ":")):
+		return true
+	case strings.Contains(value, "["):
+		return patternSyntax.MatchString(value)
+	case in(value[0], `/^#.:%\`) && patternSyntax.MatchString(value):
+		return true
 	}
-	return data && s.judge(b, start, end)
+	foreign := strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII })
+	return foreign && (!isMixed(value) || blank.occurs(value)) && !strings.ContainsAny(value, "@#$&*^")
 }
 
-// followsPair reports whether key=value and a space come before i.
-func (s *scanner) followsPair(i int) bool {
-	return s.at(i-1) == ' ' && s.at((base64URL|dot).back(s.text, i-1, maxName)-1) == '='
+// isMessage tells a message, or the code between two strings, from a passphrase.
+func isMessage(value string) bool {
+	isPunctuated := blank.has(value[0]) || in(value[len(value)-1], " .:?\n") || strings.ContainsAny(value, "(),;=+")
+	return isPunctuated || upper.has(value[0]) && !digit.occurs(value) ||
+		contains(value, "password", "token", " key", "the ", " is ", " to ", " be ", " of ", " for ", "not ", "your ",
+			"must ", "should ", "can't ", "cannot ", "too ", "at least", "characters", "required", "invalid", "incorrect", "wrong ",
+			"missing", "expired", "enter ", "mot de passe")
 }
 
-func typeName(value string) bool {
-	return contains(value, "int", "float", "base64", "utf", "sha", "bytes")
+// isMixed reports whether value has both letters and digits.
+func isMixed(value string) bool { return letter.occurs(value) && digit.occurs(value) }
+
+// looksRandom reports whether value changes between letters and digits, or between
+// cases, more often than words do.
+func looksRandom(value string) bool {
+	score := 0
+	for i := 1; i < len(value); i++ {
+		switch a, b := classes[value[i-1]]&alnum, classes[value[i]]&alnum; {
+		case a == 0 || b == 0 || a == b:
+		case a == digit || b == digit:
+			score += 2
+		case a == upper && lower.skip(value, i, 2) == i+1: // A capital and one small letter are seldom a word.
+			score += 3
+		}
+	}
+	return score >= 8 && score*5 >= len(value)*2
 }

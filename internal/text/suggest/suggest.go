@@ -4,7 +4,7 @@ package suggest
 import "strings"
 
 // Nearest returns the known name that takes the fewest edits to reach, and how
-// many. Case is ignored, and a name that holds the other is near to it.
+// many. Case is ignored, and a name that contains the other counts as 3 edits at most.
 func Nearest(name string, known []string) (nearest string, edits int) {
 	name = strings.ToLower(name[:min(len(name), 100)])
 	for i, candidate := range known {
@@ -14,7 +14,8 @@ func Nearest(name string, known []string) (nearest string, edits int) {
 			d = min(d, 3)
 		}
 		if i == 0 || d < edits {
-			nearest, edits = candidate, d
+			nearest = candidate
+			edits = d
 		}
 	}
 	return nearest, edits
@@ -30,10 +31,12 @@ func distance(a, b string) int {
 		diagonal := row[0]
 		row[0] = i + 1
 		for j := range len(b) {
+			replace := diagonal
 			if a[i] != b[j] {
-				diagonal++
+				replace++
 			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+			diagonal = row[j+1]
+			row[j+1] = min(replace, row[j]+1, diagonal+1)
 		}
 	}
 	return row[len(b)]

@@ -1,8 +1,8 @@
 // Package tokens counts text in o200k_base, the vocabulary of OpenAI's models.
 // Other models' counts differ somewhat.
 //
-// The vocabulary is slow to load, which it does on first use, so count only
-// where a model is involved.
+// The vocabulary is loaded on first use, which is slow, so count only where a model
+// is involved.
 package tokens
 
 import (
@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// maxPiece bounds what the tokenizer is given at once. Only text without
-	// words reaches it, and may then count a token more at each cut.
+	// maxPiece bounds the bytes that the tokenizer is given at once. Only text without
+	// word breaks is that long, and each cut may add one token to its count.
 	maxPiece = 512
 	// maxKnown bounds the pieces that one memo holds.
 	maxKnown = 1 << 16
@@ -42,7 +42,8 @@ func Count(text string) int {
 			n = tokenize(piece)
 			known[strings.Clone(piece)] = n
 		}
-		total, text = total+n, text[len(piece):]
+		total += n
+		text = text[len(piece):]
 	}
 	return total
 }

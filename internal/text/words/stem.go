@@ -25,7 +25,7 @@ func Stem(word string) string {
 			break
 		}
 	}
-	// A final e, or a doubled letter, comes and goes with the endings.
+	// Some forms have a final e or a doubled letter and others lack it: parse, scanned.
 	if n := len(word); n > minStem && (word[n-1] == 'e' || word[n-1] == word[n-2] && isLetter(word[n-1]) && word[n-1] != 's') {
 		return word[:n-1]
 	}

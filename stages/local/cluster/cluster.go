@@ -51,7 +51,8 @@ func groupRange(lines, pieces int) (least, most int) {
 	case lines < smallFile:
 		return 1, 2
 	case lines < ordinaryMost*linesPerHugeGroup:
-		least, most = ordinaryLeast, min(max(lines/linesPerGroup, ordinaryLeast), ordinaryMost)
+		least = ordinaryLeast
+		most = min(max(lines/linesPerGroup, ordinaryLeast), ordinaryMost)
 	default:
 		most = min(lines/linesPerHugeGroup, hugeMost)
 		least = most / 2

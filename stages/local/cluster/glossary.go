@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"hash/maphash"
 	"math/bits"
 	"strings"
 
@@ -32,46 +31,24 @@ func (s *pieceSet) appendTo(pieces []int) []int {
 }
 
 // A glossary says which pieces have each term, in order of first sight.
-//
-// Every word of every file passes through one, so it is a bare hash table,
-// which is cheaper than a map both to set up and to fill.
 type glossary struct {
-	slots  []int32 // an index into terms, plus 1; a power of two of them
+	index  map[string]int32 // into terms and pieces
 	terms  []string
 	pieces []pieceSet
 }
 
-// seed decides only where a term is kept, never the order of terms.
-var seed = maphash.MakeSeed()
-
 func newGlossary(size int) *glossary {
-	return &glossary{make([]int32, 2<<bits.Len(uint(size))), make([]string, 0, size), make([]pieceSet, 0, size)}
+	return &glossary{index: make(map[string]int32, size), terms: make([]string, 0, size), pieces: make([]pieceSet, 0, size)}
 }
 
 func (g *glossary) add(term string, pieces pieceSet) {
-	slot := g.slot(term)
-	if *slot > 0 {
-		g.pieces[*slot-1].add(pieces)
+	if i, known := g.index[term]; known {
+		g.pieces[i].add(pieces)
 		return
 	}
+	g.index[term] = int32(len(g.terms))
 	g.terms = append(g.terms, term)
 	g.pieces = append(g.pieces, pieces)
-	*slot = int32(len(g.terms))
-	if 2*len(g.terms) > len(g.slots) {
-		g.slots = make([]int32, 4*len(g.slots))
-		for i, term := range g.terms {
-			*g.slot(term) = int32(i + 1)
-		}
-	}
-}
-
-// slot returns the slot that holds the term, or the empty one that would.
-func (g *glossary) slot(term string) *int32 {
-	for at := maphash.String(seed, term); ; at++ {
-		if slot := &g.slots[at&uint64(len(g.slots)-1)]; *slot == 0 || g.terms[*slot-1] == term {
-			return slot
-		}
-	}
 }
 
 func (g *glossary) addWords(text string, pieces pieceSet) {
@@ -86,7 +63,8 @@ func (g *glossary) addWords(text string, pieces pieceSet) {
 func (g *glossary) stems() []pieceSet {
 	stems := newGlossary(len(g.terms))
 	for i, word := range g.terms {
-		if word = strings.ToLower(word); !words.IsFiller(word) {
+		word = strings.ToLower(word)
+		if !words.IsFiller(word) {
 			stems.add(words.Stem(word), g.pieces[i])
 		}
 	}

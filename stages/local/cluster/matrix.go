@@ -4,7 +4,8 @@ package cluster
 type matrix [][]float64
 
 func newMatrix(n int) matrix {
-	cells, m := make([]float64, n*n), make(matrix, n)
+	cells := make([]float64, n*n)
+	m := make(matrix, n)
 	for i := range m {
 		m[i] = cells[i*n : (i+1)*n]
 	}

@@ -8,24 +8,24 @@ import (
 	"irisd/internal/record"
 )
 
-// ownCodeWeight is how many lines of code that a group calls weigh as much as
-// one of its own.
+// A line of a group's own code counts ownCodeWeight times as much as one that it calls.
+// Otherwise a thin adapter would come before the core that it calls.
 const ownCodeWeight = 3
 
 // readingOrder returns the place of each group, and the number of groups.
 //
-// A group comes the earlier the more code it sets in motion: its own, and that
-// of the groups that it calls, directly or not. So entry points precede what
-// they call, and tables and small utilities come last. Its own code counts for
-// more, or a thin adapter would precede the core that it leans on. The head of
-// a class that was split leads, since it introduces all the rest.
+// Groups are ordered by how much code they run: their own, and that of the groups
+// that they call, directly or not. So entry points come first, and tables and small
+// utilities last. The head of a class that was split comes before all, since it
+// introduces the rest.
 func (l *layout) readingOrder(groupOf []int) (place []int, count int) {
 	groups := slices.Compact(slices.Sorted(slices.Values(groupOf)))
 	place = make([]int, len(l.pieces))
 	for i, g := range groups {
 		place[g] = i
 	}
-	code, calls := make([]int, len(groups)), newMatrix(len(groups))
+	code := make([]int, len(groups))
+	calls := newMatrix(len(groups))
 	for p, g := range groupOf {
 		if l.pieces[p].code {
 			code[place[g]] += l.pieces[p].lines

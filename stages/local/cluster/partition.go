@@ -9,8 +9,8 @@ const (
 	// resolution is the cost of putting two pieces in one group, which their
 	// tie must outweigh. Raising it gives more and smaller groups.
 	resolution = 0.75
-	// lastResolution is the cost of leaving a file with two groups. Those
-	// that merge then must be tied clearly more than chance would have it.
+	// lastResolution replaces resolution for the merge that would leave only two
+	// groups, so that it happens only if they are clearly tied.
 	lastResolution = 1.2
 
 	// A group is a stray, and must join another, if it has fewer lines than
@@ -27,7 +27,7 @@ type group struct {
 	first  int
 	lines  int
 	volume float64 // the ties that it could be expected to have
-	lone   bool    // one unit
+	lone   bool    // it holds one unit
 	code   bool    // that unit is a function or a type
 	merged bool
 	stray  bool
@@ -42,10 +42,10 @@ type merger struct {
 	fileLines float64
 }
 
-// partition returns each piece's group. It raises modularity greedily: groups
-// merge while they are tied more strongly than their volumes would predict. It
-// leaves no stray and no more than most groups, and merges below least groups
-// only to be rid of a stray or where three prove to be two. It overwrites ties.
+// partition returns each piece's group, and overwrites ties. It raises modularity
+// greedily: groups merge while they are tied more strongly than their volumes predict.
+// It leaves no stray and at most most groups. It leaves fewer than least only to be rid
+// of a stray, or if two of the last three are clearly one.
 func partition(ties matrix, pieces []piece, least, most int) []int {
 	m := merger{ties: ties, groupOf: make([]int, len(pieces)), fileLines: float64(totalLines(pieces))}
 	for i, degree := range ties.rowSums() {
@@ -72,7 +72,7 @@ func partition(ties matrix, pieces []piece, least, most int) []int {
 		m.merge(a, b)
 	}
 	if len(m.groups) == ordinaryLeast {
-		// A group of one piece has no ties within it to set against those without.
+		// A group of one piece has no inner ties to compare with, so it is left alone.
 		if a, b, gain := m.bestPair(lastResolution, false); gain > 0 && m.groups[a].merged && m.groups[b].merged {
 			m.merge(a, b)
 		}
@@ -90,7 +90,8 @@ func (m *merger) isStray(g group) bool {
 func (m *merger) bestPair(price float64, withStray bool) (a, b int, gain float64) {
 	gain = math.Inf(-1)
 	for j, h := range m.groups {
-		ties, cost := m.ties[h.first], price*h.volume/m.volume
+		ties := m.ties[h.first]
+		cost := price * h.volume / m.volume
 		for i := range m.groups[:j] {
 			g := &m.groups[i]
 			if withStray && !g.stray && !h.stray {
@@ -98,7 +99,8 @@ func (m *merger) bestPair(price float64, withStray bool) (a, b int, gain float64
 			}
 			surplus := ties[g.first] - cost*g.volume
 			if size := g.volume * h.volume; surplus > gain*size {
-				a, b, gain = i, j, surplus/size
+				a, b = i, j
+				gain = surplus / size
 			}
 		}
 	}
@@ -117,7 +119,8 @@ func (m *merger) merge(a, b int) {
 	}
 	g.lines += h.lines
 	g.volume += h.volume
-	g.lone, g.merged = false, true
+	g.lone = false
+	g.merged = true
 	g.stray = m.isStray(*g)
 	m.groups = slices.Delete(m.groups, b, b+1)
 }

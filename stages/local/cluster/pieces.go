@@ -17,7 +17,7 @@ const (
 // A piece is a set of units that stay together.
 type piece struct {
 	lines int
-	// mass is how much of a group the piece takes up.
+	// mass counts the piece's units, with less for members.
 	mass float64
 	// code is set if the piece declares a function or a type.
 	code bool
@@ -39,20 +39,16 @@ type layout struct {
 
 func cut(f *outline.File) *layout {
 	l := &layout{File: f, unitOfLine: make([]int, f.Lines+1)}
-	first := []int{-1} // the declaration that opens each unit
+	code := make([]bool, len(f.Decls)+1) // whether each unit has a function or a type
+	first := []int{-1}                   // the declaration that opens each unit
 	for i := range f.Decls {
 		d := &f.Decls[i]
 		if d.Unit == len(first) {
 			first = append(first, i)
 		}
+		code[d.Unit] = code[d.Unit] || d.Kind == record.Function || d.Kind == record.Type
 		for line := d.Top; d.Unit > 0 && line <= min(d.Bottom, f.Lines); line++ {
 			l.unitOfLine[line] = d.Unit
-		}
-	}
-	code := make([]bool, len(first))
-	for i := range f.Decls {
-		if d := &f.Decls[i]; d.Kind == record.Function || d.Kind == record.Type {
-			code[d.Unit] = true
 		}
 	}
 	lines := l.codeLines(len(first))
@@ -66,7 +62,8 @@ func cut(f *outline.File) *layout {
 		p.lines += lines[unit]
 		p.code = p.code || code[unit]
 		p.head = p.head || split[unit]
-		p.family, p.fragment = family[unit], split[family[unit]]
+		p.family = family[unit]
+		p.fragment = split[p.family]
 		switch {
 		case leader[unit] == unit || f.Decls[first[unit]].Depth == 0:
 			p.mass++
@@ -78,10 +75,10 @@ func cut(f *outline.File) *layout {
 }
 
 // codeLines counts, for each unit, the lines on which a token of code begins.
-// Comments, docstrings and spacing thus make nothing bigger.
+// Comments, docstrings and blank lines add nothing to its size.
 func (l *layout) codeLines(units int) []int {
 	lines := make([]int, units)
-	line, lineEnd := 0, 0
+	var line, lineEnd int
 	for _, token := range l.Tokens {
 		if int(token.Start) < lineEnd || token.Kind == lex.Comment {
 			continue
@@ -92,7 +89,8 @@ func (l *layout) codeLines(units int) []int {
 	return lines
 }
 
-// advance moves on from a line to the token's, and also returns where that ends.
+// advance searches on from a line for the token's line. It returns that line and
+// the offset of its end.
 func (l *layout) advance(line int, to lex.Token) (int, int) {
 	for line < l.Lines && l.Index.Start(line+1) <= int(to.Start) {
 		line++
@@ -108,7 +106,8 @@ func (l *layout) pieceOf(decl int) int {
 // numberPieces makes a piece for each leader, or for each run of leaders if
 // there are too many.
 func (l *layout) numberPieces(leader []int) {
-	rank, count := make([]int, len(leader)), 0
+	rank := make([]int, len(leader))
+	count := 0
 	for unit := 1; unit < len(leader); unit++ {
 		if leader[unit] == unit {
 			rank[unit] = count

@@ -19,7 +19,8 @@ const (
 	neighbourhood  = 5
 	// indirectWeight is the weight of ties through a third piece.
 	indirectWeight = 2.0
-	bulkDamping    = 3.0
+	// bulkDamping weakens those ties if the third piece is much of the file.
+	bulkDamping = 3.0
 	// foreignWeight scales the tie from a member of a split class to another class.
 	foreignWeight = 0.2
 )
@@ -38,8 +39,8 @@ func (l *layout) references() matrix {
 	return refs
 }
 
-// isInterior reports whether a declaration is a member of a whole class. From
-// outside, those are matched by bare names such as "close", often wrongly.
+// isInterior reports whether a declaration is a member of a class that was not split.
+// References to those are matched by bare names such as "close", and are often wrong.
 func (l *layout) isInterior(decl int) bool {
 	p := l.pieces[l.pieceOf(decl)]
 	return l.Decls[decl].Owner != "" && p.mass > 1 && !p.head
@@ -101,10 +102,11 @@ func (m matrix) sharpen() {
 }
 
 // withIndirectTies also ties pieces that are tied to the same third one, such
-// as two that call one function. A third that is much of the file passes on
-// less, or its own tables would be tied more to its partner than to it.
+// as two that call one function. A large third piece passes on less, or else the
+// tables that it uses would be tied more to its other partners than to it.
 func (m matrix) withIndirectTies(pieces []piece) matrix {
-	sums, result := m.rowSums(), newMatrix(len(m))
+	sums := m.rowSums()
+	result := newMatrix(len(m))
 	var mass float64
 	for _, p := range pieces {
 		mass += p.mass
@@ -128,7 +130,7 @@ func (m matrix) withIndirectTies(pieces []piece) matrix {
 	return result
 }
 
-// balance scales ties so that a piece's say depends on its mass, and not on
+// balance scales ties so that a piece's influence depends on its mass, and not on
 // how wordy it is or how much it is used.
 func (m matrix) balance(pieces []piece) {
 	scale := m.rowSums()

@@ -17,9 +17,8 @@ const (
 )
 
 // containers returns the unit that each unit is a member of, or 0, given the
-// declaration that opens each. A method declared outside its type is a member
-// of it too. Only a unit that is no such member takes one in, which rules out
-// cycles.
+// declaration that opens each. A method declared outside its type is a member of it
+// too. Only a top-level unit without an owner can gain such members, so there is no cycle.
 func containers(f *outline.File, first []int) []int {
 	container := make([]int, len(first))
 	parents := f.Parents()
@@ -52,7 +51,7 @@ type tree struct {
 
 func newTree(container, lines []int, code []bool) *tree {
 	n := len(container)
-	t := &tree{make([][]int, n), make([]int, 1, n), lines, make([]int, n), code}
+	t := &tree{members: make([][]int, n), outsideIn: make([]int, 1, n), lines: lines, size: make([]int, n), code: code}
 	for unit := 1; unit < n; unit++ {
 		t.members[container[unit]] = append(t.members[container[unit]], unit)
 	}
@@ -70,13 +69,15 @@ func newTree(container, lines []int, code []bool) *tree {
 // leaders returns the unit whose piece each unit belongs to, and which
 // containers are split by their members.
 func (t *tree) leaders() (leader []int, split []bool) {
-	leader, split = make([]int, len(t.members)), make([]bool, len(t.members))
+	leader = make([]int, len(t.members))
+	split = make([]bool, len(t.members))
 	for _, unit := range t.outsideIn {
 		kept := len(t.members[unit])
 		if unit == 0 {
 			kept = 0
 		} else if kept > 0 && leader[unit] == unit && t.dominates(unit) {
-			kept, split[unit] = t.keptByHead(unit), true
+			kept = t.keptByHead(unit)
+			split[unit] = true
 		}
 		for i, member := range t.members[unit] {
 			leader[member] = member
@@ -106,7 +107,8 @@ func (t *tree) share(unit int) float64 {
 }
 
 func (t *tree) dominates(unit int) bool {
-	size, share := t.size[unit], t.share(unit)
+	size := t.size[unit]
+	share := t.share(unit)
 	return size >= smallContainer && share >= smallContainerShare ||
 		size >= largeContainer && share >= largeContainerShare ||
 		size >= hugeContainer && share >= hugeContainerShare
@@ -116,7 +118,8 @@ func (t *tree) dominates(unit int) bool {
 // the small fields that open it or, if the head would be bare, its first
 // member, which is most often the constructor.
 func (t *tree) keptByHead(unit int) int {
-	members, kept := t.members[unit], 0
+	members := t.members[unit]
+	kept := 0
 	for kept < len(members) && !t.code[members[kept]] && t.share(members[kept]) < loneDataShare {
 		kept++
 	}

@@ -27,8 +27,10 @@ func (l *layout) nameTerms() []pieceSet {
 // identifier, a comment or a string.
 func (l *layout) textTerms() []pieceSet {
 	size := min(l.Lines/2, 1024)
-	identifiers, prose := newGlossary(size), newGlossary(size)
-	line, lineEnd, p := 0, 0, -1
+	identifiers := newGlossary(size)
+	prose := newGlossary(size)
+	var line, lineEnd int
+	p := -1
 	for _, token := range l.Tokens {
 		if int(token.Start) >= lineEnd {
 			line, lineEnd = l.advance(line, token)

@@ -2,7 +2,6 @@ package wording
 
 import (
 	"slices"
-	"sort"
 	"strings"
 
 	"irisd/internal/record"
@@ -14,28 +13,26 @@ const maxBodyTokens = 400
 
 // tokens returns the first tokens on a member's lines, at most limit.
 func (s *source) tokens(m *member, limit int) []lex.Token {
-	at := func(line int) int {
-		offset := int32(s.Index.Start(line))
-		return sort.Search(len(s.Tokens), func(i int) bool { return s.Tokens[i].Start >= offset })
-	}
-	first := at(m.Start)
-	return s.Tokens[first:min(at(m.End+1), first+limit)]
+	tokens := s.TokensFrom(s.Index.Start(m.Start))
+	after := s.TokensFrom(s.Index.Start(m.End + 1))
+	return take(tokens, min(len(tokens)-len(after), limit))
 }
 
-// calls returns what a member calls, as in "json.loads": calls into imported
-// modules first, and nothing that every function calls.
+// calls returns what a member calls, as in "json.loads", with calls into imported
+// modules first. It leaves out commonCalls.
 func (s *source) calls(m *member) []string {
 	var imported, others []string
 	tokens := s.tokens(m, maxBodyTokens)
 	for i := 0; i+1 < len(tokens) && len(imported)+len(others) < 8; i++ {
 		callee := tokens[i].Text(s.Text)
 		if tokens[i].Kind != lex.Identifier || tokens[i+1].Text(s.Text) != "(" || callee == m.Name ||
-			listed(commonCalls, strings.ToLower(callee)) || action(s.split(callee)).meaningless() {
+			listed(commonCalls, strings.ToLower(callee)) || verbName(s.split(callee)).meaningless() {
 			continue
 		}
 		list := &others
 		if i >= 2 && tokens[i-1].Text(s.Text) == "." && s.usesModule(m, tokens[i-2].Text(s.Text)) {
-			list, callee = &imported, tokens[i-2].Text(s.Text)+"."+callee
+			list = &imported
+			callee = tokens[i-2].Text(s.Text) + "." + callee
 		}
 		if !slices.Contains(*list, callee) {
 			*list = append(*list, callee)
@@ -63,43 +60,42 @@ func moduleName(path string) string {
 func (s *source) bodyName(m *member) name {
 	if p := s.split(strings.TrimPrefix(m.Summary, m.Name+" ")); len(p) > 1 && p[0].verb != nil && p[0].verb.noun != "" {
 		if object, _ := nounPhrase(p[1:]); len(object) > 0 {
-			return name{verb: p[0].verb, object: object[:min(len(object), 2)]}
+			return name{verb: p[0].verb, object: take(object, 2)}
 		}
 	}
-	var bare name  // a verb with nothing to act on
-	var thing name // or the reverse
+	var bare name     // a verb with nothing to act on
+	var nounOnly name // an object with no verb
 	for _, call := range s.calls(m) {
-		module, callee, qualified := strings.Cut(call, ".")
-		if !qualified {
-			module, callee = "", call
-		}
-		n := action(s.split(callee))
+		dot := strings.IndexByte(call, '.')
+		module := call[:max(0, dot)]
+		n := verbName(s.split(call[dot+1:]))
 		if len(n.object) == 0 && module != "fmt" {
-			n.object = s.thing(module).object
+			n.object = s.nounName(module).object
 		}
-		switch n.direct = false; {
+		n.direct = false
+		switch {
 		case n.verb != nil && len(n.object) > 0:
 			return n
 		case n.verb != nil && bare.verb == nil:
 			bare = n
-		case n.verb == nil && thing.meaningless():
-			thing = n
+		case n.verb == nil && nounOnly.meaningless():
+			nounOnly = n
 		}
 	}
-	if !thing.meaningless() {
-		return thing
+	if !nounOnly.meaningless() {
+		return nounOnly
 	}
 	for _, used := range m.Uses {
 		if d := &s.Decls[used]; d.Kind == record.Import && bare.verb == nil {
-			if n := s.thing(moduleName(d.Name)); !n.meaningless() {
+			if n := s.nounName(moduleName(d.Name)); !n.meaningless() {
 				return n
 			}
 		}
 	}
 	for _, t := range s.tokens(m, maxBodyTokens) {
 		if text := t.Text(s.Text); t.Kind == lex.String && len(text) < 80 && !strings.Contains(text, `\`) {
-			if object := s.thing(text).object; len(object) > 0 {
-				return name{verb: bare.verb, object: object[:min(len(object), 2)]}
+			if object := s.nounName(text).object; len(object) > 0 {
+				return name{verb: bare.verb, object: take(object, 2)}
 			}
 		}
 	}

@@ -14,17 +14,18 @@ const auxiliaries = `is are was does do has have can cannot must should will`
 // drops the oldest", or else "".
 func claim(m *member) string {
 	if m.test != testCase || m.Name == "" || len(m.parts) > 0 || startsUpper(m.Name) && strings.Contains(m.Name, "_") {
-		return "" // the last is a subject and a variant, as in "TestOpen_Small"
+		return "" // A name such as TestOpen_Small is a subject and a variant, and no sentence.
 	}
-	parts := words.Split(tested(m))
+	parts := words.Split(testSubject(m))
 	if len(parts) < 3 {
 		return ""
 	}
 	parts = strings.Split(uncapitalise(strings.Join(parts, " ")), " ")
 	for i := 1; i+1 < len(parts); i++ {
-		subject, word, next := parts[i-1], parts[i], parts[i+1]
+		subject := parts[i-1]
+		word, next := parts[i], parts[i+1]
 		if dictionary()[subject].role == joint || listed("and or that what which when how", subject) {
-			break // what follows only narrows a noun down
+			break // What follows only qualifies a noun.
 		}
 		v := dictionary()[word].verb
 		singularVerb := isPlural(word) && !isPlural(subject) && (listed(determiners, next) || verbOfThirdPerson(word) != nil && !listed("and or of", next))
@@ -37,8 +38,8 @@ func claim(m *member) string {
 	return ""
 }
 
-// claimsIntent words a file by its weightiest tests whose names are sentences,
-// which lose their sense when cut down to topics. It returns "" if few are.
+// claimsIntent quotes the heaviest tests whose names are sentences, which would lose
+// their sense if cut down to topics. It returns "" if few names are sentences.
 func claimsIntent(cases []*member) string {
 	cases = slices.Clone(cases)
 	sortByWeight(cases)

@@ -7,8 +7,8 @@ import (
 	"irisd/internal/record"
 )
 
-// maxDeedWords is the length at which a sentence takes no further deed.
-const maxDeedWords = 8
+// A sentence of maxActionWords words gets no further action added.
+const maxActionWords = 8
 
 // description says in a sentence what a group's main members are or do.
 func (s *source) description(g *group) string {
@@ -18,32 +18,35 @@ func (s *source) description(g *group) string {
 	if cases := filter(g.members, isCase); len(cases) > 0 {
 		return s.testDescription(g, cases)
 	}
-	for i, m := range g.members[:min(len(g.members), 5)] {
-		// A comment speaks for the block if its member leads it or gave it its name.
-		if i == 0 && m.weight >= 0.3*g.weight || m.weight >= max(0.45*g.members[0].weight, 0.06*g.weight) && inLabel(m, g.topic.label) {
-			switch gloss := s.gloss(m); {
-			case gloss.does && m.Kind == record.Function && m.weight >= 0.5*g.weight && !hasPrefix(gloss.text, "returns ", "reports ", "is "):
-				return capitalise(gloss.text)
-			case gloss.text != "" && m.Kind == record.Type && (m.weight < 0.3*g.weight || !inLabel(m, g.topic.label)) && !strings.Contains(gloss.naming(m), m.Name):
-				first, rest, _ := strings.Cut(gloss.text, " ")
-				return "Includes " + m.Name + ": " + uncapitalise(first) + " " + rest
-			case gloss.text != "":
-				return gloss.naming(m)
-			case len(m.parts) > 0 && m.weight >= 0.4*g.weight:
-				return s.inventory(g) // no lesser member speaks for a class
-			}
+	for i, m := range take(g.members, 5) {
+		// A member's comment describes the block if the member leads it or is named in its label.
+		leads := i == 0 && m.weight >= 0.3*g.weight
+		isNamed := m.weight >= max(0.45*g.members[0].weight, 0.06*g.weight) && inLabel(m, g.topic.label)
+		if !leads && !isNamed {
+			continue
+		}
+		switch c := s.commentOf(m); {
+		case c.does && m.Kind == record.Function && m.weight >= 0.5*g.weight && !hasPrefix(c.text, "returns ", "reports ", "is "):
+			return capitalise(c.text)
+		case c.text != "" && m.Kind == record.Type && (m.weight < 0.3*g.weight || !inLabel(m, g.topic.label)) && !strings.Contains(c.withName(m), m.Name):
+			first, rest, _ := strings.Cut(c.text, " ")
+			return "Includes " + m.Name + ": " + uncapitalise(first) + " " + rest
+		case c.text != "":
+			return c.withName(m)
+		case len(m.parts) > 0 && m.weight >= 0.4*g.weight:
+			return s.listMembers(g) // A lesser member's comment would not describe the class.
 		}
 	}
-	if text := s.deeds(g.members, 0.4); text != "" {
+	if text := s.describeActions(g.members, 0.4); text != "" {
 		return text
 	}
-	// A lesser member's comment says more than a list, if it says whose it is.
-	for _, m := range g.members[:min(len(g.members), 3)] {
-		if gloss := s.gloss(m); m.weight >= 0.5*g.members[0].weight && (gloss.does || gloss.full && strings.Contains(gloss.text, m.Name)) {
-			return gloss.naming(m)
+	// A lesser member's comment says more than a list of names, if it names its member.
+	for _, m := range take(g.members, 3) {
+		if c := s.commentOf(m); m.weight >= 0.5*g.members[0].weight && (c.does || c.full && strings.Contains(c.text, m.Name)) {
+			return c.withName(m)
 		}
 	}
-	return s.inventory(g)
+	return s.listMembers(g)
 }
 
 func inLabel(m *member, label string) bool {
@@ -51,15 +54,15 @@ func inLabel(m *member, label string) bool {
 		slices.ContainsFunc(m.object, func(w *word) bool { return strings.Contains(label, singular(w.text)) })
 }
 
-// deeds says what the main functions do, as in "Parses the header and closes
-// the body.", if those that can be worded make up a share of the weight.
-func (s *source) deeds(members []*member, share float64) string {
+// describeActions says what the main functions do, as in "Parses the header and closes
+// the body.", or "" if the names that make a sentence have less than share of the weight.
+func (s *source) describeActions(members []*member, share float64) string {
 	var verbs, said []string
 	objects := map[string][]string{}
 	var worded float64
 	var length int
 	for _, m := range members {
-		if len(said) == 3 || length >= maxDeedWords {
+		if len(said) == 3 || length >= maxActionWords {
 			break
 		}
 		object := s.objectOf(m)
@@ -70,13 +73,14 @@ func (s *source) deeds(members []*member, share float64) string {
 		if objects[verb] == nil {
 			verbs = append(verbs, verb)
 		}
-		if worded += m.weight; !slices.Contains(said, verb+singular(m.object.String())) {
-			said = append(said, verb+singular(m.object.String()))
+		worded += m.weight
+		if key := verb + singular(m.object.String()); !slices.Contains(said, key) {
+			said = append(said, key)
 			objects[verb] = append(objects[verb], object)
 			length += 1 + countWords(object)
 		}
 	}
-	if len(said) == 0 || worded < share*weightOf(members, everyone) {
+	if len(said) == 0 || worded < share*totalWeight(members) {
 		return ""
 	}
 	if first := objects[verbs[0]][0]; len(verbs) == len(said) && !slices.ContainsFunc(verbs, func(v string) bool { return objects[v][0] != first }) {
@@ -94,13 +98,14 @@ func (s *source) deeds(members []*member, share float64) string {
 // objectOf returns what follows the verb where a function's name makes a
 // sentence, as in "the header" or "nodes for arguments", or else "".
 func (s *source) objectOf(m *member) string {
-	if m.verb == nil || m.verb.base == "" || len(m.object) == 0 || m.borrowed || m.object[0].verb != nil && (m.verb.weak || isBareVerb(m.object)) {
+	if m.verb == nil || m.verb.base == "" || len(m.object) == 0 || m.fromBody || m.object[0].verb != nil && (m.verb.weak || isBareVerb(m.object)) {
 		return ""
 	}
 	if m.direct {
 		return withArticle(m.object)
 	}
-	p, n := s.split(m.Name), len(m.object)+1
+	p := s.split(m.Name)
+	n := len(m.object) + 1
 	if len(p) < n+2 || len(p) > n+3 || p[0].verb != m.verb || p[n].role != joint || listed("If When And Or", p[n].text) {
 		return ""
 	}
@@ -114,7 +119,7 @@ func withArticle(p phrase) string {
 	return either(takesArticle(p[len(p)-1]), "the ", "") + uncapitalise(p.String())
 }
 
-// isBareVerb knows the object of "closeRead", which is none.
+// isBareVerb reports whether an object is really a second verb, as in "closeRead".
 func isBareVerb(object phrase) bool {
 	return len(object) == 1 && !object[0].inflected && !listed(nounVerbs, object[0].verb.base)
 }
@@ -127,11 +132,11 @@ func takesArticle(head *word) bool {
 	return !isPlural(head.text) && (head.verb == nil || listed(nounVerbs, head.verb.base))
 }
 
-// inventory names a group's main members.
-func (s *source) inventory(g *group) string {
+// listMembers names a group's main members.
+func (s *source) listMembers(g *group) string {
 	lead := g.members[0]
 	named := filter(g.members, func(m *member) bool { return !isAnonymous(m) && m.Name != "_" && (m.Name != "__all__" || g.count == 1) })
-	if len(named) == 0 || mostly(g.members, func(m *member) bool { return m.borrowed && m.Kind != record.Type }) {
+	if len(named) == 0 || mostly(g.members, func(m *member) bool { return m.fromBody && m.Kind != record.Type }) {
 		if calls := s.callsOf(g.members); len(calls) > 0 {
 			return "Calls " + series(calls) + "."
 		}
@@ -139,7 +144,7 @@ func (s *source) inventory(g *group) string {
 	switch {
 	case len(named) == 0 && lead.test == testHook:
 		return "Prepares for the tests."
-	case len(named) == 0 && isWiring(lead.Signature):
+	case len(named) == 0 && onlyExports(lead.Signature):
 		return "Says what the module exports."
 	case len(named) == 0:
 		return either(lead.Kind == record.Statement, "Runs statements that declare no name.", "Declares values that have no name.")
@@ -153,7 +158,7 @@ func (s *source) inventory(g *group) string {
 		if isExtension(lead.Decl) {
 			return s.extends(lead, parts)
 		}
-		return "Defines the " + lead.Name + " " + strings.ToLower(s.what(lead)) + s.aboutParts(parts) + "."
+		return "Defines the " + lead.Name + " " + strings.ToLower(s.declNoun(lead)) + s.aboutParts(parts) + "."
 	}
 	if lead.FullName() == "init" && lead.Kind == record.Function {
 		calls := s.callsOf(named[:1])
@@ -161,7 +166,7 @@ func (s *source) inventory(g *group) string {
 	}
 	subject := listNames(named, g.count-len(g.members))
 	if len(named) == 1 {
-		subject = "the " + lead.FullName() + " " + strings.ToLower(s.what(lead))
+		subject = "the " + lead.FullName() + " " + strings.ToLower(s.declNoun(lead))
 	}
 	if users := s.usersOf(g); len(users) > 0 && !s.isPublic(lead) {
 		return "Provides " + subject + ", used by " + some(users, 1, len(users)) + "."
@@ -190,42 +195,43 @@ func (s *source) aboutParts(parts []*member) string {
 		return ""
 	}
 	sortByWeight(parts)
-	weightiest := parts[:min(len(parts), 6)]
-	for _, p := range weightiest {
-		p.name = s.read(p)
+	heaviest := take(parts, 6)
+	for _, p := range heaviest {
+		p.name = s.parseName(p)
 	}
-	if text := s.deeds(weightiest, 0.6); text != "" {
+	if text := s.describeActions(heaviest, 0.6); text != "" {
 		return ", which " + strings.ToLower(text[:1]) + strings.TrimSuffix(text[1:], ".")
 	}
 	return ", with " + listNames(parts, 0)
 }
 
 // usersOf names the functions of other groups that use a group's main members,
-// weightiest first.
+// heaviest first.
 func (s *source) usersOf(g *group) []string {
 	var users []*member
-	weightiest := g.members[:min(len(g.members), 3)]
+	heaviest := take(g.members, 3)
 	for i := range s.members {
 		m := &s.members[i]
 		if m.group != g && m.Kind == record.Function && !isAnonymous(m) &&
-			slices.ContainsFunc(weightiest, func(used *member) bool { return slices.Contains(m.Uses, used.index) }) {
+			slices.ContainsFunc(heaviest, func(used *member) bool { return slices.Contains(m.Uses, used.index) }) {
 			users = append(users, m)
 		}
 	}
 	sortByWeight(users)
 	names := make([]string, len(users))
 	for i, m := range users {
-		names[i] = either(m.Owner == weightiest[0].Owner, m.Name, m.FullName())
+		names[i] = either(m.Owner == heaviest[0].Owner, m.Name, m.FullName())
 	}
 	return distinct(names)
 }
 
-// listNames names the first members, and counts the rest with more besides.
+// listNames names the first members and counts the rest, to which it adds more.
 func listNames(members []*member, more int) string {
 	mixed := slices.ContainsFunc(members, func(m *member) bool { return m.Owner != members[0].Owner })
 	names := make([]string, len(members))
 	for i, m := range members {
-		if names[i] = m.Name; mixed && (i == 0 || m.Owner != members[0].Owner) && (m.parent == nil || m.parent.Kind == record.Type) {
+		names[i] = m.Name
+		if mixed && (i == 0 || m.Owner != members[0].Owner) && (m.parent == nil || m.parent.Kind == record.Type) {
 			names[i] = m.FullName()
 		}
 	}
@@ -236,25 +242,23 @@ func listNames(members []*member, more int) string {
 // callsOf returns the first few things that the main members call.
 func (s *source) callsOf(members []*member) []string {
 	var calls []string
-	for _, m := range members[:min(len(members), 4)] {
+	for _, m := range take(members, 4) {
 		calls = append(calls, s.calls(m)...)
 	}
-	calls = distinct(calls)
-	return calls[:min(len(calls), 3)]
+	return take(distinct(calls), 3)
 }
 
 // modulesOf returns the first few outside modules that the main members use.
 func (s *source) modulesOf(members []*member) []string {
 	var modules []string
-	for _, m := range members[:min(len(members), 3)] {
+	for _, m := range take(members, 3) {
 		for _, used := range m.Uses {
 			if d := &s.Decls[used]; d.Kind == record.Import && !listed(commonModules, d.Name) && !hasPrefix(d.Name, ".", "java.", "std::", "crate::", "System") {
 				modules = append(modules, d.Name[strings.LastIndexByte(d.Name, '\\')+1:])
 			}
 		}
 	}
-	modules = distinct(modules)
-	return modules[:min(len(modules), 2)]
+	return take(distinct(modules), 2)
 }
 
 // distinct drops repeated items in place.

@@ -10,14 +10,14 @@ import (
 // or "" if it says something else.
 func (s *source) ownDescription() string {
 	paragraphs := strings.SplitN(s.Doc, "\n", 4)
-	for i, paragraph := range paragraphs[:min(len(paragraphs), 3)] {
+	for i, paragraph := range take(paragraphs, 3) {
 		if hasPrefix(paragraph, "include ", "cgo ", "define ", "ifdef ", "ifndef ") {
-			break // C in a comment
+			break // This is C in a comment, as for cgo.
 		}
 		text := withoutFileName(tidy(firstSentence(paragraph)))
-		// A package's comment keeps its subject, which is not this file. Folder goes by that.
+		// A package's comment keeps its "Package x", by which Folder recognises it.
 		if s.Package != "" && strings.HasPrefix(strings.ToLower(text), strings.ToLower("package "+s.Package+" ")) {
-			if said := capitalise(within(text, maxLength)); aboutPackage(said) != "" {
+			if said := capitalise(asSentence(text, maxLength)); aboutPackage(said) != "" {
 				return said
 			}
 		}
@@ -32,12 +32,13 @@ func (s *source) ownDescription() string {
 		case (!startsUpper(text) || countWords(text) < 10) && !s.opensFile(paragraph):
 			continue // a remark, or the heading of a section
 		}
-		if text = whole(text); text == "" || announced && countWords(text) < 2 {
+		text = asSentence(text, goodLength)
+		if text == "" || announced && countWords(text) < 2 {
 			continue
 		}
 		text = cmp.Or(predicate(text, false), text)
-		if first, _, _ := strings.Cut(text, " "); hasInnerCapital(first) || strings.ContainsAny(first, "._") {
-			return text // code keeps its case
+		if first := firstWord(text); hasInnerCapital(first) || strings.ContainsAny(first, "._") {
+			return text // A name from the code keeps its case.
 		}
 		return capitalise(text)
 	}
@@ -46,8 +47,7 @@ func (s *source) ownDescription() string {
 
 // opensFile reports whether a paragraph stands above every declaration.
 func (s *source) opensFile(paragraph string) bool {
-	first, _, _ := strings.Cut(paragraph, " ")
-	return len(s.Decls) == 0 || strings.Contains(s.Text[:s.Index.Start(s.Decls[0].Top)], first)
+	return len(s.Decls) == 0 || strings.Contains(s.Text[:s.Index.Start(s.Decls[0].Top)], firstWord(paragraph))
 }
 
 // namesFile reports whether text ends in a name such as "client.go".
@@ -56,7 +56,7 @@ func namesFile(text string) bool {
 	return len(extension) > 1 && len(extension) <= len(".swift") && !strings.Contains(extension, " ")
 }
 
-// isBanner knows a file's name with its project's, as in "Jar.swift Pantry".
+// isBanner reports whether text is a file's name and its project's, as in "Jar.swift Pantry".
 func isBanner(text string) bool {
 	first, rest, _ := strings.Cut(text, " ")
 	return namesFile(first) && startsUpper(rest) && countWords(rest) <= 2
@@ -86,21 +86,21 @@ func withoutSelf(text string) (rest string, ok bool) {
 	if len(parts) < 3 {
 		return "", false
 	}
-	verb, object, _ := strings.Cut(parts[2], " ")
+	next := firstWord(parts[2])
 	switch {
 	case listed("This this The", parts[0]) && listed("file header crate module modules package script program library command tool test", parts[1]),
-		listed("Package Module Command", parts[0]) && !listed("to for that which", parts[1]) && (verb == "is" || isPlural(verb)):
+		listed("Package Module Command", parts[0]) && !listed("to for that which", parts[1]) && (next == "is" || isPlural(next)):
 		rest = parts[2]
 	case parts[0] == "Module" && parts[1] == "providing":
 		return "provides " + parts[2], true
 	case !startsUpper(parts[0]) && listed("provides implements contains defines", parts[1]):
 		return parts[1] + " " + parts[2], true
 	case listed("This this", parts[0]) && isPlural(parts[1]), parts[0] == "This" && parts[1] == "is":
-		rest, verb, object = parts[1]+" "+parts[2], parts[1], parts[2]
+		rest = parts[1] + " " + parts[2]
 	default:
 		return "", false
 	}
-	switch {
+	switch verb, object, _ := strings.Cut(rest, " "); {
 	case verb == "is" && hasPrefix(object, "a ", "an ", "the ", "used ") && !strings.Contains(object, "part of"):
 		return object, true
 	case verb == "has" || isPlural(verb):
@@ -124,11 +124,10 @@ func aboutPackage(text string) string {
 // "reads, writes and seeks." It returns "" if that begins with no such verb.
 func withoutSubject(rest string) string {
 	verb, object, _ := strings.Cut(rest, " ")
-	next, _, _ := strings.Cut(object, " ")
 	switch {
 	case verb == "is":
 		return either(countWords(object) > 1, capitalise(object), "")
-	case verb == "has", isPlural(strings.TrimSuffix(verb, ",")), strings.HasSuffix(verb, "ly") && isPlural(next):
+	case verb == "has", isPlural(strings.TrimSuffix(verb, ",")), strings.HasSuffix(verb, "ly") && isPlural(firstWord(object)):
 		return capitalise(rest)
 	default:
 		return ""

@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -39,24 +40,21 @@ func uncapitalise(text string) string {
 	return strings.Join(parts, " ")
 }
 
+func firstWord(text string) string {
+	word, _, _ := strings.Cut(text, " ")
+	return word
+}
+
+func lastWord(text string) string { return text[strings.LastIndexByte(text, ' ')+1:] }
+
 func countWords(text string) int { return strings.Count(text, " ") + 1 }
 
 func hasSuffix(text string, suffixes ...string) bool {
-	for _, suffix := range suffixes {
-		if strings.HasSuffix(text, suffix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }
 
 func hasPrefix(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // withS adds the ending of a plural, or of a verb's third person.
@@ -77,7 +75,7 @@ func isPlural(text string) bool {
 
 // plural puts a phrase in the plural, unless its last word may have none.
 func plural(phrase string) string {
-	last := phrase[strings.LastIndexByte(phrase, ' ')+1:]
+	last := lastWord(phrase)
 	if last == "" || isPlural(last) || listed(uncountable, strings.ToLower(last)) ||
 		hasSuffix(last, "ing", "ed", "ly", "is", "os", "info") || last[len(last)-1] < 'a' || last[len(last)-1] > 'z' {
 		return phrase
@@ -85,9 +83,9 @@ func plural(phrase string) string {
 	return withS(phrase)
 }
 
-// singular undoes a regular plural, as a noun needs before another.
+// singular undoes a regular plural, so that "Headers" can become "Header Parsing".
 func singular(phrase string) string {
-	switch last := phrase[strings.LastIndexByte(phrase, ' ')+1:]; {
+	switch last := lastWord(phrase); {
 	case len(last) <= 3 && !hasInnerCapital(last): // an abbreviation, as "Res"
 		return phrase
 	case !isPlural(phrase) || hasSuffix(phrase, "Stats", "Bounds", "Settings", "Props", "Details", "Canvas"):
@@ -105,10 +103,8 @@ func singular(phrase string) string {
 
 // thirdPerson turns "look up" into "looks up".
 func thirdPerson(base string) string {
-	if first, rest, ok := strings.Cut(base, " "); ok {
-		return withS(first) + " " + rest
-	}
-	return withS(base)
+	verb := firstWord(base)
+	return withS(verb) + base[len(verb):]
 }
 
 // verbOfThirdPerson returns the verb of which a lower-case word is the third
@@ -133,7 +129,7 @@ func series(items []string) string {
 	return strings.Join(items, "")
 }
 
-// some lists the first few items and counts the others, of total in all.
+// some lists up to limit items and counts the rest of the total, as in "a, b and 4 more".
 func some(items []string, limit, total int) string {
 	if total <= limit+1 && total <= len(items) {
 		return series(items)
@@ -152,6 +148,9 @@ func ordinal(n int) string {
 	}
 	return strconv.Itoa(n) + "th"
 }
+
+// take returns the first n items, or all of them if there are fewer.
+func take[S ~[]E, E any](items S, n int) S { return items[:min(len(items), n)] }
 
 func either(condition bool, yes, no string) string {
 	if condition {

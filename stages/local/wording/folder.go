@@ -21,7 +21,7 @@ const (
 	asideFiles    = `setup conftest conf package assemblyinfo globalusings module-info rakefile gemfile gulpfile gruntfile`
 )
 
-// A purpose is what a child does for its folder, the most telling first.
+// A purpose is what a child does for its folder, the most important first.
 type purpose uint8
 
 const (
@@ -30,7 +30,7 @@ const (
 	aside           // shows, documents or builds it
 )
 
-// A child is a file or a subfolder with the reading of its name.
+// A child is a file or a subfolder with what its name tells.
 type child struct {
 	record.Child
 	stem     string // the name without its extensions
@@ -38,7 +38,7 @@ type child struct {
 	purpose  purpose
 }
 
-// Folder words in one sentence what a folder is for, from its name and from its
+// Folder says in one sentence what a folder is for, from its name and from its
 // children's names and intents, whatever their order.
 func Folder(name string, children []record.Child) string {
 	if len(children) == 0 {
@@ -54,7 +54,7 @@ func Folder(name string, children []record.Child) string {
 	main := slices.DeleteFunc(slices.Clone(all), func(c child) bool { return c.purpose != all[0].purpose })
 	front := cmp.Or(packageComment(main), frontIntent(main))
 	own := readChild(record.Child{Name: name + "/"})
-	// Helpers stand beside tests, but a library of such helpers has few tests.
+	// A folder named "testing" that holds no tests is a library for tests.
 	tests := filesOf(slices.DeleteFunc(slices.Clone(all), func(c child) bool { return c.purpose != check }))
 	switch {
 	case len(all) == 1 && all[0].Intent == emptyIntent:
@@ -81,9 +81,9 @@ func readChild(c record.Child) child {
 	}
 	c.Files = max(1, c.Files)
 	read := child{Child: c, stem: stem, isFolder: isFolder}
-	lower, parts := strings.ToLower(stem), words.Split(stem)
+	lower := strings.ToLower(stem)
 	var first, last string
-	if len(parts) > 0 {
+	if parts := words.Split(stem); len(parts) > 0 {
 		first, last = strings.ToLower(parts[0]), strings.ToLower(parts[len(parts)-1])
 	}
 	switch {
@@ -101,7 +101,8 @@ func readChild(c record.Child) child {
 }
 
 func asideNoun(name string) string {
-	switch name = strings.ToLower(name); {
+	name = strings.ToLower(name)
+	switch {
 	case strings.Contains(name, "ample"), hasPrefix(name, "demo"):
 		return "examples"
 	case strings.Contains(name, "bench"):
@@ -128,7 +129,7 @@ func filesOf(children []child) int {
 func frontIntent(children []child) string {
 	for front := range strings.FieldsSeq(frontFiles) {
 		for _, c := range children {
-			// Only some languages give each name its meaning.
+			// The convention holds only in some languages: main.go counts, but main.py does not.
 			conventional := front == "index" && hasSuffix(c.Name, "js", "ts", "sx") || listed("doc.go package-info.java __init__.py lib.rs mod.rs main.go", c.Name)
 			if c.stem == front && conventional && describesWhole(c.Intent) {
 				return c.Intent
@@ -141,13 +142,15 @@ func frontIntent(children []child) string {
 // leadingIntent returns the intent of the child that stands for the others, or
 // "". The children are in order of size.
 func leadingIntent(name string, children []child) string {
-	total, largest, key := filesOf(children), children[0], nameKey(name)
+	total := filesOf(children)
+	largest := children[0]
+	key := nameKey(name)
 	for _, c := range children {
 		if !c.isFolder && nameKey(c.stem) == key && describesWhole(c.Intent) {
 			return c.Intent
 		}
 	}
-	// A program's comment opens with its name, however deep it lies.
+	// A subfolder's summary that opens with this folder's name describes the whole program.
 	for _, c := range children {
 		if subject, rest, _ := strings.Cut(c.Intent, " "); c.isFolder && nameKey(subject) == key && withoutSubject(rest) != "" && describesWhole(c.Intent) {
 			return c.Intent
@@ -192,7 +195,7 @@ func describesWhole(intent string) bool {
 	if !fitsFolder(intent) || len(opening) < 2 || !startsUpper(text) || hasSuffix(text, " more", " among other things") || hasPrefix(text, composedOpenings...) {
 		return false
 	}
-	last := text[strings.LastIndexByte(text, ' ')+1:]
+	last := lastWord(text)
 	switch opening[0] {
 	case "Defines", "Implements":
 		if len(opening) == 4 && opening[1] == "the" && listed(declarationNouns, strings.TrimSuffix(strings.Fields(opening[3] + " -")[0], ",")) {
@@ -213,7 +216,7 @@ func describesWhole(intent string) bool {
 	}
 }
 
-// composedOpenings begin the sentences that describe no whole.
+// composedOpenings begin the intents that are put together from names, or are about one function.
 var composedOpenings = []string{
 	"Re-exports ", "Imports ", "Only says ", "Belongs to ", emptyIntent, "Extends ", "About ", "Holds ", "Runs a ", "Exports a function", "Tests ", "Covers ",
 	"Supports tests ", "Provides a program's", "Initialises the ", "Calls ", "Returns ", "Creates ", "Gives a ",

@@ -25,7 +25,7 @@ func (s *source) intent() string {
 	if text := cmp.Or(s.staticDescription(), s.programIntent()); text != "" {
 		return text
 	}
-	centre := s.namesake()
+	centre := s.recurringType()
 	if centre == nil {
 		centre = s.centre()
 	}
@@ -38,10 +38,10 @@ func (s *source) intent() string {
 }
 
 func isExportList(m *member) bool {
-	return m.Name == "__all__" || m.Name == "" && m.lines < 40 && len(m.parts) == 0 && isWiring(m.Signature)
+	return m.Name == "__all__" || m.Name == "" && m.lines < 40 && len(m.parts) == 0 && onlyExports(m.Signature)
 }
 
-// intentWithoutCode words a file that at most imports and exports.
+// intentWithoutCode describes a file that at most imports and exports.
 func (s *source) intentWithoutCode() string {
 	var modules []string
 	exports := false
@@ -81,7 +81,8 @@ func (s *source) staticDescription() string {
 				return ""
 			}
 			_, value, _ := strings.Cut(m.Signature, "= ")
-			if found = whole(firstSentence(unquote(value))); countWords(found) < 2 || strings.HasSuffix(value, "…") {
+			found = asSentence(firstSentence(unquote(value)), goodLength)
+			if countWords(found) < 2 || strings.HasSuffix(value, "…") {
 				found = ""
 			}
 		}
@@ -89,27 +90,21 @@ func (s *source) staticDescription() string {
 	return capitalise(cmp.Or(predicate(found, true), found))
 }
 
-// programIntent words a file that is run rather than imported, or returns "".
+// programIntent describes a file that is run rather than imported, or returns "".
 func (s *source) programIntent() string {
-	var all []*member
-	for _, g := range s.groups {
-		all = append(all, g.members...)
-	}
-	sortByWeight(all)
-	var statements, lines int
+	all := s.allMembers()
+	statements := 0
 	for i := range s.members {
-		if m := &s.members[i]; m.Kind != record.Import {
-			if lines += m.lines; m.Kind == record.Statement && m.Depth == 0 && !isWiring(m.Signature) {
-				statements += m.lines
-			}
+		if m := &s.members[i]; m.Kind == record.Statement && m.Depth == 0 && !onlyExports(m.Signature) {
+			statements += m.lines
 		}
 	}
-	// Many a library can be run too; a program is mostly what its main uses.
+	// Many libraries have a main too. In a program, main reaches most of the file.
 	main := slices.IndexFunc(all, func(m *member) bool { return isMain(m) && m.Kind == record.Function })
 	switch {
-	case main >= 0 && s.reach(all[main])*10 >= lines*7:
-		if g := s.gloss(all[main]); g.does && countWords(g.text) > 4 {
-			return capitalise(g.text)
+	case main >= 0 && s.reach(all[main])*10 >= s.declLines*7:
+		if c := s.commentOf(all[main]); c.does && countWords(c.text) > 4 {
+			return capitalise(c.text)
 		}
 		if topics := s.mainTopics(); len(topics) > 0 && s.reach(all[main]) > 2*all[main].lines {
 			return "Runs a program for " + briefSeries(topics) + "."
@@ -118,36 +113,36 @@ func (s *source) programIntent() string {
 			return "Runs a program that calls " + series(calls) + "."
 		}
 		return "Provides a program's entry point."
-	case statements*10 >= lines*6:
+	case statements*10 >= s.declLines*6:
 		if calls := s.callsOf(filter(all, ofKind(record.Statement))); len(calls) > 0 {
 			return "Runs a script that calls " + series(calls) + "."
 		}
-		if statements == lines {
+		if statements == s.declLines {
 			return "Runs a script of top-level statements."
 		}
 	}
 	return ""
 }
 
-// intentOf words a file by its central declaration, or returns "".
+// intentOf describes a file by its central declaration, or returns "".
 func (s *source) intentOf(m *member) string {
-	g := s.gloss(m)
+	c := s.commentOf(m)
 	switch {
-	case g.text != "" && !g.does && !g.full:
-		return g.text
-	case g.does && (m.Kind == record.Function || !startsUpper(m.Name)):
-		return capitalise(g.text)
-	case g.text != "" && startsUpper(g.naming(m)):
-		return g.naming(m)
-	case g.text != "":
-		if text := withoutSubject(strings.TrimPrefix(g.text, m.Name+" ")); text != "" {
+	case c.text != "" && !c.does && !c.full:
+		return c.text
+	case c.does && (m.Kind == record.Function || !startsUpper(m.Name)):
+		return capitalise(c.text)
+	case c.text != "" && startsUpper(c.withName(m)):
+		return c.withName(m)
+	case c.text != "":
+		if text := withoutSubject(strings.TrimPrefix(c.text, m.Name+" ")); text != "" {
 			return text
 		}
 	}
 	if isExtension(m.Decl) {
 		return s.extends(m, m.parts)
 	}
-	what := strings.ToLower(s.what(m))
+	what := strings.ToLower(s.declNoun(m))
 	if what == "component" && s.imports("react") {
 		what = "React component"
 	}
@@ -156,13 +151,13 @@ func (s *source) intentOf(m *member) string {
 		if m.verb != nil && m.verb.noun == "Hook" {
 			return "Defines the " + m.Name + " hook."
 		}
-		return "" // the groups say more than one name does
+		return "" // The topics of the groups say more than one name does.
 	}
 	if m.Kind != record.Type && len(m.parts) == 0 && !s.isComponent(m) {
 		return ""
 	}
 	var topics []string
-	own := s.thing(m.Name).object
+	own := s.nounName(m.Name).object
 	for _, t := range s.mainTopics() {
 		// "The Pool class, with pool resizing" need not say pool twice.
 		for n := len(own); n > 0; n-- {
@@ -181,19 +176,18 @@ func (s *source) intentOf(m *member) string {
 	return "Defines " + the + s.aboutParts(m.parts) + "."
 }
 
-// composedIntent words a file by the topics of its groups.
+// composedIntent describes a file by the topics of its groups.
 func (s *source) composedIntent() string {
-	var all []*member
-	unseen := 0
+	all := s.allMembers()
+	unseen := -len(all)
 	for _, g := range s.groups {
-		all, unseen = append(all, g.members...), unseen+g.count-len(g.members)
+		unseen += g.count
 	}
-	sortByWeight(all)
 	named := filter(all, func(m *member) bool {
 		return !isAnonymous(m) && m.Name != "_" && m.FullName() != "init" && !isSpecial(m.Name)
 	})
 	if len(named) == 0 && all[0].FullName() == "init" {
-		return s.inventory(s.weightiestGroups()[0])
+		return s.listMembers(s.heaviestGroups()[0])
 	}
 	hasCode := slices.ContainsFunc(s.Decls, func(d record.Decl) bool { return d.Kind == record.Function })
 	if !hasCode && len(named) > 0 {
@@ -202,9 +196,9 @@ func (s *source) composedIntent() string {
 		}
 		kind := strings.ToLower(kindNoun(named))
 		if len(named) == 1 {
-			return "Defines the " + named[0].Name + " " + strings.ToLower(s.what(named[0])) + "."
+			return "Defines the " + named[0].Name + " " + strings.ToLower(s.declNoun(named[0])) + "."
 		}
-		if sub := s.subject(named); len(named) > 4 && sub.weight > 0.6*weightOf(named, everyone) && topicOf(sub.phrase.String(), kind).fits() {
+		if sub := s.subject(named); len(named) > 4 && sub.weight > 0.6*totalWeight(named) && topicOf(sub.phrase.String(), kind).fits() {
 			return "Defines " + uncapitalise(singular(sub.phrase.String())) + " " + kind + ", such as " + named[0].Name + "."
 		}
 		return "Defines " + either(strings.HasPrefix(kind, "operation"), "", "the "+kind+" ") + listNames(named, unseen) + "."
@@ -212,50 +206,52 @@ func (s *source) composedIntent() string {
 	if len(named) > 0 && s.supportsTests(named) {
 		return "Supports tests with " + listNames(named, unseen) + "."
 	}
-	if lead := all[0]; lead.weight > 0.5*weightOf(all, everyone) && lead.Kind == record.Function && isAnonymous(lead) {
+	if lead := all[0]; lead.weight > 0.5*totalWeight(all) && lead.Kind == record.Function && isAnonymous(lead) {
 		if calls := s.callsOf(all[:1]); len(calls) > 0 {
 			return "Exports a function that calls " + series(calls) + "."
 		}
 	}
-	if text := s.deeds(all, 0.8); text != "" {
+	if text := s.describeActions(all, 0.8); text != "" {
 		return text
 	}
 	topics := s.mainTopics()
-	if len(named) <= 3 || len(topics) < 2 || slices.ContainsFunc(topics[:min(len(topics), 3)], saysLittle) {
+	if len(named) <= 3 || len(topics) < 2 || slices.ContainsFunc(take(topics, 3), saysLittle) {
 		if text := s.quotedIntent(named); text != "" {
 			return text
 		}
 	}
-	if len(named) == 1 && !named[0].borrowed {
-		return s.inventory(named[0].group)
+	if len(named) == 1 && !named[0].fromBody {
+		return s.listMembers(named[0].group)
 	}
 	hasTheme := slices.ContainsFunc(topics, func(t string) bool { return !hasPrefix(t, "the ") })
-	if len(named) > 0 && (!hasTheme && len(topics) != 1 || len(named) <= 3 && !named[0].borrowed) {
+	if len(named) > 0 && (!hasTheme && len(topics) != 1 || len(named) <= 3 && !named[0].fromBody) {
 		return "Defines " + listNames(named, unseen) + "."
 	}
 	if len(topics) == 0 {
-		return s.inventory(s.weightiestGroups()[0])
+		return s.listMembers(s.heaviestGroups()[0])
 	}
 	return either(len(topics) == 1 && hasPrefix(topics[0], "the "), "Defines ", "Implements ") + briefSeries(topics) + "."
 }
 
-func (s *source) weightiestGroups() []*group {
+func (s *source) heaviestGroups() []*group {
 	groups := slices.Clone(s.groups)
 	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(b.weight, a.weight) })
 	return groups
 }
 
-// mainTopics returns the prose of the topics that matter, weightiest first.
+// mainTopics returns the main topics as they read in a sentence, heaviest first.
 func (s *source) mainTopics() []string {
 	var topics []string
-	groups := s.weightiestGroups()
+	groups := s.heaviestGroups()
 	for _, g := range groups {
-		if g.weight > 0.2*groups[0].weight && !hasSuffix(g.topic.label, "Entry Point", "Module Exports", "Module Metadata", "Special Methods", "Function Definitions", "Script Body") {
+		isGeneric := hasSuffix(g.topic.label, "Entry Point", "Module Exports", "Module Metadata", "Special Methods", "Function Definitions", "Script Body")
+		if g.weight > 0.2*groups[0].weight && !isGeneric {
 			topics = append(topics, g.topic.prose)
 		}
 	}
 	// A single declaration says less than a theme does.
-	if themes := slices.DeleteFunc(slices.Clone(topics), func(t string) bool { return hasSuffix(t, " function", " variable", " constant", " method") }); len(themes) > 1 {
+	themes := slices.DeleteFunc(slices.Clone(topics), func(t string) bool { return hasSuffix(t, " function", " variable", " constant", " method") })
+	if len(themes) > 1 {
 		return themes
 	}
 	return topics
@@ -266,7 +262,8 @@ func briefSeries(topics []string) string {
 	var items []string
 	length := 0
 	for _, t := range topics {
-		if length += countWords(t); len(items) == 3 || len(items) > 0 && length > 11 {
+		length += countWords(t)
+		if len(items) == 3 || len(items) > 0 && length > 11 {
 			break
 		}
 		if !slices.ContainsFunc(items, func(item string) bool { return strings.Contains(item, t) || strings.Contains(t, item) }) {

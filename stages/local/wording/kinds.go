@@ -16,14 +16,14 @@ func (s *source) baseOf(m *member) string {
 	if end := strings.IndexAny(rest, " ,)<[{"); end >= 0 {
 		rest = rest[:end]
 	}
-	if base := s.thing(rest).object.tail(1); len(base) == 1 && base[0].role == noun && !hasInnerCapital(base[0].text) {
+	if base := s.nounName(rest).object.tail(1); len(base) == 1 && base[0].role == noun && !hasInnerCapital(base[0].text) {
 		return base[0].text
 	}
 	return ""
 }
 
-// what returns the noun for a declaration, such as "Class".
-func (s *source) what(m *member) string {
+// declNoun returns the noun for a declaration, such as "Class".
+func (s *source) declNoun(m *member) string {
 	switch {
 	case s.isComponent(m):
 		return "Component"
@@ -68,7 +68,7 @@ func isExtension(d *record.Decl) bool {
 	return d.Kind == record.Type && listed("impl_item extension_declaration", d.Syntax)
 }
 
-// isTestModule knows the module in which a file keeps its own tests.
+// isTestModule reports whether d is the module in which a Rust file keeps its own tests.
 func isTestModule(d *record.Decl) bool {
 	return d.Syntax == "mod_item" && d.Depth == 0 && listed("test tests", d.Name)
 }
@@ -101,11 +101,12 @@ func isSpecial(name string) bool {
 }
 
 func isConstructor(m *member) bool {
-	return m.Kind == record.Function && m.Owner != "" && (strings.TrimPrefix(m.Name, "~") == m.Owner || listed("constructor __init__ __new__ __construct initialize", m.Name) || m.Syntax == "init_declaration")
+	return m.Kind == record.Function && m.Owner != "" && (strings.TrimPrefix(m.Name, "~") == m.Owner ||
+		m.Syntax == "init_declaration" || listed("constructor __init__ __new__ __construct initialize", m.Name))
 }
 
-// isWiring reports whether a statement only exports what is declared elsewhere.
-func isWiring(signature string) bool {
+// onlyExports reports whether a statement only exports what is declared elsewhere.
+func onlyExports(signature string) bool {
 	return hasPrefix(signature, "module.exports", "exports.", "export ", "'use ", `"use `)
 }
 

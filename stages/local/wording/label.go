@@ -21,7 +21,7 @@ type topic struct {
 func topicOf(parts ...string) topic {
 	label := strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
 	if rest, ok := strings.CutSuffix(label, "ing Handling"); ok && strings.Contains(rest, " ") && !hasSuffix(rest, "Str") {
-		label = rest + "ing" // "Point Dragging" says it all
+		label = rest + "ing" // "Point Dragging" needs no "Handling" after it.
 	}
 	return topic{label, uncapitalise(label)}
 }
@@ -47,19 +47,20 @@ func topicOfActivity(noun string) topic {
 func (t topic) fits() bool {
 	stems := strings.Fields(t.label)
 	for i := range stems {
-		// The first letters are enough to tell that "Restorer Restoration" stutters.
+		// Only six letters are compared, so that "Restorer Restoration" counts as a repeat.
 		stem := words.Stem(stems[i])
-		if stems[i] = stem[:min(len(stem), 6)]; slices.Contains(stems[:i], stems[i]) {
+		stems[i] = stem[:min(len(stem), 6)]
+		if slices.Contains(stems[:i], stems[i]) {
 			return false
 		}
 	}
 	return len(stems) >= 2 && len(stems) <= maxLabelWords
 }
 
-// nameGroups gives each group a topic of its own. The weightiest choose first.
+// nameGroups gives each group a topic of its own. The heaviest choose first.
 func (s *source) nameGroups() {
 	taken := map[string]int{}
-	for _, g := range s.weightiestGroups() {
+	for _, g := range s.heaviestGroups() {
 		g.topic = s.respell(s.topic(g, taken))
 		taken[takenKey(g.topic.label)]++
 	}
@@ -81,11 +82,12 @@ func (s *source) topic(g *group, taken map[string]int) topic {
 		first = cmp.Or(first, t)
 	}
 	if first.label == "" {
-		if first = s.plainTopic(g.members); taken[takenKey(first.label)] == 0 {
+		first = s.plainTopic(g.members)
+		if taken[takenKey(first.label)] == 0 {
 			return first
 		}
 	}
-	// Nothing but their order tells such groups apart.
+	// Every label is taken, so an ordinal tells this group from the others.
 	if countWords(first.label) == maxLabelWords {
 		first = s.plainTopic(g.members)
 	}
@@ -111,16 +113,16 @@ func (s *source) topics(members []*member) iter.Seq[topic] {
 		if t := s.conventionalTopic(members); t.label != "" && !yield(t) {
 			return
 		}
-		// What is named outranks what had to borrow a name.
-		if named := filter(members, func(m *member) bool { return !m.borrowed && !m.meaningless() }); len(named) > 0 &&
-			weightOf(members, func(m *member) bool { return m.borrowed }) < 2*weightOf(named, everyone) {
+		// Declared names are preferred to names that were taken from bodies.
+		if named := filter(members, func(m *member) bool { return !m.fromBody && !m.meaningless() }); len(named) > 0 &&
+			weightOf(members, func(m *member) bool { return m.fromBody }) < 2*totalWeight(named) {
 			members = named
 		}
 		if !s.sharedTopics(members, yield) {
 			return
 		}
-		members = members[:min(len(members), 8)]
-		speakers := filter(members, func(m *member) bool { return m.speaks() && m.weight >= 0.6*members[0].weight })
+		members = take(members, 8)
+		speakers := filter(members, func(m *member) bool { return m.hasClearName() && m.weight >= 0.6*members[0].weight })
 		for _, m := range append(speakers, members...) {
 			if !yield(s.topicOfOne(m)) {
 				return
@@ -129,21 +131,16 @@ func (s *source) topics(members []*member) iter.Seq[topic] {
 	}
 }
 
-func everyone(*member) bool { return true }
-
-// conventionalTopic knows the groups that every programmer calls the same.
+// conventionalTopic names the kinds of group that have a customary name, such as errors.
 func (s *source) conventionalTopic(members []*member) topic {
-	switch total := weightOf(members, everyone); {
+	switch total := totalWeight(members); {
 	case mostly(members, func(m *member) bool { return m.test == testHook }):
 		return topicOf("Test Setup")
 	case weightOf(members, isMain) > 0.4*total:
 		return topic{"Program Entry Point", "the program's entry point"}
 	case len(members) > 1 && mostly(members, isError) && isError(members[1]):
-		if mostly(members, ofKind(record.Type)) {
-			return topicOf("Error Types")
-		}
-		return topicOf("Error Values")
-	case mostly(members, func(m *member) bool { return m.Name == "__all__" || m.Name == "" && isWiring(m.Signature) }):
+		return topicOf("Error", either(mostly(members, ofKind(record.Type)), "Types", "Values"))
+	case mostly(members, func(m *member) bool { return m.Name == "__all__" || m.Name == "" && onlyExports(m.Signature) }):
 		return topicOf("Module Exports")
 	case mostly(members, func(m *member) bool { return isSpecial(m.Name) && m.Kind != record.Function && m.Depth == 0 }):
 		return topicOf("Module Metadata")
@@ -159,11 +156,14 @@ func (s *source) conventionalTopic(members []*member) topic {
 }
 
 // sharedTopics yields what the members have in common, or else what the
-// weightiest are about, and reports whether more is wanted.
+// heaviest are about, and reports whether more is wanted.
 func (s *source) sharedTopics(members []*member, yield func(topic) bool) bool {
-	total, lead, owner := weightOf(members, everyone), members[0], s.owner(members)
-	sub, activity := s.subject(members), doing(members, true)
-	shared := len(sub.holders) > 1 && sub.solid()
+	total := totalWeight(members)
+	lead := members[0]
+	owner := s.owner(members)
+	sub := s.subject(members)
+	activity := mainActivity(members, true)
+	shared := len(sub.holders) > 1 && sub.isMeaningful()
 	leads := lead.weight >= 0.6*total && (lead.verb == nil || !shared || sub.weight < 0.9*total) ||
 		lead.weight >= 0.4*total && (lead.Kind == record.Type && len(lead.parts) > 0 && len(lead.object) > 1 || s.isComponent(lead))
 	setsUp := weightOf(members, func(m *member) bool {
@@ -175,8 +175,8 @@ func (s *source) sharedTopics(members []*member, yield func(topic) bool) bool {
 		owner != nil && activity != "" && !yield(ofOwner(owner, activity)),
 		owner != nil && lead.Kind != record.Type && setsUp >= 0.4*total && !yield(ofOwner(owner, "Setup")),
 		shared && sub.weight >= max(0.3*total, lead.weight) && !yield(s.topicOfSubject(sub, owner)),
-		lead.weight >= 0.25*total && lead.speaks() && !yield(s.topicOfOne(lead)),
-		!activities(members)[0].weak && !yield(topicOfActivity(doing(members, false))),
+		lead.weight >= 0.25*total && lead.hasClearName() && !yield(s.topicOfOne(lead)),
+		!activities(members)[0].weak && !yield(topicOfActivity(mainActivity(members, false))),
 		owner != nil && !yield(ofOwner(owner, kindNoun(members))),
 		shared && sub.weight >= lead.weight && !yield(s.topicOfSubject(sub, owner)):
 		return false
@@ -184,23 +184,24 @@ func (s *source) sharedTopics(members []*member, yield func(topic) bool) bool {
 	return true
 }
 
-// speaks reports whether a member's name says what it is about. That of a
-// function with no known verb may be anything.
-func (m *member) speaks() bool {
-	return !m.borrowed && (m.verb != nil && (!m.verb.weak || len(m.object) > 0) || m.Kind != record.Function && len(m.object) > 0)
+// hasClearName reports whether a member's name says what it is about. A function's name
+// does so only if it has a known verb.
+func (m *member) hasClearName() bool {
+	return !m.fromBody && (m.verb != nil && (!m.verb.weak || len(m.object) > 0) || m.Kind != record.Function && len(m.object) > 0)
 }
 
 // topicOfSubject names the members that share a subject.
 func (s *source) topicOfSubject(sub subject, owner phrase) topic {
-	text, lead := sub.phrase.String(), sub.holders[0]
+	text := sub.phrase.String()
+	lead := sub.holders[0]
 	if len(sub.holders) == 1 {
 		return s.topicOfOne(lead)
 	}
 	var qualifier string
-	if len(sub.phrase) == 1 && !owner.shares(sub.phrase) && (sub.phrase[0].role == vague || doing(sub.holders, true) == "") {
+	if len(sub.phrase) == 1 && !owner.shares(sub.phrase) && (sub.phrase[0].role == vague || mainActivity(sub.holders, true) == "") {
 		qualifier = owner.tail(2).String()
 	}
-	if activity := doing(sub.holders, len(sub.phrase) < maxPhrase && qualifier == ""); activity != "" {
+	if activity := mainActivity(sub.holders, len(sub.phrase) < maxPhrase && qualifier == ""); activity != "" {
 		if t := topicOf(qualifier, singular(text), activity); t.fits() {
 			return t
 		}
@@ -225,7 +226,8 @@ func (s *source) topicOfSubject(sub subject, owner phrase) topic {
 
 // topicOfOne names a member, with the parts that it stands for.
 func (s *source) topicOfOne(m *member) topic {
-	object, owner := m.object.tail(maxPhrase), s.owner([]*member{m}).tail(2)
+	object := m.object.tail(maxPhrase)
+	owner := s.owner([]*member{m}).tail(2)
 	if m.verb != nil {
 		switch {
 		case len(object) == 0 && len(owner) == 0:
@@ -241,39 +243,38 @@ func (s *source) topicOfOne(m *member) topic {
 	if len(object) == 0 {
 		return topic{}
 	}
-	what := s.what(m)
+	what := s.declNoun(m)
 	t := topicOf(m.object.tail(maxPhrase + 1).String())
 	switch {
-	case !m.borrowed && s.readsBadly(m):
+	case !m.fromBody && s.readsBadly(m):
 		t = topicOf(strings.TrimLeft(m.Name, "_#"), what)
 	case what == "Component" && topicOf(object.String(), what).fits():
 		t = topicOf(object.String(), what)
 	case len(object) > 1:
 	case m.Owner != "" && len(owner) > 0 && !owner.shares(object):
 		t = topicOf(owner.String(), object.String())
-	case m.borrowed && m.Kind == record.Function && isAnonymous(m):
+	case m.fromBody && m.Kind == record.Function && isAnonymous(m):
 		t = topicOf("Exported Function")
-	case m.borrowed:
+	case m.fromBody:
 		t = topicOf(singular(object.String()), either(m.Kind == record.Function || m.Kind == record.Statement, "Calls", what))
 	case topicOf(object.String(), s.baseOf(m)).fits():
 		t = topicOf(object.String(), s.baseOf(m))
+	case topicOf(object.String(), what).fits():
+		t = topicOf(object.String(), what)
 	default:
-		if t = topicOf(object.String(), what); !t.fits() {
-			t = topicOf(object.String(), "Definition")
-		}
+		t = topicOf(object.String(), "Definition")
 	}
-	if !m.borrowed {
+	if !m.fromBody {
 		t.prose = "the " + m.Name + " " + strings.ToLower(what)
 	}
 	return t
 }
 
-// topicByArgument names a function that is only a verb by the type of the file
-// that it works on.
+// topicByArgument names a function whose name is only a verb, by a type in its signature.
 func (s *source) topicByArgument(m *member) topic {
 	for _, used := range m.Uses {
 		if d := &s.Decls[used]; d.Kind == record.Type && strings.Contains(m.Signature, d.Name) {
-			if t := topicOf(singular(s.thing(d.Name).object.tail(2).String()), m.verb.noun); t.fits() {
+			if t := topicOf(singular(s.nounName(d.Name).object.tail(2).String()), m.verb.noun); t.fits() {
 				return t
 			}
 		}
@@ -281,10 +282,10 @@ func (s *source) topicByArgument(m *member) topic {
 	return topic{}
 }
 
-// plainTopic names members of which nothing can be read by what they are.
+// plainTopic names members by their kind, for when their names say nothing.
 func (s *source) plainTopic(members []*member) topic {
 	switch kind := kindNoun(members); {
-	case mostly(members, func(m *member) bool { return isCase(m) && hasPrefix(tested(m), "Issue", "issue", "Bug", "bug") }):
+	case mostly(members, func(m *member) bool { return isCase(m) && hasPrefix(testSubject(m), "Issue", "issue", "Bug", "bug") }):
 		return topicOf("Regression Tests")
 	case mostly(members, isCase):
 		return topicOf("Test Cases")

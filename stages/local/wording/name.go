@@ -137,10 +137,10 @@ func (v *vocabulary) define(lower string) *word {
 		}
 	}
 	stem := words.Stem(w.text)
-	if w.stem = v.stems[stem]; w.stem == 0 {
-		w.stem = int32(len(v.stems) + 1)
-		v.stems[stem] = w.stem
+	if v.stems[stem] == 0 {
+		v.stems[stem] = int32(len(v.stems) + 1)
 	}
+	w.stem = v.stems[stem]
 	return w
 }
 
@@ -154,19 +154,22 @@ func isGibberish(letters string) bool {
 // split returns the words of an identifier or of a title.
 func (v *vocabulary) split(text string) phrase {
 	if !strings.ContainsFunc(text, unicode.IsLower) {
-		text = strings.ToLower(text) // capitals throughout mark no acronym
+		text = strings.ToLower(text) // In MAX_SIZE the capitals mark no acronym.
 	}
 	p := make(phrase, 0, 4)
 	var previous string
 	for piece := range words.All(text) {
 		if len(p) > 0 && (previous == "Git" || previous == "Web" || piece == "Script") && dictionary()[strings.ToLower(previous+piece)].spelling != "" {
-			p, piece = p[:len(p)-1], previous+piece
+			p = p[:len(p)-1]
+			piece = previous + piece
 		}
 		if len(p) > 0 && len(v.compounds) > 0 && slices.Contains(v.compounds, strings.ToLower(previous)+piece) {
-			p, piece = p[:len(p)-1], capitalise(previous)+piece
+			p = p[:len(p)-1]
+			piece = capitalise(previous) + piece
 		}
 		previous = piece
-		if p = append(p, v.word(piece)); len(p) == maxNameWords {
+		p = append(p, v.word(piece))
+		if len(p) == maxNameWords {
 			break
 		}
 	}
@@ -186,7 +189,8 @@ func nounPhrase(p phrase) (object phrase, whole bool) {
 			object = object[:0]
 		case w.role == noise || len(object) > 0 && object[len(object)-1].stem == w.stem:
 		default:
-			if object = append(object, w); w.role != modifier {
+			object = append(object, w)
+			if w.role != modifier {
 				named = len(object)
 			}
 		}
@@ -194,15 +198,15 @@ func nounPhrase(p phrase) (object phrase, whole bool) {
 	return object[:named], named == len(p)
 }
 
-// thing reads the name of a type or a value.
-func (v *vocabulary) thing(text string) name {
+// nounName reads the name of a type or a value.
+func (v *vocabulary) nounName(text string) name {
 	object, _ := nounPhrase(v.split(text))
 	return name{object: object}
 }
 
-// action reads the words of a function's name. The verb comes first, or after
+// verbName reads the words of a function's name. The verb comes first, or after
 // a prefix as in "cgoLookupHost", or last as in "headerParse".
-func action(p phrase) name {
+func verbName(p phrase) name {
 	for len(p) > 1 && p[0].role == noise && (p[0].verb == nil || p[1].verb != nil && p[0].verb.base == "" && p[0].verb.noun != "Checks") {
 		p = p[1:]
 	}
@@ -220,11 +224,11 @@ func action(p phrase) name {
 		} else if i == 1 && hasInnerCapital(p[0].text) && len(object) == 1 {
 			object = phrase{p[0], object[0]}
 		}
-		// In "getAndParse" or "runInstall" the second verb is the one that tells.
+		// In "getAndParse" or "runInstall" the second verb says more.
 		if w.verb.weak && len(object) > 0 && object[0].verb != nil && object[0].verb.clear && !object[0].inflected {
 			return name{verb: object[0].verb, object: object[1:]}
 		}
-		return name{w.verb, object, whole && w.verb.base != ""}
+		return name{verb: w.verb, object: object, direct: whole && w.verb.base != ""}
 	}
 	object, _ := nounPhrase(p)
 	return name{object: object}
@@ -235,9 +239,9 @@ func followsPrefix(p phrase, i int) bool {
 	return i == 1 && len(p) > 2 && !p[1].verb.weak && !listed(nounVerbs, p[1].verb.base)
 }
 
-// unglue parts a name such as "readline" after its verb, if the rest is a word
+// splitAfterVerb splits a name such as "readline" after its verb, if the rest is a word
 // of the declaration or of the top of the file.
-func (s *source) unglue(m *member) string {
+func (s *source) splitAfterVerb(m *member) string {
 	const near = 2000 // bytes
 	text := strings.TrimLeft(m.Name, "_")
 	if len(text) < 6 || strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }) || dictionary()[text] != (entry{}) {

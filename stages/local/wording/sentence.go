@@ -29,23 +29,20 @@ func firstSentence(text string) string {
 	return text
 }
 
-// whole returns a sentence, shortened if it is long and can be, with a full
-// stop. It returns "" for one that is cut off or is no prose.
-func whole(text string) string { return within(text, goodLength) }
-
-// within is whole for a sentence that is long only from length bytes on.
-func within(text string, length int) string {
+// asSentence returns text as a sentence with a full stop. If it is longer than length bytes,
+// it is ended early where it can be. It returns "" if the text is cut off or is no prose.
+func asSentence(text string, length int) string {
 	text = withoutRunOn(text)
 	cut := strings.HasSuffix(text, "…")
 	if cut || len(text) > length {
 		if end := clauseEnd(text); end > 0 {
-			text, cut = text[:end], false
+			text = text[:end]
+			cut = false
 		}
 	}
 	ended := hasSuffix(text, " from.", " for.", " in.", " on.", " to.", " with.", " of.", " by.", " is.", " are.", " used.")
 	text = strings.TrimRight(text, " .,;")
-	last := text[strings.LastIndexByte(text, ' ')+1:]
-	if cut || len(text) > maxLength || !isProse(text) || hasSuffix(text, ":", "?") || !ended && listed(danglingWords, last) {
+	if cut || len(text) > maxLength || !isProse(text) || hasSuffix(text, ":", "?") || !ended && listed(danglingWords, lastWord(text)) {
 		return ""
 	}
 	return text + either(hasSuffix(text, "!", "。"), "", ".")
@@ -54,10 +51,8 @@ func within(text string, length int) string {
 // withoutRunOn ends a sentence where the next begins without a full stop.
 func withoutRunOn(text string) string {
 	for i := 20; i+1 < len(text); i++ {
-		if text[i] == ' ' && text[i+1] >= 'A' && text[i+1] <= 'Z' && text[i-1] != ':' {
-			if word, _, _ := strings.Cut(text[i+1:], " "); listed(sentenceOpeners, strings.TrimSuffix(word, ":")) {
-				return text[:i]
-			}
+		if text[i] == ' ' && text[i+1] >= 'A' && text[i+1] <= 'Z' && text[i-1] != ':' && listed(sentenceOpeners, strings.TrimSuffix(firstWord(text[i+1:]), ":")) {
+			return text[:i]
 		}
 	}
 	return text
@@ -85,10 +80,12 @@ func clauseEnd(text string) int {
 			}
 		}
 		inList := strings.HasPrefix(rest, ", or ") && strings.Contains(text[:i], ",")
-		if !inList && hasPrefix(rest, clauseOpeners...) && !listed(danglingWords, text[strings.LastIndexByte(text[:i], ' ')+1:i]) {
+		if !inList && hasPrefix(rest, clauseOpeners...) && !listed(danglingWords, lastWord(text[:i])) {
 			return i
 		}
-		if next, _, _ := strings.Cut(strings.TrimPrefix(rest, ", "), " "); rest[0] == ',' && len(next) > 4 && strings.HasSuffix(next, "ing") && !strings.Contains(text[:i], ",") && !strings.HasSuffix(text[:i], "ing") {
+		next := firstWord(strings.TrimPrefix(rest, ", "))
+		opensParticiple := rest[0] == ',' && len(next) > 4 && strings.HasSuffix(next, "ing")
+		if opensParticiple && !strings.Contains(text[:i], ",") && !strings.HasSuffix(text[:i], "ing") {
 			return i
 		}
 	}
@@ -97,7 +94,7 @@ func clauseEnd(text string) int {
 
 // isProse tells words from code, markup and addresses.
 func isProse(text string) bool {
-	letters, others := 0, 0
+	var letters, others int
 	for _, r := range text {
 		if unicode.IsLetter(r) || r == ' ' {
 			letters++
@@ -152,17 +149,13 @@ func predicate(text string, expected bool) string {
 	case !expected && listed(nounVerbs, lower) && !listed(determiners, next):
 		return "" // as in "Process pools" or "Support code"
 	}
-	// A second verb must follow suit, as in "Create and return".
+	// A second verb goes into the third person too, as in "Create and return".
 	for _, and := range [...]string{" and ", " or ", ", then ", ", "} {
-		for tail := " " + rest; ; {
-			var found bool
-			if _, tail, found = strings.Cut(tail, and); !found {
-				break
-			}
+		for tail := " " + rest; strings.Contains(tail, and); {
+			_, tail, _ = strings.Cut(tail, and)
 			word, following, _ := strings.Cut(tail, " ")
-			following, _, _ = strings.Cut(following, " ")
 			if w := dictionary()[word].verb; w != nil && w.base == word && !strings.Contains(rest[:len(rest)-len(tail)], "to ") &&
-				(tail == after || word == "return" || word == "run" || listed(determiners, following)) {
+				(tail == after || word == "return" || word == "run" || listed(determiners, firstWord(following))) {
 				rest = rest[:len(rest)-len(tail)] + withS(word) + tail[len(word):]
 			}
 		}
@@ -177,6 +170,5 @@ func looksImperative(word, next, after string) bool {
 		strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return false
 	}
-	second, _, _ := strings.Cut(after, " ")
-	return listed("a an the all", next) || next == "and" && dictionary()[second].verb != nil
+	return listed("a an the all", next) || next == "and" && dictionary()[firstWord(after)].verb != nil
 }

@@ -8,8 +8,7 @@ import (
 	"irisd/internal/text/words"
 )
 
-// maxAcronym is the most letters that an acronym may have.
-const maxAcronym = 5
+const maxAcronym = 5 // letters
 
 // readsBadly reports whether a name is better left as it is spelt: a word of it
 // would be lost, as in "FixImports", or is an unknown abbreviation.
@@ -27,7 +26,8 @@ func (s *source) readsBadly(m *member) bool {
 // respell gives a topic's words the capitals that the file's comments use, so
 // that "oidc" is OIDC where they say so.
 func (s *source) respell(t topic) topic {
-	label, prose := strings.Fields(t.label), strings.Fields(t.prose)
+	label := strings.Fields(t.label)
+	prose := strings.Fields(t.prose)
 	for i, word := range label {
 		lower, upper := strings.ToLower(word), strings.ToUpper(word)
 		if len(word) > maxAcronym || word == upper || dictionary()[lower] != (entry{}) || words.IsFiller(lower) {
@@ -43,7 +43,7 @@ func (s *source) respell(t topic) topic {
 	return topic{strings.Join(label, " "), strings.Join(prose, " ")}
 }
 
-// mentions counts the summaries, the file's included, that have a word inside.
+// mentions counts the comments, the file's own included, that use a word in mid-sentence.
 func (s *source) mentions(word string) int {
 	count := 0
 	has := func(text string) {

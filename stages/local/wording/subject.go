@@ -13,8 +13,8 @@ type subject struct {
 	phrase  phrase
 	holders []*member
 	weight  float64
-	// heads says that the phrase ends most names it is in, so that it says
-	// what those things are.
+	// heads says that the phrase ends most of the names that have it, as
+	// "Error" does in ParseError and ReadError.
 	heads bool
 }
 
@@ -37,7 +37,7 @@ func (s *source) subject(members []*member) subject {
 		last         *member
 	}
 	var room [64]tally
-	tallies := room[:0] // short, since groups and names are
+	tallies := room[:0] // Groups and names are short, so this seldom allocates.
 	for _, m := range members {
 		for end := len(m.object); end > 0; end-- {
 			if m.object[end-1].role == modifier {
@@ -45,7 +45,8 @@ func (s *source) subject(members []*member) subject {
 			}
 			for start := end - 1; start >= max(0, end-maxPhrase); start-- {
 				p := m.object[start:end]
-				key, i := keyOf(p), 0
+				key := keyOf(p)
+				i := 0
 				for i < len(tallies) && tallies[i].key != key {
 					i++
 				}
@@ -53,7 +54,8 @@ func (s *source) subject(members []*member) subject {
 					tallies = append(tallies, tally{key: key, phrase: p})
 				}
 				if t := &tallies[i]; t.last != m {
-					t.weight, t.last = t.weight+m.weight, m
+					t.weight += m.weight
+					t.last = m
 					if end == len(m.object) {
 						t.head += m.weight
 					}
@@ -64,9 +66,9 @@ func (s *source) subject(members []*member) subject {
 	var best tally
 	var highest float64
 	for _, t := range tallies {
-		var own float64 // how much of its rarest word's use is here
+		var own float64 // the share of its rarest word's uses that is in this group
 		for _, w := range t.phrase {
-			own = max(own, t.weight/max(t.weight, s.spread[w.stem]))
+			own = max(own, t.weight/max(t.weight, s.stemWeights[w.stem]))
 		}
 		score := (0.8*t.weight + 0.2*t.head) * (0.4 + 0.6*own) * [...]float64{1, 1.35, 1.5}[len(t.phrase)-1]
 		if len(t.phrase) == 1 && t.phrase[0].role == vague {
@@ -76,18 +78,19 @@ func (s *source) subject(members []*member) subject {
 			score *= 0.6 // likely a verb and its object
 		}
 		if score > highest {
-			best, highest = t, score
+			best = t
+			highest = score
 		}
 	}
 	if best.phrase == nil {
 		return subject{}
 	}
 	holders := filter(members, func(m *member) bool { return m.object.holds(best.phrase) })
-	return subject{best.phrase, holders, best.weight, best.head > 0.7*best.weight}
+	return subject{phrase: best.phrase, holders: holders, weight: best.weight, heads: best.head > 0.7*best.weight}
 }
 
-// solid reports whether the subject is surely a noun phrase that says something.
-func (sub subject) solid() bool {
+// isMeaningful reports whether the subject is surely a noun phrase that says something.
+func (sub subject) isMeaningful() bool {
 	return len(sub.phrase) > 1 || len(sub.phrase) == 1 && sub.phrase[0].role != vague && (sub.phrase[0].verb == nil || sub.heads)
 }
 
@@ -98,7 +101,7 @@ type activity struct {
 	share float64
 }
 
-// activities returns what the members do, commonest first. It is padded to two.
+// activities returns what the members do, commonest first. Two empty ones follow.
 func activities(members []*member) []activity {
 	found := make([]activity, 0, 4)
 	var total float64
@@ -111,7 +114,8 @@ func activities(members []*member) []activity {
 		total += m.weight
 		i := slices.IndexFunc(found, func(a activity) bool { return a.noun == m.verb.noun })
 		if i < 0 {
-			i, found = len(found), append(found, activity{noun: m.verb.noun, weak: m.verb.weak})
+			i = len(found)
+			found = append(found, activity{noun: m.verb.noun, weak: m.verb.weak})
 		}
 		found[i].share += m.weight
 	}
@@ -122,9 +126,9 @@ func activities(members []*member) []activity {
 	return append(found, activity{}, activity{})
 }
 
-// doing returns the one or two activities that make up most of what the
+// mainActivity returns the one or two activities that make up most of what the
 // members do, as in "Reading and Writing", or "".
-func doing(members []*member, pair bool) string {
+func mainActivity(members []*member, pair bool) string {
 	switch a := activities(members); {
 	case pair && !a[0].weak && !a[1].weak && a[1].share >= 0.27 && a[0].share+a[1].share >= 0.65:
 		return a[0].noun + " and " + a[1].noun
@@ -137,13 +141,13 @@ func doing(members []*member, pair bool) string {
 
 // owner returns the name of the type or container that most members are part of.
 func (s *source) owner(members []*member) phrase {
-	for _, lead := range members[:min(len(members), 3)] {
+	for _, lead := range take(members, 3) {
 		name := lead.Owner
 		if name == "" && len(lead.parts) > 0 {
 			name = lead.Name
 		}
 		if name != "" && mostly(members, func(m *member) bool { return m.Owner == name || m.Name == name }) {
-			return s.thing(name[strings.LastIndexByte(name, '.')+1:]).object
+			return s.nounName(name[strings.LastIndexByte(name, '.')+1:]).object
 		}
 	}
 	return nil

@@ -34,14 +34,16 @@ func (s *source) findTests() {
 	var tested, all int
 	for i := range s.members {
 		m := &s.members[i]
-		if m.test = s.testKind(m, framework); isCase(m) {
+		m.test = s.testKind(m, framework)
+		if isCase(m) {
 			tested += m.lines
 		}
 		if m.Kind == record.Function || m.Kind == record.Statement {
 			all += m.lines
 		}
 	}
-	if s.hasTests = tested > 0 && (framework || tested*3 > all); !s.hasTests {
+	s.hasTests = tested > 0 && (framework || tested*3 > all)
+	if !s.hasTests {
 		for i := range s.members {
 			s.members[i].test = notTest
 		}
@@ -51,7 +53,7 @@ func (s *source) findTests() {
 func (s *source) testKind(m *member, framework bool) testKind {
 	switch m.Kind {
 	case record.Statement:
-		if title(m) != "" {
+		if testTitle(m) != "" {
 			return testCase
 		}
 		if hasPrefix(m.Signature, "beforeEach(", "afterEach(", "beforeAll(", "afterAll(", "before(", "after(", "vi.", "jest.") {
@@ -99,8 +101,8 @@ func (s *source) testFunctionKind(m *member, framework bool) testKind {
 
 const testCalls = "describe it test suite context specify"
 
-// title returns the title of a statement such as `describe("title", …`, or "".
-func title(m *member) string {
+// testTitle returns the title of a statement such as `describe("title", …`, or "".
+func testTitle(m *member) string {
 	callee, rest, ok := strings.Cut(m.Signature, "(")
 	if !ok || m.Kind != record.Statement {
 		return ""
@@ -124,9 +126,9 @@ func unquote(text string) string {
 	return strings.TrimSpace(content)
 }
 
-// tested returns what a test's name says it is about, as the code spells it.
-func tested(m *member) string {
-	if text := title(m); text != "" {
+// testSubject returns what a test's name says it is about, as the code spells it.
+func testSubject(m *member) string {
+	if text := testTitle(m); text != "" {
 		for _, prefix := range [...]string{"should ", "Test ", "test ", "Testing ", "tests for "} {
 			text = strings.TrimPrefix(text, prefix)
 		}
@@ -134,7 +136,7 @@ func tested(m *member) string {
 	}
 	text := m.Name
 	if i := strings.LastIndexByte(text, '_'); m.test == example && i >= 0 && !startsUpper(text[i+1:]) {
-		text = text[:i] // the rest only tells examples apart
+		text = text[:i] // The rest only tells examples apart.
 	}
 	for _, affix := range [...]string{"TestCase", "Tests", "Test", "testThat", "test", "Benchmark", "Example", "Fuzz"} {
 		text = strings.Trim(strings.TrimSuffix(strings.TrimPrefix(text, affix), capitalise(affix)), "_")
@@ -142,19 +144,19 @@ func tested(m *member) string {
 	return text
 }
 
-// spoken is tested with underscores as spaces, if that makes a noun phrase.
-func spoken(m *member) string {
-	if first, _, _ := strings.Cut(tested(m), "_"); strings.HasPrefix(m.Name, "test_") && dictionary()[first].verb == nil {
-		return strings.ReplaceAll(tested(m), "_", " ")
+// testedInProse is like testSubject, but turns underscores into spaces if that makes a noun phrase.
+func testedInProse(m *member) string {
+	if first, _, _ := strings.Cut(testSubject(m), "_"); strings.HasPrefix(m.Name, "test_") && dictionary()[first].verb == nil {
+		return strings.ReplaceAll(testSubject(m), "_", " ")
 	}
-	return tested(m)
+	return testSubject(m)
 }
 
 // testName reads a test's name. A verb there belongs to the subject, as in
 // "Header Parsing Tests", so it is turned into a noun at once.
 func (s *source) testName(m *member) name {
-	p := slices.DeleteFunc(s.split(tested(m)), func(w *word) bool { return hasPrefix(w.text, "Test") || w.text == "Issue" })
-	// A title goes on to say what its subject does.
+	p := slices.DeleteFunc(s.split(testSubject(m)), func(w *word) bool { return hasPrefix(w.text, "Test") || w.text == "Issue" })
+	// In "jar drops old cookies", only the words before the verb are the subject.
 	for i := 1; i < len(p); i++ {
 		if p[i].inflected && i+1 < len(p) || listed("Should Must Is Are Does Not Can Has Doesn", p[i].text) {
 			p = p[:i]
@@ -240,21 +242,25 @@ func (s *source) testDescription(g *group, cases []*member) string {
 	if suite := cases[0]; len(cases) == 1 {
 		if inner := filter(suite.parts, func(m *member) bool { return isCase(m) && m.group == g }); len(inner) > 0 {
 			sortByWeight(inner)
-			cases, total = inner, len(inner)
+			cases = inner
+			total = len(inner)
 		} else if titles := s.innerTitles(suite); len(titles) > 0 {
 			return "Covers " + quoteSome(titles, len(titles)) + "."
 		}
 	}
 	// A suite's own title adds nothing to those of its cases.
 	if inner := filter(cases, func(m *member) bool { return len(m.parts) == 0 || m.Depth > 0 }); len(inner) > 0 && cases[0].Depth > 0 {
-		cases, total = inner, total-len(cases)+len(inner)
+		total -= len(cases) - len(inner)
+		cases = inner
 	}
 	var names []string
-	for _, m := range cases[:min(len(cases), 4)] {
-		names = append(names, cmp.Or(title(m), tested(m), m.Name))
+	for _, m := range take(cases, 4) {
+		names = append(names, cmp.Or(testTitle(m), testSubject(m), m.Name))
 	}
-	total -= len(names) - len(distinct(slices.Clone(names)))
-	if names = distinct(names); cases[0].Kind == record.Statement {
+	withRepeats := len(names)
+	names = distinct(names)
+	total -= withRepeats - len(names)
+	if cases[0].Kind == record.Statement {
 		return "Covers " + quoteSome(names, total) + "."
 	}
 	return either(testNoun(cases) == "Tests", "Covers", testVerb(cases)) + " " + some(names, 3, total) + "."
@@ -264,7 +270,8 @@ func quoteSome(titles []string, total int) string {
 	var quoted []string
 	length := 0
 	for _, text := range titles {
-		if length += len(text); len(quoted) == 3 || len(quoted) > 0 && length > 100 {
+		length += len(text)
+		if len(quoted) == 3 || len(quoted) > 0 && length > 100 {
 			break
 		}
 		quoted = append(quoted, "“"+strings.Join(strings.Fields(text), " ")+"”")
@@ -279,7 +286,7 @@ func quoteSome(titles []string, total int) string {
 func (s *source) testIntent() string {
 	var cases []*member
 	var subjects []string
-	for _, g := range s.weightiestGroups() {
+	for _, g := range s.heaviestGroups() {
 		if here := filter(g.members, isCase); len(here) > 0 {
 			cases = append(cases, here...)
 			if strings.HasSuffix(g.topic.label, testNoun(here)) {
@@ -287,13 +294,14 @@ func (s *source) testIntent() string {
 			}
 		}
 	}
-	// Few suites, or short titles, say it in the author's words.
+	// If the suites are few and their titles short, the titles are quoted.
 	var titles []string
 	length := 0
 	for i := range s.members {
 		if m := &s.members[i]; isCase(m) && m.parent == nil {
-			text := spoken(m)
-			titles, length = append(titles, text), length+len(text)
+			text := testedInProse(m)
+			titles = append(titles, text)
+			length += len(text)
 			if len(titles) > 4 || length > goodLength-20 || text == "" || countWords(text) > 4 || hasPrefix(m.Signature, "it") || claim(m) != "" {
 				titles = nil
 				break
@@ -304,7 +312,7 @@ func (s *source) testIntent() string {
 		return testVerb(cases) + " " + series(distinct(titles)) + "."
 	}
 	sub := s.subject(cases)
-	shared := sub.solid() && sub.weight >= 0.75*weightOf(cases, everyone)
+	shared := sub.isMeaningful() && sub.weight >= 0.75*totalWeight(cases)
 	if text := claimsIntent(cases); text != "" && (!shared || len(cases) <= 3) {
 		return text
 	}
@@ -317,7 +325,7 @@ func (s *source) testIntent() string {
 	return testVerb(cases) + " " + briefSeries(subjects) + "."
 }
 
-// supportsTests reports whether a file without tests is there for others'.
+// supportsTests reports whether a file without tests exists to help those of other files.
 func (s *source) supportsTests(members []*member) bool {
 	return strings.HasSuffix(s.Package, "_test") ||
 		mostly(members, func(m *member) bool { return strings.Contains(m.Signature, "testing.T") }) ||

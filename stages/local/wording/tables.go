@@ -9,8 +9,8 @@ import (
 type verb struct {
 	base string // "parse"; empty where the word makes no sentence, as "is"
 	noun string // "Parsing"; empty for a verb known only to recognise prose
-	// weak verbs say little, and clear ones are no nouns, so that they count
-	// wherever they stand in a name.
+	// A weak verb says little. A clear one cannot be a noun, so it counts as the
+	// verb wherever it stands in a name.
 	weak, clear bool
 }
 
@@ -97,7 +97,7 @@ const (
 	represent require return reverse round simulate specify support take tell test throw transfer trigger try turn yield`
 )
 
-// accessors stand for "get" and "set" in functions too short to look for anything.
+// accessors replace "get" and "set" in very short functions, which look nothing up.
 var accessors = map[string]*verb{
 	"get": {base: "get", noun: "Accessors", weak: true},
 	"set": {base: "set", noun: "Accessors", weak: true},
@@ -130,7 +130,8 @@ const (
 	modifierWords = `
 	absolute active available bad basic big common current custom dynamic empty exact existing extra false fast final
 	first full generic global good invalid large last local long low high many max min missing multi multiple native
-	inner outer pending nested new newer older lower upper specific suitable effective latest sub next non old optional plain prev previous private public raw recursive relative safe short simple single
+	inner outer pending nested new newer older lower upper specific suitable effective latest sub next non old
+	optional plain prev previous private public raw recursive relative safe short simple single
 	slow small special static true unique unknown unsafe valid visible`
 
 	jointWords = `
@@ -160,7 +161,7 @@ const (
 // uncountable nouns take no plural.
 const uncountable = `access help code config content data info input memory metadata output state support text time usage`
 
-// dictionary is built on first use, as most commands never word anything.
+// dictionary is built on first use, as most commands do not need it.
 var dictionary = sync.OnceValue(func() map[string]entry {
 	entries := make(map[string]entry, 1024)
 	each := func(table string, edit func(e *entry, key, value string)) {
@@ -175,7 +176,8 @@ var dictionary = sync.OnceValue(func() map[string]entry {
 	verbs := func(table string, like verb) {
 		each(table, func(e *entry, key, value string) {
 			v := like
-			v.base, v.noun = strings.ReplaceAll(key[strings.IndexByte(key, '=')+1:], "+", " "), value
+			v.base = strings.ReplaceAll(key[strings.IndexByte(key, '=')+1:], "+", " ")
+			v.noun = value
 			e.verb = &v
 		})
 	}
@@ -212,7 +214,7 @@ const (
 	danglingWords = `a an and are as be by for from if in is of on or such than that the to used which with`
 	determiners   = `a all an any each every it its one some that the them this two whether if`
 
-	// sentenceOpeners give away a new sentence where the last had no full stop.
+	// sentenceOpeners mark a new sentence where the last had no full stop.
 	sentenceOpeners = `This The These It If Note Return Returns Similar Example Args Parameters`
 
 	// nounVerbs open a noun phrase as often as a command.
@@ -222,14 +224,14 @@ const (
 	sync test transfer update upload`
 )
 
-// clauseOpeners begin what a sentence can do without.
+// clauseOpeners begin a clause that can be cut from the end of a sentence.
 var clauseOpeners = []string{
 	"; ", ": ", " - ", " -- ", " — ", ", which ", ", where ", ", but ", ", so ", ", such as ", ", e.g.", ", i.e.", ", as ",
 	", with ", ", for example", ", or ", ", and returns ", ", based on ", " so that ", " because ",
 	" as defined ", " as specified ", " as described ", " such as ", " in order to ", " and returns ",
 }
 
-// remarks begin, in lower case, comments that describe nothing.
+// remarks are the openings, in lower case, of comments that describe nothing.
 var remarks = []string{
 	"author", "based on", "adapted ", "derived from", "ported ", "taken from", "copied ", "originally ", "written by",
 	"contributed by", "created ", "modified ", "maintainer", "maintained", "version", "revision", "last ", "changelog", "changes", "history",

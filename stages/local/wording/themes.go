@@ -66,7 +66,8 @@ func sharedKind(mentions []mention) string {
 	for _, m := range mentions {
 		if n := len(m.words); n > 1 {
 			kind := m.words[n-1]
-			if counts[kind]++; counts[kind] >= 3 && counts[kind]*10 >= len(mentions)*7 {
+			counts[kind]++
+			if counts[kind] >= 3 && counts[kind]*10 >= len(mentions)*7 {
 				return kind
 			}
 		}
@@ -85,10 +86,10 @@ func isContainer(folder, original string) bool {
 // mentionsOf reads the children's names. One weighs more for each file that it
 // holds, and for each other child whose intent speaks of it.
 func mentionsOf(folder string, children []child) []mention {
-	spoken := map[string]float64{}
+	intentsWith := map[string]float64{}
 	for _, c := range children {
 		for _, word := range distinct(words.Split(strings.ToLower(c.Intent))) {
-			spoken[singular(word)]++
+			intentsWith[singular(word)]++
 		}
 	}
 	var mentions []mention
@@ -103,11 +104,11 @@ func mentionsOf(folder string, children []child) []mention {
 			}
 		}
 		if named := nameWords(folder, c); len(named) > 0 {
-			fame := 0.2*math.Log1p(spoken[nameKey(c.stem)]) + 0.3/float64(len(named))
+			bonus := 0.2*math.Log1p(intentsWith[nameKey(c.stem)]) + 0.3/float64(len(named))
 			if describesWhole(c.Intent) {
-				fame += 0.2
+				bonus += 0.2
 			}
-			mentions = append(mentions, mention{named, float64(c.Files) + fame})
+			mentions = append(mentions, mention{named, float64(c.Files) + bonus})
 		}
 	}
 	return mentions
@@ -124,14 +125,14 @@ func topicsIn(summary string) []string {
 	return slices.DeleteFunc(topics, func(topic string) bool { return strings.TrimSpace(topic) == "" })
 }
 
-// nameWords returns the telling words of a child's name, spelt for a sentence.
+// nameWords returns the meaningful words of a child's name, spelt for a sentence.
 func nameWords(folder string, c child) []string {
 	parts := words.Split(c.stem)
 	if len(parts) > 2 && nameKey(parts[0]) == nameKey(folder) {
 		parts = parts[1:]
 	}
 	var kept []string
-	for _, part := range parts[:min(len(parts), maxNameWords)] {
+	for _, part := range take(parts, maxNameWords) {
 		lower := strings.ToLower(part)
 		if len(part) < 2 || len(part) > maxWordLength || part[0] <= '9' || listed(emptyWords, lower) || words.IsFiller(lower) ||
 			(len(kept) > 0 || !c.isFolder) && listed(platforms, lower) {
@@ -161,7 +162,8 @@ func mainThemes(mentions []mention) (topics []string, more bool) {
 				}
 			}
 			if score := weight * (1 + 0.4*float64(len(t.words)-1)); score > highest {
-				best, highest = t, score
+				best = t
+				highest = score
 			}
 		}
 		if best == nil {
@@ -175,12 +177,13 @@ func mainThemes(mentions []mention) (topics []string, more bool) {
 	return distinct(topics), slices.Contains(covered, false)
 }
 
-// text puts in the plural a theme that says what several different things are.
+// text returns the theme, in the plural if it ends several different names.
 func (t *theme) text(mentions []mention) string {
-	text, first := strings.Join(t.words, " "), mentions[t.holders[0]].words
+	text := strings.Join(t.words, " ")
 	last := t.words[len(t.words)-1]
-	if v := dictionary()[last].verb; t.heads > 1 && t.heads*3 >= len(t.holders)*2 && len(last) > 3 && (v == nil || listed(nounVerbs, last)) && !startsUpper(last) &&
-		slices.ContainsFunc(t.holders, func(i int) bool { return !slices.Equal(mentions[i].words, first) }) {
+	isNoun := len(last) > 3 && !startsUpper(last) && (dictionary()[last].verb == nil || listed(nounVerbs, last))
+	differs := func(i int) bool { return !slices.Equal(mentions[i].words, mentions[t.holders[0]].words) }
+	if isNoun && t.heads > 1 && t.heads*3 >= len(t.holders)*2 && slices.ContainsFunc(t.holders, differs) {
 		return plural(text)
 	}
 	return text
@@ -217,7 +220,7 @@ func themesOf(mentions []mention) []*theme {
 		}
 	}
 	themes := slices.DeleteFunc(slices.Collect(maps.Values(byKey)), func(t *theme) bool {
-		// A word in nearly every name tells none from the rest.
+		// A word that is in nearly every name distinguishes nothing.
 		return !named[t] && (len(t.holders) < 2 || len(t.holders)*10 > len(mentions)*6)
 	})
 	slices.SortFunc(themes, func(a, b *theme) int { return cmp.Or(a.holders[0]-b.holders[0], slices.Compare(a.words, b.words)) })

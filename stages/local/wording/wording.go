@@ -1,11 +1,10 @@
-// Package wording words a file's intent and its blocks' labels and
+// Package wording writes, with no model, a file's intent and its blocks' labels and
 // descriptions from its names and comments, and a folder's summary from its
-// children's names and intents, with no model.
+// children's names and intents.
 //
-// A file's words depend on its content alone, and on no rule for one
-// language's grammar. They repeat what the author wrote and understand none of
-// it: a misleading name or a stale comment gives a misleading result. Names
-// are read as English.
+// The text depends on the file's content alone. It repeats what the author wrote and
+// understands none of it: a misleading name or a stale comment gives a misleading
+// result. Names are read as English.
 package wording
 
 import (
@@ -13,10 +12,10 @@ import (
 	"irisd/stages/outline"
 )
 
-// Describe words the file and each group of unit numbers, in their order. No
+// Describe describes the file and each group of unit numbers, in their order. No
 // two labels are equal. The intent and the descriptions end in a full stop.
 func Describe(f *outline.File, groups [][]int) record.Answer {
-	s := survey(f, groups)
+	s := newSource(f, groups)
 	answer := record.Answer{Groups: make([]record.Group, len(groups))}
 	s.nameGroups()
 	for i, units := range groups {
@@ -24,7 +23,7 @@ func Describe(f *outline.File, groups [][]int) record.Answer {
 		answer.Groups[i] = record.Group{Label: g.topic.label, Description: s.description(g), Units: units}
 	}
 	if code, kept := withoutOwnTests(f, groups); len(kept) > 0 {
-		s = survey(code, kept)
+		s = newSource(code, kept)
 		s.nameGroups()
 	}
 	answer.Intent = s.intent()
@@ -34,6 +33,6 @@ func Describe(f *outline.File, groups [][]int) record.Answer {
 // Label names one group of unit numbers by what tells it from the rest of the
 // file. It takes time in proportion to the file.
 func Label(f *outline.File, units []int) string {
-	s := survey(f, [][]int{units})
+	s := newSource(f, [][]int{units})
 	return s.respell(s.topic(s.groups[0], nil)).label
 }

@@ -8,62 +8,64 @@ import (
 	"irisd/internal/text/words"
 )
 
-// A gloss is a declaration's comment, taken apart.
-type gloss struct {
-	// text is what the declaration does, as in "creates a pipe.", or else what
-	// it is, as in "A pipe.", or else a sentence that names it.
-	text       string
-	does, full bool
+// A comment is a declaration's comment as one sentence. If neither flag is set, the
+// text is a noun phrase, as in "A pipe."
+type comment struct {
+	text string
+	does bool // the text says what the declaration does, as in "creates a pipe."
+	full bool // the text has a subject of its own, as in "Pipe is a pair of ends."
 }
 
-// gloss reads a member's comment. The text is empty if the comment does not
+// commentOf reads a member's comment. The text is empty if the comment does not
 // describe the member, but remarks on it or heads a section.
-func (s *source) gloss(m *member) gloss {
+func (s *source) commentOf(m *member) comment {
 	text := tidy(m.Summary)
 	if m.Name == "" || text == "" || m.Docstring == "" && hasPrefix(strings.ToLower(text), remarks...) {
-		return gloss{}
+		return comment{}
 	}
 	for _, separator := range [...]string{" - ", ": ", " -- "} {
 		text = strings.TrimPrefix(text, m.Name+separator)
 	}
-	if text = whole(text); countWords(text) < 3 {
-		return gloss{}
+	text = asSentence(text, goodLength)
+	if countWords(text) < 3 {
+		return comment{}
 	}
-	for _, this := range [...]string{"This function ", "This method ", "This class ", "This interface ", "This trait ", "This struct ", "This type ", "This component ", "This hook "} {
-		if rest, ok := strings.CutPrefix(text, this); ok {
-			text = m.Name + " " + rest
+	if rest, ok := strings.CutPrefix(text, "This "); ok {
+		kind, said, more := strings.Cut(rest, " ")
+		if more && listed("function method class interface trait struct type component hook", kind) {
+			text = m.Name + " " + said
 		}
 	}
 	if first, rest, _ := strings.Cut(text, " "); strings.EqualFold(first, m.Name) && m.Kind == record.Function {
 		if adverb, after, _ := strings.Cut(rest, " "); strings.HasSuffix(adverb, "ly") && predicate(after, false) == after {
-			return gloss{text: rest, does: true}
+			return comment{text: rest, does: true}
 		}
 	}
 	if rest, ok := strings.CutPrefix(text, m.Name+" "); ok && (s.Language == "go" || predicate(text, true) == "" || predicate(rest, false) != "") {
-		verb, _, _ := strings.Cut(rest, " ")
+		verb := firstWord(rest)
 		if m.Kind == record.Function && isPlural(verb) && verb != "does" {
-			return gloss{text: rest, does: true}
+			return comment{text: rest, does: true}
 		}
 		if isPlural(verb) || listed("is has can will", verb) || s.Language == "go" && m.Kind == record.Type && isPlural(m.Name) && !words.IsFiller(verb) {
-			return gloss{text: text, full: true}
+			return comment{text: text, full: true}
 		}
 	}
 	if opening := strings.SplitN(text, " ", 3); listed("A An The", opening[0]) && opening[1] == m.Name {
-		return gloss{text: text, full: true}
+		return comment{text: text, full: true}
 	}
 	if m.Kind != record.Function && m.Kind != record.Type {
-		return gloss{}
+		return comment{}
 	}
 	if does := predicate(text, m.Kind == record.Function); does != "" {
-		return gloss{text: does, does: true}
+		return comment{text: does, does: true}
 	}
 	if m.Docstring != "" && m.Kind == record.Type && hasPrefix(text, "The ", "A ", "An ") && hasVerb(text) {
-		return gloss{text: text, full: true}
+		return comment{text: text, full: true}
 	}
 	if (m.Docstring != "" || hasPrefix(m.Leading, "/**", "///")) && startsUpper(text) && !isClause(text) {
-		return gloss{text: text}
+		return comment{text: text}
 	}
-	return gloss{}
+	return comment{}
 }
 
 // isClause reports whether text is likely a statement, and not a noun phrase.
@@ -90,20 +92,18 @@ func hasVerb(text string) bool {
 	return false
 }
 
-// naming returns a sentence that names the member, where its grammar allows.
-func (g gloss) naming(m *member) string {
+// withName returns a sentence that names the member, where its grammar allows.
+func (c comment) withName(m *member) string {
 	name := either(isConstructor(m), "The constructor", m.Name)
-	first, rest, _ := strings.Cut(g.text, " ")
+	first, rest, _ := strings.Cut(c.text, " ")
 	switch {
-	case g.does && words.Stem(first) == words.Stem(strings.Trim(name, "_")):
-		return capitalise(g.text) // not "parse parses"
-	case g.does:
-		return name + " " + g.text
-	case g.full || m.Kind != record.Type:
-		return g.text
-	case listed("A An The", first):
+	case c.does && words.Stem(first) == words.Stem(strings.Trim(name, "_")):
+		return capitalise(c.text) // This avoids "parse parses".
+	case c.does:
+		return name + " " + c.text
+	case !c.full && m.Kind == record.Type && listed("A An The", first):
 		return name + " is " + strings.ToLower(first) + " " + rest
 	default:
-		return g.text
+		return c.text
 	}
 }

@@ -1,7 +1,5 @@
 package stages
 
-// This file takes a file from its bytes to its outline.
-
 import (
 	"errors"
 	"fmt"
@@ -10,7 +8,6 @@ import (
 
 	"irisd/internal/record"
 	"irisd/internal/source/role"
-	"irisd/internal/source/secret"
 	"irisd/internal/text/decode"
 	"irisd/stages/outline"
 )
@@ -49,7 +46,7 @@ func Load(name string, size int64, read Reader, generated bool) (*Source, error)
 	language := outline.Detect(name, func() string {
 		var head []byte
 		head, readErr = read(headSize)
-		text, _, _ := decode.Text(head) // binary data is in no language
+		text, _, _ := decode.Text(head) // Binary data gives no text, and so no language.
 		return text
 	})
 	switch {
@@ -91,18 +88,7 @@ func ReadAll(read Reader) ([]byte, error) {
 
 func unreadable(err error) error {
 	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err) // the entry has the path already
+		err = errors.Unwrap(err) // The outer errors only repeat the path.
 	}
 	return record.Skip("cannot be read: " + err.Error())
-}
-
-// Parse outlines a file's bytes. Its secrets are masked first, the known ones
-// too, so that the database never sees them. The encoding is empty for plain UTF-8.
-func Parse(language *outline.Language, raw []byte, knownSecrets []string) (parsed *outline.File, encoding string, err error) {
-	text, encoding, err := decode.Text(raw)
-	if err != nil {
-		return nil, "", record.Skip(err.Error())
-	}
-	parsed, err = language.Parse(secret.Mask(text, knownSecrets...))
-	return parsed, encoding, err
 }

@@ -11,8 +11,8 @@ import (
 )
 
 // The key is that of the first release. Were it to change, every file would be
-// paid for again.
-func TestTheKeyOfPaidResultsIsPinned(t *testing.T) {
+// sent to the model again.
+func TestTheKeyOfModelResultsIsPinned(t *testing.T) {
 	key := Model{Name: "openai:fake", Strategy: adaptive}.Key(outline.Detect("a.go", nil))
 	if want := "123ea5b963c8f2fb318aae08d223e68f"; key.String() != want {
 		t.Errorf("the key is %s, want %s", key, want)

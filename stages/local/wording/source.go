@@ -10,39 +10,40 @@ import (
 	"irisd/stages/outline"
 )
 
-// maxMembers is how many of a group's members, the weightiest, have a say.
+// maxMembers is how many of a group's heaviest members are considered.
 const maxMembers = 20
 
-// A source is a file with what the wording has learnt of it.
+// A source is a file whose declarations are weighed, grouped and have their names parsed.
 type source struct {
 	*outline.File
 	vocabulary
-	members []member // one for each declaration
-	groups  []*group
-	// spread is the weight, by stem, of the members whose names have the word.
-	spread map[int32]float64
+	members   []member // one for each declaration
+	groups    []*group
+	declLines int // of all the declarations but imports
+	// stemWeights is the weight, by stem, of the members whose names have the word.
+	stemWeights map[int32]float64
 	// hasTests says that the file exists for its tests.
 	hasTests bool
 	// exportsByKeyword says that what is not marked "export" is private.
 	exportsByKeyword bool
 }
 
-// A member is a declaration with its importance and the reading of its name.
+// A member is a declaration with its importance and its parsed name.
 type member struct {
 	*record.Decl
 	name
 	index  int
-	parent *member // its class or container, also where that is only its receiver
+	parent *member // its class or container, or the type of a method's receiver
 	parts  []*member
 	group  *group
 	lines  int // without those of its parts
 	weight float64
 	test   testKind
-	// borrowed says that the name was taken from the body.
-	borrowed bool
+	// fromBody says that the declared name means nothing, and name was taken from the body.
+	fromBody bool
 }
 
-// A group is a block in the making.
+// A group is the members of one block.
 type group struct {
 	// members are in order of weight. A container that is here with most of
 	// its parts stands for them, and carries their weight.
@@ -52,13 +53,12 @@ type group struct {
 	topic   topic
 }
 
-// survey weighs and reads the declarations. Those in none of the groups form
-// one more, at the end.
-func survey(f *outline.File, groups [][]int) *source {
-	s := &source{File: f, members: make([]member, len(f.Decls)), spread: map[int32]float64{}}
+// newSource puts the declarations that are in none of the groups in one more, at the end.
+func newSource(f *outline.File, groups [][]int) *source {
+	s := &source{File: f, members: make([]member, len(f.Decls)), stemWeights: map[int32]float64{}}
 	size := min(2*len(f.Decls), 256)
 	s.vocabulary = vocabulary{words: make(map[string]*word, size), stems: make(map[string]int32, size/2)}
-	s.link()
+	s.findParents()
 	s.findTests()
 
 	for range len(groups) + 1 {
@@ -74,18 +74,21 @@ func survey(f *outline.File, groups [][]int) *source {
 	}
 	for i := range s.members {
 		if m := &s.members[i]; m.Kind != record.Import {
-			m.group, m.weight = cmp.Or(groupOf[m.Unit], s.groups[len(groups)]), s.weigh(m)
+			m.group = cmp.Or(groupOf[m.Unit], s.groups[len(groups)])
+			m.weight = s.weigh(m)
+			s.declLines += m.lines
 		}
 	}
-	s.fold()
+	s.fillGroups()
 	for _, g := range s.groups {
 		sortByWeight(g.members)
-		g.count, g.members = len(g.members), g.members[:min(len(g.members), maxMembers)]
+		g.count = len(g.members)
+		g.members = take(g.members, maxMembers)
 		for _, m := range g.members {
-			m.name = s.read(m)
+			m.name = s.parseName(m)
 			g.weight += m.weight
 			for _, w := range m.object {
-				s.spread[w.stem] += m.weight
+				s.stemWeights[w.stem] += m.weight
 			}
 		}
 	}
@@ -95,8 +98,8 @@ func survey(f *outline.File, groups [][]int) *source {
 	return s
 }
 
-// link ties each declaration to its container.
-func (s *source) link() {
+// findParents ties each declaration to its container.
+func (s *source) findParents() {
 	types := map[string]*member{}
 	for i := range s.Decls {
 		d := &s.Decls[i]
@@ -134,7 +137,7 @@ func (s *source) weigh(m *member) float64 {
 	switch {
 	case m.test.isCase():
 		return weight * 2
-	case m.Kind == record.Statement && isWiring(m.Signature), isTestModule(m.Decl), isExtension(m.Decl) && m.parent != nil:
+	case m.Kind == record.Statement && onlyExports(m.Signature), isTestModule(m.Decl), isExtension(m.Decl) && m.parent != nil:
 		return weight * 0.05
 	case m.Kind == record.Statement, m.Kind == record.State && m.parent != nil:
 		weight *= 0.4
@@ -155,22 +158,23 @@ func (s *source) weigh(m *member) float64 {
 	}
 }
 
-// fold fills the groups, letting each container that is whole in one stand for
-// its parts there.
-func (s *source) fold() {
+// fillGroups lists each group's members. A container whose parts are mostly in its
+// own group is listed in their place.
+func (s *source) fillGroups() {
 	folded := make([]bool, len(s.members))
 	for i := len(s.members) - 1; i >= 0; i-- {
 		m := &s.members[i]
 		var here, all float64
 		for _, part := range m.parts {
-			if all += part.weight; part.group == m.group {
+			all += part.weight
+			if part.group == m.group {
 				here += part.weight
 			}
 		}
 		if here < 0.6*all || isAnonymous(m) || isTestModule(m.Decl) {
 			continue
 		}
-		// Its parts are one subject, so they count for less than as many others.
+		// The parts share one subject, so they count for less than unrelated members would.
 		m.weight += 0.8 * here
 		for _, part := range m.parts {
 			folded[part.index] = part.group == m.group
@@ -187,30 +191,31 @@ func sortByWeight(members []*member) {
 	slices.SortFunc(members, func(a, b *member) int { return cmp.Or(cmp.Compare(b.weight, a.weight), a.index-b.index) })
 }
 
-// read reads a member's name or, if that means nothing, its body.
-func (s *source) read(m *member) name {
+// parseName parses a member's name or, if that means nothing, takes one from its body.
+func (s *source) parseName(m *member) name {
 	var n name
 	switch {
 	case m.test.isCase():
 		return s.testName(m)
-	case m.test == testHook, isMain(m), isSpecial(m.Name) && !isConstructor(m), m.Name == "" && isWiring(m.Signature):
+	case m.test == testHook, isMain(m), isSpecial(m.Name) && !isConstructor(m), m.Name == "" && onlyExports(m.Signature):
 		return name{}
 	case isConstructor(m):
 		return name{verb: dictionary()["setup"].verb}
 	case isAnonymous(m):
 	case m.Kind == record.Function && !s.isComponent(m):
-		n = action(s.split(s.unglue(m)))
+		n = verbName(s.split(s.splitAfterVerb(m)))
 		if n.verb != nil && m.lines <= 6 {
 			n.verb = cmp.Or(accessors[n.verb.base], n.verb)
 		}
 	default:
-		n = s.thing(m.Name)
+		n = s.nounName(m.Name)
 	}
 	if s.hasTests && len(n.object) > 1 && n.object[0].text == "Test" {
-		n = action(n.object[1:])
+		n = verbName(n.object[1:])
 	}
 	if n.meaningless() && m.Name != "_" {
-		n, m.borrowed = s.bodyName(m), true
+		m.fromBody = true
+		return s.bodyName(m)
 	}
 	return n
 }
@@ -218,6 +223,20 @@ func (s *source) read(m *member) name {
 // imports reports whether the name of an imported module holds the text.
 func (s *source) imports(text string) bool {
 	return slices.ContainsFunc(s.members, func(m member) bool { return m.Kind == record.Import && strings.Contains(m.Name, text) })
+}
+
+// allMembers returns the members of all the groups, heaviest first.
+func (s *source) allMembers() []*member {
+	var all []*member
+	for _, g := range s.groups {
+		all = append(all, g.members...)
+	}
+	sortByWeight(all)
+	return all
+}
+
+func totalWeight(members []*member) float64 {
+	return weightOf(members, func(*member) bool { return true })
 }
 
 // weightOf sums the weight of the members that pass a test.
@@ -250,25 +269,27 @@ func ofKind(kind record.Kind) func(*member) bool {
 	return func(m *member) bool { return m.Kind == kind }
 }
 
-// withoutOwnTests returns the file and its groups up to the module of tests
-// that ends it, which is not why it exists. There are no groups if it has no
-// such module, or nothing else.
+// withoutOwnTests cuts off the module of tests that ends a Rust file, since the intent
+// should not speak of it. It returns no groups if there is no such module, or nothing else.
 func withoutOwnTests(f *outline.File, groups [][]int) (code *outline.File, kept [][]int) {
 	end := slices.IndexFunc(f.Decls, func(d record.Decl) bool { return isTestModule(&d) })
 	if end < 0 || f.Decls[len(f.Decls)-1].End > f.Decls[end].End {
 		return nil, nil
 	}
-	file, head := *f, *f.Outline // copies, since the caller's must stay whole
-	head.Decls = slices.Clone(f.Decls[:end])
-	file.Outline, code = &head, &file
+	// These are copies, since the caller's file must stay whole.
+	code = new(*f)
+	code.Outline = new(*f.Outline)
+	code.Decls = slices.Clone(f.Decls[:end])
 	lastUnit := 0
 	for i := range code.Decls {
 		d := &code.Decls[i]
 		n, _ := slices.BinarySearch(d.Uses, end)
-		d.Uses, lastUnit = d.Uses[:n], max(lastUnit, d.Unit)
+		d.Uses = d.Uses[:n]
+		lastUnit = max(lastUnit, d.Unit)
 	}
 	for _, units := range groups {
-		if units = slices.DeleteFunc(slices.Clone(units), func(unit int) bool { return unit > lastUnit }); len(units) > 0 {
+		units = slices.DeleteFunc(slices.Clone(units), func(unit int) bool { return unit > lastUnit })
+		if len(units) > 0 {
 			kept = append(kept, units)
 		}
 	}

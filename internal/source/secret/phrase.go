@@ -1,0 +1,92 @@
+package secret
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A phrase is a way to give a password without assigning it, as in "mysql -pSECRET".
+type phrase struct {
+	hints   []string // in lower case; the pattern is tried only on lines that have one
+	pattern *regexp.Regexp
+	// loose marks a pattern that matches so much that ordinary words are left alone.
+	loose bool
+}
+
+// phraseOf compiles a pattern in which § stands for the password.
+func phraseOf(hints, pattern string) *phrase {
+	const password = `(?:\\?"([^"\\\n]+)\\?"|'([^'\n]+)'|([^\s"'\x60\\;|<>(),]+))` //nolint:gosec // it is a pattern
+	return &phrase{hints: strings.Fields(hints), pattern: regexp.MustCompile(strings.ReplaceAll(pattern, "§", password))}
+}
+
+// gap matches what separates two arguments, in a command line or in a list.
+const gap = `(?: +|["'], *)`
+
+var phrases = []*phrase{
+	phraseOf("identified", `(?i)identified (?:with \w+ )?(?:by|as) +§`),
+	phraseOf("curl wget", ` (?:-u|-U|--user|--proxy-user|--auth)[ =]?["']?[^\s:"']*:§`),
+	phraseOf("mysql maria 7z", `\b(?:mysql|maria|7z).*[ "']-p§`),
+	phraseOf("login sshpass mongo security", `(?:login|sshpass|mongo|security).*?[ "']-[pw]`+gap+`§`),
+	phraseOf("sqlcmd zip mosq ipmitool", `(?:sqlcmd|zip|mosq|ipmitool).* -P *§`),
+	phraseOf("redis", `redis-cli.*[ "']-a`+gap+`§`),
+	phraseOf("ldap", `ldap\w+ .*-w +§`),
+	phraseOf("openssl", `openssl .*(?: -k +|pass:)§`),
+	phraseOf("htpasswd", `htpasswd +-\w*b.* §\s*$`),
+	phraseOf("smbclient", `-U *\w+%§`),
+	phraseOf("pass secret token key", `(?:^|[ "'])--?[\w-]*(?:pass|passwd|password|passphrase|secret|token|api-?key)`+gap+`§`),
+	phraseOf("pass sudo login", `(?:echo|printf) +(?:-\w+ +|'%s\S*' +)?§ *\|.*(?:passw|passphrase|sudo -S|login)`),
+	phraseOf("pass sudo login", `(?:passw|passphrase|sudo -S|login).*<<< *§`),
+	phraseOf("bearer basic", `(?:Bearer|Basic) +["'] *[+.] *["']§`),
+	phraseOf("bearer", `["' ]Bearer +§["']`),
+	phraseOf("cookie sess", `(?i)(?:cookie["']?[:,] *["']?\w+|sess(?:ion)?_?(?:id)?)=§`),
+	phraseOf("pass pwd secret", `(?i)(?:password|passwd|passphrase|pwd|secret)(?: is:? |: |=)§(?:\.?\s*$|["'<;&]| \*/)`),
+	phraseOf("pass secret token", `(?i)\$\{[\w.-]*(?:password|secret|token)[\w.-]*:-?([^}]+)\}`),
+	phraseOf("pass secret token", `(?i)\b(?:set|config|setx) +\S*(?:password|secret|token)\S* +§\s*$`),
+	phraseOf("pass secret token", `(?i)(?:password|secret|token)\w*(?::| =>?) %q[(\[{]([^)\]}]+)`),
+	// Any lone word in quotes, on a line that speaks of a password.
+	{
+		hints:   strings.Fields("passw pwd secret api_key api-key apikey credential btoa( wifi tochararray"),
+		pattern: regexp.MustCompile(`["'](?:\w+:)?([A-Za-z][a-z]{5,})(?:\\[rn])?["'](?:$|[^:=\]]|= *=|\]\s*(?:$|[),;]))`),
+		loose:   true,
+	},
+	phraseOf("pass", `(?:requirepass|login \S+ password) +§`),
+}
+
+// findPhrase looks for a phrase on the line that holds i, and on its continuations.
+func (s *scanner) findPhrase(p *phrase, i int) {
+	if i < s.phraseEnds[p] {
+		return
+	}
+	start := max(0, i-maxBare)
+	start += strings.LastIndexByte(s.text[start:i], '\n') + 1
+	end := i
+	for end < min(len(s.text), i+4*maxBare) && (s.text[end] != '\n' || s.at(end-1) == '\\') {
+		end++
+	}
+	if s.phraseEnds == nil {
+		s.phraseEnds = map[*phrase]int{}
+	}
+	// A long line is searched in overlapping windows, so that no phrase is cut in two.
+	s.phraseEnds[p] = min(end, i+3*maxBare)
+	line := strings.ReplaceAll(s.text[start:end], "\\\n", "  ")
+	for _, match := range p.pattern.FindAllStringSubmatchIndex(line, -1) {
+		for group := range slices.Chunk(match[2:], 2) {
+			if group[0] < 0 {
+				continue
+			}
+			value := line[group[0]:group[1]]
+			if couldBePassword("password", value) && (!p.loose || !s.isOrdinary(value)) {
+				s.add(start+group[0], start+group[1])
+			}
+		}
+	}
+}
+
+// fieldWords stand beside "password" in forms and in lists of fields.
+var fieldWords = setOf("username account address hostname database domain confirm current submit change forgot hidden")
+
+// isOrdinary reports whether a word is one that code uses, here or everywhere.
+func (s *scanner) isOrdinary(word string) bool {
+	return numberedWords.has(word) || fieldWords.has(word) || gradeOf(word) > harmless || s.isName != nil && s.isName(word)
+}
