@@ -32,7 +32,7 @@ const (
 	FormatKey = "format"
 )
 
-// Check returns these for a database that cannot be used as it is.
+// These are among the errors of Check. Upgrade mends only the first.
 var (
 	ErrOutdated  = errors.New("its format is out of date; run the command again to upgrade it")
 	ErrForeign   = errors.New("it is not an irisd database; choose another file")
@@ -51,8 +51,7 @@ func ParseFormat(text []byte) int {
 // Init marks a new database as being in the current format.
 func Init(tx *bolt.Tx) error { return setFormat(tx, released.latest()) }
 
-// Check returns nil if the database is in the current format, ErrOutdated if it
-// is in an older one, and another error if this program must leave it alone.
+// Check returns an error unless the database is in the current format.
 func Check(tx *bolt.Tx) error { return released.check(tx) }
 
 // Upgrade brings db to the current format. If there is anything to do, it first

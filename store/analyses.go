@@ -1,7 +1,6 @@
 package store
 
-// This file stores and reads what is known of files: their sources, outlines
-// and results, and the answers of models.
+// This file stores and reads sources, outlines, results and answers.
 
 import (
 	"bytes"
@@ -30,7 +29,8 @@ func (b *Batch) PutAnswer(key record.Key, answer *record.Answer) {
 
 // Sources returns the decoded text for each hash, or nil where it is absent or damaged.
 func (db *DB) Sources(hashes []record.Hash) ([]*string, error) {
-	return loadWith(db, sources, encodeKeys(hashes, hashKey), func(v value) *string {
+	keys := mapped(hashes, func(hash record.Hash) []byte { return hash[:] })
+	return loadWith(db, sources, keys, func(v value) *string {
 		if content := v.content(); content != nil {
 			return new(string(content))
 		}
@@ -40,19 +40,19 @@ func (db *DB) Sources(hashes []record.Hash) ([]*string, error) {
 
 // Source returns the decoded text of the file whose bytes have this hash.
 func (db *DB) Source(hash record.Hash) (string, error) {
-	found, err := db.Sources([]record.Hash{hash})
+	found, err := db.contents(sources, [][]byte{hash[:]})
 	if err != nil {
 		return "", err
 	}
 	if found[0] == nil {
 		return "", db.notFound("source %s", hash)
 	}
-	return *found[0], nil
+	return string(found[0]), nil
 }
 
 // Outlines returns the outline for each key, or nil where it is absent or damaged.
 func (db *DB) Outlines(keys []record.FileKey) ([]*record.Outline, error) {
-	return load[record.Outline](db, outlines, encodeKeys(keys, fileKey))
+	return load[record.Outline](db, outlines, mapped(keys, fileKey))
 }
 
 // Outline returns the outline stored under key.
@@ -70,18 +70,18 @@ func (db *DB) Outline(key record.FileKey) (*record.Outline, error) {
 // HasOutlines reports for each key whether an undamaged outline is stored.
 func (db *DB) HasOutlines(keys []record.FileKey) ([]bool, error) {
 	stored := make([]bool, len(keys))
-	err := db.visit(outlines, encodeKeys(keys, fileKey), func(i int, _ value) { stored[i] = true })
+	err := db.visit(outlines, mapped(keys, fileKey), func(i int, _ value) { stored[i] = true })
 	return stored, err
 }
 
 // Results returns the result for each key, or nil where it is absent or damaged.
 func (db *DB) Results(keys []record.FileKey) ([]*record.Result, error) {
-	return load[record.Result](db, results, encodeKeys(keys, fileKey))
+	return load[record.Result](db, results, mapped(keys, fileKey))
 }
 
 // Answers returns the answer for each key, or nil where it is absent or damaged.
 func (db *DB) Answers(keys []record.Key) ([]*record.Answer, error) {
-	return load[record.Answer](db, answers, encodeKeys(keys, plainKey))
+	return load[record.Answer](db, answers, mapped(keys, plainKey))
 }
 
 // A Presence is what can be told of a result without decompressing it.
@@ -98,7 +98,7 @@ func (db *DB) Probe(keys []record.FileKey) ([]Presence, error) {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(i, j int) int { return bytes.Compare(keys[i].Hash[:], keys[j].Hash[:]) })
-	sorted := encodeKeys(order, func(i int) []byte { return fileKey(keys[i]) })
+	sorted := mapped(order, func(i int) []byte { return fileKey(keys[i]) })
 	presences := make([]Presence, len(keys))
 	err := db.visit(results, sorted, func(n int, v value) {
 		presences[order[n]] = Presence{Found: true, Partial: v.isPartial()}
@@ -115,22 +115,15 @@ type Analysis struct {
 
 // Analyses returns the analysis of each entry.
 func (db *DB) Analyses(entries []record.Entry) ([]Analysis, error) {
-	var hashes [][]byte
-	var outlineKeys, resultKeys []record.FileKey
-	for _, e := range entries {
-		hashes = append(hashes, hashKey(e.Hash))
-		outlineKeys = append(outlineKeys, e.OutlineKey())
-		resultKeys = append(resultKeys, e.ResultKey())
-	}
-	texts, err := db.contents(sources, hashes)
+	texts, err := db.contents(sources, mapped(entries, func(e record.Entry) []byte { return e.Hash[:] }))
 	if err != nil {
 		return nil, err
 	}
-	parsed, err := db.Outlines(outlineKeys)
+	parsed, err := db.Outlines(mapped(entries, func(e record.Entry) record.FileKey { return e.OutlineKey() }))
 	if err != nil {
 		return nil, err
 	}
-	found, err := db.Results(resultKeys)
+	found, err := db.Results(mapped(entries, func(e record.Entry) record.FileKey { return e.ResultKey() }))
 	analyses := make([]Analysis, len(found))
 	for i := range analyses {
 		analyses[i] = Analysis{Text: texts[i], Outline: parsed[i], Result: found[i]}

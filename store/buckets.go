@@ -7,7 +7,7 @@ import (
 	"irisd/migrations"
 )
 
-// A bucket is the name of a bbolt bucket. The package comment says what each holds.
+// A bucket is the name of a bbolt bucket. doc.go says what each holds.
 type bucket string
 
 const (
@@ -36,7 +36,6 @@ var keySizes = map[bucket][]int{
 	statDigests: {20}, spend: {10}, absences: {16},
 }
 
-func hashKey(hash record.Hash) []byte   { return hash[:] }
 func plainKey(key record.Key) []byte    { return key[:] }
 func fileKey(key record.FileKey) []byte { return slices.Concat(key.Hash[:], key.Recipe[:]) }
 func digestOf(parts ...string) []byte   { return plainKey(record.KeyOf(parts...)) }

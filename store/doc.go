@@ -4,8 +4,7 @@
 // treat a value with a bad checksum as absent; storing it again repairs it. The
 // file is open and locked only for one bounded batch at a time, so other
 // processes can use it during a scan. It must be on a local Unix file system.
-// "Sound" means undamaged. Check, Repair, Sweep and Purge work on a copy of the
-// file in memory (image.go) and on the references between records (references.go).
+// "Sound" means undamaged.
 //
 // # Format 1
 //
@@ -68,11 +67,10 @@
 // request's "root" and "path", are escaped as the inside of an ASCII Go string
 // literal first.
 //
-// These JSON fields are optional, and a record without them is as valid: a scan's
-// "rev", "uncommitted", "automatic", "selection" and "stop_cause", and a request's
-// "not_sent". Where either of the last two is missing, it is derived from the
-// words of "stopped" or "error". A file is pending if its text "failed" begins
-// with "not analysed yet: ". See states.go.
+// These JSON fields are optional: a scan's "rev", "uncommitted", "automatic",
+// "selection" and "stop_cause", and a request's "not_sent". Where the last two are
+// missing, states.go derives them from the words of "stopped" and "error". A file
+// is pending if its text "failed" begins with "not analysed yet: ".
 //
 // Whatever is pointed to is written no later than what points to it: contents,
 // then folders from the bottom up, then the scan.

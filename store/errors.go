@@ -39,7 +39,8 @@ func explain(path string, err error) error {
 		err = fmt.Errorf("%w; wait for that to finish, or choose another file", err)
 	case errors.Is(err, errForeign):
 		err = fmt.Errorf("%w; choose another file", err)
-	case isNotBbolt(err):
+	case errors.Is(err, berrors.ErrInvalid), errors.Is(err, berrors.ErrVersionMismatch),
+		strings.Contains(err.Error(), "file size too small"): // bbolt has no sentinel for this.
 		err = fmt.Errorf("%w, or its first pages are damaged; choose another file, or run irisd db repair", errForeign)
 	case errors.Is(err, errDamaged), errors.Is(err, berrors.ErrChecksum):
 		err = fmt.Errorf("%w; run irisd db repair, which keeps all that is sound", err)
@@ -51,13 +52,6 @@ func explain(path string, err error) error {
 		err = fmt.Errorf("%w; check its permissions, or choose another file", err)
 	}
 	return &Error{Path: path, Err: err}
-}
-
-// isNotBbolt reports whether bbolt refused a file for its first pages. It has to
-// compare text, because bbolt has no sentinel for a file that is too small.
-func isNotBbolt(err error) bool {
-	return errors.Is(err, berrors.ErrInvalid) || errors.Is(err, berrors.ErrVersionMismatch) ||
-		strings.Contains(err.Error(), "file size too small")
 }
 
 // isOutOfSpace has to compare text, because bbolt does not wrap the cause when

@@ -117,19 +117,18 @@ func (im *image) addBucket(b boltfile.Bucket) {
 // Names have no checksum, so this is how damage to one is told from a bucket of
 // a later version. No new bucket may have a name so like an old one's.
 func isMisspelt(name bucket) bool {
-	names := append(slices.Collect(maps.Keys(keySizes)), header)
-	return slices.ContainsFunc(names, func(known bucket) bool {
-		if len(known) != len(name) {
-			return false
-		}
+	for _, known := range append(slices.Collect(maps.Keys(keySizes)), header) {
 		different := 0
-		for i := range len(name) {
+		for i := range min(len(name), len(known)) {
 			if known[i] != name[i] {
 				different++
 			}
 		}
-		return different == 1
-	})
+		if different == 1 && len(name) == len(known) {
+			return true
+		}
+	}
+	return false
 }
 
 func (im *image) fault(format string, args ...any) {
@@ -154,6 +153,12 @@ func (im *image) in(names ...bucket) []address {
 	}
 	slices.SortFunc(found, byAddress)
 	return found
+}
+
+func (im *image) drop(addresses []address) {
+	for _, a := range addresses {
+		delete(im.records, a)
+	}
 }
 
 // isUpToDate reports whether nothing has been committed to file since it was copied.

@@ -43,7 +43,7 @@ func (db *DB) PutSegment(root string, segment record.Key, parts [][]byte) error 
 
 // Parts returns the content of each part, or nil where it is absent or damaged.
 func (db *DB) Parts(root string, parts []Part) ([][]byte, error) {
-	return db.contents(indices, encodeKeys(parts, func(p Part) []byte { return p.key(root) }))
+	return db.contents(indices, mapped(parts, func(p Part) []byte { return p.key(root) }))
 }
 
 // Manifest returns what was last published for a root's index, or nil if that

@@ -29,7 +29,11 @@ func pagesOf(tx *bolt.Tx) *pageChecker {
 // checkTop checks the pages that any transaction may use: the meta pages, the
 // list of free pages and the list of buckets. With one meta page damaged, bbolt
 // might silently go back a commit.
-func (p *pageChecker) checkTop(tx *bolt.Tx) {
+func checkTop(tx *bolt.Tx, fileSize int64) error {
+	if fileSize < tx.Size() {
+		return fmt.Errorf("%w (cut short at %d of %d bytes)", errDamaged, fileSize, tx.Size())
+	}
+	p := pagesOf(tx)
 	for id := range uint64(2) {
 		meta, sound := p.Meta(id)
 		if !sound {
@@ -43,6 +47,7 @@ func (p *pageChecker) checkTop(tx *bolt.Tx) {
 		}
 	}
 	p.checkPrefix(uint64(tx.Cursor().Bucket().Root()), nil, 0)
+	return nil
 }
 
 // checkKey checks the pages on the way from page id to a key.

@@ -5,9 +5,6 @@ import (
 	"slices"
 )
 
-// This file has the ways to read many records. They copy values while the file
-// is locked, and decompress and decode them afterwards.
-
 // visit calls found with the index and the value of each key that has a sound
 // one. The file is locked during the call, and the value is valid only then.
 func (db *DB) visit(name bucket, keys [][]byte, found func(i int, v value)) error {
@@ -27,7 +24,7 @@ func (db *DB) visit(name bucket, keys [][]byte, found func(i int, v value)) erro
 }
 
 // loadWith returns what decode makes of each key's value. It passes nil for a
-// value that is absent or damaged.
+// value that is absent or damaged, and decodes after the file is unlocked.
 func loadWith[T any](db *DB, name bucket, keys [][]byte, decode func(value) T) ([]T, error) {
 	records := make([]T, 0, len(keys))
 	for chunk := range slices.Chunk(keys, chunkSize) {
@@ -67,13 +64,7 @@ func (db *DB) prefixed(name bucket, prefix []byte) (items []item, err error) {
 // loadPrefixed returns the undamaged JSON records whose keys have a prefix.
 func loadPrefixed[T any](db *DB, name bucket, prefix []byte) ([]*T, error) {
 	items, err := db.prefixed(name, prefix)
-	var records []*T
-	for _, it := range items {
-		if decoded := decode[T](it.value); decoded != nil {
-			records = append(records, decoded)
-		}
-	}
-	return records, err
+	return mapped(decodeAll(items, decode[T]), func(record T) *T { return &record }), err
 }
 
 // decodeAll returns the records in items, without those that cannot be decoded.
@@ -86,12 +77,13 @@ func decodeAll[T any](items []item, decode func(value) *T) (records []T) {
 	return records
 }
 
-func encodeKeys[K any](keys []K, encode func(K) []byte) [][]byte {
-	encoded := make([][]byte, len(keys))
-	for i, key := range keys {
-		encoded[i] = encode(key)
+// mapped returns what convert makes of each element.
+func mapped[From, To any](list []From, convert func(From) To) []To {
+	converted := slices.Grow([]To(nil), len(list))
+	for _, element := range list {
+		converted = append(converted, convert(element))
 	}
-	return encoded
+	return converted
 }
 
 // notFound returns the error for a record that is absent or damaged.

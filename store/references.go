@@ -4,7 +4,6 @@ package store
 // to find what is missing, and a sweep follows them to find what is unused.
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/google/uuid"
@@ -25,7 +24,7 @@ func references(from address, v value) (to []address, ok bool) {
 	switch from.bucket {
 	case scans, receipts:
 		if scan := decodeScan(v); scan != nil {
-			return folderRefs(scan.Snapshot), true
+			return refsTo(folders, scan.Snapshot), true
 		}
 	case folders:
 		if children, ok := parseFolder(v.content()); ok {
@@ -33,7 +32,7 @@ func references(from address, v value) (to []address, ok bool) {
 		}
 	case trees:
 		if saved := decode[storedConcordance](v); saved != nil {
-			return append(folderRefs(saved.Snapshot), address{views, from.key}), true
+			return append(refsTo(folders, saved.Snapshot), address{views, from.key}), true
 		}
 	case views:
 		return []address{{trees, from.key}}, true
@@ -64,16 +63,19 @@ func references(from address, v value) (to []address, ok bool) {
 	return nil, false
 }
 
-func folderRefs(digest record.Key) []address {
-	if digest.IsZero() {
-		return nil
+// refsTo returns the addresses of some keys in a bucket, without the zero keys.
+func refsTo(name bucket, keys ...record.Key) (to []address) {
+	for _, key := range keys {
+		if !key.IsZero() {
+			to = append(to, at(name, key[:]))
+		}
 	}
-	return []address{at(folders, digest[:])}
+	return to
 }
 
 func childRefs(children []child) (to []address) {
 	for _, c := range children {
-		to = append(to, folderRefs(c.Folder)...)
+		to = append(to, refsTo(folders, c.Folder)...)
 		if c.HasResult() {
 			to = append(to, at(sources, c.Hash[:]), at(outlines, fileKey(c.OutlineKey())), at(results, fileKey(c.ResultKey())))
 		}
@@ -102,12 +104,7 @@ func promptRefs(r *record.Request, id string) (to []address) {
 			to = append(to, at(sources, f.Hash[:]), about(record.HashSubject(f.Hash)))
 		}
 	}
-	for _, part := range parts {
-		if !part.IsZero() {
-			to = append(to, at(blobs, part[:]))
-		}
-	}
-	return to
+	return append(to, refsTo(blobs, parts...)...)
 }
 
 // follow follows references from all records of some buckets. It returns the
@@ -156,7 +153,7 @@ func (im *image) requireNoted(missing []address) {
 
 // noteAbsences replaces all notes of absence with one for each missing record.
 func (im *image) noteAbsences(missing []address) {
-	maps.DeleteFunc(im.records, func(a address, _ value) bool { return a.bucket == absences })
+	im.drop(im.in(absences))
 	for _, a := range missing {
 		im.putEmpty(absenceOf(a))
 	}

@@ -1,5 +1,7 @@
 package store
 
+// This file stores the requests to models, their prompts, and batch jobs.
+
 import (
 	"bytes"
 	"encoding/hex"
@@ -87,7 +89,7 @@ func decodeRequest(v value) *record.Request {
 // Blobs returns the content under each key. The error wraps ErrNotFound if any
 // is absent or damaged.
 func (db *DB) Blobs(keys []record.Key) ([][]byte, error) {
-	contents, err := db.contents(blobs, encodeKeys(keys, plainKey))
+	contents, err := db.contents(blobs, mapped(keys, plainKey))
 	for i, content := range contents {
 		if content == nil {
 			return nil, db.notFound("part %s of a prompt", keys[i])
@@ -116,7 +118,7 @@ func (db *DB) RequestsAbout(subject record.Key) ([]record.Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	ids := encodeKeys(items, func(it item) []byte { return it.key[subjectSize:] })
+	ids := mapped(items, func(it item) []byte { return it.key[subjectSize:] })
 	loaded, err := loadWith(db, requests, ids, decodeRequest)
 	found := make([]record.Request, len(loaded))
 	for i, r := range loaded {
@@ -126,4 +128,19 @@ func (db *DB) RequestsAbout(subject record.Key) ([]record.Request, error) {
 		found[i] = *r
 	}
 	return found, err
+}
+
+func jobKey(job *record.Job) []byte {
+	return slices.Concat(job.Owner[:], digestOf(job.ID))
+}
+
+// PutJob adds a batch job that is under way.
+func (b *Batch) PutJob(job *record.Job) { b.put(jobs, jobKey(job), 0, toJSON(job)) }
+
+// DeleteJob removes a job whose answers have been taken.
+func (b *Batch) DeleteJob(job *record.Job) { b.delete(jobs, jobKey(job)) }
+
+// Jobs returns the jobs of an owner.
+func (db *DB) Jobs(owner record.Key) ([]*record.Job, error) {
+	return loadPrefixed[record.Job](db, jobs, owner[:])
 }

@@ -8,8 +8,6 @@ import (
 	"syscall"
 )
 
-// This file has the operations that write the whole database to a new file.
-
 // Compact replaces the file with one that has the same records and no free
 // pages. It may run beside a scan, and refuses a file with damaged pages or
 // checksums.

@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"irisd/internal/record"
+	"irisd/store/boltfile"
 )
 
 // salvage repairs an image. It recovers the records that damage had cut off, mends
@@ -19,9 +20,8 @@ func (im *image) salvage() []address {
 	}
 	im.recoverStrays(im.strays())
 	// An index that was made from damaged records would go on lacking them.
-	for _, a := range append(im.in(indices), im.incompleteResults()...) {
-		delete(im.records, a)
-	}
+	im.drop(im.in(indices))
+	im.drop(im.incompleteResults())
 	for _, a := range im.in(scans, receipts) {
 		im.lastSerial = max(im.lastSerial, serialOf([]byte(a.key)))
 		if a.bucket == receipts { // A receipt proves that the scan was deleted.
@@ -59,9 +59,7 @@ func (im *image) moveMisplaced() {
 // rebuildLists makes the list of saved concordances, and the subjects by which
 // requests are found, agree with the records that they list.
 func (im *image) rebuildLists() {
-	for _, a := range im.in(trees) {
-		delete(im.records, a)
-	}
+	im.drop(im.in(trees))
 	for _, a := range im.in(views) {
 		if saved := decode[storedConcordance](im.records[a]); saved != nil {
 			saved.Views = nil
@@ -84,25 +82,23 @@ type stray struct {
 }
 
 func (im *image) strays() (found []stray) {
-	add := func(key []byte, v value, stale bool) {
-		if !v.isSound(key) {
+	add := func(p boltfile.Pair, stale bool) {
+		if !value(p.Value).isSound(p.Key) {
 			return
 		}
-		if name := identify(key, v); name != "" {
-			found = append(found, stray{address: at(name, key), value: v, stale: stale})
+		if name := identify(p.Key, p.Value); name != "" {
+			found = append(found, stray{address: at(name, p.Key), value: p.Value, stale: stale})
 		}
 	}
 	for _, p := range im.unnamed {
-		add(p.Key, p.Value, false)
+		add(p, false)
 	}
-	for p, stale := range im.file.Strays(len(fileKey(record.FileKey{}))) {
-		add(p.Key, p.Value, stale)
-	}
+	im.file.Strays(len(fileKey(record.FileKey{})), add)
 	return found
 }
 
 // recoverStrays adds the strays that are worth having. Most records never change,
-// so even a stale copy will do, but not one of something that users delete.
+// so a stale copy will do, unless it may have been deleted on purpose.
 func (im *image) recoverStrays(strays []stray) {
 	var strayJobs []stray
 	for _, s := range strays {

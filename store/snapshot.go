@@ -118,7 +118,7 @@ func (db *DB) Contents(snapshot record.Key, path string) ([]record.Entry, map[st
 	}
 	// Going level by level takes one lock for each depth, not for each folder.
 	for level := []folderRef{{key: snapshot}}; len(level) > 0; {
-		loaded, err := db.contents(folders, encodeKeys(level, func(f folderRef) []byte { return f.key[:] }))
+		loaded, err := db.contents(folders, mapped(level, func(f folderRef) []byte { return f.key[:] }))
 		if err != nil {
 			return nil, nil, err
 		}

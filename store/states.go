@@ -1,7 +1,7 @@
 package store
 
-// Format 1 keeps some states only in the words of a message. This file turns
-// them into fields, so that no other package has to read a message.
+// This file turns the states that format 1 keeps only in words into fields, so
+// that no other package has to read a message.
 
 import (
 	"strings"

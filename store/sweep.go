@@ -29,13 +29,9 @@ func (db *DB) Sweep() (*Removal, error) {
 		return nil, err
 	}
 	defer release()
-	im, err := db.loadImage()
+	im, unused, removal, err := db.planSweep(nil)
 	if err != nil {
 		return nil, err
-	}
-	unused, removal := im.planSweep(nil)
-	if err := im.damage(); err != nil {
-		return nil, explain(db.path, err)
 	}
 	slices.SortFunc(unused, func(a, b address) int {
 		return cmp.Or(slices.Index(swept, a.bucket)-slices.Index(swept, b.bucket), byAddress(a, b))
@@ -64,17 +60,16 @@ func (db *DB) Sweep() (*Removal, error) {
 // PlanSweep returns what Sweep would take once the scans with these ids were
 // deleted. It changes nothing.
 func (db *DB) PlanSweep(deleted []string) (*Removal, error) {
-	im, err := db.loadImage()
-	if err != nil {
-		return nil, err
-	}
-	_, removal := im.planSweep(setOf(deleted))
-	delete(removal.Records, string(scans))
-	return removal, explain(db.path, im.damage())
+	_, _, removal, err := db.planSweep(setOf(deleted))
+	return removal, err
 }
 
-// planSweep drops some scans from the image, sweeps it, and returns what went.
-func (im *image) planSweep(deletedScans map[string]bool) ([]address, *Removal) {
+// planSweep drops some scans from an image, sweeps it, and returns what went.
+func (db *DB) planSweep(deletedScans map[string]bool) (*image, []address, *Removal, error) {
+	im, err := db.loadImage()
+	if err != nil {
+		return nil, nil, nil, err
+	}
 	before := maps.Clone(im.records)
 	for _, a := range im.in(scans) {
 		if scan := decodeScan(im.records[a]); scan != nil && deletedScans[scan.ID] {
@@ -82,7 +77,9 @@ func (im *image) planSweep(deletedScans map[string]bool) ([]address, *Removal) {
 		}
 	}
 	im.requireNoted(im.sweep())
-	return im.removedSince(before)
+	unused, removal := im.removedSince(before)
+	delete(removal.Records, string(scans))
+	return im, unused, removal, explain(db.path, im.damage())
 }
 
 // sweep drops what no retained record leads to, and returns the missing records.

@@ -1,8 +1,5 @@
 package store
 
-// This file holds the database for one piece of work: it locks the file, hands
-// it to bbolt and runs a transaction.
-
 import (
 	"bytes"
 	"errors"
@@ -34,8 +31,7 @@ func (db *DB) withLock(mode access, use func(file *os.File, size int64) error) e
 // panic likewise. This is the one place that turns all of that into an error.
 func (db *DB) withBolt(mode access, use func(*bolt.DB) error) error {
 	return db.withLock(mode, func(locked *os.File, size int64) (err error) {
-		panicked := debug.SetPanicOnFault(true)
-		defer debug.SetPanicOnFault(panicked)
+		defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 		defer func() {
 			if cause := recover(); cause != nil {
 				err = fmt.Errorf("%w (%v)", errDamaged, cause)
@@ -53,14 +49,7 @@ func (db *DB) withBolt(mode access, use func(*bolt.DB) error) error {
 		// By default the file doubles, and later grows by 16 MB at a time.
 		file.AllocSize = int(size / 128)
 
-		err = file.View(func(tx *bolt.Tx) error {
-			if size < tx.Size() {
-				return fmt.Errorf("%w (cut short at %d of %d bytes)", errDamaged, size, tx.Size())
-			}
-			pagesOf(tx).checkTop(tx)
-			return nil
-		})
-		if err != nil {
+		if err := file.View(func(tx *bolt.Tx) error { return checkTop(tx, size) }); err != nil {
 			return err
 		}
 		return use(file)

@@ -120,7 +120,7 @@ func (a *app) compactCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			path, _ := a.databasePath() // This cannot fail, since the file has just been opened.
+			path, _ := a.databasePath() // openExisting would have failed too.
 			before := sizeOf(path)
 			if err := db.Compact(); err != nil {
 				return err

@@ -3,7 +3,6 @@ package boltfile
 import (
 	"bytes"
 	"fmt"
-	"iter"
 )
 
 // A File is all that can be reached from the newest sound meta page. Its keys
@@ -183,34 +182,26 @@ func (f *File) checkFreeList(freelist uint64) {
 	}
 }
 
-// Strays yields whatever looks like a pair in the pages that Read did not reach,
-// and whether its page is known to be out of use. It ignores page headers, so
-// much of it is nonsense: the caller needs a checksum of its own.
-func (f *File) Strays(maxKey int) iter.Seq2[Pair, bool] {
-	return func(yield func(Pair, bool) bool) {
-		search := func(page Page, stale bool) bool {
-			for _, pair := range f.guessPairs(page, maxKey) {
-				found := []Pair{pair}
-				if leaf, ok := inlineLeaf(pair.Value); ok {
-					found = append(found, f.guessPairs(leaf, maxKey)...)
-				}
-				for _, pair := range found {
-					if !yield(pair, stale) {
-						return false
-					}
+// Strays calls found with whatever looks like a pair in the pages that Read did
+// not reach. A stale one is from a page that is out of use. Page headers are
+// ignored, so many are nonsense: the caller needs a checksum of its own.
+func (f *File) Strays(maxKey int, found func(pair Pair, stale bool)) {
+	search := func(page Page, stale bool) {
+		for _, pair := range f.guessPairs(page, maxKey) {
+			found(pair, stale)
+			if leaf, ok := inlineLeaf(pair.Value); ok {
+				for _, inner := range f.guessPairs(leaf, maxKey) {
+					found(inner, stale)
 				}
 			}
-			return true
 		}
-		for _, leaf := range f.brokenInline {
-			if !search(leaf, false) {
-				return
-			}
-		}
-		for id := uint64(2); id < f.pages.count(); id++ {
-			if !f.reached[id] && !search(f.pages.Data[id*f.pages.Size:], f.free[id] || id >= f.end) {
-				return
-			}
+	}
+	for _, leaf := range f.brokenInline {
+		search(leaf, false)
+	}
+	for id := uint64(2); id < f.pages.count(); id++ {
+		if !f.reached[id] {
+			search(f.pages.Data[id*f.pages.Size:], f.free[id] || id >= f.end)
 		}
 	}
 }

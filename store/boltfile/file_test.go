@@ -82,10 +82,10 @@ func TestNoDamageMakesItPanic(t *testing.T) {
 			data[random.IntN(len(data)/pageSize)*pageSize+random.IntN(96)] ^= 1 << random.IntN(8)
 		}
 		end := len(data) - random.IntN(2)*random.IntN(len(data))
-		for pair := range Read(Pages{data[:end:end], pageSize}).Strays(8) {
+		Read(Pages{data[:end:end], pageSize}).Strays(8, func(pair Pair, _ bool) {
 			if len(pair.Key) > 8 {
 				t.Fatalf("a stray has the key %q", pair.Key)
 			}
-		}
+		})
 	}
 }

@@ -11,17 +11,17 @@
 // A segment indexes up to 4,096 files, numbered from 0, and never changes. A
 // manifest, in JSON, names a snapshot and the segments that cover it, each with
 // the files in it that no longer count. A segment is stored in one step, and so
-// is a manifest, which takes the segments that it does not name with it. A
+// is a manifest, whose publication deletes the segments that it does not name. A
 // reader that meets a missing part starts again from the newest manifest.
 //
-// A segment's parts are these, in order. Numbers are unsigned varints, and a
-// string follows its length.
+// A segment's parts are these, in order. Package varint encodes their numbers
+// and strings.
 //
-//	measures  1 part          for each file: the size of its text and of its
+//	stats     1 part          for each file: the size of its text and of its
 //	                          gist, and its role
 //	entries   1 per 64 files  for each file: path, language, failure, hash,
-//	                          outline key and result key as strings; 1 if from a model,
-//	                          plus 2 if pending
+//	                          outline key and result key as strings; then
+//	                          1 if from a model, plus 2 if pending
 //	shards    the rest        for each term, ascending: its distance from the
 //	                          one before, and its postings as a string
 //

@@ -10,16 +10,16 @@ import (
 	"irisd/internal/source/role"
 )
 
-// A document is one file as the index sees it. It has three fields: its text,
-// its path, and its gist, which is what it declares and what is said about it.
+// A document is one file as the index sees it. Its fields are its text, folder,
+// name and gist. The gist is its declared names, comments, intent and blocks.
 type document struct {
 	entry    record.Entry
-	measures measures
+	stats    fileStats
 	postings []posting // without the file's number
 }
 
-// The measures of a file are what ranking needs to know of it besides its terms.
-type measures struct {
+// fileStats is what ranking needs to know of a file besides its terms.
+type fileStats struct {
 	text, gist int // the sum of the counts in each
 	role       role.Role
 }
@@ -57,20 +57,20 @@ func newDocument(entry record.Entry, text string, outline *record.Outline, resul
 		}
 	}
 	d := &document{entry: entry}
-	d.postings, d.measures = c.take()
-	d.measures.role = role.Of(entry.Path)
+	d.postings, d.stats = c.take()
+	d.stats.role = role.Of(entry.Path)
 	return d
 }
 
 // A tally counts a term in each field.
 type tally struct{ text, gist, folder, name int32 }
 
-// A counter counts the terms of one file after another. It remembers the runs
-// that it has met, since splitting and stemming cost far more than a look-up.
+// A counter counts the terms of one file after another. It caches the terms of
+// each run of word bytes, since splitting and stemming cost far more than a look-up.
 type counter struct {
-	runs    [1 << 16]knownRun // by hash; a newcomer takes the place
-	slotsOf []int32
-	slots   map[term]int32 // into terms and tallies
+	runs    [1 << 16]knownRun // a cache by hash, in which a collision overwrites
+	slotsOf []int32           // the slots of each known run, end to end
+	slots   map[term]int32    // a term's index in terms and tallies
 	terms   []term
 	tallies []tally
 	touched []int32 // the slots whose tallies are not zero
@@ -103,7 +103,7 @@ func (c *counter) add(text string, each tally) {
 			if *t == (tally{}) {
 				c.touched = append(c.touched, slot)
 			}
-			*t = tally{t.text + each.text, t.gist + each.gist, t.folder + each.folder, t.name + each.name}
+			*t = tally{text: t.text + each.text, gist: t.gist + each.gist, folder: t.folder + each.folder, name: t.name + each.name}
 		}
 	}
 }
@@ -114,27 +114,33 @@ func (c *counter) learn(run string, hash uint64) knownRun {
 		slot, ok := c.slots[t]
 		if !ok {
 			slot = int32(len(c.terms))
-			c.slots[t], c.terms, c.tallies = slot, append(c.terms, t), append(c.tallies, tally{})
+			c.slots[t] = slot
+			c.terms = append(c.terms, t)
+			c.tallies = append(c.tallies, tally{})
 		}
 		c.slotsOf = append(c.slotsOf, slot)
 	}
-	return knownRun{hash, int32(start), int32(len(c.slotsOf))}
+	return knownRun{hash: hash, start: int32(start), end: int32(len(c.slotsOf))}
 }
 
-// take returns what has been counted, and makes ready for the next file.
-func (c *counter) take() ([]posting, measures) {
+// take returns what has been counted, and resets the counts for the next file.
+func (c *counter) take() ([]posting, fileStats) {
 	postings := make([]posting, len(c.touched))
-	var m measures
+	var stats fileStats
 	for i, slot := range c.touched {
 		t := c.tallies[slot]
-		postings[i], c.tallies[slot] = newPosting(c.terms[slot], countsOf(t)), tally{}
-		m.text, m.gist = m.text+int(t.text), m.gist+int(t.gist)
+		postings[i] = newPosting(c.terms[slot], countsOf(t))
+		c.tallies[slot] = tally{}
+		stats.text += int(t.text)
+		stats.gist += int(t.gist)
 	}
 	c.touched = c.touched[:0]
 	if len(c.slotsOf) > maxSlots {
 		clear(c.runs[:])
 		clear(c.slots)
-		c.slotsOf, c.terms, c.tallies = c.slotsOf[:0], c.terms[:0], c.tallies[:0]
+		c.slotsOf = c.slotsOf[:0]
+		c.terms = c.terms[:0]
+		c.tallies = c.tallies[:0]
 	}
-	return postings, m
+	return postings, stats
 }

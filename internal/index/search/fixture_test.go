@@ -91,8 +91,8 @@ func (r *rig) open(scan *record.Scan) *Index {
 	return x
 }
 
-func (r *rig) published() *view {
-	v, err := loadView(r.db, root)
+func (r *rig) published() *reader {
+	v, err := loadReader(r.db, root)
 	r.check(err)
 	return v
 }

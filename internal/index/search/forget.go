@@ -1,9 +1,6 @@
 package search
 
 import (
-	"errors"
-	"slices"
-
 	"irisd/internal/record"
 	"irisd/store"
 )
@@ -32,32 +29,14 @@ func Forget(db *store.DB, results []record.FileKey) error {
 }
 
 func forget(db *store.DB, root string, overwritten map[record.FileKey]bool) error {
-	v, err := loadView(db, root)
+	r, err := loadReader(db, root)
 	if err != nil {
 		return err
 	}
-	found := false
-	var readable []*segment
-	for i, s := range v.Segments {
-		indexed, err := v.entries(v.filesOf(i))
-		if errors.Is(err, lostSegment(s.ID)) {
-			found = true
-			continue
-		} else if err != nil {
-			return err
-		}
-		readable = append(readable, s)
-		for file := range indexed {
-			if at, dead := slices.BinarySearch(s.Dead, file); !dead && overwritten[indexed[file].ResultKey()] {
-				s.Dead = slices.Insert(s.Dead, at, file)
-				found = true
-			}
-		}
+	changed, err := r.markDead(func(_ *segment, e *record.Entry) bool { return overwritten[e.ResultKey()] })
+	if err != nil || !changed {
+		return err
 	}
-	if !found {
-		return nil
-	}
-	v.Segments = readable
-	v.Snapshot = record.Key{} // it covers none until it is made whole
-	return v.publish()
+	r.Snapshot = record.Key{} // This makes the next scan or query update the index.
+	return r.publish()
 }

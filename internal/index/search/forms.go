@@ -11,16 +11,16 @@ import (
 func formsOf(word string) []term {
 	stem := stemOf(word)
 	forms := []term{hashStem(stem)}
-	for _, relative := range append(derivations(stem), kin()[stem]...) {
-		if t := termOf(relative); !slices.Contains(forms, t) {
+	for _, variant := range append(derivations(stem), synonyms()[stem]...) {
+		if t := termOf(variant); !slices.Contains(forms, t) {
 			forms = append(forms, t)
 		}
 	}
 	return forms
 }
 
-// endings pairs those that stemming leaves apart: configurat(ion) and
-// configur(e), resolut(ion) and resolv(e), analys(e) and analyz(e).
+// endings pairs the endings of related words that stemming leaves apart:
+// configurat(ion) and configur(e), resolut(ion) and resolv(e), analys(e) and analyz(e).
 var endings = [][2]string{
 	{"at", ""}, {"ment", ""}, {"ly", ""}, {"al", ""}, {"abl", ""}, {"ur", ""}, {"ity", ""}, {"iv", ""}, {"enc", "ent"},
 	{"ency", "ent"}, {"ency", ""}, {"ificat", "ify"}, {"ifi", "ify"}, {"olut", "olv"}, {"ript", "rib"}, {"lus", "lud"},
@@ -33,7 +33,9 @@ func derivations(stem string) []string {
 	var derived []string
 	for _, pair := range endings {
 		for i, ending := range pair {
-			if base, ok := strings.CutSuffix(stem, ending); ok && (len(base) >= 5 || len(base) >= 3 && pair[1] != "") {
+			base, ok := strings.CutSuffix(stem, ending)
+			isLongEnough := len(base) >= 5 || len(base) >= 3 && pair[1] != ""
+			if ok && isLongEnough {
 				derived = append(derived, base+pair[1-i])
 			}
 		}
@@ -41,9 +43,9 @@ func derivations(stem string) []string {
 	return derived
 }
 
-// kin finds by a stem the words that stand for one another: a word with its
+// synonyms maps a stem to the words that stand for one another: a word with its
 // usual abbreviations, or a verb with its irregular forms.
-var kin = sync.OnceValue(func() map[string][]string {
+var synonyms = sync.OnceValue(func() map[string][]string {
 	byStem := map[string][]string{}
 	for family := range strings.FieldsSeq(`
 		absolute/abs address/addr allocate/alloc application/app argument/arg asynchronous/async attribute/attr
@@ -60,7 +62,8 @@ var kin = sync.OnceValue(func() map[string][]string {
 		specification/spec statement/stmt statistics/stats string/str synchronize/sync temporary/temp/tmp
 		transaction/tx/txn utility/util value/val variable/var
 		build/built child/children choose/chosen find/found freeze/frozen hide/hidden hold/held keep/kept
-		run/ran grow/grown/growth know/known steal/stolen spend/spent lose/lost send/sent throw/thrown write/written/wrote catch/caught draw/drawn bind/bound break/broken`) {
+		run/ran grow/grown/growth know/known steal/stolen spend/spent
+		lose/lost send/sent throw/thrown write/written/wrote catch/caught draw/drawn bind/bound break/broken`) {
 		members := strings.Split(family, "/")
 		for _, word := range members {
 			byStem[stemOf(word)] = append(byStem[stemOf(word)], members...)

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -15,9 +14,9 @@ import (
 // An Index answers for one scan, whatever scans come after it. It is safe for
 // concurrent use and needs no closing.
 type Index struct {
-	db   *store.DB
-	scan *record.Scan
-	view atomic.Pointer[view]
+	db     *store.DB
+	scan   *record.Scan
+	reader atomic.Pointer[reader]
 }
 
 // Open returns the index of a scan. What the stored index lacks is made from
@@ -25,65 +24,63 @@ type Index struct {
 // database can be written, and is otherwise kept in memory.
 func Open(db *store.DB, scan *record.Scan) (*Index, error) {
 	x := &Index{db: db, scan: scan}
-	if err := x.load(); err != nil {
-		return nil, err
-	}
-	return x, nil
+	return x, x.load()
 }
 
-// load finds or makes a view that does without some segments.
+// load reads the stored index, leaves out the lost segments, and rebuilds what is missing.
 func (x *Index) load(lost ...record.Key) error {
-	v, err := loadView(x.db, x.scan.Root)
+	r, err := loadReader(x.db, x.scan.Root)
 	if err != nil {
 		return err
 	}
-	before := len(v.Segments)
-	v.Segments = slices.DeleteFunc(v.Segments, func(s *segment) bool { return slices.Contains(lost, s.ID) })
-	if v.Snapshot != x.scan.Snapshot || len(v.Segments) < before {
-		if err := x.rebuild(v, true); err != nil {
+	before := len(r.Segments)
+	r.Segments = slices.DeleteFunc(r.Segments, func(s *segment) bool { return slices.Contains(lost, s.ID) })
+	if r.Snapshot != x.scan.Snapshot || len(r.Segments) < before {
+		if err := x.rebuild(r, true); err != nil {
 			return err
 		}
 	}
-	x.view.Store(v)
+	x.reader.Store(r)
 	return nil
 }
 
-func (x *Index) rebuild(v *view, save bool) error {
+// rebuild brings r up to the scan. A failure to save is no error, since the
+// segments then stay in memory.
+func (x *Index) rebuild(r *reader, save bool) error {
 	entries, err := x.db.Entries(x.scan.Snapshot, "")
 	if err != nil {
 		return err
 	}
-	current, err := x.db.CurrentScan(x.scan.Root)
-	save = save && err == nil && current.Snapshot == x.scan.Snapshot
-	err = v.cover(context.Background(), x.scan.Snapshot, entries, func(s *segment) error {
+	save = save && isCurrent(x.db, x.scan)
+	err = r.updateTo(context.Background(), x.scan.Snapshot, entries, func(s *segment) error {
 		save = save && s.store(x.db, x.scan.Root) == nil
 		return nil
 	})
 	if err == nil && save {
-		_ = v.publish() // It only saves the next reader the work.
+		_ = r.publish() // It only saves the next reader the work.
 	}
 	return err
 }
 
-// ask puts a question to the view, and again to another if a segment is lost.
-func ask[T any](x *Index, question func(*view) (T, error)) (none T, _ error) {
+// withReader calls use, and calls it again with a new reader if a segment is lost.
+func withReader[T any](x *Index, use func(*reader) (T, error)) (none T, _ error) {
 	for range attempts {
-		answer, err := question(x.view.Load())
+		found, err := use(x.reader.Load())
 		lost, ok := errors.AsType[lostSegment](err)
 		if !ok {
-			return answer, err
+			return found, err
 		}
 		if err := x.load(record.Key(lost)); err != nil {
 			return none, err
 		}
 	}
-	// Nothing can take away a view that is wholly in memory.
-	v := &view{db: x.db, root: x.scan.Root}
-	if err := x.rebuild(v, false); err != nil {
+	// The last resort is an index wholly in memory, which no other scan can delete.
+	r := &reader{db: x.db, root: x.scan.Root}
+	if err := x.rebuild(r, false); err != nil {
 		return none, err
 	}
-	x.view.Store(v)
-	return question(v)
+	x.reader.Store(r)
+	return use(r)
 }
 
 // Containing returns, by path, a superset of the files whose text has all the
@@ -95,32 +92,22 @@ func (x *Index) Containing(words ...string) ([]record.Entry, error) {
 	for run := range runs(strings.Join(words, " ")) {
 		terms = append(terms, termOf(run))
 	}
-	entries, err := ask(x, func(v *view) ([]record.Entry, error) {
-		if len(terms) == 1 {
-			return v.entries(v.liveFiles())
-		}
-		lists, err := v.occurrences(terms)
+	entries, err := withReader(x, func(r *reader) ([]record.Entry, error) {
+		lists, err := r.occurrences(terms)
 		if err != nil {
 			return nil, err
 		}
-		var files []fileID
-		for _, o := range slices.Concat(lists[0], intersect(lists[1:])) {
-			files = append(files, o.file)
+		// An unreadable file counts as having every word.
+		wordsIn := make([]int, idOf(len(r.Segments), 0))
+		for _, o := range lists[0] {
+			wordsIn[o.file] = len(terms)
 		}
-		slices.Sort(files)
-		return v.entries(slices.Compact(files))
+		for _, o := range slices.Concat(lists[1:]...) {
+			wordsIn[o.file] += min(o.counts.text(), 1)
+		}
+		lacksAWord := func(id fileID) bool { return wordsIn[id] < len(terms)-1 }
+		return r.entries(slices.DeleteFunc(r.liveFiles(), lacksAWord))
 	})
 	slices.SortFunc(entries, func(a, b record.Entry) int { return strings.Compare(a.Path, b.Path) })
 	return entries, err
-}
-
-// intersect returns an occurrence for each file that has every term in its text.
-func intersect(lists [][]occurrence) []occurrence {
-	shortest := slices.MinFunc(lists, func(a, b []occurrence) int { return cmp.Compare(len(a), len(b)) })
-	return slices.DeleteFunc(slices.Clone(shortest), func(o occurrence) bool {
-		return slices.ContainsFunc(lists, func(list []occurrence) bool {
-			at, found := slices.BinarySearchFunc(list, o.file, func(o occurrence, id fileID) int { return cmp.Compare(o.file, id) })
-			return !found || list[at].counts.text() == 0
-		})
-	})
 }

@@ -28,7 +28,7 @@ func TestContaining(t *testing.T) {
 
 func TestEntriesSurviveWhole(t *testing.T) {
 	want := record.Entry{Path: "\xff", Language: "go", Hash: record.Hash{1}, Outline: record.Key{2}, Result: record.Key{3}, FromModel: true, Failed: "no", Pending: true}
-	if got := (&decoder{rest: appendEntry(nil, &want)}).entry(); got != want {
+	if got := readEntry(&decoder{Rest: appendEntry(nil, &want)}); got != want {
 		t.Errorf("got %+v", got)
 	}
 	fields := reflect.ValueOf(want)
@@ -137,8 +137,8 @@ func TestTwoScansAtOnce(t *testing.T) {
 	r := newRig(t)
 	slow := NewUpdater(r.db, root)
 	first, entries := r.save(tree{"a": "one"}, slow)
-	slow.save(&slow.draft)
-	slow.draft = draft{}
+	slow.save(&slow.builder)
+	slow.builder = builder{}
 	second := r.scan(tree{"b": "one more"}).scan // removes the segment of the first
 	r.check(slow.Finish(t.Context(), first, entries))
 	r.wantContaining(r.open(first), "a", "one")

@@ -7,11 +7,11 @@ import (
 	"irisd/internal/record"
 )
 
-// A conceptSet has a bit for each concept of a question.
+// A conceptSet has a bit for each concept of a query.
 type conceptSet uint64
 
-// A mention holds the concepts that some text has as they were asked for, and
-// those that it has in any form.
+// A mention is the concepts that some text has: exact in the query's own form,
+// and loose in any form.
 type mention struct{ exact, loose conceptSet }
 
 func (m mention) with(other mention) mention {
@@ -24,54 +24,54 @@ func (m mention) each(use func(concept int, share float64)) {
 		if i := bits.TrailingZeros64(rest); m.exact>>i&1 != 0 {
 			use(i, 1)
 		} else {
-			use(i, relativeShare)
+			use(i, variantShare)
 		}
 	}
 }
 
-// A reader finds where in a file a question's concepts come together.
-type reader struct {
+// A matcher finds where in a file a query's concepts come together.
+type matcher struct {
 	concepts []concept
 	byTerm   map[term]mention
-	byRun    map[string]mention // remembers what was worked out from byTerm
+	byRun    map[string]mention // caches the mentions of each run of word bytes
 }
 
-func newReader(q *question) *reader {
-	r := &reader{concepts: q.concepts, byTerm: map[term]mention{}, byRun: map[string]mention{}}
+func newMatcher(q *query) *matcher {
+	m := &matcher{concepts: q.concepts, byTerm: map[term]mention{}, byRun: map[string]mention{}}
 	for i, c := range q.concepts {
 		for _, t := range c.forms {
-			r.byTerm[t] = r.byTerm[t].with(mention{loose: 1 << i})
+			m.byTerm[t] = m.byTerm[t].with(mention{loose: 1 << i})
 		}
-		r.byTerm[c.forms[0]] = r.byTerm[c.forms[0]].with(mention{exact: 1 << i})
+		m.byTerm[c.forms[0]] = m.byTerm[c.forms[0]].with(mention{exact: 1 << i})
 	}
-	return r
+	return m
 }
 
-func (r *reader) mentionIn(text string) (all mention) {
+func (m *matcher) mentionIn(text string) (all mention) {
 	for run := range runs(text) {
-		m, known := r.byRun[run]
+		found, known := m.byRun[run]
 		if !known {
 			for _, t := range appendTerms(make([]term, 0, maxWords+1), run) {
-				m = m.with(r.byTerm[t])
+				found = found.with(m.byTerm[t])
 			}
-			r.byRun[run] = m
+			m.byRun[run] = found
 		}
-		all = all.with(m)
+		all = all.with(found)
 	}
 	return all
 }
 
 // weigh adds up the weights of the concepts mentioned.
-func (r *reader) weigh(m mention) (sum float64) {
-	m.each(func(i int, share float64) { sum += share * r.concepts[i].weight })
+func (m *matcher) weigh(found mention) (sum float64) {
+	found.each(func(i int, share float64) { sum += share * m.concepts[i].weight })
 	return sum
 }
 
 // lines returns what each line of a text mentions. Element 0 is line 1.
-func (r *reader) lines(text string) []mention {
+func (m *matcher) lines(text string) []mention {
 	lines := make([]mention, 0, strings.Count(text, "\n")+1)
 	for line := range strings.Lines(text) {
-		lines = append(lines, r.mentionIn(line))
+		lines = append(lines, m.mentionIn(line))
 	}
 	return lines
 }
@@ -82,8 +82,8 @@ const (
 	usualBlockLines            = 100
 )
 
-// passage scores some ranges of lines.
-func (r *reader) passage(lines []mention, ranges []record.Range) (score float64) {
+// passage returns the BM25 score of some ranges of lines, taken as one text.
+func (m *matcher) passage(lines []mention, ranges []record.Range) (score float64) {
 	var counts [maxConcepts]float64
 	length := 0.0
 	for _, span := range ranges {
@@ -92,21 +92,23 @@ func (r *reader) passage(lines []mention, ranges []record.Range) (score float64)
 			lines[n-1].each(func(i int, share float64) { counts[i] += share })
 		}
 	}
-	for i, c := range r.concepts {
+	for i, c := range m.concepts {
 		score += c.weight * saturate(counts[i], blockSaturation, blockNorm, length/usualBlockLines)
 	}
 	return score
 }
 
-// closeness is the most weight that two neighbouring lines of some ranges hold.
-// It also returns the weightier of the two, or 0 if no line mentions anything.
-func (r *reader) closeness(lines []mention, ranges ...record.Range) (best float64, line int) {
+// closeness finds the two neighbouring lines in ranges that mention the most. It
+// returns their weight and the number of the heavier one, or 0 if none mentions anything.
+func (m *matcher) closeness(lines []mention, ranges ...record.Range) (best float64, line int) {
 	for _, span := range ranges {
 		var previous mention
 		for n := max(span[0], 1); n <= min(span[1], len(lines)); n++ {
 			current := lines[n-1]
-			if weight := r.weigh(current.with(previous)); weight > best {
-				if best, line = weight, n; r.weigh(previous) > r.weigh(current) {
+			if weight := m.weigh(current.with(previous)); weight > best {
+				best = weight
+				line = n
+				if m.weigh(previous) > m.weigh(current) {
 					line--
 				}
 			}

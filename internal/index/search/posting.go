@@ -1,9 +1,13 @@
 package search
 
-import "encoding/binary"
+import (
+	"encoding/binary"
 
-// A posting packs a term, a file's number and the counts of the one in the
-// other, from the high bits down, so that postings sort as integers.
+	"irisd/internal/record/varint"
+)
+
+// A posting packs a term, a file's number and the term's counts in that file,
+// from the high bits down, so that postings sort as integers.
 type posting uint64
 
 const (
@@ -18,7 +22,7 @@ func (p posting) term() term          { return term(p >> (fileBits + countBits))
 func (p posting) file() int           { return int(p >> countBits & (1<<fileBits - 1)) }
 func (p posting) counts() counts      { return counts(p & (1<<countBits - 1)) }
 
-// counts is a tally in 16 bits. Ranking hardly tells larger numbers apart.
+// counts is a tally in 16 bits. Larger counts are capped, which hardly changes a score.
 type counts uint16
 
 const (
@@ -62,48 +66,57 @@ func sortByTerm(postings []posting) []posting {
 
 func shardOf(t term, shards int) int { return int(uint64(t) * uint64(shards) >> termBits) }
 
-// encodeShards shares sorted postings out between n shards.
+// encodeShards encodes sorted postings into n shards.
 func encodeShards(postings []posting, n int) [][]byte {
-	shards, last := make([][]byte, n), make([]term, n)
+	shards := make([][]byte, n)
+	lastTerms := make([]term, n)
 	var list []byte
 	for len(postings) > 0 {
-		t, file := postings[0].term(), 0
-		for list = list[:0]; len(postings) > 0 && postings[0].term() == t; postings = postings[1:] {
+		t := postings[0].term()
+		lastFile := 0
+		list = list[:0]
+		for ; len(postings) > 0 && postings[0].term() == t; postings = postings[1:] {
 			p := postings[0]
-			if step := uint64(p.file()-file) << 1; p.counts() == onceInText {
+			step := uint64(p.file()-lastFile) << 1
+			if p.counts() == onceInText {
 				list = binary.AppendUvarint(list, step)
 			} else {
-				list = binary.AppendUvarint(binary.AppendUvarint(list, step|1), uint64(p.counts()))
+				list = binary.AppendUvarint(list, step|1)
+				list = binary.AppendUvarint(list, uint64(p.counts()))
 			}
-			file = p.file()
+			lastFile = p.file()
 		}
 		i := shardOf(t, n)
-		shards[i], last[i] = appendString(binary.AppendUvarint(shards[i], uint64(t-last[i])), list), t
+		shards[i] = binary.AppendUvarint(shards[i], uint64(t-lastTerms[i]))
+		shards[i] = varint.AppendTexts(shards[i], list)
+		lastTerms[i] = t
 	}
 	return shards
 }
 
 // findPostings calls found for each of a segment's files that has a term in a
-// shard. It reports whether the shard made sense.
+// shard. It returns false if the shard is damaged.
 func findPostings(shard []byte, wanted term, files int, found func(file int, c counts)) bool {
-	terms := decoder{rest: shard}
-	for t := term(0); terms.more() && t <= wanted; {
-		t += term(terms.number())
-		list := decoder{rest: terms.bytes()}
+	terms := decoder{Rest: shard}
+	for t := term(0); terms.More() && t <= wanted; {
+		t += term(terms.Number())
+		list := decoder{Rest: terms.Text()}
 		if t != wanted {
 			continue
 		}
-		for file := uint64(0); list.more(); {
-			step, c := list.number(), onceInText
+		for file := uint64(0); list.More(); {
+			step := list.Number()
+			file += step >> 1
+			c := onceInText
 			if step&1 != 0 {
-				c = counts(list.number())
+				c = counts(list.Number())
 			}
-			if file += step >> 1; list.broken || file >= uint64(files) {
+			if list.Broken || file >= uint64(files) {
 				return false
 			}
 			found(int(file), c)
 		}
 		break
 	}
-	return !terms.broken
+	return !terms.Broken
 }

@@ -20,14 +20,14 @@ const (
 	nameShare   = 0.6
 	folderShare = 0.5
 
-	// relativeShare is what another form of a word counts for.
-	relativeShare = 0.5
-	// asideShare is what is left of the score of a test, an example or a
+	// variantShare is what another form of a word counts for.
+	variantShare = 0.5
+	// testShare is what is left of the score of a test, an example or a
 	// benchmark, unless the query asks for one.
-	asideShare = 0.65
+	testShare = 0.65
 )
 
-// A match is a file that has some of a question's concepts.
+// A match is a file that has some of a query's concepts.
 type match struct {
 	id    fileID
 	score float64
@@ -35,7 +35,7 @@ type match struct {
 	prior float64
 }
 
-// A candidate is a match that is worth a closer look.
+// A candidate is one of the best matches, with its entry.
 type candidate struct {
 	match
 	entry record.Entry
@@ -55,107 +55,111 @@ func (e *evidence) add(c counts, share float64) {
 	}
 }
 
-// shareOf returns what a concept's form counts for, given its place.
-func shareOf(form int) float64 {
-	if form == 0 {
-		return 1
-	}
-	return relativeShare
-}
-
-// saturate takes a count towards 1. A field that is longer than usual, by
-// ratio, needs a higher count, the more so as norm nears 1.
+// saturate is BM25's term frequency, which rises from 0 towards 1 with the count.
+// Saturation is k1, norm is b, and ratio is the field's length over the mean.
 func saturate(count, saturation, norm, ratio float64) float64 {
 	return count / (count + saturation*(1-norm+norm*ratio))
 }
 
-// A census describes the live files of a view.
-type census struct {
-	measures           [][]measures
+// corpusStats describes the live files of an index.
+type corpusStats struct {
+	byFile             []fileStats
 	files              int
 	meanText, meanGist float64
 }
 
-func (v *view) census() (*census, error) {
-	all, err := v.measures()
-	if err != nil {
-		return nil, err
+func (r *reader) corpusStats() (*corpusStats, error) {
+	ids := make([]partID, len(r.Segments))
+	for i := range ids {
+		ids[i] = partID{i, statsPart}
 	}
-	c := &census{measures: all}
-	text, gist := 1, 1
-	for _, id := range v.liveFiles() {
-		c.files, text, gist = c.files+1, text+c.of(id).text, gist+c.of(id).gist
+	c := &corpusStats{byFile: make([]fileStats, idOf(len(ids), 0))}
+	err := r.read(ids, func(i int, content []byte) bool {
+		d := decoder{Rest: content}
+		for _, id := range r.filesOf(i) {
+			c.byFile[id] = readStats(&d)
+		}
+		return !d.Broken
+	})
+	sum := fileStats{text: 1, gist: 1} // No mean may be zero.
+	for _, id := range r.liveFiles() {
+		c.files++
+		sum.text += c.byFile[id].text
+		sum.gist += c.byFile[id].gist
 	}
-	c.meanText, c.meanGist = float64(text)/float64(c.files), float64(gist)/float64(c.files)
-	return c, nil
+	c.meanText = float64(sum.text) / float64(c.files)
+	c.meanGist = float64(sum.gist) / float64(c.files)
+	return c, err
 }
 
-func (c *census) of(id fileID) measures { return c.measures[id.segment()][id.file()] }
-
-// rarity is the inverse document frequency of what some files have.
-func (c *census) rarity(files float64) float64 {
+// idf is the inverse document frequency of a concept that this many files have.
+func (c *corpusStats) idf(files float64) float64 {
 	return math.Log(1 + (float64(c.files)-files+0.5)/(files+0.5))
 }
 
-func (c *census) score(id fileID, e evidence) float64 {
-	m := c.of(id)
+func (c *corpusStats) score(id fileID, e evidence) float64 {
+	m := c.byFile[id]
 	return saturate(e.text, textSaturation, textNorm, float64(m.text)/c.meanText) +
 		gistShare*saturate(e.gist, gistSaturation, gistNorm, float64(m.gist)/c.meanGist) +
 		nameShare*e.name + folderShare*e.folder
 }
 
 // rank scores every file that has a concept, best first, and multiplies each
-// concept's weight by its rarity.
-func (v *view) rank(q *question) ([]match, error) {
-	census, err := v.census()
+// concept's weight by its idf.
+func (r *reader) rank(q *query) ([]match, error) {
+	corpus, err := r.corpusStats()
 	if err != nil {
 		return nil, err
 	}
-	scores := make([]float64, idOf(len(v.Segments), 0))
+	scores := make([]float64, idOf(len(r.Segments), 0))
 	found := make([]evidence, len(scores))
 	for i := range q.concepts {
 		concept := &q.concepts[i]
-		lists, err := v.occurrences(concept.forms)
+		lists, err := r.occurrences(concept.forms)
 		if err != nil {
 			return nil, err
 		}
 		var files []fileID
-		spread := 0.0
-		for form, list := range lists {
+		frequency := 0.0 // A file that has only a variant counts for less than one.
+		share := 1.0
+		for _, list := range lists {
 			for _, o := range list {
 				if found[o.file] == (evidence{}) {
-					files, spread = append(files, o.file), spread+shareOf(form)
+					files = append(files, o.file)
+					frequency += share
 				}
-				found[o.file].add(o.counts, shareOf(form))
+				found[o.file].add(o.counts, share)
 			}
+			share = variantShare // Every form but the first is a variant.
 		}
-		concept.weight *= census.rarity(spread)
+		concept.weight *= corpus.idf(frequency)
 		for _, id := range files {
-			scores[id] += concept.weight * census.score(id, found[id])
+			scores[id] += concept.weight * corpus.score(id, found[id])
 			found[id] = evidence{}
 		}
 	}
 	var matches []match
 	for i, score := range scores {
 		if score > 0 {
-			prior := q.priorOf(census.of(fileID(i)).role)
-			matches = append(matches, match{fileID(i), score * prior, prior})
+			prior := q.priorOf(corpus.byFile[i].role)
+			matches = append(matches, match{id: fileID(i), score: score * prior, prior: prior})
 		}
 	}
 	slices.SortFunc(matches, func(a, b match) int { return cmp.Compare(b.score, a.score) })
 	return matches, nil
 }
 
-func (q *question) priorOf(r role.Role) float64 {
+func (q *query) priorOf(r role.Role) float64 {
 	if r != role.Test && r != role.Example || slices.Contains(q.roles, r) {
 		return 1
 	}
-	return asideShare
+	return testShare
 }
 
-// shortlist returns the n best matches that are at or below a path. Those with
-// equal scores go by path, since their order in the index is an accident.
-func (v *view) shortlist(matches []match, below string, n int) ([]candidate, error) {
+// shortlist returns the n best matches that are at or below a path. It reads
+// entries in growing batches until it has enough. Ties are broken by path, since
+// the order of files in the index depends on earlier scans.
+func (r *reader) shortlist(matches []match, below string, n int) ([]candidate, error) {
 	var best []candidate
 	for step := n; len(matches) > 0 && len(best) < n; step *= 4 {
 		end := min(step, len(matches))
@@ -165,16 +169,16 @@ func (v *view) shortlist(matches []match, below string, n int) ([]candidate, err
 		batch := matches[:end]
 		matches = matches[end:]
 		slices.SortFunc(batch, func(a, b match) int { return cmp.Compare(a.id, b.id) })
-		ids := make([]fileID, len(batch))
-		for i := range batch {
-			ids[i] = batch[i].id
+		var ids []fileID
+		for _, m := range batch {
+			ids = append(ids, m.id)
 		}
-		entries, err := v.entries(ids)
+		entries, err := r.entries(ids)
 		if err != nil {
 			return nil, err
 		}
 		for i, e := range entries {
-			if below == "" || e.Path == below || strings.HasPrefix(e.Path, below+"/") {
+			if record.Within(e.Path, below) {
 				best = append(best, candidate{batch[i], e})
 			}
 		}

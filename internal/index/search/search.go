@@ -33,54 +33,55 @@ type BlockHit struct {
 	Ranges []record.Range `json:"ranges"`
 	Score  float64        `json:"score"`
 	// Line is where most of the query comes together. It is 0 in a block that
-	// matched only by what is said about it.
+	// matched only by its label, description or names.
 	Line int `json:"line,omitempty"`
 }
 
 const (
-	// reread is how many of the best files are ranked again from their text. It
-	// does not follow the limit, so a longer list begins with the shorter one.
-	reread = 30
+	// rerankDepth is how many of the best files are scored again from their text.
+	// It is the same for every limit, so a longer list begins with the shorter one.
+	rerankDepth = 30
 
-	// What that adds to a file's score, or to a block's.
+	// These weigh what is added to a file's score then, and the parts of a block's.
 	closenessShare = 0.25
 	passageShare   = 0.2
 	intentShare    = 0.2
 	labelShare     = 0.3
 	elementShare   = 0.3
 
-	// A hit lists up to maxBlocks, of those with this share of the best score.
-	maxBlocks       = 3
-	worthwhileShare = 0.6
+	// A hit lists up to maxBlocks blocks, each with at least this share of the best one's score.
+	maxBlocks     = 3
+	minBlockShare = 0.6
 )
 
-// Search returns up to limit files for some words or a question, best first. It
-// looks at or below a path, which is "" for the root. The list is never nil.
-func (x *Index) Search(query, below string, limit int) ([]Hit, error) {
-	var q *question
-	candidates, err := ask(x, func(v *view) ([]candidate, error) {
-		q = parseQuestion(query)
-		matches, err := v.rank(q)
+// Search returns up to limit files for a query in any words, best first. It looks
+// at or below a path, which is "" for the root. The list is never nil.
+func (x *Index) Search(text, below string, limit int) ([]Hit, error) {
+	var q *query
+	candidates, err := withReader(x, func(r *reader) ([]candidate, error) {
+		q = parseQuery(text) // Ranking changes the weights, so each attempt parses anew.
+		matches, err := r.rank(q)
 		if err != nil {
 			return nil, err
 		}
-		return v.shortlist(matches, below, max(limit, reread))
+		return r.shortlist(matches, below, max(limit, rerankDepth))
 	})
 	if err != nil {
 		return nil, err
 	}
-	r, hits := newReader(q), make([]Hit, len(candidates))
+	m := newMatcher(q)
+	hits := make([]Hit, len(candidates))
 	for i, c := range candidates {
-		text, result, err := x.stored(&c.entry)
+		source, result, err := x.stored(&c.entry)
 		if err != nil {
 			return nil, err
 		}
-		lines := r.lines(text)
-		if i < reread {
-			c.score += c.prior * r.secondLook(lines, result)
+		lines := m.lines(source)
+		if i < rerankDepth {
+			c.score += c.prior * m.rerankScore(lines, result)
 		}
 		hits[i] = Hit{
-			Path: c.entry.Path, Score: rounded(c.score), Intent: result.Intent, Blocks: r.bestBlocks(lines, result.Blocks),
+			Path: c.entry.Path, Score: rounded(c.score), Intent: result.Intent, Blocks: m.bestBlocks(lines, result.Blocks),
 			Stale: c.entry.Failed != "", StaleReason: c.entry.Failed,
 		}
 	}
@@ -106,30 +107,33 @@ func (x *Index) stored(e *record.Entry) (string, *record.Result, error) {
 	return text, results[0], nil
 }
 
-// secondLook scores what the index cannot see: whether the concepts come
-// together, or are only strewn about a large file.
-func (r *reader) secondLook(lines []mention, result *record.Result) float64 {
+// rerankScore scores what the index cannot see: whether the concepts come
+// together, or are far apart in a large file.
+func (m *matcher) rerankScore(lines []mention, result *record.Result) float64 {
 	passage := 0.0
 	for i := range result.Blocks {
-		passage = max(passage, r.passage(lines, result.Blocks[i].Ranges))
+		passage = max(passage, m.passage(lines, result.Blocks[i].Ranges))
 	}
-	closeness, _ := r.closeness(lines, record.Range{1, len(lines)})
-	return closenessShare*closeness + passageShare*passage + intentShare*r.weigh(r.mentionIn(result.Intent))
+	closeness, _ := m.closeness(lines, record.Range{1, len(lines)})
+	return closenessShare*closeness + passageShare*passage + intentShare*m.weigh(m.mentionIn(result.Intent))
 }
 
-func (r *reader) bestBlocks(lines []mention, blocks []record.Block) []BlockHit {
-	hits, best := []BlockHit{}, 0.0
+func (m *matcher) bestBlocks(lines []mention, blocks []record.Block) []BlockHit {
+	hits := []BlockHit{}
+	best := 0.0
 	for i := range blocks {
 		b := &blocks[i]
 		declared := slices.Concat(b.Elements.Functions, b.Elements.Types, b.Elements.State, b.Elements.Constants)
-		closeness, line := r.closeness(lines, b.Ranges...)
-		score := r.passage(lines, b.Ranges) + closenessShare*closeness +
-			labelShare*r.weigh(r.mentionIn(b.Label+" "+b.Description)) + elementShare*r.weigh(r.mentionIn(strings.Join(declared, " ")))
+		closeness, line := m.closeness(lines, b.Ranges...)
+		inLabel := m.weigh(m.mentionIn(b.Label + " " + b.Description))
+		inNames := m.weigh(m.mentionIn(strings.Join(declared, " ")))
+		score := m.passage(lines, b.Ranges) + closenessShare*closeness + labelShare*inLabel + elementShare*inNames
 		if score > 0 {
-			hits, best = append(hits, BlockHit{b.ID, b.Label, b.Ranges, rounded(score), line}), max(best, rounded(score))
+			hits = append(hits, BlockHit{ID: b.ID, Label: b.Label, Ranges: b.Ranges, Score: rounded(score), Line: line})
+			best = max(best, rounded(score))
 		}
 	}
-	hits = slices.DeleteFunc(hits, func(h BlockHit) bool { return h.Score < worthwhileShare*best })
+	hits = slices.DeleteFunc(hits, func(h BlockHit) bool { return h.Score < minBlockShare*best })
 	slices.SortStableFunc(hits, func(a, b BlockHit) int { return cmp.Compare(b.Score, a.Score) })
 	return hits[:min(len(hits), maxBlocks)]
 }

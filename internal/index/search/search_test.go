@@ -18,7 +18,7 @@ func TestBestFile(t *testing.T) {
 		"faq.go":             "where is the code that is the way it is",
 		"setup.go":           "load cfg from env",
 		"paths.go":           "func normalize resolve",
-		"ledger.go":          "sum",
+		"invoice.go":         "sum",
 	})
 	for query, want := range map[string]string{
 		"where is the code that computes the parcel weight?": "net/client.go",
@@ -27,7 +27,7 @@ func TestBestFile(t *testing.T) {
 		"environment configuration":  "setup.go",
 		"normalisation":              "paths.go",
 		"resolution":                 "paths.go",
-		"ledgers":                    "ledger.go",
+		"invoices":                   "invoice.go",
 		"where is the":               "faq.go",
 	} {
 		if hits := r.search(x, query, "", 1); len(hits) != 1 || hits[0].Path != want {
@@ -55,7 +55,7 @@ func TestLimitsAndFolders(t *testing.T) {
 			t.Errorf("below %s: %v", below, hits)
 		}
 	}
-	long := fmt.Sprint(all) // far more concepts than a question holds
+	long := fmt.Sprint(all) // far more concepts than a query holds
 	if hits := r.search(x, "order "+long, "", 3); len(hits) != 3 {
 		t.Errorf("a long query found %v", hits)
 	}

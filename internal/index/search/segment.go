@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"irisd/internal/record"
+	"irisd/internal/record/varint"
 	"irisd/internal/source/role"
 )
 
@@ -20,7 +21,7 @@ const (
 	postingsPerShard = 2048
 )
 
-// A segment is what a manifest says of one.
+// A segment is an immutable part of the index, as the manifest lists it.
 type segment struct {
 	ID     record.Key `json:"id"`
 	Files  int        `json:"files"`
@@ -28,12 +29,12 @@ type segment struct {
 	// Dead lists the files that have since changed or gone, in ascending order.
 	Dead []int `json:"dead,omitempty"`
 
-	parts [][]byte // only if it is not in the database
+	parts [][]byte // nil once the segment is in the database
 }
 
-const measuresPart = 0
+const statsPart = 0
 
-func chunkPart(chunk int) int { return measuresPart + 1 + chunk }
+func chunkPart(chunk int) int { return statsPart + 1 + chunk }
 
 func (s *segment) chunks() int          { return (s.Files + filesPerChunk - 1) / filesPerChunk }
 func (s *segment) shardPart(t term) int { return chunkPart(s.chunks()) + shardOf(t, s.Shards) }
@@ -43,44 +44,44 @@ func (s *segment) isDead(file int) bool {
 	return dead
 }
 
-// A draft gathers documents for a segment.
-type draft struct {
+// A builder gathers documents for a segment.
+type builder struct {
 	files    int
-	measures []byte
+	stats    []byte
 	chunks   [][]byte
 	postings []posting
 }
 
-func (d *draft) add(doc *document) {
-	for _, n := range [...]int{doc.measures.text, doc.measures.gist, int(doc.measures.role)} {
-		d.measures = binary.AppendUvarint(d.measures, uint64(n))
+func (b *builder) add(doc *document) {
+	for _, n := range [...]int{doc.stats.text, doc.stats.gist, int(doc.stats.role)} {
+		b.stats = binary.AppendUvarint(b.stats, uint64(n))
 	}
-	if d.files%filesPerChunk == 0 {
-		d.chunks = append(d.chunks, nil)
+	if b.files%filesPerChunk == 0 {
+		b.chunks = append(b.chunks, nil)
 	}
-	chunk := &d.chunks[d.files/filesPerChunk]
+	chunk := &b.chunks[b.files/filesPerChunk]
 	*chunk = appendEntry(*chunk, &doc.entry)
-	if needed := len(d.postings) + len(doc.postings); needed > cap(d.postings) {
-		d.postings = slices.Grow(d.postings, needed) // append grows large slices too timidly
+	if needed := len(b.postings) + len(doc.postings); needed > cap(b.postings) {
+		b.postings = slices.Grow(b.postings, needed) // This doubles it, where append would add a quarter.
 	}
 	for _, p := range doc.postings {
-		d.postings = append(d.postings, p.in(d.files))
+		b.postings = append(b.postings, p.in(b.files))
 	}
-	d.files++
+	b.files++
 }
 
-func (d *draft) isFull() bool { return d.files == maxFiles || len(d.postings) >= maxPostings }
+func (b *builder) isFull() bool { return b.files == maxFiles || len(b.postings) >= maxPostings }
 
-// seal makes a segment, which is in memory as yet.
-func (d *draft) seal() *segment {
-	s := &segment{ID: record.Key(uuid.New()), Files: d.files, Shards: len(d.postings)/postingsPerShard + 1}
-	s.parts = slices.Concat([][]byte{d.measures}, d.chunks, encodeShards(sortByTerm(d.postings), s.Shards))
+// build makes a segment in memory.
+func (b *builder) build() *segment {
+	s := &segment{ID: record.Key(uuid.New()), Files: b.files, Shards: len(b.postings)/postingsPerShard + 1}
+	s.parts = slices.Concat([][]byte{b.stats}, b.chunks, encodeShards(sortByTerm(b.postings), s.Shards))
 	return s
 }
 
 func appendEntry(b []byte, e *record.Entry) []byte {
-	b = appendString(appendString(appendString(b, e.Path), e.Language), e.Failed)
-	b = appendString(appendString(appendString(b, e.Hash[:]), e.Outline[:]), e.Result[:])
+	b = varint.AppendTexts(b, e.Path, e.Language, e.Failed)
+	b = varint.AppendTexts(b, e.Hash[:], e.Outline[:], e.Result[:])
 	var flags byte
 	if e.FromModel {
 		flags |= entryFromModel
@@ -96,50 +97,19 @@ const (
 	entryPending
 )
 
-func appendString[S string | []byte](b []byte, s S) []byte {
-	return append(binary.AppendUvarint(b, uint64(len(s))), s...)
-}
+type decoder = varint.Reader[[]byte]
 
-// A decoder reads numbers and strings. Once it is broken, they are all empty.
-type decoder struct {
-	rest   []byte
-	broken bool
-}
-
-func (d *decoder) more() bool { return len(d.rest) > 0 }
-
-func (d *decoder) number() uint64 {
-	n, size := binary.Uvarint(d.rest)
-	if size <= 0 {
-		*d = decoder{broken: true}
-		return 0
-	}
-	d.rest = d.rest[size:]
-	return n
-}
-
-func (d *decoder) bytes() []byte {
-	size := d.number()
-	if size > uint64(len(d.rest)) {
-		*d = decoder{broken: true}
-		return nil
-	}
-	b := d.rest[:size]
-	d.rest = d.rest[size:]
-	return b
-}
-
-func (d *decoder) entry() record.Entry {
-	e := record.Entry{Path: string(d.bytes()), Language: string(d.bytes()), Failed: string(d.bytes())}
-	copy(e.Hash[:], d.bytes())
-	copy(e.Outline[:], d.bytes())
-	copy(e.Result[:], d.bytes())
-	flags := d.number()
+func readEntry(d *decoder) record.Entry {
+	e := record.Entry{Path: string(d.Text()), Language: string(d.Text()), Failed: string(d.Text())}
+	copy(e.Hash[:], d.Text())
+	copy(e.Outline[:], d.Text())
+	copy(e.Result[:], d.Text())
+	flags := d.Number()
 	e.FromModel = flags&entryFromModel != 0
 	e.Pending = flags&entryPending != 0
 	return e
 }
 
-func (d *decoder) measures() measures {
-	return measures{text: int(d.number()), gist: int(d.number()), role: role.Role(d.number())}
+func readStats(d *decoder) fileStats {
+	return fileStats{text: int(d.Number()), gist: int(d.Number()), role: role.Role(d.Number())}
 }

@@ -9,13 +9,13 @@ import (
 	"irisd/internal/text/words"
 )
 
-// A term is the hash of a stem. Among a million terms, a given one meets
-// another once in 70,000 times, which only adds files to those that have it.
+// A term is the hash of a stem. Among a million terms, a given one collides
+// with another once in 70,000 times. That only adds files to its matches.
 type term uint64
 
 const termBits = 36
 
-// unreadable is the one term of a file whose stored text is lost.
+// unreadable marks a file whose stored text is lost, and so may contain any word.
 const unreadable term = 0
 
 // termOf returns the term of a word or a whole identifier. It ignores case,

@@ -22,7 +22,7 @@ type Updater struct {
 	root string
 
 	mu       sync.Mutex
-	draft    draft
+	builder  builder
 	segments []*segment
 }
 
@@ -33,35 +33,37 @@ func NewUpdater(db *store.DB, root string) *Updater { return &Updater{db: db, ro
 // it from the database. It takes the place of any equal entry in the index.
 func (u *Updater) Add(entry record.Entry, text string, outline *record.Outline, result *record.Result) {
 	doc := newDocument(entry, text, outline, result)
-	var full draft
+	var full builder
 	u.mu.Lock()
-	if u.draft.add(doc); u.draft.isFull() {
-		full, u.draft = u.draft, draft{}
+	u.builder.add(doc)
+	if u.builder.isFull() {
+		full, u.builder = u.builder, full
 	}
 	u.mu.Unlock()
 	u.save(&full)
 }
 
-// save stores a draft. If that fails, Finish finds its files missing and tries
-// them again, and so it is Finish that reports a lasting cause.
-func (u *Updater) save(d *draft) {
-	if d.files == 0 {
+// save builds a segment and stores it. A failure is ignored here, because Finish
+// finds the files missing, tries them again and reports it.
+func (u *Updater) save(b *builder) {
+	if b.files == 0 {
 		return
 	}
-	if s := d.seal(); s.store(u.db, u.root) == nil {
+	s := b.build()
+	if s.store(u.db, u.root) == nil {
 		u.mu.Lock()
 		defer u.mu.Unlock()
 		u.segments = append(u.segments, s)
 	}
 }
 
-// Finish makes the index that of a saved scan, given its entries. If it is that
-// already, nothing is written. After a failure, Open does what was left undone.
+// Finish brings the index up to a saved scan, given its entries. If it is up to
+// date, nothing is written. After a failure, Open does what was left undone.
 // The scan of a revision leaves a work tree's index as it is.
 func (u *Updater) Finish(ctx context.Context, scan *record.Scan, entries []record.Entry) error {
 	step := u.discard
-	if u.isCurrent(scan) {
-		u.save(&u.draft)
+	if scan.Rev == "" || isCurrent(u.db, scan) {
+		u.save(&u.builder)
 		step = func() error { return u.finish(ctx, scan.Snapshot, entries) }
 	}
 	if err := retry(step); err != nil {
@@ -74,44 +76,42 @@ func (u *Updater) Finish(ctx context.Context, scan *record.Scan, entries []recor
 // segments that it counts on.
 func retry(change func() error) (err error) {
 	for range attempts {
-		if err = change(); !errors.Is(err, store.ErrNotFound) {
+		err = change()
+		if !errors.Is(err, store.ErrNotFound) {
 			break
 		}
 	}
 	return err
 }
 
-// isCurrent reports whether a scan found what queries answer from.
-func (u *Updater) isCurrent(scan *record.Scan) bool {
-	if scan.Rev == "" {
-		return true
-	}
-	current, err := u.db.CurrentScan(u.root)
+// isCurrent reports whether a scan has the snapshot that queries are answered from.
+func isCurrent(db *store.DB, scan *record.Scan) bool {
+	current, err := db.CurrentScan(scan.Root)
 	return err == nil && current.Snapshot == scan.Snapshot
 }
 
-// discard removes the segments that Add has stored, which the manifest does not name.
+// discard deletes the segments that Add has stored, by publishing the old manifest again.
 func (u *Updater) discard() error {
 	if len(u.segments) == 0 {
 		return nil
 	}
-	v, err := loadView(u.db, u.root)
+	r, err := loadReader(u.db, u.root)
 	if err != nil {
 		return err
 	}
-	return v.publish()
+	return r.publish()
 }
 
 func (u *Updater) finish(ctx context.Context, snapshot record.Key, entries []record.Entry) error {
-	v, err := loadView(u.db, u.root)
-	if err != nil || v.Snapshot == snapshot && len(u.segments) == 0 {
+	r, err := loadReader(u.db, u.root)
+	if err != nil || r.Snapshot == snapshot && len(u.segments) == 0 {
 		return err
 	}
-	v.Segments = append(v.Segments, u.segments...)
-	if err := v.cover(ctx, snapshot, entries, func(s *segment) error { return s.store(u.db, u.root) }); err != nil {
+	r.Segments = append(r.Segments, u.segments...)
+	if err := r.updateTo(ctx, snapshot, entries, func(s *segment) error { return s.store(u.db, u.root) }); err != nil {
 		return err
 	}
-	return v.publish()
+	return r.publish()
 }
 
 // store moves a segment from memory to the database.
@@ -123,48 +123,63 @@ func (s *segment) store(db *store.DB, root string) error {
 	return err
 }
 
-func (v *view) publish() error {
-	content, err := json.Marshal(v.manifest)
+func (r *reader) publish() error {
+	content, err := json.Marshal(r.manifest)
 	if err != nil {
 		return err
 	}
-	ids := make([]record.Key, len(v.Segments))
-	for i, s := range v.Segments {
+	ids := make([]record.Key, len(r.Segments))
+	for i, s := range r.Segments {
 		ids[i] = s.ID
 	}
-	return v.db.PublishManifest(v.root, content, ids)
+	return r.db.PublishManifest(r.root, content, ids)
 }
 
-// cover makes v a view of a snapshot. It keeps what it can of its segments, and
-// calls sealed with each that it has to make.
-func (v *view) cover(ctx context.Context, snapshot record.Key, entries []record.Entry, sealed func(*segment) error) error {
-	homes, err := v.markDead(entries)
+// updateTo makes r the index of a snapshot. It keeps what it can of its segments,
+// and calls built with each that it has to make.
+func (r *reader) updateTo(ctx context.Context, snapshot record.Key, entries []record.Entry, built func(*segment) error) error {
+	places := make(map[string]int, len(entries))
+	for i := range entries {
+		places[entries[i].Path] = i
+	}
+	segmentOf := make([]*segment, len(entries))
+	_, err := r.markDead(func(s *segment, indexed *record.Entry) bool {
+		at, ok := places[indexed.Path]
+		if !ok || segmentOf[at] != nil || entries[at] != *indexed {
+			return true
+		}
+		segmentOf[at] = s
+		return false
+	})
 	if err != nil {
 		return err
 	}
-	v.Snapshot, v.Segments = snapshot, worthKeeping(v.Segments)
+	r.Snapshot = snapshot
+	r.Segments = withoutMergeable(r.Segments)
 	var missing []record.Entry
 	for i := range entries {
-		if entries[i].HasResult() && !slices.Contains(v.Segments, homes[i]) {
+		if entries[i].HasResult() && !slices.Contains(r.Segments, segmentOf[i]) {
 			missing = append(missing, entries[i])
 		}
 	}
-	var d draft
+	var b builder
 	for chunk := range slices.Chunk(missing, filesPerChunk) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		analyses, err := v.db.Analyses(chunk)
+		analyses, err := r.db.Analyses(chunk)
 		if err != nil {
 			return err
 		}
 		for i, entry := range chunk {
-			if d.add(storedDocument(entry, analyses[i])); d.isFull() || entry == missing[len(missing)-1] {
-				s := d.seal()
-				if err := sealed(s); err != nil {
+			b.add(storedDocument(entry, analyses[i]))
+			if b.isFull() || entry == missing[len(missing)-1] {
+				s := b.build()
+				if err := built(s); err != nil {
 					return err
 				}
-				v.Segments, d = append(v.Segments, s), draft{}
+				r.Segments = append(r.Segments, s)
+				b = builder{}
 			}
 		}
 	}
@@ -179,32 +194,27 @@ func storedDocument(entry record.Entry, a store.Analysis) *document {
 	return doc
 }
 
-// markDead returns the newest segment that has each entry, or nil, and marks
-// all other files dead. Those of a lost segment are all dead. The dead stay so,
-// since the result under an entry's keys may have been overwritten.
-func (v *view) markDead(entries []record.Entry) ([]*segment, error) {
-	places := make(map[string]int, len(entries))
-	for i := range entries {
-		places[entries[i].Path] = i
-	}
-	homes := make([]*segment, len(entries))
-	for i, s := range slices.Backward(v.Segments) {
-		indexed, err := v.entries(v.filesOf(i))
-		lost := errors.Is(err, lostSegment(s.ID))
-		if err != nil && !lost {
-			return nil, err
+// markDead asks isDead about each live file, newest segment first, and drops the
+// segments that are lost. A dead file stays dead even if its entry comes back,
+// since its result may have been overwritten.
+func (r *reader) markDead(isDead func(*segment, *record.Entry) bool) (changed bool, err error) {
+	for i, s := range slices.Backward(r.Segments) {
+		indexed, err := r.entries(r.filesOf(i))
+		if errors.Is(err, lostSegment(s.ID)) {
+			r.Segments = slices.Delete(r.Segments, i, i+1)
+			changed = true
+			continue
+		} else if err != nil {
+			return false, err
 		}
 		var dead []int
-		for file := range s.Files {
-			if !lost && !s.isDead(file) {
-				if at, ok := places[indexed[file].Path]; ok && homes[at] == nil && entries[at] == indexed[file] {
-					homes[at] = s
-					continue
-				}
+		for file := range indexed {
+			if s.isDead(file) || isDead(s, &indexed[file]) {
+				dead = append(dead, file)
 			}
-			dead = append(dead, file)
 		}
+		changed = changed || len(dead) > len(s.Dead)
 		s.Dead = dead
 	}
-	return homes, nil
+	return changed, nil
 }
