@@ -40,14 +40,14 @@ func (db *DB) Sources(hashes []record.Hash) ([]*string, error) {
 
 // Source returns the decoded text of the file whose bytes have this hash.
 func (db *DB) Source(hash record.Hash) (string, error) {
-	found, err := db.contents(sources, [][]byte{hash[:]})
+	found, err := db.Sources([]record.Hash{hash})
 	if err != nil {
 		return "", err
 	}
 	if found[0] == nil {
 		return "", db.notFound("source %s", hash)
 	}
-	return string(found[0]), nil
+	return *found[0], nil
 }
 
 // Outlines returns the outline for each key, or nil where it is absent or damaged.

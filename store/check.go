@@ -93,7 +93,7 @@ func Repair(path string) (*Health, error) {
 		health.Faults = found
 		return nil
 	}
-	// A second name keeps the damaged file when the new one takes its place.
+	// A second name keeps the damaged file when it is replaced.
 	setAside := func(old string) error {
 		for n := 1; ; n++ {
 			health.SetAside = fmt.Sprintf("%s.damaged-%d", old, n)

@@ -1,8 +1,7 @@
 package store
 
-// This file writes new database files. Each is built as a draft under another
-// name, so that neither a crash nor another process can meet a half-made one.
-// Package atomicfile cannot do that here, because bbolt needs a file's name.
+// A new database file is built as a draft under another name, so that nobody can
+// meet a half-made one. Package atomicfile will not do, since bbolt needs that name.
 
 import (
 	"errors"

@@ -13,8 +13,8 @@ import (
 var ErrBusy = errors.New("a scan or other work is under way; run the command again when that has ended")
 
 // Pin keeps every record from being swept until release is called or the process
-// ends. A scan needs that, because nothing points to its results until it has
-// ended. Pin waits for a sweep that has begun.
+// ends. A scan needs that, because nothing points to its results until it ends.
+// Pin waits for a sweep that has begun.
 func (db *DB) Pin(ctx context.Context) (release func(), err error) {
 	const poll = 20 * time.Millisecond
 	return db.lockBeside(func(l *flock.Flock) (bool, error) { return l.TryRLockContext(ctx, poll) })

@@ -39,10 +39,11 @@ func (db *DB) Backup(path string, replace bool) error {
 		return explain(path, err)
 	}
 	defer os.Remove(draft)
+	move := os.Link
 	if replace {
-		return explain(path, publish(draft, path, os.Rename))
+		move = os.Rename
 	}
-	return explain(path, publish(draft, path, os.Link))
+	return explain(path, publish(draft, path, move))
 }
 
 // rewrite replaces the file with an edited image of it. It works without the

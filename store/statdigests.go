@@ -23,8 +23,7 @@ func (db *DB) StatDigests(root string) ([]uint64, error) {
 	return found, err
 }
 
-// SaveStatDigests replaces the digests that let the next scan of root skip its
-// unchanged files. They must be sorted. Only the shards that differ are written.
+// SaveStatDigests replaces root's stat digests. It writes only the shards that differ.
 func (db *DB) SaveStatDigests(root string, sorted []uint64) error {
 	shardBits := bits.Len(uint(len(sorted) / digestsPerShard))
 	shards := make([][]byte, 1<<shardBits)

@@ -101,7 +101,7 @@ func (im *image) sweep() []address {
 	return missing
 }
 
-// rootOf returns the digest that begins each key of a root's own records.
+// rootOf returns the digest of a root with which a key begins.
 func rootOf(a address) string { return a.key[:len(record.Key{})] }
 
 // removedSince returns the records in before that are gone from the image.

@@ -30,7 +30,7 @@ var spendDay = time.Date(2026, 1, 2, 0, 0, 0, 0, time.UTC)
 func buildFormat1(u *user, dir string) {
 	path, model := u.newDatabase(), fakellm.New(u, fakellm.Analyst)
 	root, commit := u.publish(shop)
-	// Purging the root that paid for a shared file leaves absences.
+	// Purging the root that asked about a shared file leaves absences.
 	gittest.Write(u, u.dir, map[string]string{"send.py": shop["mail/send.py"]})
 	u.ok(scanWith(model.URL)...)
 	u.ok(scanWith(model.URL, root)...)
@@ -125,9 +125,9 @@ func readEveryRecord(u *user, db *store.DB, root string, records store.Counts) {
 	spent, err := db.Spent(spendDay)
 	succeed(t, err)
 	wantSame(t, "spend", spent, store.Spend{Tokens: 1200, Dollars: 0.25})
-	witnesses, err := db.StatDigests(root)
+	digests, err := db.StatDigests(root)
 	succeed(t, err)
-	wantSame(t, "there are witnesses", len(witnesses) > 0, true)
+	wantSame(t, "there are stat digests", len(digests) > 0, true)
 
 	requests, err := db.Requests("")
 	succeed(t, err)

@@ -16,7 +16,7 @@ import (
 	"irisd/store"
 )
 
-func TestGCDropsOldScansAndKeepsWhatWasPaidFor(t *testing.T) {
+func TestGCDropsOldScansAndKeepsAnswers(t *testing.T) {
 	u := newUser(t, shop)
 	path, scan := u.newDatabase(), scanWith(fakellm.New(t, fakellm.Analyst).URL, "--json")
 	for version := range 4 {

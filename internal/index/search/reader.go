@@ -116,9 +116,9 @@ func (r *reader) occurrences(terms []term) ([][]occurrence, error) {
 // entries returns the entry of each of some files, which are in ascending order.
 func (r *reader) entries(files []fileID) ([]record.Entry, error) {
 	chunkOf := func(id fileID) partID { return partID{id.segment(), chunkPart(id.file() / filesPerChunk)} }
-	ids := make([]partID, len(files))
-	for i, id := range files {
-		ids[i] = chunkOf(id)
+	var ids []partID
+	for _, id := range files {
+		ids = append(ids, chunkOf(id))
 	}
 	ids = slices.Compact(ids)
 	entries := make([]record.Entry, 0, len(files))
@@ -147,7 +147,11 @@ func (r *reader) filesOf(segment int) []fileID {
 // liveFiles returns the files of the snapshot, in ascending order.
 func (r *reader) liveFiles() (files []fileID) {
 	for i, s := range r.Segments {
-		files = append(files, slices.DeleteFunc(r.filesOf(i), func(id fileID) bool { return s.isDead(id.file()) })...)
+		for file := range s.Files {
+			if !s.isDead(file) {
+				files = append(files, idOf(i, file))
+			}
+		}
 	}
 	return files
 }

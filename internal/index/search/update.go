@@ -128,9 +128,9 @@ func (r *reader) publish() error {
 	if err != nil {
 		return err
 	}
-	ids := make([]record.Key, len(r.Segments))
-	for i, s := range r.Segments {
-		ids[i] = s.ID
+	var ids []record.Key
+	for _, s := range r.Segments {
+		ids = append(ids, s.ID)
 	}
 	return r.db.PublishManifest(r.root, content, ids)
 }
