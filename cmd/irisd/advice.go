@@ -5,6 +5,8 @@ import (
 
 	"irisd/internal/config"
 	"irisd/internal/dispatch"
+	"irisd/internal/query"
+	"irisd/internal/query/diff"
 	"irisd/llm"
 	"irisd/pipeline"
 )
@@ -12,7 +14,14 @@ import (
 // withAdvice words an error, and adds the flag that gets past it. The packages
 // below name no flag, since HTTP and MCP show their errors too.
 func withAdvice(err error) string {
+	if missing, ok := errors.AsType[*query.RevNotScanned](err); ok {
+		return err.Error() + "; run irisd scan --rev " + missing.Rev + " on it first"
+	}
 	switch {
+	case errors.Is(err, diff.ErrOnlyScan):
+		return err.Error() + ", or scan an older commit with --rev"
+	case errors.Is(err, diff.ErrFirstScan):
+		return err.Error() + " with --from"
 	case errors.Is(err, pipeline.ErrNoSource):
 		return err.Error() + ". If that is meant, add --allow-empty"
 	case errors.As(err, new(llm.KeyVariableError)):

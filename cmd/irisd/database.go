@@ -1,5 +1,7 @@
 package main
 
+// This file opens the database, and finds the place that a command is about.
+
 import (
 	"errors"
 	"fmt"
@@ -52,9 +54,11 @@ func (a *app) openForScan(dryRun bool) (db *store.DB, discard func(), err error)
 		if err != nil {
 			return nil, nil, err
 		}
-		path, discard = filepath.Join(folder, "empty.db"), func() { os.RemoveAll(folder) }
+		path = filepath.Join(folder, "empty.db")
+		discard = func() { os.RemoveAll(folder) }
 	}
-	if db, err = store.Open(path); err != nil {
+	db, err = store.Open(path)
+	if err != nil {
 		discard()
 	}
 	return db, discard, err
@@ -65,8 +69,8 @@ func addRevFlag(command *cobra.Command) {
 	command.Flags().String("rev", "", "answer from the scan of the git revision `REV` (default the work tree's latest scan)")
 }
 
-// chosenRev returns the --rev of a query. Only the command line gives one: the
-// setting of that name says what to scan.
+// chosenRev returns the --rev of a query. It ignores the setting of that name,
+// which says what to scan and not which scan to read.
 func chosenRev(command *cobra.Command) (string, error) {
 	if !command.Flags().Changed("rev") {
 		return "", nil
@@ -104,7 +108,7 @@ func (a *app) locateWith(find func(*store.DB, string) (*query.Place, error), arg
 	}
 	place, err := find(db, ".")
 	if missing, ok := errors.AsType[*query.NotScanned](err); ok && len(missing.Roots) == 1 {
-		return find(db, missing.Roots[0]) // nothing else can be meant
+		return find(db, missing.Roots[0]) // The database has only this one root.
 	}
 	return place, err
 }

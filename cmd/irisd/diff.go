@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"irisd/internal/query/diff"
+	"irisd/internal/render/difftext"
 )
 
 func (a *app) diffCommand() *cobra.Command {
@@ -36,26 +37,29 @@ A SCAN is the start of a scan's id or of its commit, or an age such as 12h or
 			if err != nil {
 				return err
 			}
-			db, err := a.openExisting()
-			if err != nil {
-				return err
-			}
 			if to == "" && !hasRev {
-				if to, err = diff.DefaultTo(place); err != nil {
+				to, err = diff.DefaultTo(place)
+				if err != nil {
 					return err
 				}
 				a.logOrigin(origin{Warnings: place.Warnings()})
 			}
-			changes, err := diff.At(db, place, from, to, time.Now())
-			switch {
-			case err != nil:
-			case a.json:
-				err = a.out.JSON(changes)
-			case markdown:
-				_, err = io.WriteString(command.OutOrStdout(), changes.Markdown())
-			default:
-				changes.Print(a.out)
+			changes, err := diff.At(place, from, to, time.Now())
+			if err != nil {
+				return err
 			}
+			if a.json {
+				return a.out.JSON(changes)
+			}
+			if !markdown {
+				difftext.Print(a.out, changes)
+				return nil
+			}
+			comment, err := difftext.Markdown(place.DB(), changes)
+			if err != nil {
+				return err
+			}
+			_, err = io.WriteString(command.OutOrStdout(), comment)
 			return err
 		},
 	}

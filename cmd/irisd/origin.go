@@ -5,6 +5,7 @@ package main
 import (
 	"irisd/internal/query"
 	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 )
 
 // An origin is what a JSON object says of the scan that it is from.
@@ -26,18 +27,18 @@ func (o origin) print(p *terminal.Printer) {
 	}
 }
 
-// logOrigin goes before a list, which has no room for an origin.
+// logOrigin prints an origin to standard error, for output that is only a list.
 func (a *app) logOrigin(o origin) {
 	o.print(a.log)
-	_ = a.log.Flush() // so that it comes first; it is no part of the result
+	_ = a.log.Flush() // It should come before the list, and its loss is no failure.
 }
 
-// listOrigin is the origin of a list of what was found. No line of it can show
-// that a file which the scan failed on would have added one.
+// listOrigin is the origin of a list of matches. It warns if the scan failed on
+// any file, since the matches in that file are silently missing.
 func listOrigin(place *query.Place) origin {
 	o := originOf(place)
 	if scan := place.Scan; scan.Files.Failed > 0 {
-		o.Warnings = append(o.Warnings, "the scan did not analyse "+terminal.Count(scan.Files.Failed, "file")+
+		o.Warnings = append(o.Warnings, "the scan did not analyse "+phrase.Count(scan.Files.Failed, "file")+
 			", so what is new there is not found; scan again")
 	}
 	return o

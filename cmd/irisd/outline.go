@@ -8,9 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"irisd/internal/query"
+	"irisd/internal/query/show"
 	"irisd/internal/record"
 	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 	"irisd/stages"
 	"irisd/stages/outline"
 )
@@ -26,7 +27,7 @@ func (a *app) outlineCommand() *cobra.Command {
 				return err
 			}
 			if a.json {
-				return a.out.JSON(query.Tree(parsed.Outline))
+				return a.out.JSON(show.Tree(parsed.Outline))
 			}
 			a.printOutline(args[0], parsed.Outline)
 			return nil
@@ -55,7 +56,7 @@ func parseFile(path string) (*outline.File, error) {
 }
 
 func (a *app) printOutline(path string, o *record.Outline) {
-	a.out.Printf("%s  %s\n", terminal.Bold(path), terminal.Dim(o.Language+", "+terminal.Count(o.Lines, "line")))
+	a.out.Printf("%s  %s\n", terminal.Bold(path), terminal.Dim(o.Language+", "+phrase.Count(o.Lines, "line")))
 	if about, _, _ := strings.Cut(o.Doc, "\n"); about != "" {
 		a.out.Wrap(terminal.Dim(""), about)
 	}
@@ -66,17 +67,14 @@ func (a *app) printOutline(path string, o *record.Outline) {
 	width := 2*len(fmt.Sprint(o.Lines)) + 1
 	for i := range o.Decls {
 		d := &o.Decls[i]
-		lines := fmt.Sprint(d.Start)
-		if d.End > d.Start {
-			lines += fmt.Sprint("-", d.End)
-		}
+		lines := phrase.Lines(d.Start, d.End)
 		indent := strings.Repeat("  ", d.Depth+1)
 		a.out.Printf("%s%s%s\n", terminal.Dim(fmt.Sprintf("%*s", width, lines)), indent, d.Signature)
 		margin := strings.Repeat(" ", width) + indent + "  "
 		if d.Summary != "" {
 			a.out.Printf("%s%s\n", margin, terminal.Dim(d.Summary))
 		}
-		if also := query.SeeAlso(o, d); len(also) > 0 {
+		if also := show.SeeAlso(o, d); len(also) > 0 {
 			a.out.Printf("%s%s\n", margin, terminal.Dim("see also: "+strings.Join(also, ", ")))
 		}
 	}

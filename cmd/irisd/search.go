@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"irisd/internal/index/search"
+	"irisd/internal/query/search"
 	"irisd/internal/render/terminal"
 )
 
@@ -30,10 +30,19 @@ func (a *app) searchCommand() *cobra.Command {
 			if limit < 1 {
 				return usageError(fmt.Errorf("--limit is %d; it must be at least 1", limit))
 			}
-			hits, err := a.search(command, strings.Join(args, " "), repo, limit)
+			var target []string
+			if repo != "" {
+				target = []string{repo}
+			}
+			place, err := a.locateQuery(command, target)
 			if err != nil {
 				return err
 			}
+			hits, err := search.At(place, strings.Join(args, " "), limit)
+			if err != nil {
+				return err
+			}
+			a.logOrigin(listOrigin(place))
 			if a.json {
 				return a.out.JSON(hits)
 			}
@@ -45,40 +54,6 @@ func (a *app) searchCommand() *cobra.Command {
 	command.Flags().IntVar(&limit, "limit", 10, "list at most `N` files")
 	addRevFlag(command)
 	return command
-}
-
-func (a *app) search(command *cobra.Command, words, repo string, limit int) ([]search.Hit, error) {
-	var target []string
-	if repo != "" {
-		target = []string{repo}
-	}
-	place, err := a.locateQuery(command, target)
-	if err != nil {
-		return nil, err
-	}
-	db, err := a.openExisting()
-	if err != nil {
-		return nil, err
-	}
-	x, err := search.Open(db, place.Scan)
-	if err != nil {
-		return nil, err
-	}
-	hits, err := x.Search(words, place.Path, limit)
-	if err == nil && len(hits) == 0 && place.Path != "" {
-		_, err = place.Entries() // a mistyped path must not pass for one without a match
-	}
-	if err != nil {
-		return nil, err
-	}
-	for i := range hits {
-		if reason := place.Outdated(hits[i].Path); reason != "" {
-			hits[i].Stale = true
-			hits[i].StaleReason = reason
-		}
-	}
-	a.logOrigin(listOrigin(place))
-	return hits, nil
 }
 
 func (a *app) printHits(hits []search.Hit) {

@@ -7,9 +7,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"irisd/internal/query"
+	"irisd/internal/query/show"
 	"irisd/internal/record"
 	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 )
+
+// readableLines is how many files and folders are listed unless more are asked for.
+const readableLines = 500
 
 func (a *app) showCommand() *cobra.Command {
 	var all bool
@@ -37,24 +42,30 @@ func (a *app) showCommand() *cobra.Command {
 }
 
 func (a *app) show(place *query.Place, all bool, depth int) error {
-	entries, err := place.Entries()
-	if err != nil {
+	limits := show.Limits{Depth: depth}
+	if !all && !a.json {
+		limits.Lines = readableLines
+		limits.HideSkipped = true
+	}
+	answer, err := show.At(place, limits)
+	switch {
+	case err != nil:
 		return err
-	}
-	if !place.IsFile(entries) {
-		return a.showFolder(place, entries, all, depth)
-	}
-	file, err := place.File(&entries[0])
-	if err != nil {
-		return err
-	}
-	if a.json {
+	case a.json && answer.File != nil:
 		return a.out.JSON(struct {
 			*query.File
 			origin
-		}{file, originOf(place)})
+		}{answer.File, originOf(place)})
+	case a.json:
+		return a.out.JSON(struct {
+			*show.Folder
+			origin
+		}{answer.Folder, originOf(place)})
+	case answer.File != nil:
+		a.printFile(answer.File, originOf(place), all)
+	default:
+		a.printFolder(place, answer.Folder)
 	}
-	a.printFile(file, originOf(place), all)
 	return nil
 }
 
@@ -67,10 +78,11 @@ func (a *app) printFile(f *query.File, from origin, all bool) {
 	a.out.Printf("%s  %s\n", terminal.Bold(f.Path), terminal.Dim(f.Language+", by "+analystName(f.Metadata.Analyst)))
 	from.print(a.out)
 	a.out.Wrap(terminal.Dim(""), f.Intent)
-	for _, note := range [][2]string{{"Stale, kept from an earlier scan: ", f.StaleReason}, {"Partial: ", f.Metadata.Partial}} {
-		if note[1] != "" {
-			a.out.Wrap(terminal.Warning(note[0]), note[1])
-		}
+	if f.StaleReason != "" {
+		a.out.Wrap(terminal.Warning("Stale, kept from an earlier scan: "), f.StaleReason)
+	}
+	if f.Metadata.Partial != "" {
+		a.out.Wrap(terminal.Warning("Partial: "), f.Metadata.Partial)
 	}
 	for _, b := range f.Blocks {
 		a.out.Printf("\n%s  %s\n", terminal.Accent(b.Label), terminal.Dim(formatRanges(b.Ranges)))
@@ -115,9 +127,7 @@ func withoutResult(skipped, failed string, pending bool) terminal.Styled {
 func formatRanges(ranges []record.Range) string {
 	parts := make([]string, len(ranges))
 	for i, r := range ranges {
-		if parts[i] = fmt.Sprint(r[0]); r[1] > r[0] {
-			parts[i] += fmt.Sprint("-", r[1])
-		}
+		parts[i] = phrase.Lines(r[0], r[1])
 	}
 	if len(ranges) == 1 && ranges[0][0] == ranges[0][1] {
 		return "line " + parts[0]

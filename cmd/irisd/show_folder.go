@@ -1,104 +1,21 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"irisd/internal/query"
+	"irisd/internal/query/show"
 	"irisd/internal/record"
 	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 )
 
-// readableLines is how many files and folders are listed unless more are asked for.
-const readableLines = 500
-
-// showFolder loads the results of only those files that it lists.
-func (a *app) showFolder(place *query.Place, entries []record.Entry, all bool, depth int) error {
-	total := len(entries)
-	if !all && !a.json {
-		entries = slices.DeleteFunc(entries, func(e record.Entry) bool { return e.Skipped != "" })
-	}
-	skipped, files := total-len(entries), len(entries)
-	fit := depth == 0 && !all && !a.json
-	if fit {
-		depth = readableDepth(place.Path, entries)
-	}
-	var closed []closedFolder
-	if depth > 0 {
-		entries, closed = cutAt(place.Path, entries, depth)
-	}
-	if fit { // even one level may be too long
-		closed = closed[:min(len(closed), readableLines)]
-		entries = entries[:min(len(entries), readableLines)]
-	}
-	folder, err := place.Folder(entries)
-	if err != nil {
-		return err
-	}
-	if a.json {
-		folder.Folders = slices.DeleteFunc(folder.Folders, func(s query.Summary) bool { return depth > 0 && levelOf(place.Path, s.Path) > depth })
-		return a.out.JSON(struct {
-			*query.Folder
-			origin
-		}{folder, originOf(place)})
-	}
-	a.printFolder(place, folder, closed)
-	if unlisted := files - len(entries); unlisted > 0 {
-		a.out.Printf("\n%s\n", terminal.Dim(fmt.Sprintf("%s not listed; show a subfolder, or add --depth %d", terminal.Count(unlisted, "file"), depth+1)))
-	}
-	if skipped > 0 {
-		a.out.Printf("\n%s\n", terminal.Dim(terminal.Count(skipped, "file")+" skipped; --all lists them with the reasons"))
-	}
-	return nil
-}
-
-// levelOf returns 1 for a child of top, 2 for a grandchild, and so on.
-func levelOf(top, below string) int { return strings.Count(below[len(top)+1:], "/") + 1 }
-
-// readableDepth returns the most levels that fit in readableLines, or else 1.
-func readableDepth(top string, entries []record.Entry) int {
-	for depth := 1; ; depth++ {
-		files, closed := cutAt(top, entries, depth)
-		if len(files)+len(closed) > readableLines {
-			return max(1, depth-1)
-		} else if len(closed) == 0 {
-			return depth
-		}
-	}
-}
-
-// A closedFolder is one that is listed without its files.
-type closedFolder struct {
-	path  string
-	files int
-}
-
-// cutAt divides sorted entries into those within depth levels of top, and the
-// folders at the last level that hold the rest.
-func cutAt(top string, entries []record.Entry, depth int) (files []record.Entry, closed []closedFolder) {
-	for _, e := range entries {
-		dir := e.Path
-		for range levelOf(top, e.Path) - depth {
-			dir = record.FolderOf(dir)
-		}
-		switch last := len(closed) - 1; {
-		case dir == e.Path:
-			files = append(files, e)
-		case last >= 0 && closed[last].path == dir:
-			closed[last].files++
-		default:
-			closed = append(closed, closedFolder{dir, 1})
-		}
-	}
-	return files, closed
-}
-
-func (a *app) printFolder(place *query.Place, folder *query.Folder, closed []closedFolder) {
-	const widestName = 32
+func (a *app) printFolder(place *query.Place, folder *show.Folder) {
 	scan := place.Scan
 	a.out.Printf("%s  %s\n", terminal.Bold(strings.TrimSuffix(scan.Root+"/"+folder.Path, "/")),
 		terminal.Dim("scanned "+scan.Finished.Local().Format("2006-01-02 15:04")+" by "+analystName(scan.Analyst)))
@@ -113,30 +30,47 @@ func (a *app) printFolder(place *query.Place, folder *query.Folder, closed []clo
 	for _, sub := range folder.Folders {
 		summaries[sub.Path] = sub.Text + mark(sub.Stale, "stale")
 	}
-	files := folder.Files
-	slices.SortStableFunc(files, func(x, y query.Listing) int { return cmp.Compare(record.FolderOf(x.Path), record.FolderOf(y.Path)) })
-	for start, end := 0, 0; start < len(files); start = end {
-		dir, width := record.FolderOf(files[start].Path), 0
-		for end = start; end < len(files) && record.FolderOf(files[end].Path) == dir; end++ {
-			width = max(width, min(widestName, utf8.RuneCountInString(path.Base(files[end].Path))))
-		}
-		if a.out.Printf("\n"); dir != folder.Path {
+	byFolder := map[string][]show.Listing{}
+	for _, f := range folder.Files {
+		dir := record.FolderOf(f.Path)
+		byFolder[dir] = append(byFolder[dir], f)
+	}
+	for _, dir := range slices.Sorted(maps.Keys(byFolder)) {
+		a.out.Printf("\n")
+		if dir != folder.Path {
 			a.out.Wrap(terminal.Accent(dir+"/  "), summaries[dir])
 		}
-		for _, f := range files[start:end] {
-			name := terminal.Bold(fmt.Sprintf("  %-*s  ", width, path.Base(f.Path)))
-			if f.Intent == "" {
-				a.out.Printf("%s%s\n", name, withoutResult(f.Skipped, f.Failed, f.Pending))
-			} else {
-				a.out.Wrap(name, f.Intent+mark(f.Stale, "stale")+mark(f.Partial, "partial"))
-			}
-		}
+		a.printListings(byFolder[dir])
 	}
-	if len(closed) > 0 {
+	if len(folder.Collapsed) > 0 {
 		a.out.Printf("\n")
 	}
-	for _, sub := range closed {
-		a.out.Wrap(terminal.Accent(sub.path+"/  "), summaries[sub.path]+" ("+terminal.Count(sub.files, "file")+")")
+	for _, sub := range folder.Collapsed {
+		a.out.Wrap(terminal.Accent(sub.Path+"/  "), summaries[sub.Path]+" ("+phrase.Count(sub.Files, "file")+")")
+	}
+	if folder.Unlisted > 0 {
+		note := fmt.Sprintf("%s not listed; show a subfolder, or add --depth %d", phrase.Count(folder.Unlisted, "file"), folder.Depth+1)
+		a.out.Printf("\n%s\n", terminal.Dim(note))
+	}
+	if folder.Hidden > 0 {
+		a.out.Printf("\n%s\n", terminal.Dim(phrase.Count(folder.Hidden, "file")+" skipped; --all lists them with the reasons"))
+	}
+}
+
+// printListings prints the files of one folder, with their intents aligned.
+func (a *app) printListings(files []show.Listing) {
+	const widestName = 32
+	width := 0
+	for _, f := range files {
+		width = max(width, utf8.RuneCountInString(path.Base(f.Path)))
+	}
+	for _, f := range files {
+		name := terminal.Bold(fmt.Sprintf("  %-*s  ", min(width, widestName), path.Base(f.Path)))
+		if f.Intent == "" {
+			a.out.Printf("%s%s\n", name, withoutResult(f.Skipped, f.Failed, f.Pending))
+		} else {
+			a.out.Wrap(name, f.Intent+mark(f.Stale, "stale")+mark(f.Partial, "partial"))
+		}
 	}
 }
 

@@ -4,19 +4,20 @@ import (
 	"github.com/spf13/cobra"
 
 	"irisd/internal/config"
-	"irisd/internal/query"
+	"irisd/internal/query/stats"
 	"irisd/internal/render/terminal"
 )
 
 // A statsReport is all that irisd stats prints.
 type statsReport struct {
-	*query.Stats
+	*stats.Stats
 	Rules newRules `json:"rules"`
 	// The origin is that of the read patterns, if they are of one place.
 	origin
 }
 
-// newRules are those that the read patterns call for, and File did not have.
+// newRules are the naming rules that follow from the read patterns, and that the
+// configuration file does not have yet.
 type newRules struct {
 	config.NameRules
 	File  string `json:"file"`
@@ -35,20 +36,20 @@ that the screen missed, and the naming rules that follow from them.`,
   irisd stats ~/src/api --save-rules`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			stats, from, err := a.loadStats(command, args)
+			answer, from, err := a.loadStats(command, args)
 			if err != nil {
 				return err
 			}
-			rules, err := a.deriveRules(&stats.Reads, save)
+			rules, err := a.deriveRules(&answer.Reads, save)
 			if err != nil {
 				return err
 			}
 			if a.json {
-				return a.out.JSON(statsReport{stats, rules, from})
+				return a.out.JSON(statsReport{Stats: answer, Rules: rules, origin: from})
 			}
-			a.printHistory(stats.Scans, all)
-			a.printTotals(&stats.Totals)
-			a.printReadPatterns(&stats.Reads, all)
+			a.printHistory(answer.Scans, all)
+			a.printTotals(&answer.Totals)
+			a.printReadPatterns(&answer.Reads, all)
 			a.printRules(rules, save)
 			from.print(a.out)
 			return nil
@@ -60,24 +61,24 @@ that the screen missed, and the naming rules that follow from them.`,
 	return command
 }
 
-func (a *app) loadStats(command *cobra.Command, args []string) (*query.Stats, origin, error) {
+func (a *app) loadStats(command *cobra.Command, args []string) (*stats.Stats, origin, error) {
 	if len(args) > 0 || command.Flags().Changed("rev") {
 		place, err := a.locateQuery(command, args)
 		if err != nil {
 			return nil, origin{}, err
 		}
-		stats, err := place.Stats()
-		return stats, originOf(place), err
+		answer, err := stats.At(place)
+		return answer, originOf(place), err
 	}
 	db, err := a.openExisting()
 	if err != nil {
 		return nil, origin{}, err
 	}
-	stats, err := query.AllStats(db)
-	return stats, origin{}, err
+	answer, err := stats.All(db)
+	return answer, origin{}, err
 }
 
-func (a *app) deriveRules(reads *query.ReadPatterns, save bool) (newRules, error) {
+func (a *app) deriveRules(reads *stats.ReadPatterns, save bool) (newRules, error) {
 	rules := newRules{NameRules: a.config.MissingRules(reads.Names()), File: a.config.Path}
 	if !save || rules.IsEmpty() {
 		return rules, nil

@@ -9,17 +9,19 @@ import (
 	"unicode/utf8"
 
 	"irisd/internal/config"
-	"irisd/internal/query"
+	"irisd/internal/query/stats"
 	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 )
 
 // statsListed is how many scans, and names of each kind, are listed by default.
 const statsListed = 20
 
 // printHistory prints a table of scans for each root.
-func (a *app) printHistory(scans []query.ScanStats, all bool) {
+func (a *app) printHistory(scans []stats.Scan, all bool) {
 	if !all && len(scans) > statsListed {
-		a.out.Printf("%s\n\n", terminal.Dim(fmt.Sprintf("The latest %d of %s; --all lists every one.", statsListed, terminal.Count(len(scans), "scan"))))
+		note := fmt.Sprintf("The latest %d of %s; --all lists every one.", statsListed, phrase.Count(len(scans), "scan"))
+		a.out.Printf("%s\n\n", terminal.Dim(note))
 		scans = scans[len(scans)-statsListed:]
 	}
 	rows := map[string][][]string{}
@@ -38,22 +40,24 @@ func (a *app) printHistory(scans []query.ScanStats, all bool) {
 	}
 }
 
-func historyRow(s *query.ScanStats) []string {
+func historyRow(s *stats.Scan) []string {
 	row := []string{s.Started.Local().Format("2006-01-02 15:04"), s.Analyst}
 	for _, n := range []int{s.Files.Analyzed, s.Files.Reused, s.Files.Cached, s.Requests, s.Tokens.Input, s.Tokens.Output} {
-		row = append(row, terminal.Number(n))
+		row = append(row, phrase.Number(n))
 	}
-	share, cost, note := "-", "unknown", ""
+	share := "-"
 	if s.Savings.InputShare != nil {
 		share = formatShare(*s.Savings.InputShare)
 	}
+	cost := "unknown"
 	if s.Cost != nil {
 		cost = formatCost(s.Cost)
 	}
+	note := ""
 	if s.Stopped != "" {
 		note = "stopped"
 	} else if s.Files.Failed > 0 {
-		note = terminal.Number(s.Files.Failed) + " failed"
+		note = phrase.Number(s.Files.Failed) + " failed"
 	}
 	if s.Rev != "" {
 		note = strings.TrimSuffix("--rev "+s.Rev+", "+note, ", ")
@@ -87,49 +91,49 @@ func alignColumns(rows [][]string, firstNumber int) []string {
 	return lines
 }
 
-func (a *app) printTotals(t *query.Totals) {
+func (a *app) printTotals(t *stats.Totals) {
 	if t.Scans == 0 {
 		a.out.Printf("There is no scan yet; run irisd scan first.\n")
 		return
 	}
-	a.out.Printf("%s\n", terminal.Accent("Total of "+terminal.Count(t.Scans, "scan")))
+	a.out.Printf("%s\n", terminal.Accent("Total of "+phrase.Count(t.Scans, "scan")))
 	a.out.Printf("  %s analysed, %s reused, %s cached\n",
-		terminal.Count(t.Files.Analyzed, "file"), terminal.Number(t.Files.Reused), terminal.Number(t.Files.Cached))
+		phrase.Count(t.Files.Analyzed, "file"), phrase.Number(t.Files.Reused), phrase.Number(t.Files.Cached))
 	cost := formatCost(t.Cost)
 	if t.Cost == nil && t.KnownCost > 0 {
-		cost += fmt.Sprintf(" (%s, plus %s without a price)", formatCost(&t.KnownCost), terminal.Count(t.Unpriced, "scan"))
+		cost += fmt.Sprintf(" (%s, plus %s without a price)", formatCost(&t.KnownCost), phrase.Count(t.Unpriced, "scan"))
 	}
 	a.out.Printf("  %s: %s tokens in and %s out; %s\n",
-		terminal.Count(t.Requests, "request"), terminal.Number(t.Tokens.Input), terminal.Number(t.Tokens.Output), cost)
+		phrase.Count(t.Requests, "request"), phrase.Number(t.Tokens.Input), phrase.Number(t.Tokens.Output), cost)
 	if share := t.Savings.InputShare; share != nil {
-		a.out.Printf("  input was %s of the %s tokens of source that models were asked about\n", formatShare(*share), terminal.Number(t.Tokens.Source))
+		a.out.Printf("  input was %s of the %s tokens of source that models were asked about\n", formatShare(*share), phrase.Number(t.Tokens.Source))
 	}
 	if t.Savings.Cached+t.Savings.Reused > 0 {
 		a.out.Printf("  free in scans with a model: %s with known content, %s with an edit that the model would not see\n",
-			terminal.Count(t.Savings.Cached, "file"), terminal.Number(t.Savings.Reused))
+			phrase.Count(t.Savings.Cached, "file"), phrase.Number(t.Savings.Reused))
 	}
 }
 
-func (a *app) printReadPatterns(reads *query.ReadPatterns, all bool) {
+func (a *app) printReadPatterns(reads *stats.ReadPatterns, all bool) {
 	if reads.Files == 0 {
 		a.out.Printf("\nNo read patterns: no model chose what to read for the latest results.\n")
 		return
 	}
-	a.out.Printf("\n%s %s\n", terminal.Accent("Read patterns in "+terminal.Count(reads.Files, "file")),
-		terminal.Dim(fmt.Sprintf("(always and never need %d choices or more)", query.MinEvidence)))
+	a.out.Printf("\n%s %s\n", terminal.Accent("Read patterns in "+phrase.Count(reads.Files, "file")),
+		terminal.Dim(fmt.Sprintf("(always and never need %d choices or more)", stats.MinEvidence)))
 	a.printNameCounts("always read", reads.Always, all)
 	a.printNameCounts("never read", reads.Never, all)
 	a.printNameCounts("screen missed", reads.Missed, all)
 }
 
-func (a *app) printNameCounts(label string, names []query.NameCount, all bool) {
+func (a *app) printNameCounts(label string, names []stats.NameCount, all bool) {
 	var items []string
 	for i, n := range names {
 		if i == statsListed && !all {
-			items = append(items, "and "+terminal.Number(len(names)-i)+" more")
+			items = append(items, "and "+phrase.Number(len(names)-i)+" more")
 			break
 		}
-		items = append(items, n.Name+"×"+terminal.Number(n.Count))
+		items = append(items, n.Name+"×"+phrase.Number(n.Count))
 	}
 	a.out.Wrap(terminal.Dim(fmt.Sprintf("  %-15s", label)), cmp.Or(strings.Join(items, ", "), "none"))
 }

@@ -1,6 +1,8 @@
 package query
 
-// This file decides which scan speaks for a path when one root lies in another.
+// When one scanned root lies inside another, two scans may hold the same path.
+// This file decides which of them answers. The newer does, unless it is the outer
+// one and never looked at the path, as it would not at an ignored folder.
 
 import (
 	"context"
@@ -16,7 +18,7 @@ import (
 	"irisd/store"
 )
 
-// A reach says whether a scan looked at a path that was also scanned by name.
+// A reach says whether the scan of an outer root looked inside an inner root.
 type reach int
 
 const (
@@ -27,8 +29,9 @@ const (
 	unknown
 )
 
-// uncovered begins each reason for skipping what another scan may analyse, by
-// naming it or with --include-generated. An exclusion is not among them.
+// uncovered holds the first words of each stored reason for skipping something
+// that the user may still scan, by naming it or by including generated code.
+// An exclusion is not such a reason.
 var uncovered = []string{
 	"nested repository", "submodule", "unreadable folder", "vendored code", "virtual environment", "generated", "minified",
 }
@@ -51,15 +54,16 @@ func choose(places []*Place) (*Place, error) {
 		}
 		replaces := r == entered
 		if r == passedOver {
-			if replaces, err = outer.contradicts(best); err != nil {
+			replaces, err = outer.contradicts(best)
+			if err != nil {
 				return nil, err
 			}
 		}
 		if replaces {
-			outer.replaced = best
+			outer.superseded = best
 			best = outer
 		} else if r == unknown {
-			best.doubtedBy = outer.Scan
+			best.missingFrom = outer.Scan
 		}
 	}
 	return best, nil
@@ -73,8 +77,8 @@ func outranks(a, b *record.Scan) bool {
 	return a.Finished.After(b.Finished)
 }
 
-// reach says whether the place's scan looked at it, given a scan of a root
-// further in that holds it too.
+// reach says whether the place's scan looked at the place, which also lies in the
+// root of the scan inner.
 func (p *Place) reach(inner *record.Scan) (reach, error) {
 	entries, err := p.recorded()
 	if err != nil {
@@ -89,9 +93,9 @@ func (p *Place) reach(inner *record.Scan) (reach, error) {
 	if p.IsFile(entries) {
 		return entered, nil
 	}
-	// The scan does not list what it ignores, so only the disk tells that from
-	// what was deleted.
-	innerPath, _ := below(p.Scan.Root, inner.Root)
+	// A scan does not list what it ignores, so only the disk can tell an ignored
+	// path from a deleted one.
+	innerPath, _ := record.RelativeTo(p.Scan.Root, inner.Root)
 	if _, err := os.Stat(p.Scan.Root); err == nil {
 		if walk.PassesOver(context.Background(), p.Scan.Root, innerPath) {
 			return passedOver, nil
@@ -147,12 +151,13 @@ func (p *Place) contradicts(inner *Place) (bool, error) {
 		}
 		file := p.pathOf(inner.Scan, e.Path)
 		found, isListed := byPath[file]
-		return (isListed || listsAll) && !isUncovered(found) || excludes(file)
+		judged := isListed || listsAll
+		return judged && !isUncovered(found) || excludes(file)
 	}), nil
 }
 
-// exclusionsOf returns a test of whether a scan's --exclude names a file. Its
-// entries do not say so of what it passed over in any case.
+// exclusionsOf returns a test of whether a scan's exclude patterns match a file.
+// The entries cannot tell, if the scan passed over the file for another reason.
 func exclusionsOf(scan *record.Scan) func(file string) bool {
 	flags, err := rules.ParsePaths(nil, scan.Selection.Exclude)
 	if err != nil || len(flags.Exclude) == 0 {
@@ -176,7 +181,7 @@ func (p *Place) recorded() ([]record.Entry, error) {
 
 // pathOf turns a path of a scan further in into one of the place's scan.
 func (p *Place) pathOf(inner *record.Scan, relative string) string {
-	converted, _ := below(p.Scan.Root, path.Join(BaseOf(inner), relative))
+	converted, _ := record.RelativeTo(p.Scan.Root, path.Join(BaseOf(inner), relative))
 	return converted
 }
 
@@ -191,7 +196,7 @@ func entriesByPath(entries []record.Entry) map[string]record.Entry {
 // wasInScanBefore reports whether the work tree's scan before the place's own
 // had anything there.
 func (p *Place) wasInScanBefore() bool {
-	scans, _ := p.db.Scans(p.Scan.Root) // it only adds evidence
+	scans, _ := p.db.Scans(p.Scan.Root) // Without them the answer is simply no.
 	at := slices.IndexFunc(scans, func(s record.Scan) bool { return s.ID == p.Scan.ID })
 	for i := at - 1; i >= 0; i-- {
 		if scans[i].Rev == p.Scan.Rev && scans[i].Snapshot != p.Scan.Snapshot {

@@ -1,9 +1,12 @@
 package query
 
+// This file reads what a scan holds at a place.
+
 import (
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 
 	"irisd/internal/record"
@@ -28,38 +31,71 @@ type File struct {
 	Pending bool   `json:"-"`
 }
 
-// Entries returns the file at the place, or all files below it, by path. One
-// that has both a result and a reason in Failed is stale.
+// A Summary says what a folder is for. It is empty if the folder holds no result.
+type Summary struct {
+	Path    string `json:"path"`
+	Text    string `json:"summary"`
+	Analyst string `json:"analyst,omitempty"`
+	Stale   bool   `json:"stale,omitempty"`
+}
+
+// Entries returns the file at the place, or all files below it, by path. An
+// entry with both a result and a reason in Failed is stale.
 func (p *Place) Entries() ([]record.Entry, error) {
-	entries, summaries, err := p.db.Contents(p.Scan.Snapshot, p.Path)
+	entries, _, err := p.Contents()
+	return entries, err
+}
+
+// Contents is like Entries, and also returns the summary of the place itself,
+// followed by those of the folders below it, by path.
+func (p *Place) Contents() ([]record.Entry, []Summary, error) {
+	entries, stored, err := p.db.Contents(p.Scan.Snapshot, p.Path)
 	if errors.Is(err, store.ErrNotFound) {
-		return nil, p.absent()
+		return nil, nil, &NotInScan{Scan: p.Scan, Path: p.Path, WasThere: p.wasThere()}
 	} else if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	p.summaries = summaries
-	p.markStale(entries)
-	return entries, nil
+	p.markStale(entries, stored)
+	paths := slices.AppendSeq([]string{p.Path}, maps.Keys(stored))
+	slices.Sort(paths)
+	var summaries []Summary
+	for _, path := range slices.Compact(paths) {
+		s := stored[path]
+		summaries = append(summaries, Summary{Path: path, Text: s.Text, Analyst: s.Analyst, Stale: s.Stale})
+	}
+	return entries, summaries, nil
 }
 
-// absent explains why the scan has nothing at the place.
-func (p *Place) absent() error {
-	if p.Scan.Rev != "" {
-		return fmt.Errorf("the scan of revision %s of %s has no %s; check the path, or choose another revision", p.Scan.Rev, p.Scan.Root, p.Path)
-	}
-	wasThere := p.wasInScanBefore()
-	if p.replaced != nil && !wasThere {
-		entries, _ := p.replaced.recorded() // it only chooses the wording
-		wasThere = len(entries) > 0
-	}
-	if wasThere {
-		return fmt.Errorf("the latest scan of %s has no %s, which was deleted or became ignored; if it is on disk, scan it by name", p.Scan.Root, p.Path)
-	}
-	return fmt.Errorf("the latest scan of %s has no %s; if it is new, scan again, and if it is ignored, scan it by name", p.Scan.Root, p.Path)
+// A NotInScan is the error for a path at which a scan has nothing.
+type NotInScan struct {
+	Scan *record.Scan
+	Path string
+	// WasThere says that an earlier scan had something there.
+	WasThere bool
 }
 
-// IsFile reports whether entries, as Entries returned them, are of one file
-// that is the place itself.
+func (e *NotInScan) Error() string {
+	if e.Scan.Rev != "" {
+		return fmt.Sprintf("the scan of revision %s of %s has no %s; check the path, or choose another revision", e.Scan.Rev, e.Scan.Root, e.Path)
+	}
+	missing := fmt.Sprintf("the latest scan of %s has no %s", e.Scan.Root, e.Path)
+	if e.WasThere {
+		return missing + ", which was deleted or became ignored; if it is on disk, scan it by name"
+	}
+	return missing + "; if it is new, scan again, and if it is ignored, scan it by name"
+}
+
+// wasThere ignores a failure to read, since it only chooses an error's wording.
+func (p *Place) wasThere() bool {
+	if p.superseded != nil {
+		if entries, _ := p.superseded.recorded(); len(entries) > 0 {
+			return true
+		}
+	}
+	return p.wasInScanBefore()
+}
+
+// IsFile reports whether the place is a file, given what Entries returned for it.
 func (p *Place) IsFile(entries []record.Entry) bool {
 	return len(entries) == 1 && entries[0].Path == p.Path
 }
@@ -99,7 +135,10 @@ func newFile(e *record.Entry, result *record.Result) *File {
 	switch {
 	case result != nil:
 		result.Trail = record.Trail{}
-		return &File{Path: e.Path, Language: e.Language, Hash: e.Hash, Result: result, Stale: e.Failed != "", StaleReason: e.Failed}
+		return &File{
+			Path: e.Path, Language: e.Language, Hash: e.Hash, Result: result,
+			Stale: e.Failed != "", StaleReason: e.Failed,
+		}
 	case e.HasResult():
 		return &File{Path: e.Path, Failed: "its stored result is damaged; run irisd db repair and scan again"}
 	default:

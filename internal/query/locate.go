@@ -1,7 +1,6 @@
-// Package query answers questions about stored scans. Its answers come from the
-// database, so it works once the source is gone. The disk, while it is there,
-// only helps to choose the scan.
 package query
+
+// This file finds the scan and the place that a path on this machine means.
 
 import (
 	"errors"
@@ -13,23 +12,6 @@ import (
 	"irisd/internal/record"
 	"irisd/store"
 )
-
-// A Place is a file or a folder in a scan.
-type Place struct {
-	db   *store.DB
-	Scan *record.Scan
-	// Path is relative to the scan's root, and empty for the root itself.
-	Path string
-
-	summaries map[string]record.Summary // loaded along with the entries
-
-	// The rest is what Locate learnt from the scans of other roots.
-	others      []*Place          // the same path in each
-	replaced    *Place            // an older one further in
-	doubtedBy   *record.Scan      // a newer one that lacks the path, for no known reason
-	overtakenAt []string          // the subfolders whose later scans differ
-	outdated    map[string]string // how each of their files does
-}
 
 // A NotScanned is the error for a path that no scan covers.
 type NotScanned struct {
@@ -93,7 +75,8 @@ func LocateRev(db *store.DB, target, rev string) (*Place, error) {
 // candidates returns the place of a target in the current scan of each root that
 // it lies in, outermost first, and all the roots that there are.
 func candidates(db *store.DB, target string) (places []*Place, roots []string, err error) {
-	if roots, err = db.Roots(); err != nil {
+	roots, err = db.Roots()
+	if err != nil {
 		return nil, nil, err
 	}
 	absolute := target
@@ -105,7 +88,8 @@ func candidates(db *store.DB, target string) (places []*Place, roots []string, e
 		spellings = append(spellings, linked) // a file that was scanned through a link
 	}
 	for _, path := range spellings {
-		if places, err = inRoots(db, roots, path); err != nil || len(places) > 0 {
+		places, err = inRoots(db, roots, path)
+		if err != nil || len(places) > 0 {
 			return places, roots, err
 		}
 	}
@@ -117,7 +101,7 @@ func candidates(db *store.DB, target string) (places []*Place, roots []string, e
 func inRoots(db *store.DB, roots []string, path string) ([]*Place, error) {
 	var places []*Place
 	for _, root := range roots {
-		relative, inside := below(root, path)
+		relative, inside := record.RelativeTo(root, path)
 		if !inside {
 			continue
 		}
@@ -143,22 +127,16 @@ func otherRoots(places []*Place, chosen *Place) (others []*Place) {
 	return others
 }
 
-func below(root, path string) (relative string, inside bool) {
-	if path = strings.TrimSuffix(path, "/"); path == strings.TrimSuffix(root, "/") {
-		return "", true
-	}
-	return strings.CutPrefix(path, strings.TrimSuffix(root, "/")+"/")
-}
-
-// resolve makes a path absolute, and follows the links in as much of it as
-// still exists, since roots are recorded that way. A link to a file is itself
-// an entry of a scan.
+// resolve makes a path absolute, and follows the links in the part of it that
+// still exists, since roots are recorded that way. It does not follow a link to
+// a file, because a scan lists such a link under its own name.
 func resolve(target string) string {
 	path, err := filepath.Abs(target)
 	if err != nil {
 		return target
 	}
-	for rest := ""; ; {
+	rest := ""
+	for {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			if resolved, err := filepath.EvalSymlinks(path); err == nil {
 				return filepath.Join(resolved, rest)
@@ -168,6 +146,7 @@ func resolve(target string) string {
 		if parent == path {
 			return filepath.Join(path, rest)
 		}
-		path, rest = parent, filepath.Join(filepath.Base(path), rest)
+		rest = filepath.Join(filepath.Base(path), rest)
+		path = parent
 	}
 }

@@ -1,5 +1,7 @@
 package query
 
+// This file finds the scan of a git revision.
+
 import (
 	"context"
 	"fmt"
@@ -27,7 +29,7 @@ func (e *RevNotScanned) Error() string {
 	if e.Commit != "" && !strings.HasPrefix(e.Commit, e.Rev) {
 		revision += ", which is commit " + record.ShortCommit(e.Commit)
 	}
-	return fmt.Sprintf("%s has no scan of revision %s; run irisd scan --rev %s on it first", e.Root, revision, e.Rev)
+	return fmt.Sprintf("%s has no scan of revision %s", e.Root, revision)
 }
 
 // ScanOfRev returns the newest scan of a revision of root. Where the repository
@@ -44,18 +46,19 @@ func ScanOfRev(db *store.DB, root, rev string) (*record.Scan, error) {
 	}
 	commit := commitOf(&scans[len(scans)-1], rev)
 	if filepath.IsAbs(root) && !git.IsBare(root) {
-		// A work tree has a commit too, but need not hold what that holds.
+		// The scan of a work tree records a commit too, but its files may differ from it.
 		scans = slices.DeleteFunc(scans, func(s record.Scan) bool { return s.Rev == "" })
 	}
 	slices.Reverse(scans)
 	if commit == "" {
-		if commit, err = recordedCommit(scans, rev); err != nil {
+		commit, err = recordedCommit(scans, rev)
+		if err != nil {
 			return nil, err
 		}
 	}
 	i := slices.IndexFunc(scans, func(s record.Scan) bool { return s.Commit == commit })
 	if commit == "" || i < 0 {
-		return nil, &RevNotScanned{root, rev, commit}
+		return nil, &RevNotScanned{Root: root, Rev: rev, Commit: commit}
 	}
 	return &scans[i], nil
 }
@@ -113,7 +116,9 @@ type Version struct {
 }
 
 // VersionOf returns the version that a scan read.
-func VersionOf(scan *record.Scan) Version { return Version{scan.Commit, scan.Rev, scan.Uncommitted} }
+func VersionOf(scan *record.Scan) Version {
+	return Version{Commit: scan.Commit, Rev: scan.Rev, Uncommitted: scan.Uncommitted}
+}
 
 // Describe returns a phrase such as "commit 2ac8988902 with uncommitted edits",
 // or "" if there is no commit.

@@ -3,8 +3,8 @@ package query
 // This file finds what a scan holds that is known to be out of date.
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
 
 	"irisd/internal/record"
 )
@@ -15,13 +15,13 @@ func (p *Place) noteLaterScans(roots []string) error {
 		return nil
 	}
 	for _, root := range roots {
-		path, inside := below(p.Scan.Root, root)
-		if !inside || path == "" || !strings.HasPrefix(path, p.prefix()) {
+		path, inside := record.RelativeTo(p.Scan.Root, root)
+		if !inside || path == p.Path || !record.Within(path, p.Path) {
 			continue
 		}
 		later, err := p.db.CurrentScan(root)
 		if err != nil {
-			continue // the damaged scan of another root says nothing of this one
+			continue // Damage in another root must not spoil the answer about this one.
 		}
 		if outranks(later, p.Scan) {
 			if err := p.noteLaterScan(later, path); err != nil {
@@ -46,24 +46,7 @@ func (p *Place) noteLaterScan(later *record.Scan, path string) error {
 	for i := range entries {
 		entries[i].Path = p.pathOf(later, entries[i].Path)
 	}
-	found := map[string]string{}
-	after := entriesByPath(entries)
-	for _, old := range before {
-		now, listed := after[old.Path]
-		delete(after, old.Path)
-		switch {
-		case !old.HasResult():
-		case !listed:
-			found[old.Path] = "deleted"
-		case now.HasResult() && now.Hash != old.Hash:
-			found[old.Path] = "changed"
-		}
-	}
-	for _, added := range after {
-		if added.Skipped == "" {
-			found[added.Path] = "added"
-		}
-	}
+	found := differences(before, entries)
 	if len(found) == 0 {
 		return nil
 	}
@@ -76,8 +59,31 @@ func (p *Place) noteLaterScan(later *record.Scan, path string) error {
 	for file, change := range found {
 		p.outdated[file] = fmt.Sprintf("a later scan of %s found it %s", path, change)
 	}
-	p.overtakenAt = append(p.overtakenAt, path)
+	p.changedFolders = append(p.changedFolders, path)
 	return nil
+}
+
+// differences says of each file that differs whether it was added, changed or deleted.
+func differences(before, after []record.Entry) map[string]string {
+	found := map[string]string{}
+	unmatched := entriesByPath(after)
+	for _, old := range before {
+		now, listed := unmatched[old.Path]
+		delete(unmatched, old.Path)
+		switch {
+		case !old.HasResult():
+		case !listed:
+			found[old.Path] = "deleted"
+		case now.HasResult() && now.Hash != old.Hash:
+			found[old.Path] = "changed"
+		}
+	}
+	for _, added := range unmatched {
+		if added.Skipped == "" {
+			found[added.Path] = "added"
+		}
+	}
+	return found
 }
 
 // Outdated says how a later scan of a subfolder found a file of the place to
@@ -87,51 +93,43 @@ func (p *Place) Outdated(path string) string { return p.outdated[path] }
 // Warnings says what other scans know that the place's own does not.
 func (p *Place) Warnings() []string {
 	var warnings []string
-	for _, path := range p.overtakenAt {
+	for _, path := range p.changedFolders {
 		warnings = append(warnings, fmt.Sprintf("%s has changed since this scan, as a later scan of it found; scan %s again", path, p.Scan.Root))
 	}
-	if p.doubtedBy != nil {
-		warnings = append(warnings, fmt.Sprintf("a later scan of %s does not have %s, which was deleted or is ignored", p.doubtedBy.Root, p.Scan.Root))
+	if p.missingFrom != nil {
+		warnings = append(warnings, fmt.Sprintf("a later scan of %s does not have %s, which was deleted or is ignored", p.missingFrom.Root, p.Scan.Root))
 	}
 	return warnings
 }
 
 // markStale gives the reason to each entry that a later scan has outdated, and
-// marks the summaries above all that is stale.
-func (p *Place) markStale(entries []record.Entry) {
+// marks the summary of every folder that holds anything stale.
+func (p *Place) markStale(entries []record.Entry, summaries map[string]record.Summary) {
+	markFoldersAbove := func(path string) {
+		for path != "" {
+			path = record.FolderOf(path)
+			if summary, ok := summaries[path]; ok {
+				summary.Stale = true
+				summaries[path] = summary
+			}
+		}
+	}
 	for i := range entries {
 		e := &entries[i]
-		if e.HasResult() && e.Failed == "" {
-			e.Failed = p.outdated[e.Path]
+		if !e.HasResult() {
+			continue
 		}
-		if e.HasResult() && e.Failed != "" {
-			p.markFoldersAbove(e.Path)
+		e.Failed = cmp.Or(e.Failed, p.outdated[e.Path])
+		if e.Failed != "" {
+			markFoldersAbove(e.Path)
 		}
 	}
 	for path := range p.outdated {
-		p.markFoldersAbove(path)
+		markFoldersAbove(path)
 	}
-	for path, summary := range p.summaries {
+	for path, summary := range summaries {
 		if summary.Stale {
-			p.markFoldersAbove(path)
+			markFoldersAbove(path)
 		}
 	}
-}
-
-func (p *Place) markFoldersAbove(path string) {
-	for path != "" {
-		path = record.FolderOf(path)
-		if summary, ok := p.summaries[path]; ok {
-			summary.Stale = true
-			p.summaries[path] = summary
-		}
-	}
-}
-
-// prefix begins the path of everything below the place.
-func (p *Place) prefix() string {
-	if p.Path == "" {
-		return ""
-	}
-	return p.Path + "/"
 }

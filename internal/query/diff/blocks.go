@@ -1,5 +1,8 @@
 package diff
 
+// This file works out what happened to each block from what happened to its
+// declarations.
+
 import (
 	"cmp"
 	"maps"
@@ -23,7 +26,7 @@ func (v *version) members() [][]*decl {
 // blocks reports the blocks that hold, or held, a declaration that was touched.
 func (p *pair) blocks() []Block {
 	before, after := p.before.members(), p.after.members()
-	heir, continued, continues := p.succession()
+	match := p.matchBlocks()
 	lost := make([][]Declaration, len(after))
 	var gone []Block
 	for b, members := range before {
@@ -33,14 +36,16 @@ func (p *pair) blocks() []Block {
 				departures = append(departures, departure(d))
 			}
 		}
-		if continued[b] || 2*len(departures) <= len(members) {
+		if match.earlier[b] || 2*len(departures) <= len(members) {
 			if len(departures) > 0 {
-				lost[heir[b]] = append(lost[heir[b]], departures...)
+				successor := match.successor[b]
+				lost[successor] = append(lost[successor], departures...)
 			}
 			continue
 		}
 		block := newBlock(&p.before.result.Blocks[b], Removed, departures)
-		if block.To = otherFile(members, p.after); block.To != "" {
+		block.To = otherFile(members, p.after)
+		if block.To != "" {
 			block.Change = Moved
 		}
 		gone = append(gone, block)
@@ -54,9 +59,10 @@ func (p *pair) blocks() []Block {
 		}
 		block := newBlock(&p.after.result.Blocks[b], Changed, append(touched, lost[b]...))
 		switch {
-		case !continues[b] && 2*gained > len(members):
+		case !match.later[b] && 2*gained > len(members):
 			block.Change = Added
-			if block.From = otherFile(members, p.before); block.From != "" {
+			block.From = otherFile(members, p.before)
+			if block.From != "" {
 				block.Change = Moved
 			}
 		case gained > len(lost[b]):
@@ -69,29 +75,37 @@ func (p *pair) blocks() []Block {
 	return append(blocks, gone...)
 }
 
-// succession matches earlier blocks with later ones by the members that they
-// share. A block's heir has most of those that stayed. Matches are also made
-// one to one: continued holds their earlier blocks, and continues their later.
-func (p *pair) succession() (heir map[int]int, continued, continues map[int]bool) {
-	shared := map[[2]int]int{}
+// A blockMatch relates the blocks of two versions of a file, by their indexes.
+type blockMatch struct {
+	// successor maps an earlier block to the later one with most of its members.
+	successor map[int]int
+	// earlier and later hold the blocks that could also be matched one to one.
+	earlier, later map[int]bool
+}
+
+// matchBlocks matches the blocks that share the most declarations first.
+func (p *pair) matchBlocks() blockMatch {
+	type link struct{ earlier, later int }
+	shared := map[link]int{}
 	for _, d := range p.before.declarations() {
 		if d.stayed(p.after) {
-			shared[[2]int{d.block, d.twin.block}]++
+			shared[link{d.block, d.twin.block}]++
 		}
 	}
-	heir, continued, continues = map[int]int{}, map[int]bool{}, map[int]bool{}
-	for _, link := range slices.SortedFunc(maps.Keys(shared), func(x, y [2]int) int {
-		return cmp.Or(shared[y]-shared[x], slices.Compare(x[:], y[:]))
-	}) {
-		earlier, later := link[0], link[1]
-		if _, known := heir[earlier]; !known {
-			heir[earlier] = later
+	links := slices.SortedFunc(maps.Keys(shared), func(x, y link) int {
+		return cmp.Or(shared[y]-shared[x], x.earlier-y.earlier, x.later-y.later)
+	})
+	match := blockMatch{successor: map[int]int{}, earlier: map[int]bool{}, later: map[int]bool{}}
+	for _, l := range links {
+		if _, known := match.successor[l.earlier]; !known {
+			match.successor[l.earlier] = l.later
 		}
-		if !continued[earlier] && !continues[later] {
-			continued[earlier], continues[later] = true, true
+		if !match.earlier[l.earlier] && !match.later[l.later] {
+			match.earlier[l.earlier] = true
+			match.later[l.later] = true
 		}
 	}
-	return heir, continued, continues
+	return match
 }
 
 // touched reports the members of a later block that are not as they were, and
@@ -104,10 +118,13 @@ func (p *pair) touched(members []*decl) (touched []Declaration, gained int) {
 			report.Change = Added
 			gained++
 		case !d.stayed(p.before):
-			report.Change, report.From, report.Edited = Moved, d.twin.file.Path, d.code != d.twin.code
+			report.Change = Moved
+			report.From = d.twin.file.Path
+			report.Edited = d.code != d.twin.code
 			gained++
 		case d.name != d.twin.name:
-			report.Change, report.OldName = Renamed, d.twin.name
+			report.Change = Renamed
+			report.OldName = d.twin.name
 		case d.code != d.twin.code:
 			report.Change = Changed
 		case d.comments != d.twin.comments:
@@ -122,8 +139,11 @@ func (p *pair) touched(members []*decl) (touched []Declaration, gained int) {
 
 func departure(d *decl) Declaration {
 	report := d.report()
-	if report.Change = Removed; d.twin != nil {
-		report.Change, report.To, report.Edited = Moved, d.twin.file.Path, d.code != d.twin.code
+	report.Change = Removed
+	if d.twin != nil {
+		report.Change = Moved
+		report.To = d.twin.file.Path
+		report.Edited = d.code != d.twin.code
 	}
 	return report
 }
@@ -134,7 +154,8 @@ func otherFile(members []*decl, own *version) string {
 	twins := map[*version]int{}
 	for _, d := range members {
 		if d.twin != nil && d.twin.file != own {
-			if twins[d.twin.file]++; 2*twins[d.twin.file] > len(members) {
+			twins[d.twin.file]++
+			if 2*twins[d.twin.file] > len(members) {
 				return d.twin.file.Path
 			}
 		}

@@ -40,7 +40,10 @@ const (
 	Reanalysed Change = "reanalysed" // the same source with another intent
 )
 
-// A Diff is what changed at or below a path. No list but Imports is nil.
+// Order is the order in which kinds of change are listed.
+var Order = []Change{Added, Removed, Renamed, Moved, Grown, Shrunk, Changed, Commented, Skipped, Failed, Analysed, Reanalysed}
+
+// A Diff is what changed at or below a path. Of its lists, only Imports may be nil.
 type Diff struct {
 	Root string `json:"root"`
 	Path string `json:"path"`
@@ -72,13 +75,20 @@ type File struct {
 	// Note says why the file was skipped or failed, or has no blocks to show.
 	Note string `json:"note,omitempty"`
 	// Intent is the latest known, unless the file is skipped. OldIntent is set only
-	// if it was another.
+	// if the intent changed.
 	Intent    string `json:"file_intent,omitempty"`
 	OldIntent string `json:"old_file_intent,omitempty"`
 	// Imports holds those that differ, by name, in a file that both scans have.
 	Imports []Import `json:"imports,omitempty"`
 	// Blocks holds those that were touched, with the ones that are gone last.
 	Blocks []Block `json:"responsibilities"`
+
+	// OldHash and Hash identify the stored source in the earlier and the later scan.
+	OldHash record.Hash `json:"-"`
+	Hash    record.Hash `json:"-"`
+	// Crossed is set by package outbound for a file that it shows as added or
+	// removed, because it was moved into or out of what is served.
+	Crossed bool `json:"-"`
 }
 
 // A Block is a responsibility that was touched. One that was removed, or moved
@@ -97,7 +107,7 @@ type Block struct {
 // A Declaration is one that was touched. A move is listed in both files, with
 // From in one and To in the other.
 type Declaration struct {
-	// Name is the start of the code for a statement.
+	// A statement has no name, so Name holds the start of its code.
 	Name    string `json:"name"`
 	OldName string `json:"old_name,omitempty"`
 	// Signature is set where the file has several declarations of the name.
@@ -124,7 +134,7 @@ func Between(db *store.DB, from, to *record.Scan, path string) (*Diff, error) {
 	if err != nil {
 		return nil, err
 	}
-	inside := func(e record.Entry) bool { return within(e.Path, path) }
+	inside := func(e record.Entry) bool { return record.Within(e.Path, path) }
 	if path != "" && !slices.ContainsFunc(before, inside) && !slices.ContainsFunc(after, inside) {
 		return nil, fmt.Errorf("neither scan of %s has %s; check the path, or choose other scans", to.Root, path)
 	}
@@ -134,8 +144,10 @@ func Between(db *store.DB, from, to *record.Scan, path string) (*Diff, error) {
 	}
 	d := &Diff{Root: to.Root, Path: path, From: sideOf(from), To: sideOf(to), Files: []File{}, Others: []File{}}
 	for _, p := range pairs {
-		switch f := p.describe(); {
-		case f.Change == "", !within(f.Path, path) && !within(f.earlierPath(), path):
+		f := p.describe()
+		inPath := record.Within(f.Path, path) || record.Within(f.EarlierPath(), path)
+		switch {
+		case f.Change == "" || !inPath:
 		case p.isOther():
 			d.Others = append(d.Others, f)
 		default:
@@ -143,7 +155,7 @@ func Between(db *store.DB, from, to *record.Scan, path string) (*Diff, error) {
 		}
 	}
 	d.Totals = totalsOf(d.Files, path)
-	d.Summary = d.summary()
+	d.Summary = d.Totals.summary()
 	return d, nil
 }
 
@@ -159,23 +171,21 @@ func shared(db *store.DB, scan, other *record.Scan, base string) ([]record.Entry
 	}
 	var kept []record.Entry
 	for _, e := range entries {
-		absolute := asFolder(query.BaseOf(scan)) + e.Path
-		if strings.HasPrefix(absolute+"/", asFolder(other.Root)) {
-			e.Path = strings.TrimPrefix(absolute, asFolder(base))
+		absolute := strings.TrimSuffix(query.BaseOf(scan), "/") + "/" + e.Path
+		if record.Within(absolute, other.Root) {
+			e.Path, _ = record.RelativeTo(base, absolute)
 			kept = append(kept, e)
 		}
 	}
 	return kept, nil
 }
 
-func asFolder(root string) string { return strings.TrimSuffix(root, "/") + "/" }
-
 func sideOf(s *record.Scan) Side {
-	return Side{s.ID, query.VersionOf(s), s.Analyst, s.Finished, s.Stopped}
+	return Side{Scan: s.ID, Version: query.VersionOf(s), Analyst: s.Analyst, Finished: s.Finished, Stopped: s.Stopped}
 }
 
-func within(path, place string) bool {
-	return place == "" || path == place || strings.HasPrefix(path, place+"/")
-}
+// When returns the local time at which the scan finished, to the minute.
+func (s *Side) When() string { return s.Finished.Local().Format("2006-01-02 15:04") }
 
-func (f *File) earlierPath() string { return cmp.Or(f.OldPath, f.Path) }
+// EarlierPath returns the path that the file had in the earlier scan.
+func (f *File) EarlierPath() string { return cmp.Or(f.OldPath, f.Path) }

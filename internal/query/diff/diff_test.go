@@ -1,13 +1,12 @@
-package diff
+package diff_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 	"testing"
 	"time"
 
-	"irisd/internal/dev/markdowntest"
+	"irisd/internal/query/diff"
 	"irisd/internal/record"
 )
 
@@ -116,7 +115,7 @@ func TestDamageIsNotTakenForWork(t *testing.T) {
 	if err := db.SaveScan(to, []record.Entry{{Path: "a.py", Hash: record.HashOf(nil), Result: record.KeyOf("lost")}}); err != nil {
 		t.Fatal(err)
 	}
-	d, err := Between(db, from, to, "")
+	d, err := diff.Between(db, from, to, "")
 	if err != nil || len(d.Files) != 1 || len(d.Files[0].Blocks) > 0 || !strings.Contains(d.Files[0].Note, "damaged") {
 		t.Errorf("got %+v, %v", d, err)
 	}
@@ -135,45 +134,9 @@ func TestPick(t *testing.T) {
 		"aa2": "aa22", "BB": "bb33", "1234d": "aa11", "c0f": "bb33", "12h": "bb33", "13h": "aa22", "7d": "aa11", "1w": "aa11", "0s": "ee55",
 		"aa": `"aa" matches 2 scans; choose by id from aa22 (`, "f00d": `"f00d" matches 2`, "9d": "no scan is as old", "main": "no scan has", "": "no scan has",
 	} {
-		scan, err := Pick(scans, spec, now)
+		scan, err := diff.Pick(scans, spec, now)
 		if err == nil && scan.ID != want || err != nil && !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, %v; want %s", spec, scan, err, want)
 		}
-	}
-}
-
-func TestMarkdownKeepsMarkupAsTextAndFitsAComment(t *testing.T) {
-	const m = markdowntest.Markup
-	file := File{Path: m, OldPath: m, Change: Renamed, Note: m, Intent: m, OldIntent: m, Blocks: []Block{{
-		Label: m, Change: Moved, To: m, Declarations: []Declaration{{Name: m, OldName: m, Change: Renamed}},
-	}}}
-	for count, want := range map[int]string{
-		1:   "map[Emphasis:1 ListItem:5]",
-		10:  "map[Emphasis:1 HTMLBlock:2 ListItem:50]",
-		500: "map[Emphasis:2 HTMLBlock:2 ListItem:",
-	} {
-		d := &Diff{Path: m, From: Side{Analyst: m, Stopped: m}, Others: []File{{Path: m, Change: Added}}}
-		for range count {
-			d.Files = append(d.Files, file)
-		}
-		d.Totals = totalsOf(d.Files, "")
-		d.Summary = d.summary()
-		text := d.Markdown()
-		shown, kinds := markdowntest.Read(t, text)
-		if !strings.HasPrefix(fmt.Sprint(kinds), want) || !strings.HasPrefix(shown, d.Summary+"\n") || !strings.Contains(shown, "@team #12") {
-			t.Errorf("%d files: %v, want %s, in %.500s", count, kinds, want, shown)
-		}
-		if len(text) >= 60_000 || strings.Contains(shown, "Cut to fit") != (count == 500) {
-			t.Errorf("%d files: %d bytes, ending in %s", count, len(text), text[len(text)-200:])
-		}
-	}
-}
-
-func TestMarkdownMasksSecretsInPaths(t *testing.T) {
-	const token = "ghp_" + "Zq8vLm2Xw9Rt4Yp7Kd3Hs6Bn1Cf5Gj0TaUeW"
-	pay := "== Pay\n" + defs("charge")
-	text := between(t, tree{token + ".py": pay}, tree{token + "/a.py": pay, token + ".txt": "skipped"}, "").Markdown()
-	if strings.Contains(text, token) || !strings.Contains(text, "`REDACTED/a.py` renamed from `REDACTED.py`") {
-		t.Errorf("got\n%s", text)
 	}
 }

@@ -1,5 +1,7 @@
 package diff
 
+// This file pairs the files of two scans, renamed ones too, and describes each pair.
+
 import (
 	"cmp"
 	"path"
@@ -11,7 +13,7 @@ import (
 	"irisd/store"
 )
 
-// A pair is one file in both scans. It is nil in one that lacks it.
+// A pair is one file in both scans. Its version is nil for a scan that lacks it.
 type pair struct{ before, after *version }
 
 func (p *pair) latest() *version { return cmp.Or(p.after, p.before) }
@@ -32,7 +34,8 @@ func (p *pair) isDamaged() bool {
 	return p.before != nil && p.before.damaged || p.after != nil && p.after.damaged
 }
 
-// compare returns the files that differ by path, with their declarations linked.
+// compare returns the files that differ, sorted by path, with each declaration
+// linked to its twin in the other scan.
 func compare(db *store.DB, before, after []record.Entry) ([]*pair, error) {
 	pairs := joinIdentical(pairByPath(before, after))
 	var versions []*version
@@ -59,18 +62,12 @@ func compare(db *store.DB, before, after []record.Entry) ([]*pair, error) {
 	for _, p := range pairs {
 		if !p.isDamaged() {
 			matchWithin(p.before.declarations(), p.after.declarations())
-			left, arrived = append(left, p.before.declarations()...), append(arrived, p.after.declarations()...)
+			left = append(left, p.before.declarations()...)
+			arrived = append(arrived, p.after.declarations()...)
 		}
 	}
 	matchAcross(left, arrived)
 	return pairs, nil
-}
-
-func (v *version) declarations() []*decl {
-	if v == nil {
-		return nil
-	}
-	return v.decls
 }
 
 // pairByPath merges two sorted lists, and leaves out what is the same in both.
@@ -79,14 +76,17 @@ func pairByPath(before, after []record.Entry) []*pair {
 	for len(before)+len(after) > 0 {
 		switch {
 		case len(after) == 0 || len(before) > 0 && before[0].Path < after[0].Path:
-			pairs, before = append(pairs, &pair{before: &version{Entry: &before[0]}}), before[1:]
+			pairs = append(pairs, &pair{before: &version{Entry: &before[0]}})
+			before = before[1:]
 		case len(before) == 0 || after[0].Path < before[0].Path:
-			pairs, after = append(pairs, &pair{after: &version{Entry: &after[0]}}), after[1:]
+			pairs = append(pairs, &pair{after: &version{Entry: &after[0]}})
+			after = after[1:]
 		default:
 			if before[0] != after[0] {
 				pairs = append(pairs, &pair{&version{Entry: &before[0]}, &version{Entry: &after[0]}})
 			}
-			before, after = before[1:], after[1:]
+			before = before[1:]
+			after = after[1:]
 		}
 	}
 	return pairs
@@ -108,7 +108,8 @@ func oneSided(pairs []*pair) (removed, added []*pair) {
 // been joined already. It leaves the removed pair empty.
 func join(removed, added *pair) {
 	if removed.before != nil && added.before == nil {
-		added.before, removed.before = removed.before, nil
+		added.before = removed.before
+		removed.before = nil
 	}
 }
 
@@ -155,8 +156,9 @@ func joinSimilar(pairs []*pair) []*pair {
 	for _, r := range removed {
 		shared := sharedWith(r.before, byName)
 		for _, a := range added {
-			if share := 2 * shared[a.after] / float64(max(1, len(r.before.decls)+len(a.after.decls))); share > 0.5 {
-				renames = append(renames, rename{r, a, share})
+			total := max(1, len(r.before.decls)+len(a.after.decls))
+			if share := 2 * shared[a.after] / float64(total); share > 0.5 {
+				renames = append(renames, rename{removed: r, added: a, share: share})
 			}
 		}
 	}
@@ -167,8 +169,8 @@ func joinSimilar(pairs []*pair) []*pair {
 	return slices.DeleteFunc(pairs, isEmpty)
 }
 
-// sharedWith counts the declarations of v that each other file has too. A name
-// counts for half, and the code for up to half again once it is alike.
+// sharedWith counts the declarations of v that each other file has too. An equal
+// name counts for a half. If the code is alike too, it adds up to another half.
 func sharedWith(v *version, byName map[string][]*decl) map[*version]float64 {
 	shared := map[*version]float64{}
 	for _, d := range v.decls {
@@ -187,30 +189,31 @@ func sharedWith(v *version, byName map[string][]*decl) map[*version]float64 {
 	return shared
 }
 
-// describe returns the file's report, whose Change is empty if there is none.
+// describe returns what happened to the file. Its Change is empty if nothing did.
 func (p *pair) describe() File {
-	f := File{Path: p.latest().Path, Blocks: []Block{}}
-	for _, v := range []*version{p.before, p.after} {
-		if v != nil && v.result != nil && v.result.Intent != f.Intent {
-			f.OldIntent, f.Intent = f.Intent, v.result.Intent
+	f := File{Path: p.latest().Path, Change: p.change(), Blocks: []Block{}}
+	if p.before != nil {
+		f.OldHash = p.before.Hash
+		if p.before.Path != f.Path {
+			f.OldPath = p.before.Path
 		}
 	}
-	if f.OldIntent != "" && p.after.result.Metadata.Analyst == record.LocalAnalyst && sameWords(f.OldIntent, f.Intent) {
-		f.OldIntent = "" // the local analyst lists topics by size, so their order says little
+	if p.after != nil {
+		f.Hash = p.after.Hash
 	}
-	if p.before != nil && p.before.Path != f.Path {
-		f.OldPath = p.before.Path
-	}
-	if f.Change = p.change(); f.Change == Reanalysed && f.OldIntent == "" {
+	f.OldIntent, f.Intent = p.intents()
+	if f.Change == Reanalysed && f.OldIntent == "" {
 		f.Change = ""
 	}
 	if f.Change == Skipped {
-		f.Intent = "" // it may have been excluded to keep it private
+		f.Intent = "" // The file may have been excluded to keep it private.
 	}
 	if p.isEdit() && !p.isDamaged() {
-		f.Blocks, f.Imports = p.blocks(), p.imports()
+		f.Blocks = p.blocks()
+		f.Imports = p.imports()
 	}
-	switch f.Note = cmp.Or(p.latest().Skipped, p.latest().Failed); {
+	f.Note = cmp.Or(p.latest().Skipped, p.latest().Failed)
+	switch {
 	case f.Note != "":
 	case p.isDamaged():
 		f.Note = "its stored analysis is damaged, so its declarations were not compared; run irisd db repair and scan again"
@@ -220,13 +223,29 @@ func (p *pair) describe() File {
 	return f
 }
 
+// intents returns the latest known intent, and the earlier one if it differs.
+func (p *pair) intents() (old, latest string) {
+	for _, v := range []*version{p.before, p.after} {
+		if v != nil && v.result != nil && v.result.Intent != latest {
+			old = latest
+			latest = v.result.Intent
+		}
+	}
+	// The local analyst lists topics by size, so a new order alone says little.
+	if old != "" && p.after.result.Metadata.Analyst == record.LocalAnalyst && sameWords(old, latest) {
+		old = ""
+	}
+	return old, latest
+}
+
 func sameWords(a, b string) bool {
 	sorted := func(text string) []string { return slices.Sorted(words.All(strings.ToLower(text))) }
 	return slices.Equal(sorted(a), sorted(b))
 }
 
 func (p *pair) change() Change {
-	switch before, after := p.before, p.after; {
+	before, after := p.before, p.after
+	switch {
 	case after == nil:
 		return Removed
 	case before == nil:

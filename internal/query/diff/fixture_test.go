@@ -1,4 +1,4 @@
-package diff
+package diff_test
 
 import (
 	"fmt"
@@ -7,7 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"irisd/internal/query/diff"
 	"irisd/internal/record"
+	"irisd/internal/render/difftext"
+	"irisd/internal/render/terminal"
 	"irisd/stages/outline"
 	"irisd/store"
 )
@@ -82,10 +85,10 @@ func openDB(t *testing.T) *store.DB {
 	return db
 }
 
-func between(t *testing.T, before, after tree, path string) *Diff {
+func between(t *testing.T, before, after tree, path string) *diff.Diff {
 	t.Helper()
 	db := openDB(t)
-	d, err := Between(db, save(t, db, "one", before), save(t, db, "two", after), path)
+	d, err := diff.Between(db, save(t, db, "one", before), save(t, db, "two", after), path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,14 +105,17 @@ func defs(names string) string {
 }
 
 // story returns what the terminal says of the files, on one line.
-func story(d *Diff) string {
-	same := func(text string) string { return text }
+func story(d *diff.Diff) string {
+	var out strings.Builder
+	p := terminal.NewPrinter(&out, nil)
+	p.Width = 10_000
+	difftext.Print(p, &diff.Diff{Files: d.Files})
+	_ = p.Flush() // A builder cannot fail.
+	_, files, _ := strings.Cut(out.String(), ".\n\n")
 	var told []string
-	for i := range d.Files {
-		for _, l := range (voice{same, same, 99, false}).file(&d.Files[i]) {
-			if l.lead != "Intent:" {
-				told = append(told, l.lead+" "+l.text)
-			}
+	for line := range strings.Lines(files) {
+		if line := strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "Intent:") {
+			told = append(told, line)
 		}
 	}
 	return strings.Join(told, " | ")

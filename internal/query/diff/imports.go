@@ -10,7 +10,7 @@ import (
 )
 
 // An Import is a module that a file began or ceased to import. It is Changed if
-// other names are taken from it, or it goes by another.
+// the file takes other names from it, or gives it another alias.
 type Import struct {
 	Name   string `json:"name"`
 	Change Change `json:"change"`
@@ -24,7 +24,8 @@ func (p *pair) imports() (touched []Import) {
 	maps.Copy(all, p.after.imports)
 	for _, module := range slices.Sorted(maps.Keys(all)) {
 		before, was := p.before.imports[module]
-		switch after, is := p.after.imports[module]; {
+		after, is := p.after.imports[module]
+		switch {
 		case !was:
 			touched = append(touched, Import{module, Added})
 		case !is:

@@ -1,5 +1,7 @@
 package diff
 
+// This file links each declaration to its twin: the same one in the other scan.
+
 import (
 	"cmp"
 	"slices"
@@ -44,8 +46,9 @@ func matchAcross(before, after []*decl) {
 
 func nameAndCode(d *decl) string { return d.name + "\n" + d.code }
 
-// namelessCode is equal for a declaration that was only renamed. One line says
-// too little to tell.
+// namelessCode is a declaration's code without its own name, so that it is equal
+// for one that was only renamed. It is empty for a single line of code, which
+// many declarations could share.
 func namelessCode(d *decl) string {
 	if d.name == "" || strings.Count(d.code, "\n") < 2 {
 		return ""
@@ -63,7 +66,11 @@ func namelessCode(d *decl) string {
 // longer name.
 func splitAtWord(text, word string) []string {
 	inName := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i] == '_' || '0' <= text[i] && text[i] <= '9' || 'a' <= text[i]|0x20 && text[i]|0x20 <= 'z')
+		if i < 0 || i >= len(text) {
+			return false
+		}
+		c := text[i]
+		return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 	}
 	var parts []string
 	start := 0
@@ -110,10 +117,12 @@ func linkAlike(before, after []*decl, least float64, key func(*decl) string) {
 	for k, group := range unlinked(before, key) {
 		var links []link
 		for i, a := range group {
-			near := candidates[k][max(0, min(i-maxNamesakes/2, len(candidates[k])-maxNamesakes)):]
+			// Among very many candidates, only those at a similar position are compared.
+			first := max(0, min(i-maxNamesakes/2, len(candidates[k])-maxNamesakes))
+			near := candidates[k][first:]
 			for _, b := range near[:min(len(near), maxNamesakes)] {
 				if score := similarity(a, b); score >= least {
-					links = append(links, link{a, b, score})
+					links = append(links, link{a: a, b: b, score: score})
 				}
 			}
 		}

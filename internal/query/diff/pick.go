@@ -1,7 +1,10 @@
 package diff
 
+// This file chooses the two scans to compare.
+
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -11,12 +14,17 @@ import (
 
 	"irisd/internal/query"
 	"irisd/internal/record"
-	"irisd/store"
+)
+
+// The errors for a scan that has none before it.
+var (
+	ErrOnlyScan  = errors.New("there is no earlier scan to compare with; scan again after a change")
+	ErrFirstScan = errors.New("there is no earlier scan to compare with; name another")
 )
 
 // At compares two of the scans that cover a place, each named as for Pick. An
 // empty to is the place's own scan, and an empty from is the one before to.
-func At(db *store.DB, place *query.Place, from, to string, now time.Time) (*Diff, error) {
+func At(place *query.Place, from, to string, now time.Time) (*Diff, error) {
 	history, err := place.History()
 	if err != nil {
 		return nil, err
@@ -34,14 +42,14 @@ func At(db *store.DB, place *query.Place, from, to string, now time.Time) (*Diff
 	case from == "":
 		earlier, err = neighbour(scans, later)
 	case agePattern.MatchString(from):
-		earlier, err = Pick(ofKind(scans, later), from, now)
+		earlier, err = Pick(ofRev(scans, later.Rev), from, now)
 	default:
 		earlier, err = Pick(scans, from, now)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return Between(db, earlier, later, history[indexOf(scans, later)].Path)
+	return Between(place.DB(), earlier, later, history[indexOf(scans, later)].Path)
 }
 
 // DefaultTo names the later scan for a user who chose none. After two scans of
@@ -58,19 +66,20 @@ func DefaultTo(place *query.Place) (string, error) {
 	return place.Scan.ID, nil
 }
 
-// neighbour returns the scan before one. For the first, a revision that was
-// scanned next will do; a later scan of the work tree would turn the story round.
+// neighbour returns the scan before later. If later is the first, it takes the
+// next scan if that is of a revision, which the user probably made as a base. A
+// newer scan of the work tree will not do, since every change would be reversed.
 func neighbour(scans []record.Scan, later *record.Scan) (*record.Scan, error) {
 	scans = withoutAutomatic(scans, later)
 	switch i := indexOf(scans, later); {
 	case i > 0:
 		return &scans[i-1], nil
 	case len(scans) == 1:
-		return nil, fmt.Errorf("%s has only one scan, so there is no earlier scan to compare with; scan again after a change, or scan an older commit with --rev", later.Root)
+		return nil, fmt.Errorf("%s has only one scan, so %w", later.Root, ErrOnlyScan)
 	case scans[1].Rev != "":
 		return &scans[1], nil
 	}
-	return nil, fmt.Errorf("%s is the first scan of %s, so there is no earlier scan to compare with; name another with --from", later.ID, later.Root)
+	return nil, fmt.Errorf("%s is the first scan of %s, so %w", later.ID, later.Root, ErrFirstScan)
 }
 
 // withoutAutomatic leaves out the scans that nobody asked for, which would hide
@@ -86,10 +95,9 @@ func indexOf(scans []record.Scan, scan *record.Scan) int {
 	return slices.IndexFunc(scans, func(s record.Scan) bool { return s.ID == scan.ID })
 }
 
-// ofKind returns the scans of the work tree if like is one, and otherwise those
-// of the revision of the same name.
-func ofKind(scans []record.Scan, like *record.Scan) []record.Scan {
-	return slices.DeleteFunc(slices.Clone(scans), func(s record.Scan) bool { return s.Rev != like.Rev })
+// ofRev returns the scans of the revision of a name, or of the work tree for "".
+func ofRev(scans []record.Scan, rev string) []record.Scan {
+	return slices.DeleteFunc(slices.Clone(scans), func(s record.Scan) bool { return s.Rev != rev })
 }
 
 // Previous returns the last scan before one that is of its kind: of the work
@@ -114,28 +122,19 @@ var units = map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time
 // Pick chooses among the scans of a root, which are oldest first. The spec is
 // the start of a scan's id or of its commit, or an age such as 12h or 7d, which
 // means the newest scan at least that old, and of the work tree if any scan is.
-// Of several scans that found the very same at one commit, it takes the newest.
+// Of several scans with the same commit and the same files, it takes the newest.
 func Pick(scans []record.Scan, spec string, now time.Time) (*record.Scan, error) {
 	if agePattern.MatchString(spec) {
-		// When an old release was scanned says nothing of the code at that time.
-		if ofWorkTree := ofKind(scans, &record.Scan{}); len(ofWorkTree) > 0 {
-			scans = ofWorkTree
-		}
-		count, _ := strconv.Atoi(spec[:len(spec)-1]) // the pattern allows only a few digits
-		limit := now.Add(-time.Duration(count) * units[spec[len(spec)-1]])
-		for i := range slices.Backward(scans) {
-			if !scans[i].Finished.After(limit) {
-				return &scans[i], nil
-			}
-		}
-		return nil, fmt.Errorf("no scan is as old as %s; choose one of %s", spec, list(scans))
+		return pickByAge(scans, spec, now)
 	}
 	prefix := strings.ToLower(spec)
 	matches := slices.DeleteFunc(slices.Clone(scans), func(s record.Scan) bool {
-		return prefix == "" || !strings.HasPrefix(s.ID, prefix) && !strings.HasPrefix(s.Commit, prefix)
+		named := strings.HasPrefix(s.ID, prefix) || strings.HasPrefix(s.Commit, prefix)
+		return prefix == "" || !named
 	})
 	if len(matches) == 0 {
-		return nil, fmt.Errorf("no scan has an id or a commit that begins with %q; give an age such as 12h or 7d, or choose one of %s", spec, list(scans))
+		return nil, fmt.Errorf("no scan has an id or a commit that begins with %q; give an age such as 12h or 7d, or choose one of %s",
+			spec, list(scans))
 	}
 	// A commit means its own files, and not the edits that were made on top of it.
 	hasEdits := func(s record.Scan) bool { return s.Uncommitted && !strings.HasPrefix(s.ID, prefix) }
@@ -151,6 +150,22 @@ func Pick(scans []record.Scan, spec string, now time.Time) (*record.Scan, error)
 	return newest, nil
 }
 
+func pickByAge(scans []record.Scan, age string, now time.Time) (*record.Scan, error) {
+	// The time at which an old release was scanned says nothing of the code at that time.
+	if ofWorkTree := ofRev(scans, ""); len(ofWorkTree) > 0 {
+		scans = ofWorkTree
+	}
+	count, _ := strconv.Atoi(age[:len(age)-1]) // The pattern allows only a few digits.
+	unit := units[age[len(age)-1]]
+	limit := now.Add(-time.Duration(count) * unit)
+	for i := range slices.Backward(scans) {
+		if !scans[i].Finished.After(limit) {
+			return &scans[i], nil
+		}
+	}
+	return nil, fmt.Errorf("no scan is as old as %s; choose one of %s", age, list(scans))
+}
+
 // list names the newest few scans on one line.
 func list(scans []record.Scan) string {
 	const most = 6
@@ -160,7 +175,7 @@ func list(scans []record.Scan) string {
 			return fmt.Sprintf("%s, and %d older ones that irisd stats lists", strings.Join(names, ", "), i+1)
 		}
 		side := sideOf(&scans[i])
-		details := side.when()
+		details := side.When()
 		if version := side.Describe(); version != "" {
 			details += ", " + version
 		}
@@ -168,5 +183,3 @@ func list(scans []record.Scan) string {
 	}
 	return strings.Join(names, ", ")
 }
-
-func (s *Side) when() string { return s.Finished.Local().Format("2006-01-02 15:04") }

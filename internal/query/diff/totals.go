@@ -1,9 +1,11 @@
 package diff
 
 import (
+	"slices"
 	"strings"
 
-	"irisd/internal/render/terminal"
+	"irisd/internal/record"
+	"irisd/internal/text/phrase"
 )
 
 // Totals counts the changes of each kind that occurred. A move counts once.
@@ -14,36 +16,36 @@ type Totals struct {
 	Declarations map[Change]int `json:"declarations"`
 }
 
-// order is that in which changes are told.
-var order = []Change{Added, Removed, Renamed, Moved, Grown, Shrunk, Changed, Commented, Skipped, Failed, Analysed, Reanalysed}
-
 func totalsOf(files []File, place string) Totals {
 	t := Totals{Files: map[Change]int{}, Blocks: map[Change]int{}, Declarations: map[Change]int{}}
-	// Blocks may be cut differently at the two ends of a move, so that only one
-	// end sees a whole block move.
-	left, arrived := map[[2]string]int{}, map[[2]string]int{}
+	// The two files of a move may be divided into blocks differently, so that only
+	// one of them sees a whole block move. Each route counts as its larger end.
+	type route struct{ from, to string }
+	left := map[route]int{}
+	arrived := map[route]int{}
 	for _, f := range files {
-		if t.Files[f.Change]++; f.OldIntent != "" {
+		t.Files[f.Change]++
+		if f.OldIntent != "" {
 			t.Intents++
 		}
 		for _, b := range f.Blocks {
 			switch {
 			case b.To != "":
-				left[[2]string{f.earlierPath(), b.To}]++
+				left[route{f.EarlierPath(), b.To}]++
 			case b.From != "":
-				arrived[[2]string{b.From, f.Path}]++
+				arrived[route{b.From, f.Path}]++
 			default:
 				t.Blocks[b.Change]++
 			}
 			for _, d := range b.Declarations {
-				if d.To == "" || !within(d.To, place) {
+				if d.To == "" || !record.Within(d.To, place) {
 					t.Declarations[d.Change]++
 				}
 			}
 		}
 	}
-	for route, n := range left {
-		arrived[route] = max(arrived[route], n)
+	for r, n := range left {
+		arrived[r] = max(arrived[r], n)
 	}
 	for _, n := range arrived {
 		t.Blocks[Moved] += n
@@ -51,31 +53,34 @@ func totalsOf(files []File, place string) Totals {
 	return t
 }
 
-func (d *Diff) summary() string {
-	var parts []string
-	tell := func(counts map[Change]int, one, many string) {
-		var told []string
-		for _, change := range order {
-			if n := counts[change]; n > 0 {
-				noun := ""
-				if len(told) == 0 {
-					if noun = many + " "; n == 1 {
-						noun = one + " "
-					}
-				}
-				told = append(told, terminal.Number(n)+" "+noun+string(change))
-			}
-		}
-		if len(told) > 0 {
-			parts = append(parts, strings.Join(told, ", "))
-		}
-	}
-	tell(d.Totals.Files, "file", "files")
-	tell(map[Change]int{Changed: d.Totals.Intents}, "intent", "intents")
-	tell(d.Totals.Blocks, "responsibility", "responsibilities")
-	tell(d.Totals.Declarations, "declaration", "declarations")
-	if len(parts) == 0 {
+// summary words the totals in one line.
+func (t *Totals) summary() string {
+	clauses := slices.DeleteFunc([]string{
+		clause(t.Files, "file", "files"),
+		clause(map[Change]int{Changed: t.Intents}, "intent", "intents"),
+		clause(t.Blocks, "responsibility", "responsibilities"),
+		clause(t.Declarations, "declaration", "declarations"),
+	}, func(text string) bool { return text == "" })
+	if len(clauses) == 0 {
 		return "No changes in the code."
 	}
-	return strings.Join(parts, "; ") + "."
+	return strings.Join(clauses, "; ") + "."
+}
+
+// clause returns a phrase such as "2 files added, 1 changed", or "".
+func clause(counts map[Change]int, singular, plural string) string {
+	var parts []string
+	for _, change := range Order {
+		n := counts[change]
+		switch {
+		case n == 0:
+		case len(parts) > 0:
+			parts = append(parts, phrase.Number(n)+" "+string(change))
+		case n == 1:
+			parts = append(parts, "1 "+singular+" "+string(change))
+		default:
+			parts = append(parts, phrase.Number(n)+" "+plural+" "+string(change))
+		}
+	}
+	return strings.Join(parts, ", ")
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"irisd/internal/record"
-	"irisd/internal/render/markdown"
+	"irisd/internal/text/phrase"
 	"irisd/internal/text/words"
 	"irisd/store"
 )
@@ -35,7 +35,16 @@ type decl struct {
 	twin *decl
 }
 
+// stayed reports whether the declaration is also in the other version of its file.
 func (d *decl) stayed(other *version) bool { return d.twin != nil && d.twin.file == other }
+
+// declarations returns none for a file that the scan lacks.
+func (v *version) declarations() []*decl {
+	if v == nil {
+		return nil
+	}
+	return v.decls
+}
 
 func loadResults(db *store.DB, versions []*version) error {
 	for chunk := range slices.Chunk(versions, 512) {
@@ -48,7 +57,8 @@ func loadResults(db *store.DB, versions []*version) error {
 			return err
 		}
 		for i, v := range chunk {
-			v.result, v.damaged = results[i], results[i] == nil
+			v.result = results[i]
+			v.damaged = v.result == nil
 		}
 	}
 	return nil
@@ -63,7 +73,8 @@ func (v *version) loadDecls(db *store.DB) error {
 	if err == nil {
 		source, err = db.Source(v.Hash)
 	}
-	if v.damaged = errors.Is(err, store.ErrNotFound); v.damaged {
+	if errors.Is(err, store.ErrNotFound) {
+		v.damaged = true
 		return nil
 	} else if err != nil {
 		return err
@@ -108,7 +119,7 @@ func (d *decl) report() Declaration {
 	report := Declaration{Name: d.name, Kind: d.Kind, Line: d.Line}
 	if d.name == "" {
 		first, _, _ := strings.Cut(d.code, "\n")
-		report.Name = markdown.Clip(cmp.Or(d.Signature, first), 80)
+		report.Name = phrase.Clip(cmp.Or(d.Signature, first), 80)
 	} else if d.overloaded {
 		report.Signature = d.Signature
 	}
@@ -129,7 +140,8 @@ func ownLines(d *record.Decl, members []*record.Decl, lines []string) string {
 		if n == d.Start {
 			indent = line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 		}
-		if n > d.Line && isContainer && (line == "" || len(members) > 0 && members[0].Top <= n) {
+		inMember := len(members) > 0 && members[0].Top <= n
+		if n > d.Line && isContainer && (line == "" || inMember) {
 			continue
 		}
 		code.WriteString(strings.TrimPrefix(line, indent))

@@ -156,7 +156,7 @@ func renameHeading(heading *irindex.Prompt, number int, path string) *irindex.Pr
 // outboundView masks a question's view, and points its quotes to the path that
 // the file has in the scope.
 func (s *Scope) outboundView(view *irindex.Prompt, f *record.RequestFile) (*irindex.Prompt, error) {
-	source, err := loadMasked(s.db, f.Path, f.Hash)
+	source, err := LoadMasked(s.db, f.Path, f.Hash)
 	if err != nil {
 		return nil, err
 	}
@@ -165,7 +165,7 @@ func (s *Scope) outboundView(view *irindex.Prompt, f *record.RequestFile) (*irin
 			return secret.MaskText(value)
 		}
 		from.Path = f.Path
-		return source.maskQuote(value, from.StartLine, from.EndLine)
+		return source.MaskQuote(value, from.StartLine, from.EndLine)
 	}), nil
 }
 

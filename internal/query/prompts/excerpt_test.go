@@ -42,13 +42,13 @@ func TestAReasonNamesNoServerAndNoOtherRoot(t *testing.T) {
 
 func TestAQuoteLosesWhatItsLinesLose(t *testing.T) {
 	const stored, masked = "x = 1\nconnect(url,  \"Zq8v-Lm2Xw9\")\n", "x = 1\nconnect(url,  \"REDACTED\")\n"
-	source := &maskedSource{lex.SplitLines(stored), lex.SplitLines(masked), masked}
+	source := &MaskedSource{lex.SplitLines(stored), lex.SplitLines(masked), masked}
 	for quote, want := range map[string]string{
 		"\tconnect(url,  \"Zq8v-Lm2Xw9\")\n": "\tconnect(url,  \"REDACTED\")\n",
 		`connect(url, "Zq8v-Lm2Xw9")`:        `connect(url, "REDACTED")`,
 		`connect(url, "Zq8v-Lm…`:             `connect(url, "REDACTED-REDACTED…`,
 	} {
-		if got := source.maskQuote(quote, 2, 2); got != want {
+		if got := source.MaskQuote(quote, 2, 2); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -20,10 +20,7 @@ import (
 // those below it. Where a model's is from before a file was deleted or excluded,
 // it may describe that file, so the local analyst words one in its place.
 func (s *Scope) Summaries() ([]query.Summary, error) {
-	if _, err := s.place.Entries(); err != nil { // the summaries come with the entries
-		return nil, err
-	}
-	folder, err := s.place.Folder(nil)
+	_, all, err := s.place.Contents()
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +28,6 @@ func (s *Scope) Summaries() ([]query.Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := slices.Insert(folder.Folders, 0, folder.Summary)
 	children, staleBelow, err := s.filesOf(foreign)
 	if err != nil {
 		return nil, err

@@ -14,32 +14,34 @@ import (
 )
 
 // Write writes the map of a place in at most maxTokens tokens, or in full if
-// that is 0. It leaves out the least important parts, and ends by saying what
-// they were. If not even the title and summary fit, it writes nothing.
-func Write(w io.Writer, place *query.Place, maxTokens int) error {
+// that is 0. To fit, it leaves out the least important parts, says so at the end
+// of the map, and reports that it has cut. If not even the title and summary
+// fit, it writes nothing.
+func Write(w io.Writer, place *query.Place, maxTokens int) (cut bool, err error) {
 	if maxTokens < 0 {
-		return fmt.Errorf("a budget of %d tokens makes no sense; give a positive one, or 0 for none", maxTokens)
+		return false, fmt.Errorf("a budget of %d tokens makes no sense; give a positive one, or 0 for none", maxTokens)
 	}
 	m, err := load(place)
 	if err != nil {
-		return err
+		return false, err
 	}
 	keep := len(m.parts)
 	if maxTokens > 0 {
-		if keep, err = m.fit(maxTokens); err != nil {
-			return err
+		keep, err = m.fit(maxTokens)
+		if err != nil {
+			return false, err
 		}
 	}
 	_, err = io.WriteString(w, m.render(keep))
-	return err
+	return keep < len(m.parts), err
 }
 
-// fit returns how many parts fit in a budget. It counts whole maps, since the
-// tokens of pieces do not add up, but none far larger than the budget.
+// fit returns how many parts fit in a budget. Token counts of pieces do not add
+// up, so it counts whole maps. Every part takes at least one token, so it need
+// never try more parts than the budget has tokens.
 func (m *codemap) fit(budget int) (int, error) {
 	size := func(keep int) int { return tokens.Count(m.render(keep)) }
-	// The whole map lacks the note of omissions, so it may fit where less would
-	// not. Every part takes a token or more.
+	// The whole map has no note of what is left out, so it may fit where less would not.
 	all := len(m.parts)
 	if all <= budget && size(all) <= budget {
 		return all, nil

@@ -50,7 +50,7 @@ func scanned(t *testing.T, files map[string]int, words, path string) *query.Plac
 func written(t *testing.T, place *query.Place, budget int) string {
 	t.Helper()
 	var b strings.Builder
-	if err := Write(&b, place, budget); err != nil {
+	if _, err := Write(&b, place, budget); err != nil {
 		t.Fatal(err)
 	}
 	return b.String()
@@ -96,7 +96,7 @@ func TestBudgetIsUsedAndNeverExceeded(t *testing.T) {
 	}
 	for _, budget := range []int{-1, 10} {
 		var b strings.Builder
-		if err := Write(&b, place, budget); err == nil || b.Len() > 0 {
+		if _, err := Write(&b, place, budget); err == nil || b.Len() > 0 {
 			t.Errorf("a budget of %d gives %q, %v", budget, &b, err)
 		}
 	}

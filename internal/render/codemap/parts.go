@@ -1,5 +1,7 @@
 package codemap
 
+// This file divides a map into parts, and ranks them by importance.
+
 import (
 	"cmp"
 	"maps"
@@ -8,7 +10,7 @@ import (
 	"strings"
 
 	"irisd/internal/query"
-	"irisd/internal/query/prompts"
+	"irisd/internal/query/outbound"
 	"irisd/internal/record"
 	"irisd/internal/source/role"
 )
@@ -38,12 +40,13 @@ type part struct {
 	kind   kind
 	test   bool
 	weight float64
-	// rank is its place in the order of importance, which is after that of the
-	// part it belongs to.
+	// rank is its place in the order of importance. A part ranks after the part
+	// that holds it, so a block is never kept without its file.
 	rank int
 }
 
-// tier puts folders and files of tests after the other files, and before blocks.
+// tier orders parts before their weights do. The folders and files of tests come
+// after the other files, but before any blocks.
 func (p *part) tier() int {
 	if p.test {
 		return [...]int{folderPart: 2, filePart: 3, blockPart: 5, namesPart: 7}[p.kind]
@@ -77,15 +80,11 @@ func load(place *query.Place) (*codemap, error) {
 		if f.Result == nil {
 			m.unanalysed++
 		} else {
-			prompts.MaskResult(f.Result)
+			outbound.Result(f.Result)
 			gather(folders, top, f)
 		}
 	}
-	scope, err := prompts.ScopeOf(place)
-	if err != nil {
-		return nil, err
-	}
-	described, err := scope.Summaries()
+	described, err := outbound.Summaries(place)
 	if err != nil {
 		return nil, err
 	}
@@ -94,10 +93,19 @@ func load(place *query.Place) (*codemap, error) {
 	for _, s := range described[1:] {
 		summaries[s.Path] = s
 	}
+	m.addFolders(folders, top, summaries)
+	byImportance := func(a, b *part) int { return cmp.Or(a.tier()-b.tier(), cmp.Compare(b.weight, a.weight)) }
+	for rank, p := range slices.SortedStableFunc(slices.Values(m.parts), byImportance) {
+		p.rank = rank
+	}
+	return m, nil
+}
+
+func (m *codemap) addFolders(folders map[string]*folder, top string, summaries map[string]query.Summary) {
 	byPath := func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) }
 	for _, dir := range slices.SortedFunc(maps.Keys(folders), byPath) {
 		f := folders[dir]
-		// A folder that only leads to one other says nothing of its own.
+		// A folder that only leads to one other gets no heading.
 		if dir != top && (len(f.files) > 0 || f.subfolders > 1) {
 			depth := float64(strings.Count(dir, "/") + 1)
 			m.parts = append(m.parts, &part{
@@ -107,26 +115,24 @@ func load(place *query.Place) (*codemap, error) {
 		}
 		m.addFiles(f.files)
 	}
-	byImportance := func(a, b *part) int { return cmp.Or(a.tier()-b.tier(), cmp.Compare(b.weight, a.weight)) }
-	for rank, p := range slices.SortedStableFunc(slices.Values(m.parts), byImportance) {
-		p.rank = rank
-	}
-	return m, nil
 }
 
 // gather puts a file in its folder, and counts it in all those up to the top.
 func gather(folders map[string]*folder, top string, file *query.File) {
-	lines, test, cameFromNew := size(file), isTest(file.Path), false
+	lines := size(file)
+	test := isTest(file.Path)
+	childIsNew := false
 	for dir := record.FolderOf(file.Path); ; dir = record.FolderOf(dir) {
 		f, known := folders[dir]
 		if !known {
 			f = &folder{}
 			folders[dir] = f
 		}
-		if cameFromNew {
+		if childIsNew {
 			f.subfolders++
 		}
-		if cameFromNew = !known; test {
+		childIsNew = !known
+		if test {
 			f.tests += lines
 		} else {
 			f.code += lines
@@ -142,10 +148,13 @@ func gather(folders map[string]*folder, top string, file *query.File) {
 // addFiles adds the files of one folder. Each weighs less for every larger one
 // beside it, so that one crowded folder does not take the whole budget.
 func (m *codemap) addFiles(files []*query.File) {
-	weights, larger := map[*query.File]float64{}, map[bool]float64{}
-	for _, f := range slices.SortedStableFunc(slices.Values(files), func(a, b *query.File) int { return size(b) - size(a) }) {
-		larger[isTest(f.Path)]++
-		weights[f] = float64(size(f)) / math.Sqrt(larger[isTest(f.Path)])
+	weights := map[*query.File]float64{}
+	position := map[bool]float64{} // Tests and other files are counted apart.
+	largestFirst := func(a, b *query.File) int { return size(b) - size(a) }
+	for _, f := range slices.SortedStableFunc(slices.Values(files), largestFirst) {
+		test := isTest(f.Path)
+		position[test]++
+		weights[f] = float64(size(f)) / math.Sqrt(position[test])
 	}
 	for _, f := range files {
 		test := isTest(f.Path)

@@ -10,8 +10,8 @@ import (
 	"irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/internal/render/markdown"
-	"irisd/internal/render/terminal"
 	"irisd/internal/source/secret"
+	"irisd/internal/text/phrase"
 )
 
 // How much of one thing is written, whatever the budget.
@@ -29,7 +29,8 @@ func (m *codemap) render(keep int) string {
 	var omitted, total [namesPart + 1]int
 	inList := false
 	for _, p := range m.parts {
-		if total[p.kind]++; p.rank >= keep {
+		total[p.kind]++
+		if p.rank >= keep {
 			omitted[p.kind]++
 			continue
 		}
@@ -44,14 +45,14 @@ func (m *codemap) render(keep int) string {
 		if omitted[k] > 0 && omitted[k] == total[k] {
 			told = append(told, "all "+things)
 		} else if omitted[k] > 0 {
-			told = append(told, terminal.Number(omitted[k])+" of "+terminal.Number(total[k])+" "+things)
+			told = append(told, phrase.Number(omitted[k])+" of "+phrase.Number(total[k])+" "+things)
 		}
 	}
 	if len(told) > 0 {
 		b.WriteString("\n\nLeft out to fit the budget: " + strings.Join(told, ", ") + ".")
 	}
 	if m.unanalysed > 0 {
-		b.WriteString("\n\nNot analysed, and not shown: " + terminal.Count(m.unanalysed, "file") + ".")
+		b.WriteString("\n\nNot analysed, and not shown: " + phrase.Count(m.unanalysed, "file") + ".")
 	}
 	return b.String() + "\n"
 }
@@ -73,11 +74,12 @@ func heading(place *query.Place) string {
 	return text
 }
 
-// code writes a path, which was stored with any secret that it holds.
+// code writes a path. Paths are stored unmasked, and may hold a secret.
 func code(name string) string { return markdown.Code(secret.Mask(name)) }
 
 func prose(text string, stale bool) string {
-	if text = markdown.Text(markdown.Clip(text, maxProse)); stale {
+	text = markdown.Text(phrase.Clip(text, maxProse))
+	if stale {
 		text += " (may be out of date)"
 	}
 	return text
@@ -101,11 +103,7 @@ func fileText(f *query.File) string {
 func blockText(b *record.Block) string {
 	var ranges []string
 	for _, r := range b.Ranges[:min(len(b.Ranges), maxRanges)] {
-		if r[0] == r[1] {
-			ranges = append(ranges, fmt.Sprint(r[0]))
-		} else {
-			ranges = append(ranges, fmt.Sprintf("%d-%d", r[0], r[1]))
-		}
+		ranges = append(ranges, phrase.Lines(r[0], r[1]))
 	}
 	if len(b.Ranges) > maxRanges {
 		ranges = append(ranges, fmt.Sprint("more up to ", b.Ranges[len(b.Ranges)-1][1]))
@@ -119,7 +117,8 @@ func namesText(e *record.Elements, language string) string {
 	var public, private []string
 	for _, name := range slices.Concat(e.Types, e.Functions, e.Constants, e.State) {
 		own := name[strings.LastIndexByte(name, '.')+1:]
-		if strings.IndexAny(own, "_#") == 0 || language == "go" && strings.IndexFunc(own, unicode.IsLower) == 0 {
+		unexported := language == "go" && strings.IndexFunc(own, unicode.IsLower) == 0
+		if unexported || strings.IndexAny(own, "_#") == 0 {
 			private = append(private, name)
 		} else {
 			public = append(public, name)
@@ -131,7 +130,7 @@ func namesText(e *record.Elements, language string) string {
 	}
 	shown := names[:min(len(names), maxNames)]
 	for i, name := range shown {
-		shown[i] = markdown.Clip(name, maxName)
+		shown[i] = phrase.Clip(name, maxName)
 	}
 	text := ": " + markdown.Code(strings.Join(shown, ", "))
 	if len(names) > len(shown) {

@@ -1,12 +1,14 @@
 package report
 
+// This file words what changed since the scan before, as short notes on each file.
+
 import (
 	"fmt"
 	"slices"
 	"strings"
 
 	"irisd/internal/query/diff"
-	"irisd/internal/query/prompts"
+	"irisd/internal/query/outbound"
 	"irisd/internal/record"
 )
 
@@ -30,35 +32,26 @@ func (r *Report) addChanges(o *Overview) error {
 	if err != nil {
 		return err
 	}
+	for i, f := range d.Files {
+		// The report says nothing of what a deleted or excluded file used to hold.
+		if record.Within(f.Path, r.place.Path) && !r.scope.Has(f.Path) {
+			d.Files[i] = diff.File{Path: f.Path, Change: f.Change, Note: f.Note}
+		}
+	}
+	if err := outbound.Diff(r.db, d, r.place.Path); err != nil {
+		return err
+	}
 	o.Changes = []change{}
 	o.Since = previous.Finished
 	for _, f := range slices.Concat(d.Files, d.Others) {
-		f = r.confine(f)
-		if err := prompts.MaskChange(r.db, &f, previous, r.place.Scan); err != nil {
-			return err
-		}
-		o.Changes = append(o.Changes, change{shown(f.Path), f.Change, r.notes(&f)})
+		o.Changes = append(o.Changes, change{Path: shown(f.Path), Kind: f.Change, Notes: r.notes(&f)})
 	}
 	return nil
 }
 
-// confine keeps of a change what is about the report's own files. Of a file that
-// was deleted, excluded or moved away, that is only the path that it had here.
-func (r *Report) confine(f diff.File) diff.File {
-	switch {
-	case !r.scope.Covers(f.Path):
-		return diff.File{Path: f.OldPath, Change: diff.Removed, Note: "Moved to a folder outside this report"}
-	case !r.scope.Has(f.Path):
-		return diff.File{Path: f.Path, Change: f.Change, Note: f.Note}
-	case f.OldPath != "" && !r.scope.Covers(f.OldPath):
-		return diff.File{Path: f.Path, Change: diff.Added, Intent: f.Intent, Note: "Moved from a folder outside this report"}
-	}
-	return f
-}
-
-// placeName names a file that code moved from or to.
-func (r *Report) placeName(path string) string {
-	if !r.scope.Covers(path) {
+// farEnd names the file that code moved from or to.
+func farEnd(path string) string {
+	if path == outbound.Elsewhere {
 		return "a file outside this report"
 	}
 	return shown(path)
@@ -66,6 +59,11 @@ func (r *Report) placeName(path string) string {
 
 func (r *Report) notes(f *diff.File) []string {
 	var notes []string
+	if f.Crossed && f.Change == diff.Removed {
+		notes = append(notes, "Moved to a folder outside this report")
+	} else if f.Crossed {
+		notes = append(notes, "Moved from a folder outside this report")
+	}
 	if f.OldPath != "" {
 		notes = append(notes, "Was "+shown(f.OldPath))
 	}
@@ -101,9 +99,9 @@ func (r *Report) notes(f *diff.File) []string {
 func (r *Report) blockNote(b *diff.Block) string {
 	note := fmt.Sprintf("%s, %s", b.Label, b.Change)
 	if b.From != "" {
-		note += " from " + r.placeName(b.From)
+		note += " from " + farEnd(b.From)
 	} else if b.To != "" {
-		note += " to " + r.placeName(b.To)
+		note += " to " + farEnd(b.To)
 	}
 	var names []string
 	for _, d := range b.Declarations[:min(len(b.Declarations), namesInNote)] {

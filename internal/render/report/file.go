@@ -4,9 +4,9 @@ import (
 	"errors"
 	"unicode/utf16"
 
+	"irisd/internal/query/outbound"
 	"irisd/internal/query/prompts"
 	"irisd/internal/record"
-	"irisd/internal/source/secret"
 	"irisd/internal/text/lex"
 	"irisd/stages/outline"
 	"irisd/store"
@@ -31,29 +31,32 @@ func (r *Report) file(path string) (*file, error) {
 	if entry == nil {
 		return nil, notFound(FileKind, path)
 	}
-	results, err := r.db.Results([]record.FileKey{entry.ResultKey()})
+	stored, err := r.place.File(entry)
 	if err != nil {
 		return nil, err
-	} else if results[0] == nil {
+	}
+	if stored.Result == nil {
 		return nil, notFound(FileKind, path)
 	}
-	prompts.MaskResult(results[0])
-	f := &file{Blocks: results[0].Blocks, Metadata: results[0].Metadata, Stale: r.reason(entry.Failed)}
+	outbound.File(stored, r.place.Scan.Root)
+	f := &file{Blocks: stored.Blocks, Metadata: stored.Metadata, Stale: stored.StaleReason}
 	if r.options.NoSource {
 		return f, nil
 	}
-	text, found, err := r.source(entry.Hash)
-	if err != nil {
+	// A damaged source spoils only its own page.
+	text, err := outbound.Source(r.place, stored)
+	if err == nil {
+		f.Source = &text
+		f.Highlights = highlights(entry.Path, text)
+	} else if !errors.Is(err, store.ErrNotFound) {
 		return nil, err
-	} else if found {
-		text = secret.MaskSource(entry.Path, text)
-		f.Source, f.Highlights = &text, highlights(entry.Path, text)
 	}
 	f.Prompts, err = r.promptsBehind(entry)
 	return f, err
 }
 
-// promptsBehind leaves out the requests of which the report may show nothing.
+// promptsBehind returns the ids of the requests that led to a file's result,
+// without those that the report may not show.
 func (r *Report) promptsBehind(entry *record.Entry) ([]string, error) {
 	if !entry.FromModel || r.options.NoSource {
 		return nil, nil

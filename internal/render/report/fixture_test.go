@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -133,7 +132,7 @@ func (s *shop) report(path string, options Options) *Report {
 // saved writes the report to disk, and returns its URL.
 func (s *shop) saved(options Options) string {
 	path := filepath.Join(s.TempDir(), "report.html")
-	if err := Save(path, func(w io.Writer) error { return s.report("", options).WriteHTML(s.Context(), w) }); err != nil {
+	if err := WriteFile(s.Context(), path, s.place(""), options); err != nil {
 		s.Fatal(err)
 	}
 	return (&url.URL{Scheme: "file", Path: path}).String()

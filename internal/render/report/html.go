@@ -67,7 +67,7 @@ func (r *Report) WriteHTML(ctx context.Context, w io.Writer) error {
 
 // keys lists every detail that the page can lead to.
 func (r *Report) keys(overview *Overview) ([]key, error) {
-	var files, prompts, views []key
+	var files, prompts, concordances []key
 	seen := map[string]bool{}
 	for _, f := range overview.Files {
 		files = append(files, key{FileKind, f.Path})
@@ -77,14 +77,15 @@ func (r *Report) keys(overview *Overview) ([]key, error) {
 		}
 		for _, id := range ids {
 			if !seen[id] {
-				seen[id], prompts = true, append(prompts, key{PromptKind, id})
+				seen[id] = true
+				prompts = append(prompts, key{PromptKind, id})
 			}
 		}
 	}
 	for _, name := range overview.Views {
-		views = append(views, key{ConcordanceKind, name})
+		concordances = append(concordances, key{ConcordanceKind, name})
 	}
-	return slices.Concat(files, prompts, views), nil
+	return slices.Concat(files, prompts, concordances), nil
 }
 
 func (r *Report) packAll(ctx context.Context, groups [][]key) ([][]byte, error) {
@@ -93,9 +94,10 @@ func (r *Report) packAll(ctx context.Context, groups [][]key) ([][]byte, error) 
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, keys := range groups {
 		workers.Go(func() (err error) {
-			if err = ctx.Err(); err == nil {
-				chunks[i], err = r.pack(ctx, keys)
+			if ctx.Err() != nil {
+				return ctx.Err()
 			}
+			chunks[i], err = r.pack(ctx, keys)
 			return err
 		})
 	}

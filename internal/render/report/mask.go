@@ -3,7 +3,6 @@ package report
 import (
 	"strings"
 
-	"irisd/internal/query/prompts"
 	"irisd/internal/record"
 	"irisd/internal/render/terminal"
 	"irisd/internal/source/secret"
@@ -22,6 +21,3 @@ func shown(path string) string {
 	}
 	return terminal.Safe(strings.Join(names, "/"))
 }
-
-// reason returns why something failed or was skipped, as a report may give it.
-func (r *Report) reason(text string) string { return prompts.Reason(text, r.place.Scan.Root) }

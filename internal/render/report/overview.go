@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"irisd/internal/query"
-	"irisd/internal/query/prompts"
+	"irisd/internal/query/outbound"
 	"irisd/internal/record"
 	"irisd/internal/text/lex"
 	"irisd/store"
@@ -17,7 +17,7 @@ import (
 
 // An Overview is all that the page needs before it can be used.
 type Overview struct {
-	// Name is the last part of the root. The rest is the machine's own business.
+	// Name is the last part of the root. The full path would reveal the machine's folders.
 	Name string `json:"name"`
 	// Top is the folder that the report covers. All paths are relative to the root.
 	Top      string `json:"top"`
@@ -101,7 +101,11 @@ func (r *Report) history() ([]record.Scan, error) {
 func (r *Report) addScans(o *Overview) error {
 	scans, err := r.history()
 	for _, s := range scans {
-		o.Scans = append(o.Scans, scan{s.ID, query.VersionOf(&s), s.Analyst, s.Finished, r.reason(s.Stopped), s.Files, s.Requests, s.Tokens, s.Cost})
+		outbound.Scan(&s)
+		o.Scans = append(o.Scans, scan{
+			ID: s.ID, Version: query.VersionOf(&s), Analyst: s.Analyst, Finished: s.Finished, Stopped: s.Stopped,
+			Files: s.Files, Requests: s.Requests, Tokens: s.Tokens, Cost: s.Cost,
+		})
 	}
 	return err
 }
@@ -122,36 +126,31 @@ func (r *Report) addFiles(o *Overview) error {
 		if err != nil {
 			return err
 		}
-		prompts.MaskFile(f, r.place.Scan.Root)
+		outbound.File(f, r.place.Scan.Root)
 		if reason := cmp.Or(f.Failed, f.StaleReason, f.Skipped); reason != "" {
-			o.Omissions = append(o.Omissions, omission{shown(f.Path), reason, f.Skipped == ""})
+			o.Omissions = append(o.Omissions, omission{Path: shown(f.Path), Reason: reason, Failed: f.Skipped == ""})
 		}
 		if f.Result == nil {
 			continue
 		}
-		text, _, err := r.source(f.Hash)
-		if err != nil {
+		// A damaged source counts as having no lines.
+		text, err := r.db.Source(f.Hash)
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return err
 		}
-		o.Files = append(o.Files, listing{shown(f.Path), f.Language, f.Intent, lex.SplitLines(text).Count(), labels(f), f.Stale})
+		o.Files = append(o.Files, listing{
+			Path: shown(f.Path), Language: f.Language, Intent: f.Intent,
+			Lines: lex.SplitLines(text).Count(), Blocks: labels(f), Stale: f.Stale,
+		})
 	}
 	return nil
-}
-
-// source takes a damaged text for a missing one, which spoils only its own page.
-func (r *Report) source(hash record.Hash) (text string, found bool, err error) {
-	text, err = r.db.Source(hash)
-	if errors.Is(err, store.ErrNotFound) {
-		return "", false, nil
-	}
-	return text, err == nil, err
 }
 
 func labels(f *query.File) []label {
 	all := make([]label, len(f.Blocks))
 	for i, b := range f.Blocks {
 		names := slices.Concat(b.Elements.Types, b.Elements.Functions, b.Elements.State, b.Elements.Constants)
-		all[i] = label{b.ID, b.Label, strings.Join(names, " ")}
+		all[i] = label{ID: b.ID, Label: b.Label, Names: strings.Join(names, " ")}
 	}
 	return all
 }

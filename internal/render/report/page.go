@@ -41,7 +41,8 @@ type Page struct {
 
 // NewPage joins the page's files and the host's into one document.
 func NewPage(host Host) Page {
-	style, script := Join(web, styleFiles...)+host.Style, Join(web, scriptFiles...)+host.Script
+	style := Join(web, styleFiles...) + host.Style
+	script := Join(web, scriptFiles...) + host.Script
 	policy := fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; "+
 		"form-action 'none'; require-trusted-types-for 'script'", digest(style), digest(script))
 	if host.Live {
@@ -63,7 +64,7 @@ func Join(files embed.FS, names ...string) string {
 		}
 		all.Write(text)
 	}
-	// A browser hashes what it has parsed, which has no CR whatever the checkout had.
+	// A browser drops each CR before it checks the hash, and a checkout may have added some.
 	return strings.ReplaceAll(all.String(), "\r\n", "\n")
 }
 

@@ -64,20 +64,23 @@ func (r *Report) prompt(id string) (*prompt, error) {
 // pieces returns a message's spans, cut before the heading of each file. What
 // lies between elements, such as the separators of a list, is the template's.
 func (r *Report) pieces(ir *irindex.IR, message int) [][]span {
-	text, reach := []rune(ir.Texts()[message]), 0
+	text := []rune(ir.Texts()[message])
+	covered := 0
 	var pieces [][]span
 	var spans []span
 	fill := func(upTo int) {
-		if reach < upTo {
-			spans = append(spans, span{Text: string(text[reach:upTo]), Origin: "template"})
+		if covered < upTo {
+			spans = append(spans, span{Text: string(text[covered:upTo]), Origin: "template"})
 		}
 	}
 	for _, element := range ir.ByChunk(message) {
 		fill(element.Start)
 		if spans != nil && element.Key == 0 && slices.Contains(element.Path, "heading") {
-			pieces, spans = append(pieces, spans), nil
+			pieces = append(pieces, spans)
+			spans = nil
 		}
-		spans, reach = append(spans, r.span(element)), element.End
+		spans = append(spans, r.span(element))
+		covered = element.End
 	}
 	fill(len(text))
 	return append(pieces, spans)
@@ -91,9 +94,12 @@ func (r *Report) span(element irindex.Span) span {
 	switch at := element.Location; {
 	case at == nil:
 	case at.Hash == "":
-		s.File, s.Lines = at.Filename, record.Range{at.Line, at.Line}
+		s.File = at.Filename
+		s.Lines = record.Range{at.Line, at.Line}
 	default:
-		s.Origin, s.File, s.Lines = "quote", shown(at.Filepath), record.Range{at.Line, at.EndLine}
+		s.Origin = "quote"
+		s.File = shown(at.Filepath)
+		s.Lines = record.Range{at.Line, at.EndLine}
 		entry := r.byPath[s.File]
 		s.Current = entry != nil && entry.Hash.String() == at.Hash
 	}

@@ -154,21 +154,17 @@ func TestOnlyALivePageMayConnect(t *testing.T) {
 	}
 }
 
-func TestSaveIsWholeOrNothing(t *testing.T) {
+func TestWriteFileIsWholeOrNothing(t *testing.T) {
+	place := newShop(t).place("")
 	dir := t.TempDir()
-	path := filepath.Join(dir, "report.html")
-	failure := errors.New("the disk is full")
-	for _, c := range []struct {
-		text string
-		err  error
-	}{{"whole", nil}, {"half", failure}} {
-		err := Save(path, func(w io.Writer) error {
-			must(io.WriteString(w, c.text))
-			return c.err
-		})
-		if got := string(must(os.ReadFile(path))); !errors.Is(err, c.err) || got != "whole" {
-			t.Errorf("got %q and %v", got, err)
-		}
+	path := filepath.Join(dir, "map.md")
+	if err := WriteFile(t.Context(), path, place, Options{}); err != nil {
+		t.Fatal(err)
+	}
+	whole := string(must(os.ReadFile(path)))
+	err := WriteFile(t.Context(), path, place, Options{MaxTokens: 1})
+	if got := string(must(os.ReadFile(path))); err == nil || got != whole || !strings.HasPrefix(got, "# Map of") {
+		t.Errorf("got %q and %v", got, err)
 	}
 	if mode := must(os.Stat(path)).Mode(); mode != 0o600 || len(must(os.ReadDir(dir))) != 1 {
 		t.Errorf("the mode is %v, or a draft is left", mode)

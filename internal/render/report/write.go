@@ -2,10 +2,15 @@ package report
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
+	"irisd/internal/atomicfile"
 	"irisd/internal/query"
 	"irisd/internal/render/codemap"
 )
@@ -35,9 +40,15 @@ func FormatOf(name string) Format {
 // place: a map if the name asks for Markdown, and otherwise the HTML page. Only
 // the file's owner may read it, since it may hold private code.
 func WriteFile(ctx context.Context, name string, place *query.Place, options Options) error {
-	return Save(name, func(w io.Writer) error {
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not an ordinary file; choose another name for the report", name)
+	}
+	started := false
+	err := atomicfile.Write(name, 0o600, func(w io.Writer) error {
+		started = true
 		if FormatOf(name) == Markdown {
-			return codemap.Write(w, place, options.MaxTokens)
+			_, err := codemap.Write(w, place, options.MaxTokens)
+			return err
 		}
 		r, err := Open(place.DB(), place, options)
 		if err != nil {
@@ -45,4 +56,8 @@ func WriteFile(ctx context.Context, name string, place *query.Place, options Opt
 		}
 		return r.WriteHTML(ctx, w)
 	})
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && !started {
+		return fmt.Errorf("cannot write %s (%w); choose a folder that you can write to", name, failure.Err)
+	}
+	return err
 }

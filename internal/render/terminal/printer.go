@@ -27,7 +27,8 @@ type Printer struct {
 func NewPrinter(w io.Writer, getenv func(string) string) *Printer {
 	p := &Printer{out: bufio.NewWriter(w), Width: 100}
 	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) && getenv("TERM") != "dumb" {
-		p.Interactive, p.colour = true, getenv("NO_COLOR") == ""
+		p.Interactive = true
+		p.colour = getenv("NO_COLOR") == ""
 		if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
 			p.Width = width
 		}
@@ -66,7 +67,8 @@ func (p *Printer) Printf(format string, args ...any) {
 		case error:
 			safe[i] = Safe(arg.Error())
 		case Styled:
-			if safe[i] = Safe(arg.text); p.colour && arg.text != "" {
+			safe[i] = Safe(arg.text)
+			if p.colour && arg.text != "" {
 				safe[i] = "\x1b[" + arg.code + "m" + Safe(arg.text) + "\x1b[0m"
 			}
 		default:

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"irisd/internal/text/phrase"
 )
 
 // Safe spells out whatever in text a terminal would obey instead of showing:
@@ -33,6 +35,8 @@ func Safe(text string) string {
 	return b.String()
 }
 
+// isActive reports whether a terminal would obey a character. None below U+061C
+// changes direction or ends a paragraph, which saves looking most of them up.
 func isActive(r rune) bool {
 	return unicode.IsControl(r) || r >= 0x61c && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
@@ -42,28 +46,17 @@ func Quote(text string) string {
 	if strings.HasPrefix(text, "-") {
 		text = "./" + text
 	}
-	plain := func(r rune) bool {
-		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("/._-+:@,", r)
+	needsQuotes := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-+:@,", r)
 	}
-	if text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !plain(r) }) {
+	if text != "" && !strings.ContainsFunc(text, needsQuotes) {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
 // Count writes a number with separators, and its noun in the right number.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return Number(n) + " " + noun
-}
+func Count(n int, noun string) string { return phrase.Count(n, noun) }
 
 // Number writes a count with separators between the thousands.
-func Number(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func Number(n int) string { return phrase.Number(n) }

@@ -18,20 +18,25 @@ func Width(text string) int {
 // Head returns the longest start of text that fits the width. It never parts a
 // character from its marks.
 func Head(text string, width int) string {
-	rest, state := text, -1
+	rest := text
+	state := -1
 	for rest != "" {
 		character, after, _, next := uniseg.FirstGraphemeClusterInString(rest, state)
-		if width -= Width(character); width < 0 {
+		width -= Width(character)
+		if width < 0 {
 			break
 		}
-		rest, state = after, next
+		rest = after
+		state = next
 	}
 	return text[:len(text)-len(rest)]
 }
 
 // Tail is like Head, for the end of text.
 func Tail(text string, width int) string {
-	for excess, state := Width(text)-width, -1; excess > 0 && text != ""; {
+	excess := Width(text) - width
+	state := -1
+	for excess > 0 && text != "" {
 		var character string
 		character, text, _, state = uniseg.FirstGraphemeClusterInString(text, state)
 		excess -= Width(character)

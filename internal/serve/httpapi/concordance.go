@@ -177,7 +177,7 @@ func (s *Server) algorithms(c *call) (any, error) { return pageOf(c, concordance
 // servedConcordances lists the saved concordances of the roots that are served.
 func (s *Server) servedConcordances() ([]record.SavedConcordance, error) {
 	served := s.served()
-	return kwic.List(s.db, func(saved record.SavedConcordance) bool { return served.has(saved.Root) })
+	return kwic.List(s.db, func(saved record.SavedConcordance) bool { return served.Has(saved.Root) })
 }
 
 func (s *Server) findSaved(name string) (*record.SavedConcordance, error) {

@@ -1,14 +1,18 @@
 package httpapi
 
+// This file answers the routes about the folders and files of one scan.
+
 import (
 	"net/http"
 	"strings"
 
-	"irisd/internal/index/search"
+	"errors"
+
 	"irisd/internal/query"
-	"irisd/internal/query/prompts"
+	"irisd/internal/query/outbound"
+	"irisd/internal/query/search"
+	"irisd/internal/query/show"
 	"irisd/internal/record"
-	"irisd/internal/source/secret"
 )
 
 // maxHits is how far down a ranking the pages of a search go.
@@ -24,16 +28,23 @@ func (s *Server) entries(c *call) (*query.Place, []record.Entry, error) {
 	return place, entries, blame(http.StatusNotFound, err)
 }
 
-// entry returns the one file that a call names.
-func (s *Server) entry(c *call) (*query.Place, []record.Entry, error) {
+// namedFile returns the one file that a call names, ready to leave.
+func (s *Server) namedFile(c *call) (*query.Place, *query.File, error) {
 	if c.path() == "" {
 		return nil, nil, refuse(http.StatusBadRequest, "path is missing; choose one from /api/v1/files")
 	}
-	place, entries, err := s.entries(c)
-	if err == nil && !place.IsFile(entries) {
-		err = refuse(http.StatusNotFound, "%s is a folder; /api/v1/files lists what is in it", place.Path)
+	place, err := s.place(c)
+	if err != nil {
+		return nil, nil, err
 	}
-	return place, entries, err
+	f, err := show.File(place)
+	if errors.Is(err, show.ErrFolder) {
+		return nil, nil, refuse(http.StatusNotFound, "%s is a folder; /api/v1/files lists what is in it", place.Path)
+	} else if err != nil {
+		return nil, nil, blame(http.StatusNotFound, err)
+	}
+	outbound.File(f, place.Scan.Root)
+	return place, f, nil
 }
 
 func (s *Server) folders(c *call) (any, error) {
@@ -44,11 +55,7 @@ func (s *Server) folders(c *call) (any, error) {
 	if place.IsFile(entries) {
 		return nil, refuse(http.StatusNotFound, "%s is a file; /api/v1/file describes it", place.Path)
 	}
-	scope, err := prompts.ScopeOf(place)
-	if err != nil {
-		return nil, err
-	}
-	summaries, err := scope.Summaries()
+	summaries, err := outbound.Summaries(place)
 	p := pageOf(c, summaries)
 	p.origin = originOf(place.Scan)
 	return p, err
@@ -60,29 +67,16 @@ func (s *Server) files(c *call) (any, error) {
 		return nil, err
 	}
 	p := pageOf(c, entries)
-	folder, err := place.Folder(p.Items)
-	if err != nil {
-		return nil, err
-	}
-	for i := range folder.Files {
-		f := &folder.Files[i]
-		f.Intent = secret.MaskText(f.Intent)
-		f.Skipped = prompts.Reason(f.Skipped, place.Scan.Root)
-		f.Failed = prompts.Reason(f.Failed, place.Scan.Root)
-	}
-	return page[query.Listing]{originOf(place.Scan), folder.Files, p.paging}, nil
+	listings, err := show.List(place, p.Items)
+	outbound.Listings(listings, place.Scan.Root)
+	return page[show.Listing]{origin: originOf(place.Scan), Items: listings, paging: p.paging}, err
 }
 
 func (s *Server) file(c *call) (any, error) {
-	place, entries, err := s.entry(c)
+	place, f, err := s.namedFile(c)
 	if err != nil {
 		return nil, err
 	}
-	f, err := place.File(&entries[0])
-	if err != nil {
-		return nil, err
-	}
-	prompts.MaskFile(f, place.Scan.Root)
 	return struct {
 		origin
 		*query.File
@@ -100,16 +94,15 @@ type sourceReply struct {
 
 // source gives a file's text as it was scanned, with its secrets masked.
 func (s *Server) source(c *call) (any, error) {
-	place, entries, err := s.entry(c)
+	place, f, err := s.namedFile(c)
 	if err != nil {
 		return nil, err
 	}
-	e := entries[0]
-	if !e.HasResult() {
-		return nil, refuse(http.StatusNotFound, "%s was not analysed, so its source was not kept; /api/v1/file says why", e.Path)
+	if f.Result == nil {
+		return nil, refuse(http.StatusNotFound, "%s was not analysed, so its source was not kept; /api/v1/file says why", f.Path)
 	}
-	text, err := s.db.Source(e.Hash)
-	return sourceReply{originOf(place.Scan), e.Path, e.Language, e.Hash, secret.MaskSource(e.Path, text), e.Failed != ""}, err
+	text, err := outbound.Source(place, f)
+	return sourceReply{origin: originOf(place.Scan), Path: f.Path, Language: f.Language, Hash: f.Hash, Text: text, Stale: f.Stale}, err
 }
 
 func (s *Server) search(c *call) (any, error) {
@@ -120,26 +113,14 @@ func (s *Server) search(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	x, err := search.Open(s.db, place.Scan)
-	if err != nil {
-		return nil, err
-	}
 	// One hit beyond the page shows that there is another. Counting all would
 	// mean ranking their blocks, so a search has no total.
-	hits, err := x.Search(c.Get("q"), place.Path, min(c.offset+c.limit+1, maxHits))
-	if err == nil && len(hits) == 0 && place.Path != "" {
-		_, err = place.Entries()
-		err = blame(http.StatusNotFound, err)
+	hits, err := search.At(place, c.Get("q"), min(c.offset+c.limit+1, maxHits))
+	if _, missing := errors.AsType[*query.NotInScan](err); missing {
+		return nil, blame(http.StatusNotFound, err)
 	}
 	p := pageOf(c, hits)
-	for i := range p.Items {
-		hit := &p.Items[i]
-		hit.Intent = secret.MaskText(hit.Intent)
-		hit.StaleReason = prompts.Reason(hit.StaleReason, place.Scan.Root)
-		for j := range hit.Blocks {
-			prompts.MaskLabel(&hit.Blocks[j].ID, &hit.Blocks[j].Label)
-		}
-	}
+	outbound.Hits(p.Items, place.Scan.Root)
 	return struct {
 		origin
 		Items      []search.Hit `json:"items"`

@@ -20,14 +20,16 @@ var web embed.FS
 var livePage = sync.OnceValue(func() report.Page {
 	return report.NewPage(report.Host{
 		Title: "irisd", Live: true, Style: report.Join(web, "live.css"),
-		Script: report.Join(web, "client.js", "controls.js", "uses.js", "templates.js", "schema.js", "answers.js", "opener.js", "playground.js", "live.js"),
+		Script: report.Join(web, "client.js", "controls.js", "uses.js", "templates.js", "schema.js",
+			"answers.js", "opener.js", "playground.js", "live.js"),
 	})
 })
 
 // pageRoutes serve the page and its scripts. They change together with those,
 // so they are no part of the API that openapi.json promises.
 func (s *Server) pageRoutes(secrets []string) []route {
-	reports, playground := &reports{server: s}, newPlayground(s, secrets)
+	reports := &reportCache{server: s}
+	playground := newPlayground(s, secrets)
 	return []route{
 		{pattern: "GET /{$}", handler: servePage},
 		s.query("GET /pages/overview", "repo scan rev", reports.overview),
@@ -49,83 +51,83 @@ func servePage(w http.ResponseWriter, _ *http.Request) {
 	_, _ = io.WriteString(w, page.HTML) // the caller may have left
 }
 
-// keptReports is how many scans' reports stay in memory.
-const keptReports = 8
+// maxCachedReports is how many scans' reports stay in memory.
+const maxCachedReports = 8
 
-// reports keeps those that were last used, since an overview reads every source.
-type reports struct {
+// A reportCache keeps the reports that were used last, since making an overview
+// reads every source.
+type reportCache struct {
 	server *Server
 
 	mu     sync.Mutex
-	recent []*keptReport // the latest first
+	recent []*cachedReport // the latest first
 }
 
-// A keptReport is built once, however many callers want it meanwhile.
-type keptReport struct {
+// A cachedReport is built once, however many callers want it meanwhile.
+type cachedReport struct {
 	scan     string
 	report   func() (*report.Report, error)
 	overview func() (*report.Overview, error)
 }
 
-func (r *reports) of(place *query.Place) *keptReport {
+func (r *reportCache) of(place *query.Place) *cachedReport {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	k := &keptReport{scan: place.Scan.ID}
-	if at := slices.IndexFunc(r.recent, func(old *keptReport) bool { return old.scan == k.scan }); at >= 0 {
-		k = r.recent[at]
+	cached := &cachedReport{scan: place.Scan.ID}
+	if at := slices.IndexFunc(r.recent, func(old *cachedReport) bool { return old.scan == cached.scan }); at >= 0 {
+		cached = r.recent[at]
 		r.recent = slices.Delete(r.recent, at, at+1)
 	} else {
-		k.report = sync.OnceValues(func() (*report.Report, error) { return report.Open(r.server.db, place, report.Options{}) })
-		k.overview = sync.OnceValues(func() (*report.Overview, error) {
-			opened, err := k.report()
+		cached.report = sync.OnceValues(func() (*report.Report, error) { return report.Open(r.server.db, place, report.Options{}) })
+		cached.overview = sync.OnceValues(func() (*report.Overview, error) {
+			opened, err := cached.report()
 			if err != nil {
 				return nil, err
 			}
 			return opened.Overview()
 		})
 	}
-	r.recent = slices.Insert(r.recent[:min(len(r.recent), keptReports-1)], 0, k)
-	return k
+	r.recent = slices.Insert(r.recent[:min(len(r.recent), maxCachedReports-1)], 0, cached)
+	return cached
 }
 
 // forget lets the next caller try again after a failure.
-func (r *reports) forget(k *keptReport) {
+func (r *reportCache) forget(cached *cachedReport) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.recent = slices.DeleteFunc(r.recent, func(other *keptReport) bool { return other == k })
+	r.recent = slices.DeleteFunc(r.recent, func(other *cachedReport) bool { return other == cached })
 }
 
-func (r *reports) overview(c *call) (any, error) {
+func (r *reportCache) overview(c *call) (any, error) {
 	place, err := r.server.place(c)
 	if err != nil {
 		return nil, err
 	}
-	k := r.of(place)
-	kept, err := k.overview()
+	cached := r.of(place)
+	kept, err := cached.overview()
 	if err != nil {
-		r.forget(k)
+		r.forget(cached)
 		return nil, err
 	}
 	// Concordances are saved and deleted between scans.
-	opened, _ := k.report() // the overview was made from it
+	opened, _ := cached.report() // the overview was made from it
 	overview := *kept
 	overview.Views, err = opened.ConcordanceNames()
 	return overview, err
 }
 
-func (r *reports) detail(c *call) (any, error) {
+func (r *reportCache) detail(c *call) (any, error) {
 	place, err := r.server.place(c)
 	if err != nil {
 		return nil, err
 	}
-	kind, id := report.Kind(c.Get("kind")), c.Get("id")
-	k := r.of(place)
-	opened, err := k.report()
+	cached := r.of(place)
+	opened, err := cached.report()
 	if err != nil {
-		r.forget(k)
+		r.forget(cached)
 		return nil, err
 	}
-	detail, err := opened.Detail(c.Context(), kind, id)
+	detail, err := opened.Detail(c.Context(), report.Kind(c.Get("kind")), c.Get("id"))
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, refuse(http.StatusNotFound, "%v", err)
 	}

@@ -53,15 +53,15 @@ func TestPagesFollowTheScans(t *testing.T) {
 }
 
 func TestRecentReportsAreKept(t *testing.T) {
-	r := &reports{server: newFixture(t, nil).Server}
-	of := func(n int) *keptReport { return r.of(&query.Place{Scan: &record.Scan{ID: strconv.Itoa(n)}}) }
+	r := &reportCache{server: newFixture(t, nil).Server}
+	of := func(n int) *cachedReport { return r.of(&query.Place{Scan: &record.Scan{ID: strconv.Itoa(n)}}) }
 	used, unused := of(0), of(1)
-	for n := range keptReports {
+	for n := range maxCachedReports {
 		if of(n + 2); of(0) != used {
 			t.Fatal("a report in use was built again")
 		}
 	}
-	if len(r.recent) != keptReports || of(1) == unused {
+	if len(r.recent) != maxCachedReports || of(1) == unused {
 		t.Errorf("%d reports are kept, with one that was not used", len(r.recent))
 	}
 }

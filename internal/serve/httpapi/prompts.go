@@ -8,6 +8,7 @@ import (
 
 	"irisd/internal/dispatch/requestlog"
 	"irisd/internal/query"
+	"irisd/internal/query/outbound"
 	"irisd/internal/query/prompts"
 	"irisd/internal/record"
 	"irisd/irindex"
@@ -21,7 +22,7 @@ const textRoot = "text://analyze"
 // roots see them.
 type promptReader struct {
 	server *Server
-	served served
+	served outbound.Served
 	// scanned lists the served roots that have a scan. It holds only the call's
 	// own root if that is named.
 	scanned []string
@@ -62,7 +63,7 @@ func (r *promptReader) owns(request *record.Request) bool {
 	if r.named {
 		return request.Root == r.scanned[0]
 	}
-	return r.served.has(request.Root) || isCallers(request)
+	return r.served.Has(request.Root) || isCallers(request)
 }
 
 func (r *promptReader) ownScope(request *record.Request) (*prompts.Scope, error) {

@@ -1,5 +1,7 @@
 package httpapi
 
+// This file answers the routes about repositories and their history.
+
 import (
 	"cmp"
 	"net/http"
@@ -7,10 +9,11 @@ import (
 
 	"irisd/internal/query"
 	"irisd/internal/query/diff"
+	"irisd/internal/query/outbound"
 	"irisd/internal/query/prompts"
+	"irisd/internal/query/stats"
 	"irisd/internal/record"
 	"irisd/internal/serve/nightly"
-	"irisd/internal/source/secret"
 )
 
 // A repository has been scanned, or is in the schedule, or both.
@@ -41,17 +44,17 @@ func (s *Server) repositories(c *call) (any, error) {
 		if !slices.Contains(roots, r.Root) {
 			continue
 		}
-		if p.Items[i].Latest, err = s.currentScan(r.Root); err != nil {
+		latest, err := s.currentScan(r.Root)
+		if err != nil {
 			return nil, err
 		}
-		if latest := p.Items[i].Latest; latest != nil {
-			maskScan(latest)
+		if latest != nil {
+			outbound.Scan(latest)
+			p.Items[i].Latest = latest
 		}
 	}
 	return p, nil
 }
-
-func maskScan(scan *record.Scan) { scan.Stopped = prompts.Reason(scan.Stopped, scan.Root) }
 
 // scans lists those of one revision, if the call or the schedule names one.
 func (s *Server) scans(c *call) (any, error) {
@@ -60,13 +63,13 @@ func (s *Server) scans(c *call) (any, error) {
 		return nil, err
 	}
 	scans, err := s.db.Scans(root)
-	if rev := cmp.Or(c.Get("rev"), s.served().revOf(root)); rev != "" {
+	if rev := cmp.Or(c.Get("rev"), s.servedRev(root)); rev != "" {
 		scans = slices.DeleteFunc(scans, func(scan record.Scan) bool { return scan.Rev != rev })
 	}
 	slices.Reverse(scans)
 	p := pageOf(c, scans)
 	for i := range p.Items {
-		maskScan(&p.Items[i])
+		outbound.Scan(&p.Items[i])
 	}
 	return p, err
 }
@@ -77,64 +80,37 @@ func (s *Server) diff(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	d, err := diff.At(s.db, place, c.Get("from"), c.Get("to"), s.now())
+	d, err := diff.At(place, c.Get("from"), c.Get("to"), s.now())
 	if err != nil {
 		return nil, blame(http.StatusNotFound, err)
 	}
 	p := pageOf(c, slices.Concat(d.Files, d.Others))
-	if err := s.maskDiff(d, p.Items); err != nil {
-		return nil, err
-	}
 	split := max(0, min(len(d.Files)-c.offset, len(p.Items)))
 	d.Files, d.Others = p.Items[:split], p.Items[split:]
+	if err := outbound.Diff(s.db, d, ""); err != nil {
+		return nil, err
+	}
 	return struct {
 		*diff.Diff
 		paging
 	}{d, p.paging}, nil
 }
 
-// maskDiff masks a diff's sides, and the files of one page of it.
-func (s *Server) maskDiff(d *diff.Diff, files []diff.File) error {
-	d.From.Stopped = prompts.Reason(d.From.Stopped, d.Root)
-	d.To.Stopped = prompts.Reason(d.To.Stopped, d.Root)
-	from, err := s.pickScan(d.Root, d.From.Scan, "")
-	if err != nil {
-		return err
-	}
-	to, err := s.pickScan(d.Root, d.To.Scan, "")
-	if err != nil {
-		return err
-	}
-	for i := range files {
-		if err := prompts.MaskChange(s.db, &files[i], from, to); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (s *Server) stats(c *call) (any, error) {
-	stats, err := s.loadStats(c)
+	answer, err := s.loadStats(c)
 	if err != nil {
 		return nil, err
 	}
-	p := pageOf(c, stats.Scans)
-	stats.Scans = p.Items
-	for _, names := range [][]query.NameCount{stats.Reads.Always, stats.Reads.Never, stats.Reads.Missed} {
-		for i := range names {
-			names[i].Name = secret.MaskName(names[i].Name)
-		}
-	}
-	for i := range stats.Scans {
-		maskScan(&stats.Scans[i].Scan)
-	}
+	p := pageOf(c, answer.Scans)
+	answer.Scans = p.Items
+	outbound.Stats(answer)
 	return struct {
-		*query.Stats
+		*stats.Stats
 		paging
-	}{stats, p.paging}, nil
+	}{answer, p.paging}, nil
 }
 
-func (s *Server) loadStats(c *call) (*query.Stats, error) {
+func (s *Server) loadStats(c *call) (*stats.Stats, error) {
 	if c.Get("repo") == "" && c.path() == "" {
 		return s.servedStats()
 	}
@@ -142,11 +118,11 @@ func (s *Server) loadStats(c *call) (*query.Stats, error) {
 	if err != nil {
 		return nil, err
 	}
-	stats, err := place.Stats()
-	return stats, blame(http.StatusNotFound, err)
+	answer, err := stats.At(place)
+	return answer, blame(http.StatusNotFound, err)
 }
 
-func (s *Server) servedStats() (*query.Stats, error) {
+func (s *Server) servedStats() (*stats.Stats, error) {
 	roots, err := s.roots()
 	if err != nil {
 		return nil, err
@@ -161,5 +137,5 @@ func (s *Server) servedStats() (*query.Stats, error) {
 			places = append(places, query.InScan(s.db, scan, ""))
 		}
 	}
-	return query.StatsOf(places)
+	return stats.At(places...)
 }

@@ -1,37 +1,34 @@
 package httpapi
 
-// This file decides which roots the server answers about, and from which scan.
-// One database may hold many more, and those must look as if it did not.
+// This file decides which root a call is about, and which of its scans.
 
 import (
+	"errors"
 	"net/http"
 	"slices"
 
 	"irisd/internal/query"
 	"irisd/internal/query/diff"
+	"irisd/internal/query/outbound"
 	"irisd/internal/record"
-	"irisd/internal/serve/nightly"
 )
 
-// served is what the server was started for.
-type served struct {
-	repositories []nightly.Status
-	all          bool
+// served returns the roots that the server answers about. A server that was
+// given no repositories answers about the whole database.
+func (s *Server) served() outbound.Served {
+	var roots []string
+	for _, r := range s.config.Status() {
+		roots = append(roots, r.Root)
+	}
+	return outbound.Served{Paths: roots, All: s.config.AllRoots || len(roots) == 0}
 }
 
-// served takes a server without repositories to be one for the whole database.
-func (s *Server) served() served {
-	repositories := s.config.Status()
-	return served{repositories, s.config.AllRoots || len(repositories) == 0}
-}
+// roots returns those that are served and have a scan, sorted.
+func (s *Server) roots() ([]string, error) { return s.served().Roots(s.db) }
 
-func (s served) has(root string) bool {
-	return s.all || slices.ContainsFunc(s.repositories, func(r nightly.Status) bool { return r.Root == root })
-}
-
-// revOf returns the revision that a root is served at, or "".
-func (s served) revOf(root string) string {
-	for _, r := range s.repositories {
+// servedRev returns the revision that a root is served at, or "".
+func (s *Server) servedRev(root string) string {
+	for _, r := range s.config.Status() {
 		if r.Root == root {
 			return r.Rev
 		}
@@ -39,15 +36,8 @@ func (s served) revOf(root string) string {
 	return ""
 }
 
-// roots returns those that are served and have a scan, sorted.
-func (s *Server) roots() ([]string, error) {
-	roots, err := s.db.Roots()
-	served := s.served()
-	return slices.DeleteFunc(roots, func(root string) bool { return !served.has(root) }), err
-}
-
 // root returns the root that a call names, by itself or by its name in the
-// schedule. The only one needs no naming.
+// schedule. If only one root is served, the call need not name it.
 func (s *Server) root(c *call) (string, error) {
 	roots, err := s.roots()
 	if err != nil {
@@ -89,6 +79,9 @@ func (s *Server) pickScan(root, spec, rev string) (*record.Scan, error) {
 		return nil, refuse(http.StatusBadRequest, "scan and rev each choose a scan; give one of them")
 	case rev != "":
 		scan, err := query.ScanOfRev(s.db, root, rev)
+		if _, missing := errors.AsType[*query.RevNotScanned](err); missing {
+			return nil, refuse(http.StatusNotFound, "%v; run irisd scan on that revision first", err)
+		}
 		return scan, blame(http.StatusNotFound, err)
 	case spec != "":
 		scans, err := s.db.Scans(root)
@@ -100,7 +93,8 @@ func (s *Server) pickScan(root, spec, rev string) (*record.Scan, error) {
 	}
 	scan, err := s.currentScan(root)
 	if err == nil && scan == nil {
-		return nil, refuse(http.StatusNotFound, "%s is served at revision %s, which has no scan yet; wait for its run, or run irisd scan --rev %[2]s", root, s.served().revOf(root))
+		return nil, refuse(http.StatusNotFound, "%s is served at revision %s, which has no scan yet; wait for its run, or scan that revision",
+			root, s.servedRev(root))
 	}
 	return scan, err
 }
@@ -108,7 +102,7 @@ func (s *Server) pickScan(root, spec, rev string) (*record.Scan, error) {
 // currentScan returns the latest scan of what a root is served as: a revision,
 // or else the work tree. It returns nil if that revision has none.
 func (s *Server) currentScan(root string) (*record.Scan, error) {
-	rev := s.served().revOf(root)
+	rev := s.servedRev(root)
 	if rev == "" {
 		return s.db.CurrentScan(root)
 	}

@@ -6,10 +6,11 @@ import (
 	"time"
 
 	"irisd/internal/query"
+	"irisd/internal/query/outbound"
 	"irisd/internal/record"
-	"irisd/internal/render/markdown"
 	"irisd/internal/render/terminal"
 	"irisd/internal/source/secret"
+	"irisd/internal/text/phrase"
 	"irisd/store"
 )
 
@@ -59,14 +60,16 @@ func (a *answer) explain(err error) error {
 	return fmt.Errorf("%s\n%w", a.staleWarning(), err)
 }
 
-// finish puts the scan, and whatever casts doubt on the answer, before it.
+// finish returns the whole answer. It begins by naming the scan, and by giving
+// any reason to think that the answer is incomplete or out of date.
 func (a *answer) finish() (string, error) {
 	var lines []string
 	if a.refreshErr != nil {
 		lines = append(lines, a.staleWarning())
 	}
 	lines = append(lines, a.heading())
-	scan := a.place.Scan
+	scan := *a.place.Scan
+	outbound.Scan(&scan)
 	if !isWorkTree(scan.Root) {
 		lines = append(lines, "This root has no work tree here and is not fetched, so later changes are unknown.")
 	}
@@ -77,7 +80,7 @@ func (a *answer) finish() (string, error) {
 		lines = append(lines, "Warning: "+pathText(warning))
 	}
 	if scan.Files.Failed > 0 || !a.isCurrent() {
-		failed, err := a.failedFiles()
+		failed, err := a.pathsWhere(func(e *record.Entry) bool { return e.Failed != "" })
 		if err != nil {
 			return "", err
 		}
@@ -105,18 +108,18 @@ func (a *answer) heading() string {
 	return heading + "."
 }
 
-// failedFiles lists those at the place that have no result for their latest known content.
-func (a *answer) failedFiles() (paths []string, err error) {
+// pathsWhere lists the files at the place that pass a test.
+func (a *answer) pathsWhere(test func(*record.Entry) bool) (paths []string, err error) {
 	entries, err := a.place.Entries()
 	for i := range entries {
-		if entries[i].Failed != "" {
+		if test(&entries[i]) {
 			paths = append(paths, entries[i].Path)
 		}
 	}
 	return paths, err
 }
 
-// bounded checks a number that is 0 if it was left out.
+// bounded checks a tool's argument. Zero means that it was left out, and gives usual.
 func bounded(name string, value, usual, most int) (int, error) {
 	switch {
 	case value == 0:
@@ -138,17 +141,20 @@ func checkOffset(offset, total int) error {
 // more says how to go on with a list, if it has items from next on.
 func (a *answer) more(noun string, next, total int) {
 	if next < total {
-		a.linef("\nCut: %s of %s. Call again with offset=%d, or give a narrower path.", terminal.Count(total-next, "more "+noun), terminal.Number(total), next)
+		a.linef("\nCut: %s of %s. Call again with offset=%d, or give a narrower path.",
+			phrase.Count(total-next, "more "+noun), phrase.Number(total), next)
 	}
 }
 
-// fit puts foreign text on one line, so that it cannot pass for more of an answer.
-func fit(s string) string { return terminal.Safe(markdown.Clip(s, maxText)) }
+// fit puts text from a repository or a model on one line, so that it cannot
+// imitate further lines of the answer.
+func fit(s string) string { return terminal.Safe(phrase.Clip(s, maxText)) }
 
-// text masks and fits prose, or a piece of code.
+// text masks and fits prose or code. What a scan stored has been through package
+// outbound already, but a client's arguments and a refresh's errors have not.
 func text(s string) string { return fit(secret.MaskText(s)) }
 
-// pathText masks only what is known for a secret, since a client must be able to
+// pathText masks only what is certainly a secret, since a client must be able to
 // ask for a file whose name holds a hash.
 func pathText(path string) string { return fit(secret.Mask(path)) }
 
@@ -172,9 +178,7 @@ func blockName(id, label string, ranges []record.Range) string {
 	const mostRanges = 12
 	spans := make([]string, len(ranges))
 	for i, r := range ranges {
-		if spans[i] = fmt.Sprint(r[0]); r[1] > r[0] {
-			spans[i] += fmt.Sprint("-", r[1])
-		}
+		spans[i] = phrase.Lines(r[0], r[1])
 	}
 	return fmt.Sprintf("[%s] %s (L%s)", text(id), text(label), few(spans, mostRanges))
 }

@@ -1,15 +1,18 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"time"
 
 	"irisd/internal/query/diff"
+	"irisd/internal/query/outbound"
 	"irisd/internal/record"
+	"irisd/internal/render/difftext"
 	"irisd/internal/render/terminal"
-	"irisd/internal/source/secret"
+	"irisd/internal/text/phrase"
 )
 
 const changesHelp = `Say what has changed since an earlier scan: files, intents, blocks with their [id] and lines, and declarations that were added, removed, edited, renamed or moved. By default that is all the work since the last scan before this session, your own edits included. Use it to catch up, or to review what you have done.`
@@ -30,7 +33,9 @@ func listChanges(_ context.Context, a *answer, in changesArguments) error {
 	if err != nil {
 		return err
 	}
-	a.confine(d)
+	if err := outbound.Diff(a.db, d, a.top); err != nil {
+		return err
+	}
 	if err := checkOffset(in.Offset, len(d.Files)); err != nil {
 		return err
 	}
@@ -41,7 +46,8 @@ func listChanges(_ context.Context, a *answer, in changesArguments) error {
 	if len(d.Files) == 1 {
 		most = 200
 	}
-	next, cut := in.Offset, false
+	next := in.Offset
+	cut := false
 	for ; next < min(len(d.Files), in.Offset+limit) && !a.full(); next++ {
 		cut = a.changedFile(&d.Files[next], most) || cut
 	}
@@ -65,30 +71,28 @@ func (a *answer) diffSince(since string) (*diff.Diff, error) {
 	}
 	place := *a.located
 	place.Path = a.place.Path
-	return diff.At(a.db, &place, since, "", time.Now())
+	return diff.At(&place, since, "", time.Now())
 }
 
 // overview writes what the command says of a diff, apart from its files.
 func (a *answer) overview(d diff.Diff) error {
 	d.Files = nil
-	d.From.Stopped = secret.MaskText(d.From.Stopped)
-	d.To.Stopped = secret.MaskText(d.To.Stopped)
 	p := terminal.NewPrinter(&a.body, func(string) string { return "" })
 	p.Width = fullAt
-	d.Print(p)
+	difftext.Print(p, &d)
 	return p.Flush()
 }
 
 // changedFile lists at most so many blocks, and declarations of each. It reports
 // whether there were more.
 func (a *answer) changedFile(f *diff.File, most int) (cut bool) {
-	status := string(f.Change) + route(f.OldPath, "")
+	status := describe(f.Change, f.OldPath, "")
 	if f.Note != "" {
 		status += " (" + text(f.Note) + ")"
 	}
 	a.linef("\n%s: %s", pathText(f.Path), pathText(status))
 	if f.Change == diff.Skipped {
-		return false // what an earlier scan knew of it may be why it is left out
+		return false // It may have been excluded to keep what it holds private.
 	}
 	if f.OldIntent != "" {
 		a.linef("  intent was: %s", text(f.OldIntent))
@@ -105,14 +109,14 @@ func (a *answer) changedFile(f *diff.File, most int) (cut bool) {
 	}
 	for i := range f.Blocks {
 		if i == most || a.full() {
-			a.linef("  and %s", terminal.Count(len(f.Blocks)-i, "more block"))
+			a.linef("  and %s", phrase.Count(len(f.Blocks)-i, "more block"))
 			return true
 		}
 		b := &f.Blocks[i]
-		a.linef("  %s: %s%s", blockName(b.ID, b.Label, b.Ranges), b.Change, pathText(route(b.From, b.To)))
+		a.linef("  %s: %s", blockName(b.ID, b.Label, b.Ranges), pathText(describe(b.Change, b.From, b.To)))
 		var touched []string
 		for _, d := range b.Declarations {
-			touched = append(touched, fmt.Sprintf("%s %s%s%s", d.Name, d.Change, route(d.OldName, ""), route(d.From, d.To)))
+			touched = append(touched, d.Name+" "+describe(d.Change, cmp.Or(d.OldName, d.From), d.To))
 		}
 		if len(touched) > 0 {
 			a.linef("    %s", few(touched, most))
@@ -122,12 +126,18 @@ func (a *answer) changedFile(f *diff.File, most int) (cut bool) {
 	return cut
 }
 
-func route(from, to string) string {
+// describe words a change. A client is not told that there are files which are
+// not served, so a move from one is an addition, and a move to one is a removal.
+func describe(change diff.Change, from, to string) string {
 	switch {
+	case from == outbound.Elsewhere:
+		return string(diff.Added)
+	case to == outbound.Elsewhere:
+		return string(diff.Removed)
 	case from != "":
-		return " from " + from
+		return string(change) + " from " + from
 	case to != "":
-		return " to " + to
+		return string(change) + " to " + to
 	}
-	return ""
+	return string(change)
 }

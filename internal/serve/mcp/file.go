@@ -8,11 +8,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"errors"
+
 	"irisd/internal/query"
+	"irisd/internal/query/outbound"
+	"irisd/internal/query/show"
 	"irisd/internal/record"
-	"irisd/internal/render/markdown"
-	"irisd/internal/render/terminal"
-	"irisd/internal/source/secret"
+	"irisd/internal/text/phrase"
 )
 
 const summaryHelp = `Say why one file exists and list its blocks, each with its [id], line ranges, description and the names it declares. Use it before reading a file, to choose the block to pass to read_block.`
@@ -37,7 +39,8 @@ func summarise(_ context.Context, a *answer, in summaryArguments) error {
 	}
 	a.linef("%s (%s, analysed by %s): %s", pathText(f.Path), f.Language, text(f.Metadata.Analyst), text(f.Intent))
 	a.caveats(f)
-	next, cut := in.Offset, false
+	next := in.Offset
+	cut := false
 	for ; next < len(f.Blocks) && !a.full(); next++ {
 		b := &f.Blocks[next]
 		a.linef("\n%s: %s", blockName(b.ID, b.Label, b.Ranges), text(b.Description))
@@ -53,7 +56,7 @@ func summarise(_ context.Context, a *answer, in summaryArguments) error {
 		a.linef("\nCut: lists of names. Raise max_names for more.")
 	}
 	if next < len(f.Blocks) {
-		a.linef("\nCut: %s. Call again with offset=%d.", terminal.Count(len(f.Blocks)-next, "more block"), next)
+		a.linef("\nCut: %s. Call again with offset=%d.", phrase.Count(len(f.Blocks)-next, "more block"), next)
 	}
 	return nil
 }
@@ -80,11 +83,11 @@ func readBlock(_ context.Context, a *answer, in readArguments) error {
 	if err != nil {
 		return err
 	}
-	source, err := a.db.Source(f.Hash)
+	source, err := outbound.Source(a.place, f)
 	if err != nil {
 		return fmt.Errorf("the source of %s: %w; run irisd scan again", pathText(f.Path), err)
 	}
-	lines := strings.Split(secret.MaskSource(f.Path, source), "\n")
+	lines := strings.Split(source, "\n")
 	name := blockName(b.ID, b.Label, b.Ranges)
 	var numbers []int
 	for _, r := range b.Ranges {
@@ -99,7 +102,7 @@ func readBlock(_ context.Context, a *answer, in readArguments) error {
 	a.caveats(f)
 	for i, n := range numbers {
 		if i == limit || a.full() {
-			a.linef("\nCut: %s. Call again with from_line=%d.", terminal.Count(len(numbers)-i, "more line"), n)
+			a.linef("\nCut: %s. Call again with from_line=%d.", phrase.Count(len(numbers)-i, "more line"), n)
 			break
 		}
 		if i > 0 && n > numbers[i-1]+1 {
@@ -112,7 +115,7 @@ func readBlock(_ context.Context, a *answer, in readArguments) error {
 
 func clipSource(line string) string {
 	if length := utf8.RuneCountInString(line); length > maxText {
-		return fmt.Sprintf("%s [cut: the line has %d characters; read the file for the rest]", markdown.Clip(line, maxText), length)
+		return fmt.Sprintf("%s [cut: the line has %d characters; read the file for the rest]", phrase.Clip(line, maxText), length)
 	}
 	return line
 }
@@ -136,29 +139,28 @@ func findBlock(f *query.File, name string) (*record.Block, error) {
 	return &f.Blocks[i], nil
 }
 
-// file returns the place's one file, which has a result.
+// file returns the place's one file, cleaned for its way out. It has a result.
 func (a *answer) file() (*query.File, error) {
-	entries, err := a.place.Entries()
-	if err != nil {
+	f, err := show.File(a.place)
+	if errors.Is(err, show.ErrFolder) {
+		return nil, a.refuseFolder()
+	} else if err != nil {
 		return nil, err
 	}
-	if !a.place.IsFile(entries) {
-		var paths []string
-		for i := range entries {
-			if entries[i].HasResult() {
-				paths = append(paths, entries[i].Path)
-			}
-		}
-		return nil, fmt.Errorf("%s is a folder; use map, or name one of its analysed files: %s", pathText(cmp.Or(a.place.Path, "the root")), cmp.Or(fewPaths(paths), "none"))
-	}
-	f, err := a.place.File(&entries[0])
-	if err != nil {
-		return nil, err
-	}
+	outbound.File(f, a.place.Scan.Root)
 	if f.Result == nil {
 		return nil, fmt.Errorf("%s was not analysed (%s); read the file itself", pathText(f.Path), text(cmp.Or(f.Skipped, f.Failed)))
 	}
 	return f, nil
+}
+
+func (a *answer) refuseFolder() error {
+	analysed, err := a.pathsWhere((*record.Entry).HasResult)
+	if err != nil {
+		return err
+	}
+	folder := pathText(cmp.Or(a.place.Path, "the root"))
+	return fmt.Errorf("%s is a folder; use map, or name one of its analysed files: %s", folder, cmp.Or(fewPaths(analysed), "none"))
 }
 
 func (a *answer) caveats(f *query.File) {

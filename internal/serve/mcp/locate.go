@@ -1,5 +1,7 @@
 package mcp
 
+// This file turns the repo and path of a call into a place in a scan.
+
 import (
 	"cmp"
 	"errors"
@@ -9,6 +11,7 @@ import (
 	"strings"
 
 	"irisd/internal/query"
+	"irisd/internal/record"
 	"irisd/internal/text/suggest"
 	"irisd/store"
 )
@@ -18,7 +21,8 @@ func (s *server) locate(repo, name string) (*answer, error) {
 	t := target{served: s.Paths[0]}
 	if repo != "" {
 		var err error
-		if t, err = s.choose(repo); err != nil {
+		t, err = s.choose(repo)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -35,10 +39,10 @@ func (s *server) locate(repo, name string) (*answer, error) {
 	case clean == ".":
 	case strings.HasPrefix(clean+"/", "../"):
 		return nil, outside(name, []string{t.served})
-	case a.serves(clean):
+	case record.Within(clean, a.top):
 		a.place.Path = clean
 	default:
-		// It is not from the root, so it can only be from the served folder.
+		// Read from the root, the path is not served, so it must start at the served folder.
 		a.place.Path = path.Join(a.top, clean)
 	}
 	return a, a.checkPath()
@@ -51,7 +55,7 @@ func (s *server) locateAbsolute(repo, name string) (*answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if rest, inside := below(repo, path.Join(t.served, t.rest)); inside && t.served != repo {
+	if rest, inside := record.RelativeTo(repo, path.Join(t.served, t.rest)); inside && t.served != repo {
 		if a, err := s.at(target{repo, rest}); err == nil {
 			return a, nil
 		}
@@ -76,8 +80,12 @@ func scanned(db *store.DB, served, rev string) (place *query.Place, err error) {
 		place, err = query.LocateRev(db, served, rev)
 	}
 	if e, ok := errors.AsType[*query.NotScanned](err); ok {
-		return nil, &query.NotScanned{Path: e.Path} // without the other roots
-	} else if err != nil {
+		return nil, &query.NotScanned{Path: e.Path} // The other roots are not served.
+	}
+	if _, ok := errors.AsType[*query.RevNotScanned](err); ok {
+		return nil, fmt.Errorf("%w; run irisd scan on that revision first", err)
+	}
+	if err != nil {
 		return nil, err
 	}
 	// Locate follows links, and one may have taken the served path's place.
@@ -93,12 +101,6 @@ func scanned(db *store.DB, served, rev string) (place *query.Place, err error) {
 
 func errRelinked(served string) error {
 	return fmt.Errorf("%s leads elsewhere than when this server started; start it again", served)
-}
-
-// serves reports whether a path from the root is in the served part of it.
-func (a *answer) serves(path string) bool {
-	_, inside := below(a.top, path)
-	return inside
 }
 
 // checkPath explains a path that the scan lacks, with those that may have been

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"context"
-	"strings"
 
 	"irisd/internal/render/codemap"
 )
@@ -19,10 +18,11 @@ func writeMap(_ context.Context, a *answer, in mapArguments) error {
 	if err != nil {
 		return err
 	}
-	if err := codemap.Write(&a.body, a.place, budget); err != nil {
+	cut, err := codemap.Write(&a.body, a.place, budget)
+	if err != nil {
 		return err
 	}
-	if strings.Contains(a.body.String(), "\n\nLeft out") {
+	if cut {
 		a.linef("\nFor more, give a folder as path, or raise max_tokens.")
 	}
 	return nil

@@ -29,7 +29,7 @@ type refresher struct {
 func (r *refresher) ticket() int64 { return r.begun.Load() }
 
 // await calls refresh, unless another call has since the ticket was taken. A
-// refresh that was under way by then will not serve, since it may have passed a
+// refresh that had already started by then is not enough, since it may have passed a
 // file that the caller has just edited.
 func (r *refresher) await(ticket int64, refresh func() error) error {
 	r.mu.Lock()
@@ -109,14 +109,15 @@ func (s *server) refresh(served string) error {
 		return err
 	}
 	entries, err := db.Entries(current.Snapshot, place.Path)
-	if errors.Is(err, store.ErrNotFound) || err == nil && place.IsFile(entries) && isFolder(served) {
+	listedAsSkipped := err == nil && place.IsFile(entries) && isFolder(served)
+	if errors.Is(err, store.ErrNotFound) || listedAsSkipped {
 		return s.scanFirst(served)
 	}
 	return err
 }
 
-// checkPresent refuses a path that a scan would wrongly take for having lost
-// all its files, or for other files than were served.
+// checkPresent refuses to scan a path that is missing or empty, which would record
+// all its files as deleted, or that has become a link to somewhere else.
 func (s *server) checkPresent(served string) error {
 	if s.Resolve(served) != served {
 		return errRelinked(served)
@@ -145,7 +146,8 @@ func isFolder(path string) bool {
 
 func (s *server) scanFirst(served string) error {
 	if served == s.TooWide {
-		return fmt.Errorf("the server was started in %s with no PATH, and will not scan so wide a folder unasked; start it as irisd mcp PATH, with the repository's full path", served)
+		return fmt.Errorf("the server was started in %s with no PATH, and will not scan so wide a folder unasked; "+
+			"start it as irisd mcp PATH, with the repository's full path", served)
 	}
 	db, err := s.Open(true)
 	if err != nil {

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"strings"
 
-	"irisd/internal/index/search"
+	"irisd/internal/query/outbound"
+	"irisd/internal/query/search"
 )
 
 const searchHelp = `Find where something is done. Ranks files, best first, by how well their code, comments and summaries match some words or a question, and gives each one's intent and best blocks with [id] and lines. It matches words, not meanings, so try the terms the code would use. For every use of an exact name, use concordance.`
@@ -24,14 +25,11 @@ func searchFiles(_ context.Context, a *answer, in searchArguments) error {
 	if strings.TrimSpace(in.Query) == "" {
 		return errors.New("query is empty; give some words or a question")
 	}
-	x, err := search.Open(a.db, a.place.Scan)
+	hits, err := search.At(a.place, in.Query, limit+1) // One more hit tells whether any are cut.
 	if err != nil {
 		return err
 	}
-	hits, err := x.Search(in.Query, a.place.Path, limit+1) // one more tells whether any are cut
-	if err != nil {
-		return err
-	}
+	outbound.Hits(hits, a.place.Scan.Root)
 	if len(hits) == 0 {
 		a.linef("No file matches. Try other words, or a wider path.")
 	}
@@ -41,7 +39,7 @@ func searchFiles(_ context.Context, a *answer, in searchArguments) error {
 			break
 		}
 		mark := ""
-		if hit.Stale || a.place.Outdated(hit.Path) != "" {
+		if hit.Stale {
 			mark = " [stale]"
 		}
 		a.linef("%s%s: %s", pathText(hit.Path), mark, text(hit.Intent))

@@ -35,7 +35,7 @@ type selector struct {
 
 // selectionAfter returns the selection for a scan that follows another.
 func selectionAfter(ctx context.Context, db *store.DB, last *record.Scan, settings rules.Settings) (record.Selection, error) {
-	sel := selector{last.Selection, &walk.Tree{Root: last.Root, SingleFile: last.SingleFile}, settings}
+	sel := selector{Selection: last.Selection, tree: &walk.Tree{Root: last.Root, SingleFile: last.SingleFile}, settings: settings}
 	err := sel.keepOut(ctx, db, last, "")
 	return sel.Selection, err
 }
@@ -49,14 +49,14 @@ func firstSelection(ctx context.Context, db *store.DB, root string, settings rul
 		return record.Selection{}, err
 	}
 	for _, inner := range roots {
-		if _, inside := below(root, inner); !inside {
+		if !record.Within(inner, root) {
 			continue
 		}
 		scan, err := db.CurrentScan(inner)
 		if err != nil {
 			return record.Selection{}, err
 		}
-		folder, _ := below(root, query.BaseOf(scan))
+		folder, _ := record.RelativeTo(root, query.BaseOf(scan))
 		if err := sel.keepOut(ctx, db, scan, folder); err != nil {
 			return record.Selection{}, err
 		}
@@ -80,28 +80,32 @@ func (s *selector) keepOut(ctx context.Context, db *store.DB, scan *record.Scan,
 			taken = append(taken, e)
 		}
 	}
-	lapsed, err := s.admitted(ctx, leftOut)
-	if err != nil || len(lapsed) == 0 {
+	// These were left out then, but no rule that is known leaves them out.
+	exposed, err := s.admitted(ctx, leftOut)
+	if err != nil || len(exposed) == 0 {
 		return err
 	}
 	// A pattern is better than the paths that it matched, since it holds for new
 	// files too. It will not do if it was partly taken back with "!".
-	if taken, err = s.admitted(ctx, taken); err != nil {
+	taken, err = s.admitted(ctx, taken)
+	if err != nil {
 		return err
 	}
-	for _, pattern := range patternsOf(lapsed, folder) {
+	for _, pattern := range patternsOf(exposed, folder) {
 		trial := *s
 		trial.Exclude = append(slices.Clip(s.Exclude), pattern)
 		if still, err := trial.admitted(ctx, taken); err == nil && len(still) == len(taken) {
 			*s = trial
 		}
 	}
-	if lapsed, err = s.admitted(ctx, lapsed); err != nil {
+	exposed, err = s.admitted(ctx, exposed)
+	if err != nil {
 		return err
 	}
-	s.Exclude = slices.Concat(s.Exclude, pathsOf(lapsed, taken))
+	s.Exclude = slices.Concat(s.Exclude, pathsOf(exposed, taken))
 	if _, err := rules.ParsePatterns(s.Exclude); err != nil {
-		return fmt.Errorf("the patterns of the last scan of %s are not on record, and cannot be worked out; run irisd scan on it with them again", scan.Root)
+		return fmt.Errorf("the patterns of the last scan of %s are not on record, and cannot be worked out; "+
+			"run irisd scan on it with them again", scan.Root)
 	}
 	return nil
 }

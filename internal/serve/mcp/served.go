@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"irisd/internal/record"
 	"irisd/internal/source/walk"
 )
 
@@ -45,7 +45,7 @@ func (s *server) choose(name string) (target, error) {
 	for _, spelling := range []string{s.Resolve(name), filepath.Clean(name)} {
 		var best target
 		for _, candidate := range served {
-			rest, inside := below(candidate, spelling)
+			rest, inside := record.RelativeTo(candidate, spelling)
 			if inside && len(candidate) > len(best.served) {
 				best = target{candidate, rest}
 			}
@@ -59,18 +59,6 @@ func (s *server) choose(name string) (target, error) {
 
 func outside(name string, served []string) error {
 	return fmt.Errorf("%s is outside what this server offers; give a path in %s", pathText(name), fewPaths(served))
-}
-
-// below returns the way from a folder down to a path, if it lies there. Both
-// are absolute, or both are relative to a root, which is "".
-func below(folder, path string) (rest string, inside bool) {
-	switch folder {
-	case path:
-		return "", true
-	case "":
-		return path, true
-	}
-	return strings.CutPrefix(path, strings.TrimSuffix(folder, "/")+"/")
 }
 
 // isWorkTree reports whether a served path is one whose files are on this

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"irisd/internal/dev/gittest"
+	"irisd/internal/record"
 	"irisd/pipeline"
 )
 
@@ -156,4 +157,17 @@ func TestSingleFile(t *testing.T) {
 	c.write(files{"cart/total.go": total + "\nfunc Later() {}\n", "cart/tax.py": tax})
 	c.want("file_summary", args{"path": "total.go"}, "Later")
 	c.refuse("file_summary", args{"path": "tax.py"}, "!add_tax")
+}
+
+func TestStoredErrorsNameNoServer(t *testing.T) {
+	const root = "https://example.invalid/shop"
+	const failure = "http://models.internal.invalid/plainword/v1 refused the request (HTTP 400: cannot read def payroll(rate))"
+	c := newUser(t, nil)
+	must(t, c.db.SaveScan(&record.Scan{Root: root}, []record.Entry{{Path: "b.txt", Skipped: "not source"}}))
+	must(t, c.db.SaveScan(&record.Scan{Root: root, Stopped: failure}, []record.Entry{{Path: "a.py", Failed: failure}}))
+	c.serve(Config{Paths: []string{root}})
+	clean := []string{"the server refused the request (HTTP 400)", "!models.internal", "!plainword", "!payroll"}
+	c.want("changes", nil, clean...)
+	c.want("map", nil, clean...)
+	c.refuse("file_summary", args{"path": "a.py"}, clean...)
 }

@@ -1,9 +1,12 @@
-package query
+package stats
+
+// This file finds the names that models always or never chose to read.
 
 import (
 	"cmp"
 	"slices"
 
+	"irisd/internal/query"
 	"irisd/internal/record"
 )
 
@@ -40,12 +43,14 @@ func (r *ReadPatterns) Names() (clearNames, unclearNames []string) {
 	return clearNames, unclearNames
 }
 
-func readPatterns(places []*Place) (ReadPatterns, error) {
+func readPatterns(places []*query.Place) (ReadPatterns, error) {
 	trails, err := latestTrails(places)
 	if err != nil {
 		return ReadPatterns{}, err
 	}
-	chosen, declined, missed := tally{}, tally{}, tally{}
+	chosen := tally{}
+	declined := tally{}
+	missed := tally{}
 	for _, trail := range trails {
 		chosen.add(trail.Chosen)
 		declined.add(trail.Declined)
@@ -60,10 +65,10 @@ func readPatterns(places []*Place) (ReadPatterns, error) {
 }
 
 // latestTrails returns one trail for each content that has any. Where roots
-// share a content, the root that was scanned last speaks for it.
-func latestTrails(places []*Place) (map[record.Hash]record.Trail, error) {
+// share a content, the trail is taken from the root that was scanned last.
+func latestTrails(places []*query.Place) (map[record.Hash]record.Trail, error) {
 	trails := map[record.Hash]record.Trail{}
-	byAge := func(a, b *Place) int { return a.Scan.Finished.Compare(b.Scan.Finished) }
+	byAge := func(a, b *query.Place) int { return a.Scan.Finished.Compare(b.Scan.Finished) }
 	for _, p := range slices.SortedStableFunc(slices.Values(places), byAge) {
 		entries, err := p.Entries()
 		if err != nil {
@@ -76,7 +81,7 @@ func latestTrails(places []*Place) (map[record.Hash]record.Trail, error) {
 			}
 		}
 		for chunk := range slices.Chunk(keys, 512) {
-			results, err := p.db.Results(chunk)
+			results, err := p.DB().Results(chunk)
 			if err != nil {
 				return nil, err
 			}

@@ -1,10 +1,13 @@
-package diff
+package difftext
 
 import (
 	"strings"
 
+	"irisd/internal/query/diff"
+	"irisd/internal/query/outbound"
 	"irisd/internal/render/markdown"
-	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
+	"irisd/store"
 )
 
 const (
@@ -15,44 +18,53 @@ const (
 	maxUnfolded = 30
 )
 
-// Markdown returns the diff as a comment for a pull request: the summary first,
+// Markdown returns a diff as a comment for a pull request: the summary first,
 // long lists folded, and under 60,000 characters. To fit, it lists fewer names,
-// then none, and then fewer files, and says so.
-func (d *Diff) Markdown() string {
+// then none, and then fewer files, and says so. A comment leaves the machine, so
+// this first cleans d in place.
+func Markdown(db *store.DB, d *diff.Diff) (string, error) {
+	if err := outbound.Diff(db, d, ""); err != nil {
+		return "", err
+	}
 	var text, note string
 	var left int
 	for _, detail := range []struct {
-		names int
-		note  string
+		maxNames int
+		note     string
 	}{{16, ""}, {3, "Lists of declarations are shortened. "}, {0, "Declarations and imports are left out. "}} {
+		w := writer{escapeCode: markdown.Code, escapeProse: markdown.Text, maxNames: detail.maxNames, maskSecrets: true}
+		text, left = w.comment(d)
 		note = detail.note
-		if text, left = d.comment(voice{markdown.Code, markdown.Text, detail.names, true}); left == 0 {
+		if left == 0 {
 			break
 		}
 	}
 	if left > 0 {
-		note += "So are all or part of " + terminal.Count(left, "file") + ". "
+		note += "So are all or part of " + phrase.Count(left, "file") + ". "
 	}
 	if note != "" {
 		text += "\n_Cut to fit a comment. " + note + "`irisd diff --json` has everything._\n"
 	}
-	return text
+	return text, nil
 }
 
 // comment writes as much as fits, and counts the files that did not.
-func (d *Diff) comment(v voice) (text string, left int) {
+func (w writer) comment(d *diff.Diff) (text string, left int) {
 	var b strings.Builder
 	b.WriteString("**" + d.Summary + "**\n")
-	for _, sentence := range append(v.context(d), voice{v.code, v.prose, 5, v.public}.others(d)...) {
+	brief := w
+	brief.maxNames = 5
+	for _, sentence := range append(w.context(d), brief.others(d)...) {
 		b.WriteString("\n" + sentence + "\n")
 	}
-	sections, lines := map[Change][][]line{}, 0
+	sections := map[diff.Change][][]line{}
+	lines := 0
 	for i := range d.Files {
-		file := v.file(&d.Files[i])
+		file := w.file(&d.Files[i])
 		sections[d.Files[i].Change] = append(sections[d.Files[i].Change], file)
 		lines += len(file)
 	}
-	for _, change := range order {
+	for _, change := range diff.Order {
 		files := sections[change]
 		if len(files) == 0 || left > 0 {
 			left += len(files)
@@ -62,7 +74,7 @@ func (d *Diff) comment(v voice) (text string, left int) {
 			left = writeList(&b, files)
 			continue
 		}
-		b.WriteString("\n<details><summary>" + terminal.Count(len(files), "file") + " " + string(change) + "</summary>\n")
+		b.WriteString("\n<details><summary>" + phrase.Count(len(files), "file") + " " + string(change) + "</summary>\n")
 		left = writeList(&b, files)
 		b.WriteString("\n</details>\n")
 	}

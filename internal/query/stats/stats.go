@@ -1,8 +1,10 @@
-package query
+// Package stats says what scans spent and saved, and what models chose to read.
+package stats
 
 import (
 	"slices"
 
+	"irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/store"
 )
@@ -10,13 +12,13 @@ import (
 // Stats is what scans spent and saved, and what their models chose to read.
 type Stats struct {
 	// Scans are in the order they started.
-	Scans  []ScanStats  `json:"scans"`
+	Scans  []Scan       `json:"scans"`
 	Totals Totals       `json:"totals"`
 	Reads  ReadPatterns `json:"reads"`
 }
 
-// ScanStats is a scan's record, and what it saved.
-type ScanStats struct {
+// A Scan is a scan's record, and what it saved.
+type Scan struct {
 	record.Scan
 	Savings Savings `json:"savings"`
 }
@@ -24,10 +26,10 @@ type ScanStats struct {
 // Savings says how much a model was spared. The local analyst is free in any
 // case, so its scans save nothing.
 type Savings struct {
-	// InputShare is all input over the source that a model was asked about. It
-	// may be over 1, and is nil if there was no such source.
+	// InputShare is the input tokens divided by the tokens of the source that a
+	// model was asked about. It may be over 1, and is nil if there was no such source.
 	InputShare *float64 `json:"input_share"`
-	// Cached and Reused count the hits of the first and the second cache key.
+	// Cached and Reused count the hits of the result cache and of the answer cache.
 	Cached int `json:"cached"`
 	Reused int `json:"reused"`
 }
@@ -45,44 +47,42 @@ type Totals struct {
 	Savings   Savings  `json:"savings"`
 }
 
-// AllStats covers every root in the database.
-func AllStats(db *store.DB) (*Stats, error) {
+// All covers every root in the database.
+func All(db *store.DB) (*Stats, error) {
 	roots, err := db.Roots()
 	if err != nil {
 		return nil, err
 	}
-	places := make([]*Place, len(roots))
+	places := make([]*query.Place, len(roots))
 	for i, root := range roots {
 		scan, err := db.CurrentScan(root)
 		if err != nil {
 			return nil, err
 		}
-		places[i] = Whole(db, scan)
+		places[i] = query.Whole(db, scan)
 	}
-	return statsOf(places)
+	return At(places...)
 }
 
-// Stats covers the scans of the place's whole root, since spend is not recorded
-// by file, and the read patterns of the place alone.
-func (p *Place) Stats() (*Stats, error) { return statsOf([]*Place{p}) }
-
-func statsOf(places []*Place) (*Stats, error) {
-	stats := &Stats{Scans: []ScanStats{}}
+// At covers the scans of each place's whole root, since spending is not recorded
+// by file, and the read patterns of the places alone.
+func At(places ...*query.Place) (*Stats, error) {
+	stats := &Stats{Scans: []Scan{}}
 	for _, p := range places {
-		scans, err := p.db.Scans(p.Scan.Root)
+		scans, err := p.DB().Scans(p.Scan.Root)
 		if err != nil {
 			return nil, err
 		}
-		receipts, err := p.db.Receipts(p.Scan.Root)
+		receipts, err := p.DB().Receipts(p.Scan.Root)
 		if err != nil {
 			return nil, err
 		}
 		scans = append(receipts, scans...)
 		for i := range scans {
-			stats.Scans = append(stats.Scans, ScanStats{scans[i], savingsOf(&scans[i])})
+			stats.Scans = append(stats.Scans, Scan{scans[i], savingsOf(&scans[i])})
 		}
 	}
-	slices.SortStableFunc(stats.Scans, func(a, b ScanStats) int { return a.Started.Compare(b.Started) })
+	slices.SortStableFunc(stats.Scans, func(a, b Scan) int { return a.Started.Compare(b.Started) })
 	stats.Totals = totalOf(stats.Scans)
 	var err error
 	stats.Reads, err = readPatterns(places)
@@ -93,7 +93,7 @@ func savingsOf(scan *record.Scan) Savings {
 	if scan.Analyst == record.LocalAnalyst {
 		return Savings{}
 	}
-	return Savings{inputShare(scan.Tokens), scan.Files.Cached, scan.Files.Reused}
+	return Savings{InputShare: inputShare(scan.Tokens), Cached: scan.Files.Cached, Reused: scan.Files.Reused}
 }
 
 func inputShare(tokens record.Tokens) *float64 {
@@ -103,7 +103,7 @@ func inputShare(tokens record.Tokens) *float64 {
 	return new(float64(tokens.Input) / float64(tokens.Source))
 }
 
-func totalOf(scans []ScanStats) Totals {
+func totalOf(scans []Scan) Totals {
 	t := Totals{Scans: len(scans)}
 	for i := range scans {
 		s := &scans[i]

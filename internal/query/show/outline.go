@@ -1,4 +1,4 @@
-package query
+package show
 
 import "irisd/internal/record"
 
@@ -36,8 +36,12 @@ type Node struct {
 
 // Tree nests an outline's declarations.
 func Tree(o *record.Outline) *Program {
-	p := &Program{Type: "Program", LineRange: lineRange(1, o.Lines), Language: o.Language, Doc: o.Doc, Partial: o.Partial, Fields: Fields{[]*Node{}}}
-	open := []*Fields{&p.Fields}
+	p := &Program{
+		Type: "Program", LineRange: lineRange(1, o.Lines), Language: o.Language,
+		Doc: o.Doc, Partial: o.Partial, Fields: Fields{[]*Node{}},
+	}
+	// parents[n] receives the next declaration of depth n.
+	parents := []*Fields{&p.Fields}
 	for i := range o.Decls {
 		d := &o.Decls[i]
 		n := &Node{
@@ -45,18 +49,21 @@ func Tree(o *record.Outline) *Program {
 			Signature: d.Signature, Leading: orNil(d.Leading), Trailing: orNil(d.Trailing), Inline: orNil(d.Inline),
 			Docstring: orNil(d.Docstring), SeeAlso: SeeAlso(o, d), Fields: Fields{[]*Node{}},
 		}
-		parent := open[d.Depth]
-		parent.Body, open = append(parent.Body, n), append(open[:d.Depth+1], &n.Fields)
+		parent := parents[d.Depth]
+		parent.Body = append(parent.Body, n)
+		parents = append(parents[:d.Depth+1], &n.Fields)
 	}
 	return p
 }
 
 // SeeAlso names the declarations and imports that d uses, each once.
 func SeeAlso(o *record.Outline, d *record.Decl) []string {
-	names, seen := []string{}, map[string]bool{}
+	names := []string{}
+	seen := map[string]bool{}
 	for _, used := range d.Uses {
 		if name := o.Decls[used].FullName(); !seen[name] {
-			names, seen[name] = append(names, name), true
+			names = append(names, name)
+			seen[name] = true
 		}
 	}
 	return names

@@ -1,0 +1,140 @@
+package show
+
+import (
+	"slices"
+	"strings"
+
+	"irisd/internal/query"
+	"irisd/internal/record"
+)
+
+// Limits say how much of a folder is listed. The zero value lists everything.
+type Limits struct {
+	// Depth is the number of levels to list.
+	Depth int
+	// Lines, if there is no Depth, asks for as many levels as hold at most this
+	// many files and folders.
+	Lines       int
+	HideSkipped bool
+}
+
+// A Folder lists the folders and files below a place, by path.
+type Folder struct {
+	Root string `json:"root"`
+	query.Summary
+	Folders []query.Summary `json:"folders"`
+	Files   []Listing       `json:"files"`
+
+	// Depth is the number of levels listed, or 0 for all. Collapsed are the
+	// folders at the last level.
+	Depth     int               `json:"-"`
+	Collapsed []CollapsedFolder `json:"-"`
+	// Unlisted counts the files beyond the depth or the lines, and Hidden the
+	// skipped files that were left out.
+	Unlisted int `json:"-"`
+	Hidden   int `json:"-"`
+}
+
+// A CollapsedFolder is listed with the number of its files, and not their names.
+type CollapsedFolder struct {
+	Path  string
+	Files int
+}
+
+// A Listing is a file without its blocks.
+type Listing struct {
+	Path    string `json:"path"`
+	Intent  string `json:"file_intent,omitempty"`
+	Analyst string `json:"analyst,omitempty"`
+	Stale   bool   `json:"stale,omitempty"`
+	Partial bool   `json:"partial,omitempty"`
+	Skipped string `json:"skipped,omitempty"`
+	Failed  string `json:"failed,omitempty"`
+	Pending bool   `json:"-"`
+}
+
+// describeFolder loads the results of only those files that it lists.
+func describeFolder(place *query.Place, entries []record.Entry, summaries []query.Summary, limits Limits) (*Folder, error) {
+	folder := &Folder{Root: place.Scan.Root, Summary: summaries[0], Folders: summaries[1:], Depth: limits.Depth}
+	total := len(entries)
+	if limits.HideSkipped {
+		entries = slices.DeleteFunc(entries, func(e record.Entry) bool { return e.Skipped != "" })
+	}
+	folder.Hidden = total - len(entries)
+
+	fitToLines := limits.Depth == 0 && limits.Lines > 0
+	if fitToLines {
+		folder.Depth = depthThatFits(place.Path, entries, limits.Lines)
+	}
+	listed := entries
+	if folder.Depth > 0 {
+		listed, folder.Collapsed = cutAt(place.Path, entries, folder.Depth)
+		folder.Folders = slices.DeleteFunc(folder.Folders, func(s query.Summary) bool {
+			return levelOf(place.Path, s.Path) > folder.Depth
+		})
+	}
+	if fitToLines { // Even one level may be too long.
+		folder.Collapsed = folder.Collapsed[:min(len(folder.Collapsed), limits.Lines)]
+		listed = listed[:min(len(listed), limits.Lines)]
+	}
+	folder.Unlisted = len(entries) - len(listed)
+
+	var err error
+	folder.Files, err = List(place, listed)
+	return folder, err
+}
+
+// List returns a listing for each of some entries of a place.
+func List(place *query.Place, entries []record.Entry) ([]Listing, error) {
+	listings := make([]Listing, 0, len(entries))
+	for f, err := range place.Files(entries) {
+		if err != nil {
+			return nil, err
+		}
+		listing := Listing{Path: f.Path, Stale: f.Stale, Skipped: f.Skipped, Failed: f.Failed, Pending: f.Pending}
+		if f.Result != nil {
+			listing.Intent = f.Intent
+			listing.Analyst = f.Metadata.Analyst
+			listing.Partial = f.Metadata.Partial != ""
+		}
+		listings = append(listings, listing)
+	}
+	return listings, nil
+}
+
+// levelOf returns 1 for a child of top, 2 for a grandchild, and so on.
+func levelOf(top, path string) int { return strings.Count(path[len(top)+1:], "/") + 1 }
+
+// depthThatFits returns the most levels that fit in some lines, and at least 1.
+func depthThatFits(top string, entries []record.Entry, lines int) int {
+	for depth := 1; ; depth++ {
+		files, collapsed := cutAt(top, entries, depth)
+		if len(files)+len(collapsed) > lines {
+			return max(1, depth-1)
+		}
+		if len(collapsed) == 0 {
+			return depth
+		}
+	}
+}
+
+// cutAt divides sorted entries into those within depth levels of top, and the
+// folders at the last level that hold the rest.
+func cutAt(top string, entries []record.Entry, depth int) (files []record.Entry, collapsed []CollapsedFolder) {
+	for _, e := range entries {
+		dir := e.Path
+		for range levelOf(top, e.Path) - depth {
+			dir = record.FolderOf(dir)
+		}
+		last := len(collapsed) - 1
+		switch {
+		case dir == e.Path:
+			files = append(files, e)
+		case last >= 0 && collapsed[last].Path == dir:
+			collapsed[last].Files++
+		default:
+			collapsed = append(collapsed, CollapsedFolder{dir, 1})
+		}
+	}
+	return files, collapsed
+}

@@ -1,0 +1,43 @@
+// Package show describes one file or folder of a scan.
+package show
+
+import (
+	"errors"
+
+	"irisd/internal/query"
+)
+
+// ErrFolder is File's error for a place that is a folder.
+var ErrFolder = errors.New("it is a folder")
+
+// An Answer has either a File or a Folder.
+type Answer struct {
+	File   *query.File
+	Folder *Folder
+}
+
+// At describes the file or the folder at a place.
+func At(place *query.Place, limits Limits) (Answer, error) {
+	entries, summaries, err := place.Contents()
+	if err != nil {
+		return Answer{}, err
+	}
+	if place.IsFile(entries) {
+		file, err := place.File(&entries[0])
+		return Answer{File: file}, err
+	}
+	folder, err := describeFolder(place, entries, summaries, limits)
+	return Answer{Folder: folder}, err
+}
+
+// File is At for a caller that can only use a file.
+func File(place *query.Place) (*query.File, error) {
+	entries, err := place.Entries()
+	if err != nil {
+		return nil, err
+	}
+	if !place.IsFile(entries) {
+		return nil, ErrFolder
+	}
+	return place.File(&entries[0])
+}

@@ -1,0 +1,190 @@
+// Package difftext words a diff, for a terminal or as Markdown.
+package difftext
+
+import (
+	"fmt"
+	"strings"
+
+	"irisd/internal/query/diff"
+	"irisd/internal/record"
+	"irisd/internal/source/secret"
+	"irisd/internal/text/phrase"
+)
+
+// A writer turns a diff into lines. The terminal and Markdown say the same
+// things, and differ only in these settings.
+type writer struct {
+	escapeCode, escapeProse func(string) string
+	// maxNames is how many names are listed for one kind of change.
+	maxNames int
+	// maskSecrets also covers paths, which package outbound leaves as they are.
+	maskSecrets bool
+}
+
+// A line is one statement about a file, at a depth from 0.
+type line struct {
+	depth      int
+	lead, text string
+}
+
+// maxText is the most characters that one path, name or answer takes.
+const maxText = 400
+
+func (w writer) code(text string) string  { return w.escapeCode(w.fit(text)) }
+func (w writer) prose(text string) string { return w.escapeProse(w.fit(text)) }
+
+// fit masks before it clips, since part of a secret is not recognised.
+func (w writer) fit(text string) string {
+	if w.maskSecrets {
+		text = secret.MaskText(text)
+	}
+	return phrase.Clip(text, maxText)
+}
+
+func (w writer) file(f *diff.File) []line {
+	status := string(f.Change)
+	if f.OldPath != "" {
+		status += " from " + w.code(f.OldPath)
+	}
+	if f.Note != "" {
+		status += " (" + w.prose(f.Note) + ")"
+	}
+	lines := []line{{lead: w.code(f.Path), text: status}}
+	if f.OldIntent != "" {
+		lines = append(lines,
+			line{depth: 1, lead: "Intent was:", text: w.prose(f.OldIntent)},
+			line{depth: 1, lead: "Intent now:", text: w.prose(f.Intent)})
+	} else if f.Intent != "" && (f.Change == diff.Added || f.Change == diff.Removed || f.Change == diff.Analysed) {
+		lines = append(lines, line{depth: 1, lead: "Intent:", text: w.prose(f.Intent)})
+	}
+	lines = append(lines, w.imports(f.Imports)...)
+	for i := range f.Blocks {
+		b := &f.Blocks[i]
+		lines = append(lines, line{depth: 1, lead: w.prose(b.Label) + ":", text: string(b.Change) + w.route(b.From, b.To)})
+		lines = append(lines, w.declarations(b.Declarations)...)
+	}
+	return lines
+}
+
+func (w writer) imports(imports []diff.Import) (lines []line) {
+	if w.maxNames == 0 {
+		return nil
+	}
+	for _, change := range diff.Order {
+		var names []string
+		for _, i := range imports {
+			if i.Change == change {
+				names = append(names, w.code(i.Name))
+			}
+		}
+		if names != nil {
+			lines = append(lines, line{depth: 1, lead: "Imports " + string(change) + ":", text: w.few(names)})
+		}
+	}
+	return lines
+}
+
+func (w writer) route(from, to string) string {
+	switch {
+	case from != "":
+		return " from " + w.code(from)
+	case to != "":
+		return " to " + w.code(to)
+	default:
+		return ""
+	}
+}
+
+// declarations gives one line to all that changed in the same way.
+func (w writer) declarations(declarations []diff.Declaration) []line {
+	if w.maxNames == 0 {
+		return nil
+	}
+	var leads []string
+	names := map[string][]string{}
+	for _, change := range diff.Order {
+		for _, d := range declarations {
+			if d.Change != change {
+				continue
+			}
+			lead := string(change) + w.route(d.From, d.To) + ":"
+			name := w.code(d.Name)
+			if d.Signature != "" {
+				name += fmt.Sprintf(" (line %d)", d.Line)
+			}
+			if d.OldName != "" {
+				name = w.code(d.OldName) + " → " + name
+			} else if d.Edited {
+				name += " (edited)"
+			}
+			if names[lead] == nil {
+				leads = append(leads, lead)
+			}
+			names[lead] = append(names[lead], name)
+		}
+	}
+	lines := make([]line, len(leads))
+	for i, lead := range leads {
+		lines[i] = line{depth: 2, lead: lead, text: w.few(names[lead])}
+	}
+	return lines
+}
+
+func (w writer) few(names []string) string {
+	if len(names) <= w.maxNames+1 {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:w.maxNames], ", "), len(names)-w.maxNames)
+}
+
+// context returns the sentences that say what was compared, and what may mislead.
+func (w writer) context(d *diff.Diff) []string {
+	side := func(s *diff.Side) string {
+		details := s.When()
+		if s.Rev != "" {
+			details += ", revision " + w.code(s.Rev)
+		}
+		if s.Commit != "" {
+			details += ", commit " + w.escapeCode(record.ShortCommit(s.Commit))
+		}
+		if s.Uncommitted {
+			details += " with uncommitted edits"
+		}
+		// An id is irisd's own, and a mask might take it for a secret.
+		return w.escapeCode(s.Scan[:min(len(s.Scan), 8)]) + " (" + details + ")"
+	}
+	compared := "From scan " + side(&d.From) + " to " + side(&d.To)
+	if d.Path != "" {
+		compared += ", in " + w.code(d.Path)
+	}
+	sentences := []string{compared + "."}
+	if d.From.Analyst != d.To.Analyst {
+		sentences = append(sentences, fmt.Sprintf("The analyst was %s and is now %s, so intents may differ in wording alone.",
+			w.code(d.From.Analyst), w.code(d.To.Analyst)))
+	}
+	if d.From.Stopped != "" {
+		sentences = append(sentences, "The first scan stopped early: "+w.prose(d.From.Stopped))
+	}
+	if d.To.Stopped != "" {
+		sentences = append(sentences, "The second scan stopped early: "+w.prose(d.To.Stopped))
+	}
+	return sentences
+}
+
+// others returns a sentence for the skipped files that were added, and another
+// for those removed.
+func (w writer) others(d *diff.Diff) []string {
+	var sentences []string
+	for _, change := range []diff.Change{diff.Added, diff.Removed} {
+		var paths []string
+		for i := range d.Others {
+			if d.Others[i].Change == change {
+				paths = append(paths, w.code(d.Others[i].Path))
+			}
+		}
+		if len(paths) > 0 {
+			sentences = append(sentences, phrase.Count(len(paths), "skipped file")+" "+string(change)+": "+w.few(paths))
+		}
+	}
+	return sentences
+}

@@ -1,0 +1,78 @@
+package difftext
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"irisd/internal/dev/markdowntest"
+	"irisd/internal/query/diff"
+	"irisd/store"
+)
+
+func comment(t *testing.T, d *diff.Diff) string {
+	t.Helper()
+	db, err := store.Open(filepath.Join(t.TempDir(), "irisd.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := Markdown(db, d)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func TestMarkdownKeepsMarkupAsTextAndFitsAComment(t *testing.T) {
+	const m = markdowntest.Markup
+	file := diff.File{Path: m, OldPath: m, Change: diff.Renamed, Note: m, Intent: m, OldIntent: m, Blocks: []diff.Block{{
+		Label: m, Change: diff.Moved, To: m, Declarations: []diff.Declaration{{Name: m, OldName: m, Change: diff.Renamed}},
+	}}}
+	for count, want := range map[int]string{
+		1:   "map[Emphasis:1 ListItem:5]",
+		10:  "map[Emphasis:1 HTMLBlock:2 ListItem:50]",
+		500: "map[Emphasis:2 HTMLBlock:2 ListItem:",
+	} {
+		d := &diff.Diff{Path: m, From: diff.Side{Analyst: m, Stopped: m}, Others: []diff.File{{Path: m, Change: diff.Added}}}
+		d.Files = slices.Repeat([]diff.File{file}, count)
+		d.Summary = fmt.Sprint(count, " files renamed.")
+		text := comment(t, d)
+		shown, kinds := markdowntest.Read(t, text)
+		if !strings.HasPrefix(fmt.Sprint(kinds), want) || !strings.HasPrefix(shown, d.Summary+"\n") || !strings.Contains(shown, "@team #12") {
+			t.Errorf("%d files: %v, want %s, in %.500s", count, kinds, want, shown)
+		}
+		if len(text) >= 60_000 || strings.Contains(shown, "Cut to fit") != (count == 500) {
+			t.Errorf("%d files: %d bytes, ending in %s", count, len(text), text[len(text)-200:])
+		}
+	}
+}
+
+func TestMarkdownMasksSecretsInPaths(t *testing.T) {
+	const token = "ghp_" + "Zq8vLm2Xw9Rt4Yp7Kd3Hs6Bn1Cf5Gj0TaUeW"
+	text := comment(t, &diff.Diff{
+		Files:  []diff.File{{Path: token + "/a.py", OldPath: token + ".py", Change: diff.Renamed}},
+		Others: []diff.File{{Path: token + ".txt", Change: diff.Added}},
+	})
+	if strings.Contains(text, token) || !strings.Contains(text, "`REDACTED/a.py` renamed from `REDACTED.py`") {
+		t.Errorf("got\n%s", text)
+	}
+}
+
+func TestMarkdownNamesNoServerAndRepeatsNoneOfItsWords(t *testing.T) {
+	const failure = "http://models.internal.invalid/plainword/v1 refused the request (HTTP 400: cannot read def payroll(rate))"
+	text := comment(t, &diff.Diff{
+		From:  diff.Side{Stopped: failure},
+		To:    diff.Side{Stopped: failure},
+		Files: []diff.File{{Path: "a.py", Change: diff.Failed, Note: failure}},
+	})
+	for _, private := range []string{"models.internal", "plainword", "payroll"} {
+		if strings.Contains(text, private) {
+			t.Errorf("%q is in\n%s", private, text)
+		}
+	}
+	if strings.Count(text, "the server refused the request (HTTP 400)") != 3 {
+		t.Errorf("a reason is missing from\n%s", text)
+	}
+}
