@@ -7,6 +7,7 @@ import (
 	"irisd/internal/dispatch"
 	"irisd/internal/query"
 	"irisd/internal/query/diff"
+	"irisd/internal/query/prompts"
 	"irisd/llm"
 	"irisd/pipeline"
 )
@@ -26,6 +27,8 @@ func withAdvice(err error) string {
 		return err.Error() + ". If that is meant, add --allow-empty"
 	case errors.As(err, new(llm.KeyVariableError)):
 		return err.Error() + ". On the command line, api_key_env is --api-key-env NAME"
+	case errors.Is(err, prompts.ErrLocalResult):
+		return err.Error() + "; scan with --model to use one"
 	case errors.Is(err, dispatch.ErrUnpriced):
 		return err.Error() + "; give one with --price, or cap tokens with --max-tokens"
 	case errors.Is(err, dispatch.ErrBatchRunning):

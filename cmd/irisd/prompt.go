@@ -7,14 +7,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"irisd/internal/query/prompts"
-	"irisd/internal/query/prompts/inspect"
 	"irisd/internal/record"
 	"irisd/internal/render/terminal"
 )
@@ -42,7 +40,7 @@ func (a *app) promptCommand() *cobra.Command {
 }
 
 // withTarget opens the first argument for a command, and passes it the rest.
-func (a *app) withTarget(run func(t *inspect.Target, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) withTarget(run func(t *prompts.Target, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		t, err := a.openTarget(command, args[0])
 		if err != nil {
@@ -50,18 +48,18 @@ func (a *app) withTarget(run func(t *inspect.Target, args []string) error) func(
 		}
 		if t.Stored != nil {
 			a.log.Printf("%s\n", terminal.Dim("Request "+describeRequest(&t.Stored.Request)))
-			_ = a.log.Flush() // it belongs above the result, and is no part of it
+			_ = a.log.Flush() // so that it appears above the result
 		}
 		return run(t, args[1:])
 	}
 }
 
 // openTarget opens a prompt. If name is a scanned file, it says from which commit.
-func (a *app) openTarget(command *cobra.Command, name string) (*inspect.Target, error) {
+func (a *app) openTarget(command *cobra.Command, name string) (*prompts.Target, error) {
 	if command.Flags().Changed("rev") {
 		return a.openRevisionTarget(command, name)
 	}
-	t, err := inspect.Open(name, a.openExisting)
+	t, err := prompts.Open(name, a.openExisting)
 	if err != nil || t.Stored == nil || strings.HasPrefix(t.Stored.ID, strings.ToLower(name)) {
 		return t, err
 	}
@@ -73,31 +71,17 @@ func (a *app) openTarget(command *cobra.Command, name string) (*inspect.Target, 
 
 // openRevisionTarget opens the last request behind a file's result in the scan
 // that --rev names.
-func (a *app) openRevisionTarget(command *cobra.Command, name string) (*inspect.Target, error) {
+func (a *app) openRevisionTarget(command *cobra.Command, name string) (*prompts.Target, error) {
 	place, err := a.locateQuery(command, []string{name})
 	if err != nil {
 		return nil, err
 	}
-	entries, err := place.Entries()
+	stored, err := prompts.FindAt(place, name)
 	if err != nil {
 		return nil, err
-	}
-	if !place.IsFile(entries) {
-		return nil, fmt.Errorf("%s is a folder; name a file in it", name)
-	}
-	db, err := a.openExisting()
-	if err != nil {
-		return nil, err
-	}
-	ids, err := prompts.Behind(db, entries[0])
-	if err != nil {
-		return nil, err
-	}
-	if len(ids) == 0 {
-		return nil, fmt.Errorf("no stored request is behind %s in that revision; scan it with --model", name)
 	}
 	a.logOrigin(originOf(place))
-	return inspect.Open(ids[len(ids)-1], a.openExisting)
+	return &prompts.Target{IR: stored.IR, Stored: stored}, nil
 }
 
 func describeRequest(r *record.Request) string {
@@ -128,7 +112,14 @@ func (a *app) promptListCommand() *cobra.Command {
 			if filter.Limit < 0 {
 				return usageError(errors.New("--limit cannot be negative"))
 			}
-			requests, err := a.listRequests(args, filter)
+			db, err := a.openExisting()
+			if err == nil && len(args) > 0 {
+				filter.Place, err = a.locate(args)
+			}
+			if err != nil {
+				return err
+			}
+			requests, err := prompts.List(db, filter)
 			if err != nil {
 				return err
 			}
@@ -143,36 +134,6 @@ func (a *app) promptListCommand() *cobra.Command {
 	command.Flags().StringVar(&filter.Scan, "scan", "", "list only the requests of the scan with this `ID`")
 	command.Flags().StringVar(&filter.Model, "sent-to", "", "list only the requests to this `MODEL`, as in openai:NAME")
 	return command
-}
-
-// listRequests lists the requests about a path from the scans of every root that
-// holds it, or without a path all.
-func (a *app) listRequests(args []string, filter prompts.Filter) ([]record.Request, error) {
-	db, err := a.openExisting()
-	if err != nil {
-		return nil, err
-	}
-	if len(args) == 0 {
-		return prompts.List(db, filter)
-	}
-	place, err := a.locate(args)
-	if err != nil {
-		return nil, err
-	}
-	var requests []record.Request
-	for _, p := range place.InEveryRoot() {
-		filter.Root, filter.Path = p.Scan.Root, p.Path
-		found, err := prompts.List(db, filter)
-		if err != nil {
-			return nil, err
-		}
-		requests = append(requests, found...)
-	}
-	slices.SortStableFunc(requests, func(x, y record.Request) int { return y.Sent.Compare(x.Sent) })
-	if filter.Limit > 0 {
-		requests = requests[:min(len(requests), filter.Limit)]
-	}
-	return requests, nil
 }
 
 func (a *app) printRequests(requests []record.Request) {
@@ -200,19 +161,22 @@ func (a *app) promptShowCommand() *cobra.Command {
 with nothing between them; on a terminal, control characters are spelt out.` + targetHelp,
 		Args: cobra.ExactArgs(1),
 	}
-	command.RunE = a.withTarget(func(t *inspect.Target, _ []string) error {
-		texts, document := t.IR.Texts(), any(t.IR)
+	command.RunE = a.withTarget(func(t *prompts.Target, _ []string) error {
+		texts := t.IR.Texts()
+		var document any = t.IR
 		switch {
 		case answer && schema:
 			return usageError(errors.New("give either --answer or --schema"))
 		case (answer || schema) && t.Stored == nil:
 			return errors.New("an IR file holds neither answer nor schema; name a stored prompt")
 		case schema:
-			texts, document = []string{string(t.Stored.Schema)}, t.Stored.Schema
+			texts = []string{string(t.Stored.Schema)}
+			document = t.Stored.Schema
 		case answer && t.Stored.Answer == "":
 			return fmt.Errorf("the request has no answer: %s", cmp.Or(t.Stored.Error, "none has come"))
 		case answer:
-			texts, document = []string{t.Stored.Answer}, t.Stored.Answer
+			texts = []string{t.Stored.Answer}
+			document = t.Stored.Answer
 			if json.Valid([]byte(t.Stored.Answer)) {
 				document = json.RawMessage(t.Stored.Answer)
 			}
@@ -228,7 +192,7 @@ with nothing between them; on a terminal, control characters are spelt out.` + t
 	return command
 }
 
-// isTerminal holds for a dumb terminal too, unlike Printer.Interactive.
+// isTerminal reports whether w is any terminal. Printer.Interactive leaves out dumb ones.
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
@@ -269,14 +233,14 @@ func (a *app) promptCheckCommand() *cobra.Command {
 			var verdicts []verdict
 			var outcome error
 			for _, name := range names {
-				ir, err := inspect.ReadIR(name)
+				ir, err := prompts.ReadIR(name)
 				if err == nil && tiling {
 					err = ir.CheckTiling()
 				}
 				if err != nil {
 					outcome = &exit{status: exitFailed}
 				}
-				verdicts = append(verdicts, verdict{name, err == nil, inspect.Problems(err)})
+				verdicts = append(verdicts, verdict{File: name, Valid: err == nil, Problems: prompts.Problems(err)})
 			}
 			if a.json {
 				return cmp.Or(a.out.JSON(verdicts), outcome)

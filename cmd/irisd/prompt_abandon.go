@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"irisd/internal/query/prompts"
+	"irisd/internal/dispatch/requestlog"
 	"irisd/internal/render/terminal"
 )
 
@@ -20,7 +20,7 @@ still run and bill.`,
 			if err != nil {
 				return err
 			}
-			job, err := prompts.Abandon(db, args[0])
+			job, err := requestlog.Abandon(db, args[0])
 			if err != nil {
 				return err
 			}

@@ -1,13 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"irisd/internal/query/prompts/inspect"
+	"irisd/internal/query/prompts"
 	"irisd/internal/render/terminal"
 	"irisd/irindex"
 )
@@ -23,14 +24,15 @@ them. In a gap between elements or out of range, --json prints null.` + targetHe
 			if err := cobra.ExactArgs(2)(command, args); err != nil {
 				return err
 			}
-			if position, err = strconv.Atoi(args[1]); err != nil {
+			position, err = strconv.Atoi(args[1])
+			if err != nil {
 				return fmt.Errorf("the position %q is not a whole number", args[1])
 			}
 			return nil
 		},
 	}
-	command.RunE = a.withTarget(func(t *inspect.Target, _ []string) error {
-		span, found := inspect.At(t.IR, position)
+	command.RunE = a.withTarget(func(t *prompts.Target, _ []string) error {
+		span, found := prompts.SpanAt(t.IR, position)
 		if command.Flags().Changed("chunk") {
 			span, found = t.IR.At(chunk, position)
 		}
@@ -56,7 +58,7 @@ func (a *app) promptKeyCommand() *cobra.Command {
 		Short: "List the interpolations with a key",
 		Long:  "Key looks at every depth. The key of a list or a nested prompt matches nothing." + targetHelp,
 		Args:  cobra.ExactArgs(2),
-		RunE: a.withTarget(func(t *inspect.Target, args []string) error {
+		RunE: a.withTarget(func(t *prompts.Target, args []string) error {
 			spans := t.IR.ByKey(args[0])
 			if a.json {
 				return a.out.JSON(spans)
@@ -78,7 +80,7 @@ func (a *app) promptElementCommand() *cobra.Command {
 		Short: "Print an element and the text that it produced",
 		Long:  "With --json, element prints the element's tree and its spans, or null for an unknown id." + targetHelp,
 		Args:  cobra.ExactArgs(2),
-		RunE: a.withTarget(func(t *inspect.Target, args []string) error {
+		RunE: a.withTarget(func(t *prompts.Target, args []string) error {
 			element, found := t.IR.Element(strings.ToLower(args[0]))
 			spans := t.IR.ByElement(element.ID)
 			switch {
@@ -101,7 +103,7 @@ func (a *app) promptElementCommand() *cobra.Command {
 }
 
 func (a *app) printSpan(s irindex.Span) {
-	a.out.Printf("%s  %s\n", terminal.Bold(inspect.Name(s)), terminal.Accent(formatLocation(s.Location)))
+	a.out.Printf("%s  %s\n", terminal.Bold(prompts.ElementName(s)), terminal.Accent(formatLocation(s.Location)))
 	a.out.Printf("  %s\n", terminal.Dim(fmt.Sprintf("%s %s, chunk %d [%d,%d)", s.Type, s.ElementID, s.Chunk, s.Start, s.End)))
 	a.printIndented("  | ", s.Text)
 }
@@ -110,10 +112,7 @@ func formatLocation(at *irindex.Location) string {
 	if at == nil {
 		return ""
 	}
-	text := at.Filepath
-	if text == "" {
-		text = at.Filename
-	}
+	text := cmp.Or(at.Filepath, at.Filename)
 	if at.Line > 0 {
 		text += fmt.Sprint(":", at.Line)
 	}

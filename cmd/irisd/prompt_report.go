@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"irisd/internal/query/prompts/inspect"
+	"irisd/internal/query/prompts"
 	"irisd/internal/render/terminal"
 )
 
@@ -18,8 +18,8 @@ func (a *app) promptTokensCommand() *cobra.Command {
 file; --json lists every element too. It counts in o200k_base, OpenAI's
 vocabulary, so other models' counts differ somewhat.` + targetHelp,
 		Args: cobra.ExactArgs(1),
-		RunE: a.withTarget(func(t *inspect.Target, _ []string) error {
-			cost := inspect.Tokens(t)
+		RunE: a.withTarget(func(t *prompts.Target, _ []string) error {
+			cost := prompts.Tokens(t)
 			if a.json {
 				return a.out.JSON(cost)
 			}
@@ -35,7 +35,7 @@ vocabulary, so other models' counts differ somewhat.` + targetHelp,
 	}
 }
 
-func (a *app) printShares(heading string, shares []inspect.Share, total int) {
+func (a *app) printShares(heading string, shares []prompts.Share, total int) {
 	if len(shares) == 0 {
 		return
 	}
@@ -67,26 +67,26 @@ scans that asked. Elements that were only renumbered are counted, not listed.` +
 	}
 }
 
-func (a *app) diffPrompts(names []string) (*inspect.Diff, error) {
+func (a *app) diffPrompts(names []string) (*prompts.Diff, error) {
 	if len(names) == 1 {
 		db, err := a.openExisting()
 		if err != nil {
 			return nil, err
 		}
-		return inspect.Again(db, names[0])
+		return prompts.DiffScans(db, names[0])
 	}
-	before, err := inspect.Open(names[0], a.openExisting)
+	before, err := prompts.Open(names[0], a.openExisting)
 	if err != nil {
 		return nil, err
 	}
-	after, err := inspect.Open(names[1], a.openExisting)
+	after, err := prompts.Open(names[1], a.openExisting)
 	if err != nil {
 		return nil, err
 	}
-	return inspect.Compare(before, after), nil
+	return prompts.Compare(before, after), nil
 }
 
-func (a *app) printPromptDiff(d *inspect.Diff) {
+func (a *app) printPromptDiff(d *prompts.Diff) {
 	for _, r := range d.Before {
 		a.out.Printf("%s\n", terminal.Dim("--- "+describeRequest(&r)))
 	}

@@ -19,6 +19,7 @@ import (
 	"irisd/internal/text/decode"
 	"irisd/llm"
 	"irisd/llm/trace"
+	"irisd/pipeline"
 	"irisd/store"
 )
 
@@ -78,35 +79,34 @@ func (a *app) replay(command *cobra.Command, source string, options replayOption
 	if err != nil {
 		return err
 	}
-	replayer := &requestlog.Replayer{Prompt: stored, Trace: source, Client: client, Model: options.model.Model}
-	if source != "-" {
-		if replayer.Trace, err = filepath.Abs(source); err != nil {
-			return err
-		}
+	db, _, err := a.openForScan(false)
+	if err == nil && stored == nil {
+		stored, err = requestlog.OfCall(db, call)
 	}
-	if replayer.DB, _, err = a.openForScan(false); err != nil {
-		return err
+	if err == nil && source != "-" {
+		source, err = filepath.Abs(source)
 	}
-	if stored == nil {
-		if replayer.Prompt, err = requestlog.Traced(replayer.DB, call); err != nil {
-			return err
-		}
-	}
-	if err := prompts.CheckNotExcluded(replayer.DB, replayer.Prompt); err != nil {
+	if err != nil {
 		return err
 	}
 	for _, warning := range call.Warnings {
 		a.log.Wrap(terminal.Warning("warning: "), warning)
 	}
-	a.log.Printf("Sending call %d to %s in %s.\n", options.call, options.model.Model, terminal.Count(len(variants), "request"))
-	_ = a.log.Flush() // a log that cannot be written is no reason to stop
-
-	secrets := append(a.config.Secrets(), options.model.KeyFrom(a.env.Get))
-	answers, err := replay.Run(command.Context(), replayer, call, variants, secrets...)
+	settings := a.config.ScanOptions(pipeline.Options{Model: options.model})
+	r := replay.Replay{
+		Call: call, Variants: variants, Stored: stored, Root: source,
+		Client: client, Model: options.model.Model,
+		Rules: settings.Rules, Secrets: append(settings.Secrets, settings.Model.APIKey),
+		Sending: func() {
+			a.log.Printf("Sending call %d to %s in %s.\n", options.call, options.model.Model, terminal.Count(len(variants), "request"))
+			_ = a.log.Flush() // a log that cannot be written is no reason to stop
+		},
+	}
+	answers, err := r.Run(command.Context(), db)
 	if err != nil {
 		return err
 	}
-	report := replayReport{describeCall(options.call, call), options.model.Model, replay.Recorded(call), answers}
+	report := replayReport{Call: describeCall(options.call, call), Model: r.Model, Recorded: replay.Recorded(call), Answers: answers}
 	if !a.json {
 		a.printReplay(report, modelOf(call))
 	} else if err := a.out.JSON(report); err != nil {
@@ -127,11 +127,14 @@ type replayReport struct {
 func (a *app) loadCall(source string, number int, stdin io.Reader) (call trace.Call, stored *requestlog.Prompt, err error) {
 	calls, err := readTrace(source, stdin)
 	if (err != nil || len(calls) == 0) && source != "-" {
-		switch found, lookErr := a.storedPrompt(source); {
+		found, lookErr := a.storedPrompt(source)
+		switch {
 		case lookErr != nil:
 			return call, nil, lookErr
 		case found != nil:
-			calls, stored, err = []trace.Call{found.Call()}, found, nil
+			stored = found
+			calls = []trace.Call{found.Call()}
+			err = nil
 		case errors.Is(err, fs.ErrNotExist):
 			err = fmt.Errorf("%w, or the id of the stored prompt", err)
 		}
@@ -161,7 +164,8 @@ func (a *app) storedPrompt(source string) (*requestlog.Prompt, error) {
 	return prompt, err
 }
 
-// replayClient takes nothing from the call but a hint for its error.
+// replayClient returns a client for the model that the user named. The call only
+// helps to word the error if they named none.
 func (a *app) replayClient(config llm.Config, call trace.Call) (*llm.Client, error) {
 	if config.Model == "" || config.Model == record.LocalAnalyst {
 		advice := "add --model openai:NAME, anthropic:NAME or gemini:NAME"
@@ -180,8 +184,9 @@ func (a *app) replayClient(config llm.Config, call trace.Call) (*llm.Client, err
 }
 
 func (o replayOptions) variants(call trace.Call) (variants []replay.Variant, err error) {
-	// Without a schema of its own, the original is what --no-schema sends.
-	if o.noSchema && o.compare && call.Schema != nil || !o.noSchema && (o.compare || len(o.schemaFiles) == 0) {
+	wantsOriginal := o.compare || !o.noSchema && len(o.schemaFiles) == 0
+	// A call with no schema of its own is the same as what --no-schema sends.
+	if wantsOriginal && (call.Schema != nil || !o.noSchema) {
 		variants = append(variants, replay.Original(call))
 	}
 	for _, path := range o.schemaFiles {
@@ -201,7 +206,7 @@ func (o replayOptions) variants(call trace.Call) (variants []replay.Variant, err
 	return variants, nil
 }
 
-// replayOutcome counts failed requests. An invalid answer is a result.
+// replayOutcome returns an error if any request failed. An invalid answer is no failure.
 func replayOutcome(answers []replay.Answer) error {
 	failed := slices.DeleteFunc(slices.Clone(answers), func(a replay.Answer) bool { return a.Error == "" })
 	switch len(failed) {

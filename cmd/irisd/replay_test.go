@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
+	"irisd/internal/render/terminal"
 )
 
 // userWithTraces has each named trace as NAME.json.
@@ -74,7 +76,7 @@ func TestReplayShowsAnswersWithTheirProblems(t *testing.T) {
 	sideBySide := u.ok("replay", "gemini_response_schema.json")
 	wantText(t, sideBySide, "│ original schema", "│ 40 tokens in, 9 out", "│ Valid", "One unchecked divisor.")
 	for line := range strings.Lines(sideBySide) {
-		if left, _, _ := strings.Cut(line, columnGap); cells(left) != 48 {
+		if left, _, _ := strings.Cut(line, columnGap); terminal.Width(left) != 48 {
 			t.Errorf("the first column is not 48 wide in %q", line)
 		}
 	}
@@ -110,4 +112,40 @@ func TestAScansOwnTraceIsDetectedAndReplayed(t *testing.T) {
 	wantFields(t, u.ok("replay", "own.jsonl", "--model", "openai:fake", "--base-url", server.URL, "--json"), map[string]string{
 		"recorded.valid": "true", "answers.valid": "true",
 	})
+}
+
+func TestReplayObeysTheRulesBeforeTheNextScan(t *testing.T) {
+	u := newUser(t, map[string]string{
+		"r/private/plan.py": "def merge_with_rival(bid):\n    return bid\n",
+		"r/public.py":       "def greet_visitor(name):\n    return name\n",
+		"alone/notes.py":    "def take_note(text):\n    return text\n",
+	})
+	server := fakellm.New(t, fakellm.Analyst)
+	u.ok(scanWith(server.URL, "r", "--trace", "own.jsonl")...)
+	u.ok(scanWith(server.URL, "alone/notes.py")...)
+	before := len(server.Calls())
+	replay := func(status int, source, want string) {
+		t.Helper()
+		_, stderr := u.run(status, "replay", source, "--model", "openai:fake", "--base-url", server.URL)
+		wantText(t, stderr, want)
+	}
+	const refusal = "private/plan.py, which is now left out (excluded by the pattern private)"
+
+	u.env["IRISD_EXCLUDE"] = "private"
+	replay(exitFailed, "r/public.py", refusal)
+	delete(u.env, "IRISD_EXCLUDE")
+
+	gittest.Write(t, u.dir, map[string]string{"r/.irisd.toml": `exclude = ["private"]`, "alone/.irisd.toml": `exclude = ["/notes.py"]`})
+	replay(exitFailed, "r/public.py", refusal)
+	replay(exitFailed, "own.jsonl", refusal)
+	replay(exitFailed, "alone/notes.py", "notes.py, which is now left out")
+
+	gittest.Write(t, u.dir, map[string]string{"r/.irisd.toml": "exclude = ["})
+	replay(exitFailed, "r/public.py", ".irisd.toml")
+	if n := len(server.Calls()) - before; n > 0 {
+		t.Errorf("%d requests were sent", n)
+	}
+
+	gittest.Write(t, u.dir, map[string]string{"r/.irisd.toml": `exclude = ["other"]`})
+	replay(exitDone, "r/public.py", "Sending call 1")
 }

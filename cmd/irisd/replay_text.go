@@ -6,9 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/width"
 
 	"irisd/internal/query/replay"
 	"irisd/internal/render/terminal"
@@ -19,8 +16,8 @@ const (
 	columnGap       = " │ "
 )
 
-// A panelLine is text that is safe to print, so that its width is known. Its
-// style may be nil.
+// A panelLine is text whose control characters are already spelt out, so that its
+// width is known. Its style may be nil.
 type panelLine struct {
 	text  string
 	style func(string) terminal.Styled
@@ -32,7 +29,7 @@ type panel [3][]panelLine
 
 func (a *app) printReplay(report replayReport, recordedModel string) {
 	answers := append([]replay.Answer{report.Recorded}, report.Answers...)
-	column := (a.out.Width - cells(columnGap)*(len(answers)-1)) / len(answers)
+	column := (a.out.Width - terminal.Width(columnGap)*(len(answers)-1)) / len(answers)
 	stacked := column < narrowestColumn
 	if stacked {
 		column = max(a.out.Width, narrowestColumn/2)
@@ -110,7 +107,7 @@ func (a *app) printPanels(panels []panel, column int) {
 					a.out.Printf("%s", line.style(line.text))
 				}
 				if i < len(panels)-1 {
-					a.out.Printf("%s%s", strings.Repeat(" ", max(column-cells(line.text), 0)), terminal.Dim(columnGap))
+					a.out.Printf("%s%s", strings.Repeat(" ", max(column-terminal.Width(line.text), 0)), terminal.Dim(columnGap))
 				}
 			}
 			a.out.Printf("\n")
@@ -127,42 +124,22 @@ func indentedLines(text string) []string {
 	return strings.Split(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
 }
 
-// foldLine breaks a line to fit a column, at spaces where it can. Later parts
-// hang below the first.
+// foldLine breaks a line to fit a column, at a space if the column's second half
+// has one. The later parts are indented further than the first.
 func foldLine(line string, column int) (parts []string) {
 	indent := min(len(line)-len(strings.TrimLeft(line, " "))+2, column/2)
 	for margin := ""; ; margin = strings.Repeat(" ", indent) {
-		end, space, used := len(line), 0, len(margin)
-		for i, r := range line {
-			if r == ' ' && used > column/2 {
-				space = i
-			}
-			if used += runeCells(r); used > column {
-				end = cmp.Or(space, i)
-				break
+		end := len(terminal.Head(line, column-len(margin)))
+		if end < len(line) {
+			space := strings.LastIndexByte(line[:end+1], ' ')
+			if space > 0 && terminal.Width(margin+line[:space]) > column/2 {
+				end = space
 			}
 		}
 		parts = append(parts, margin+line[:end])
-		if line = strings.TrimLeft(line[end:], " "); line == "" {
+		line = strings.TrimLeft(line[end:], " ")
+		if line == "" {
 			return parts
 		}
 	}
-}
-
-// cells returns how many of a terminal's columns text takes.
-func cells(text string) (n int) {
-	for _, r := range text {
-		n += runeCells(r)
-	}
-	return n
-}
-
-func runeCells(r rune) int {
-	if unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf) {
-		return 0
-	}
-	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-		return 2
-	}
-	return 1
 }

@@ -17,7 +17,7 @@ import (
 	"irisd/llm/schema"
 )
 
-// maxSchemaFile is the size of the largest schema in the widest encoding.
+// maxSchemaFile leaves room for the largest schema, of 1 MiB, in UTF-32.
 const maxSchemaFile = 4 << 20
 
 func (a *app) schemaCommand() *cobra.Command {
@@ -66,16 +66,20 @@ a JSON pointer to what was dropped or changed.`,
 	return command
 }
 
+// readInput reads at most limit bytes of a file, or of stdin for "-". It also
+// returns what messages should call it.
+func readInput(path string, stdin io.Reader, limit int) (data []byte, name string, err error) {
+	if path == "-" {
+		data, err = io.ReadAll(io.LimitReader(stdin, int64(limit)))
+		return data, "standard input", err
+	}
+	data, err = readAtMost(path, limit)
+	return data, path, err
+}
+
 // loadSchema reads a schema in any encoding from a file, or from stdin for "-".
 func loadSchema(path string, stdin io.Reader) (*schema.Schema, error) {
-	var raw []byte
-	var err error
-	if path == "-" {
-		path = "standard input"
-		raw, err = io.ReadAll(io.LimitReader(stdin, maxSchemaFile+1))
-	} else {
-		raw, err = readAtMost(path, maxSchemaFile+1)
-	}
+	raw, path, err := readInput(path, stdin, maxSchemaFile+1)
 	if err != nil {
 		return nil, fmt.Errorf("%w; check the path", err)
 	}
@@ -100,7 +104,7 @@ func (a *app) printTranslation(t *schema.Translation) error {
 			Warnings []schema.Warning `json:"warnings"`
 		}{t.JSON, t.Warnings})
 	}
-	// Only a printer's JSON escapes what a terminal would obey and is still JSON.
+	// A printer's JSON escapes the characters that a terminal would obey, and stays valid.
 	var line, indented bytes.Buffer
 	escaper := terminal.NewPrinter(&line, a.env.Get)
 	if err := errors.Join(escaper.JSON(t.JSON), escaper.Flush(), json.Indent(&indented, line.Bytes(), "", "  ")); err != nil {

@@ -41,18 +41,13 @@ gzipped or not, or - for standard input.`,
 	}
 }
 
-func readTrace(path string, stdin io.Reader) (calls []trace.Call, err error) {
-	var data []byte
-	if path == "-" {
-		path = "standard input"
-		data, err = io.ReadAll(io.LimitReader(stdin, trace.MaxSize+1))
-	} else {
-		data, err = readAtMost(path, trace.MaxSize+1)
-	}
+func readTrace(path string, stdin io.Reader) ([]trace.Call, error) {
+	data, path, err := readInput(path, stdin, trace.MaxSize+1)
 	if err != nil {
 		return nil, fmt.Errorf("%w; check the path of the trace", err)
 	}
-	if calls, err = trace.Read(data); err != nil {
+	calls, err := trace.Read(data)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return calls, nil
@@ -100,17 +95,17 @@ func (a *app) printCalls(calls []trace.Call) {
 		for _, warning := range call.Warnings {
 			a.out.Wrap(terminal.Warning("warning: "), warning)
 		}
-		title, form := strings.TrimSpace("Schema "+call.SchemaName), "("+call.Form+" form)"
+		title := strings.TrimSpace("Schema "+call.SchemaName) + " (" + call.Form + " form)"
 		switch earlier := firstWith[string(call.Schema)]; {
 		case call.Schema == nil && call.Form == "json":
 			a.out.Printf("JSON mode, with no schema.\n")
 		case call.Schema == nil:
 			a.out.Printf("No output schema.\n")
 		case earlier > 0:
-			a.out.Printf("%s %s, as in call %d.\n", title, form, earlier)
+			a.out.Printf("%s, as in call %d.\n", title, earlier)
 		default:
 			firstWith[string(call.Schema)] = i + 1
-			a.out.Printf("%s %s:\n", title, form)
+			a.out.Printf("%s:\n", title)
 			for _, line := range indentedLines(string(call.Schema)) {
 				a.out.Printf("%s\n", line)
 			}

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"irisd/internal/dev/fakellm"
-	"irisd/internal/query/prompts"
+	"irisd/internal/dispatch/requestlog"
 	"irisd/internal/record"
 	"irisd/irindex"
 	"irisd/llm"
@@ -96,13 +96,13 @@ func TestAYoungJobThatIsDeniedStopsScansUntilItIsAbandoned(t *testing.T) {
 		t.Fatalf("after %d jobs: %v", jobs, err)
 	}
 	id := regexp.MustCompile(`irisd prompt abandon ([\w-]+)`).FindStringSubmatch(err.Error())[1]
-	if _, err := prompts.Abandon(f.db, id); err != nil {
+	if _, err := requestlog.Abandon(f.db, id); err != nil {
 		t.Fatal(err)
 	}
 	if outcome, err := f.ask(t.Context(), func(string) {}); err != nil || outcome.Answer == nil {
 		t.Fatalf("got %+v, %v", outcome, err)
 	}
-	if _, err := prompts.Abandon(f.db, id); err == nil {
+	if _, err := requestlog.Abandon(f.db, id); err == nil {
 		t.Error("a batch was abandoned twice")
 	}
 }

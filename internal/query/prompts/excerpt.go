@@ -29,13 +29,15 @@ type Excerpt struct {
 	// AnswerWithheld says that there is an answer, but that it could not be cut
 	// down to the visible questions.
 	AnswerWithheld bool `json:"answer_withheld,omitempty"`
+
+	scope *Scope
 }
 
 // Excerpt returns as much of a request's record as the scope may see.
 func (s *Scope) Excerpt(r *record.Request) (*Excerpt, error) {
-	e := &Excerpt{Request: *r}
+	e := &Excerpt{Request: *r, scope: s}
 	e.Files = []record.RequestFile{}
-	numbers := map[int]int{} // of each visible question, from that in the request
+	numbers := map[int]int{} // from a visible question's number in the request to that in the excerpt
 	var renames []string
 	for i, f := range r.Files {
 		path, err := s.sees(r, i)
@@ -54,7 +56,9 @@ func (s *Scope) Excerpt(r *record.Request) (*Excerpt, error) {
 		numbers[i+1] = len(e.Files)
 	}
 	if r.Root != s.scan.Root {
-		e.Root, e.SingleFile, e.Scan = s.scan.Root, s.scan.SingleFile, ""
+		e.Root = s.scan.Root
+		e.SingleFile = s.scan.SingleFile
+		e.Scan = ""
 	}
 	e.Server = ""
 	e.Error = Reason(r.Error, s.scan.Root)
@@ -71,8 +75,8 @@ var (
 	jsonString  = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 )
 
-// cutAnswer keeps the entries that have one of some numbers, and gives them new
-// ones. It returns "" if it cannot tell which question each entry answers.
+// cutAnswer keeps the entries whose numbers are keys of the map, and renumbers
+// them by it. It returns "" if it cannot tell which question each entry answers.
 func cutAnswer(answer string, numbers map[int]int) string {
 	var parsed struct{ Files []json.RawMessage }
 	if json.Unmarshal([]byte(question.JSONIn(answer)), &parsed) != nil {
@@ -82,7 +86,8 @@ func cutAnswer(answer string, numbers map[int]int) string {
 	seen := map[int]bool{}
 	for _, entry := range parsed.Files {
 		var about struct{ File int }
-		if json.Unmarshal(entry, &about) != nil || about.File < 1 || seen[about.File] || len(entryNumber.FindAll(entry, 2)) != 1 {
+		hasOneNumber := len(entryNumber.FindAll(entry, 2)) == 1
+		if !hasOneNumber || json.Unmarshal(entry, &about) != nil || about.File < 1 || seen[about.File] {
 			return ""
 		}
 		seen[about.File] = true
@@ -176,7 +181,7 @@ func (s *Scope) Lookup(id string) (*Excerpt, error) {
 	if len(id) != idLength {
 		return nil, missing
 	}
-	r, err := requestlog.Request(s.db, id)
+	r, err := requestlog.Find(s.db, id)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, missing
 	} else if err != nil {

@@ -12,53 +12,62 @@ import (
 	"irisd/store"
 )
 
-// An unknown is store.ErrNotFound in other words.
-type unknown struct{ error }
+// ErrLocalResult is the error for a file whose result needed no prompt.
+var ErrLocalResult = errors.New("with no model and no prompt")
 
-func (unknown) Is(target error) bool { return target == store.ErrNotFound }
+// A notFound counts as store.ErrNotFound, but keeps its own message.
+type notFound struct{ error }
 
-// Find returns the prompt with an id, or else the final Stage 2 behind the
-// result of the scanned file at a path. If the name is neither an id nor a file
-// that a scan took for source, the error is store.ErrNotFound.
+func (notFound) Is(target error) bool { return target == store.ErrNotFound }
+
+// Find returns the prompt with an id, or else the one that [FindAt] gives for a
+// path. If the name is neither an id nor a file that a scan took for source, the
+// error is store.ErrNotFound.
 func Find(db *store.DB, name string) (*requestlog.Prompt, error) {
-	if _, err := os.Stat(name); err != nil && name != "" && strings.Trim(name, "0123456789abcdefABCDEF-") == "" {
+	looksLikeID := name != "" && strings.Trim(name, "0123456789abcdefABCDEF-") == ""
+	if _, err := os.Stat(name); err != nil && looksLikeID {
 		return requestlog.Load(db, name)
 	}
-	_, entry, err := Scanned(db, name)
+	place, err := query.Locate(db, name)
+	if _, ok := errors.AsType[*query.NotScanned](err); ok {
+		return nil, notFound{err}
+	} else if err != nil {
+		return nil, err
+	}
+	return FindAt(place, name)
+}
+
+// FindAt returns the final Stage 2 behind the result of the file at a place. Its
+// errors call the file by name.
+func FindAt(place *query.Place, name string) (*requestlog.Prompt, error) {
+	entry, err := fileAt(place, name)
 	switch {
 	case err != nil:
 		return nil, err
 	case entry.Skipped != "":
-		return nil, unknown{fmt.Errorf("%s has no prompt, since it was skipped: %s", name, entry.Skipped)}
+		return nil, notFound{fmt.Errorf("%s has no prompt, since it was skipped: %s", name, entry.Skipped)}
 	case !entry.HasResult():
 		return nil, fmt.Errorf("%s has no result (%s); irisd prompt list shows any requests about it", name, entry.Failed)
 	case !entry.FromModel:
-		return nil, fmt.Errorf("the local analyst made the result for %s, with no model and no prompt; scan with --model to use one", name)
+		return nil, fmt.Errorf("the local analyst made the result for %s, %w", name, ErrLocalResult)
 	}
-	ids, err := Behind(db, entry)
+	ids, err := Behind(place.DB(), entry)
 	if err != nil {
 		return nil, err
 	}
 	if len(ids) == 0 {
 		return nil, fmt.Errorf("no stored request is behind the result for %s; irisd prompt list shows any requests about it", name)
 	}
-	return requestlog.Load(db, ids[len(ids)-1])
+	return requestlog.Load(place.DB(), ids[len(ids)-1])
 }
 
-// Scanned finds a file in the latest scan that covers it.
-func Scanned(db *store.DB, path string) (scan *record.Scan, entry record.Entry, err error) {
-	place, err := query.Locate(db, path)
-	if missing, ok := errors.AsType[*query.NotScanned](err); ok {
-		return nil, entry, unknown{missing}
-	} else if err != nil {
-		return nil, entry, err
-	}
+func fileAt(place *query.Place, name string) (record.Entry, error) {
 	entries, err := place.Entries()
 	if err != nil {
-		return nil, entry, unknown{err}
+		return record.Entry{}, notFound{err}
 	}
 	if !place.IsFile(entries) {
-		return nil, entry, fmt.Errorf("%s is a folder; name a file, or an id from irisd prompt list", path)
+		return record.Entry{}, fmt.Errorf("%s is a folder; name a file, or an id from irisd prompt list", name)
 	}
-	return place.Scan, entries[0], nil
+	return entries[0], nil
 }

@@ -9,7 +9,7 @@ import (
 	"irisd/store"
 )
 
-// A askedQuestion is one file of a request.
+// An askedQuestion is one file of a request.
 type askedQuestion struct {
 	request *record.Request
 	index   int
@@ -17,13 +17,15 @@ type askedQuestion struct {
 
 func (q askedQuestion) file() *record.RequestFile { return &q.request.Files[q.index] }
 
-// A lineage is all that was asked about one file. A path leads to the contents
-// that were seen there, a content to the paths that it was sent from, and a
-// result to the questions that it reused. A path that a scan found new leads to
-// those that it may have been renamed from.
+// A lineage is all the questions that were asked about one file, under any name.
+// It is gathered by following four links until they lead to nothing new:
+//   - from a path to the contents that scans found there;
+//   - from a content to the paths that it was sent from;
+//   - from a result to the questions whose answers it used;
+//   - from a path that was new in a scan to those that it may have been renamed from.
 type lineage struct {
 	db         *store.DB
-	root, path string // the path is a full one
+	root, path string // the path is a full path
 	singleFile bool
 	// current is the content that was last seen at the path, if any was.
 	current   record.Hash
@@ -32,11 +34,14 @@ type lineage struct {
 	// localIntents were worded from the file's own text, with no model.
 	localIntents []string
 
+	versions map[record.Hash]*version // those that have been loaded
+
+	// todo holds the subjects whose requests are still to be read.
 	todo     []record.Key
 	followed map[record.Key]bool
 	known    map[record.QuestionRef]bool
-	// traced holds the paths whose entries in scans have been read.
-	traced map[string]bool
+	// walked holds the paths whose entries in scans have been read.
+	walked map[string]bool
 }
 
 func lineageOf(db *store.DB, root string, entry record.Entry) (*lineage, error) {
@@ -44,7 +49,10 @@ func lineageOf(db *store.DB, root string, entry record.Entry) (*lineage, error) 
 	if err != nil {
 		return nil, err
 	}
-	l := &lineage{db: db, root: root, followed: map[record.Key]bool{}, known: map[record.QuestionRef]bool{}, traced: map[string]bool{}}
+	l := &lineage{
+		db: db, root: root, versions: map[record.Hash]*version{},
+		followed: map[record.Key]bool{}, known: map[record.QuestionRef]bool{}, walked: map[string]bool{},
+	}
 	l.singleFile = len(scans) > 0 && scans[len(scans)-1].SingleFile
 	l.path = record.FullPath(root, l.singleFile, entry.Path)
 
@@ -60,23 +68,29 @@ func lineageOf(db *store.DB, root string, entry record.Entry) (*lineage, error) 
 			return nil, err
 		}
 	}
-	// The hash of a failed file is that of the result it kept.
-	if entry.Hash != (record.Hash{}) && (entry.Failed == "" || l.current == record.Hash{}) {
+	// A failed file has the hash of the older result that it kept, so a request may know a newer one.
+	if entry.Hash != (record.Hash{}) && (entry.Failed == "" || !l.wasRead()) {
 		l.current = entry.Hash
 	}
 	return l, nil
 }
 
+// wasRead reports whether any content of the file is known.
+func (l *lineage) wasRead() bool { return l.current != (record.Hash{}) }
+
+// see notes that the file had a content at some time.
 func (l *lineage) see(hash record.Hash, at time.Time) {
 	if at.After(l.seenAt) {
-		l.current, l.seenAt = hash, at
+		l.current = hash
+		l.seenAt = at
 	}
 }
 
 func (l *lineage) addVersions(entries []record.Entry) error {
 	keys := make([]record.FileKey, len(entries))
 	for i, e := range entries {
-		if keys[i] = e.ResultKey(); e.Hash != (record.Hash{}) {
+		keys[i] = e.ResultKey()
+		if e.Hash != (record.Hash{}) {
 			l.follow(record.HashSubject(e.Hash))
 		}
 	}
@@ -112,7 +126,8 @@ func (l *lineage) addVersions(entries []record.Entry) error {
 
 func (l *lineage) follow(subject record.Key) {
 	if !l.followed[subject] {
-		l.followed[subject], l.todo = true, append(l.todo, subject)
+		l.followed[subject] = true
+		l.todo = append(l.todo, subject)
 	}
 }
 
@@ -133,11 +148,13 @@ func (l *lineage) addSubject() error {
 }
 
 func (l *lineage) add(q askedQuestion) {
-	asked, f := record.QuestionRef{Request: q.request.ID, File: q.index}, q.file()
+	asked := record.QuestionRef{Request: q.request.ID, File: q.index}
 	if l.known[asked] {
 		return
 	}
-	l.known[asked], l.questions = true, append(l.questions, q)
+	l.known[asked] = true
+	l.questions = append(l.questions, q)
+	f := q.file()
 	if f.Hash == (record.Hash{}) {
 		return
 	}

@@ -26,8 +26,8 @@ type Scope struct {
 	scan  *record.Scan
 	path  string
 	place *query.Place // nil if there is no scan
-	// whole is set for a root that has no files, but only text that callers sent.
-	whole bool
+	// seesAll is set for a root that has no files, but only text that callers sent.
+	seesAll bool
 
 	entries   []record.Entry
 	byPath    map[string]*record.Entry
@@ -56,38 +56,29 @@ func ScopeOf(place *query.Place) (*Scope, error) {
 	return s, nil
 }
 
-// EmptyScope returns the scope of a root that has no scan. It sees no question.
-func EmptyScope(db *store.DB, root string) *Scope {
+// emptyScope returns the scope of a root that has no scan. It sees no question.
+func emptyScope(db *store.DB, root string) *Scope {
 	return &Scope{db: db, scan: &record.Scan{Root: root}}
-}
-
-// TextScope returns the scope of a root that stands for text which callers
-// sent, such as a playground's. It sees all that is recorded under that root.
-func TextScope(db *store.DB, root string) *Scope {
-	return &Scope{db: db, scan: &record.Scan{Root: root}, whole: true}
 }
 
 // Has reports whether the scope holds a file with a result at a path.
 func (s *Scope) Has(path string) bool { return s.byPath[path] != nil }
 
 // Covers reports whether a path in the root is the scope's own, or lies below it.
-func (s *Scope) Covers(path string) bool { return within(path, s.path) }
-
-func within(path, folder string) bool {
-	return folder == "" || strings.HasPrefix(path+"/", folder+"/")
-}
+func (s *Scope) Covers(path string) bool { return record.Within(path, s.path) }
 
 // sees decides whether the scope may see the nth question of a request. It
 // returns the path to show the question under, or "" if it is to be withheld.
 func (s *Scope) sees(r *record.Request, n int) (string, error) {
 	f := &r.Files[n]
-	if s.whole && r.Root == s.scan.Root {
+	if s.seesAll && r.Root == s.scan.Root {
 		return f.Path, nil
 	}
 	path, inRoot := s.relative(r.FullPath(f))
 	if f.Hash == (record.Hash{}) {
 		_, summarized := s.summaries[path]
-		if !inRoot || !summarized || r.Stage != question.Summary.Name() || !strings.HasSuffix(f.Path, "/") {
+		asksForSummary := r.Stage == question.Summary.Name() && strings.HasSuffix(f.Path, "/")
+		if !inRoot || !summarized || !asksForSummary {
 			return "", nil
 		}
 		if own, err := s.listsOwnIntents(r, f); err != nil || !own {
@@ -107,8 +98,8 @@ func (s *Scope) sees(r *record.Request, n int) (string, error) {
 	case here == nil:
 		return "", nil
 	}
-	// An answer is reused only for a view with the very same text, so the question
-	// about an earlier version then shows nothing that the file has lost since.
+	// The question is about an earlier version. It may be shown if the present result
+	// reuses its answer, since the present version then has the very same view.
 	results, err := s.db.Results([]record.FileKey{here.ResultKey()})
 	if err != nil || results[0] == nil || !slices.Contains(results[0].Trail.Requests, record.QuestionRef{Request: r.ID, File: n}) {
 		return "", err
@@ -129,26 +120,25 @@ func (s *Scope) relative(full string) (path string, inRoot bool) {
 	}
 }
 
-// listsOwnIntents reports whether all that a summary was made from is still
-// said of some file or folder in the scope.
+// listsOwnIntents reports whether every intent in the question for a summary still
+// belongs to some file or folder in the scope.
 func (s *Scope) listsOwnIntents(r *record.Request, f *record.RequestFile) (bool, error) {
 	intents, err := s.intents()
 	if err != nil {
 		return false, err
 	}
-	views, err := requestlog.LoadViews(s.db, []record.Key{f.View})
+	listed, err := requestlog.ViewSpans(s.db, f)
 	if errors.Is(err, store.ErrNotFound) {
 		return false, nil
 	} else if err != nil {
 		return false, requestlog.Damaged(r.ID, err)
 	}
-	listed := irindex.Render(r.ID, views[0]).Spans()
 	isForeign := func(span irindex.Span) bool { return span.Type == irindex.Interpolation && !intents[span.Text] }
 	return !slices.ContainsFunc(listed, isForeign), nil
 }
 
-// loadIntents returns what is said of the scope's files and folders, both as it
-// is stored and as it is masked for a model. A stale summary may speak of others.
+// loadIntents returns the intents of the scope's files and folders, both as stored and
+// as masked for a model. It leaves out summaries that may describe other files.
 func (s *Scope) loadIntents() (map[string]bool, error) {
 	intents := map[string]bool{}
 	add := func(intent string) {

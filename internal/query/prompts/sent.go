@@ -1,192 +1,108 @@
 package prompts
 
 import (
-	"cmp"
+	"crypto/sha256"
+	"errors"
 	"fmt"
-	"slices"
-	"strings"
-	"time"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
 
-	"irisd/internal/dispatch/requestlog"
+	"irisd/internal/query"
 	"irisd/internal/record"
-	"irisd/internal/source/secret"
-	"irisd/irindex"
-	"irisd/stages/question"
+	"irisd/store"
 )
 
-// A Sighting is a request that held a line, or some of it.
-type Sighting struct {
-	Request string    `json:"request"`
-	Sent    time.Time `json:"sent"`
-	Model   string    `json:"model"`
-	Server  string    `json:"server,omitempty"`
-	Stage   string    `json:"stage"`
-	// Error is why the request failed, and Unfinished says that its outcome was
-	// never recorded. It may have arrived in either case.
-	Error      string `json:"error,omitempty"`
-	Unfinished bool   `json:"unfinished,omitempty"`
-
-	// Path, which is a full one, Hash and Line say where the line then was.
+// A Line is all that is known of where one line of a file has been.
+type Line struct {
+	// Path is a full path. Hash and Text are of the file as it was last scanned,
+	// with secrets masked, and are missing if no scan has read it.
 	Path string      `json:"path"`
-	Hash record.Hash `json:"hash"`
 	Line int         `json:"line"`
-	// Was is the line as it then read, if it has been edited since.
-	Was string `json:"was,omitempty"`
+	Hash record.Hash `json:"hash,omitzero"`
+	Text string      `json:"text"`
+	// Changed says that the file on disk has other content, and Gone that it was
+	// deleted. Neither is set for a file of a git URL.
+	Changed bool `json:"changed"`
+	Gone    bool `json:"gone,omitempty"`
 
-	// Whole says that all of the line as it now reads was sent, but for white
-	// space. Text is the line, or else the values that were taken from it.
-	Whole bool   `json:"whole"`
-	Text  string `json:"text"`
+	Sent     bool      `json:"sent"`
+	Requests []Sending `json:"requests"`
 }
 
-// sightings also returns the line's text, which is unknown for a file that was
-// never read.
-func (l *lineage) sightings(line int) (text string, found []Sighting, err error) {
-	found = []Sighting{}
-	if l.current == (record.Hash{}) {
-		return "", found, nil
-	}
-	versions := map[record.Hash]*version{}
-	now, err := l.version(l.current, l.path, versions)
-	if err != nil {
-		return "", nil, err
-	}
-	if line < 1 || line > len(now.lines) {
-		return "", nil, fmt.Errorf("%s has no line %d as it was last scanned; give one from 1 to %d, or scan again", l.path, line, len(now.lines))
-	}
-	text = now.lines[line-1]
-	for _, q := range l.questions {
-		f := q.file()
-		if f.Hash == (record.Hash{}) || q.request.NotSent {
-			continue
-		}
-		then, err := l.version(f.Hash, f.Path, versions)
-		if err != nil {
-			return "", nil, requestlog.Damaged(q.request.ID, err)
-		}
-		spans, err := l.spans(q)
-		if err != nil {
-			return "", nil, err
-		}
-		for _, n := range then.counterparts(now, line) {
-			if sent, whole := then.sentOf(n, spans); sent != "" {
-				s := q.sighting(q.request.FullPath(f), f.Hash, n, sent)
-				if s.Whole = whole; squeeze(then.lines[n-1]) != squeeze(text) {
-					s.Was, s.Whole = then.lines[n-1], false
-				}
-				found = append(found, s)
-				break
-			}
-		}
-	}
-	inSummaries, err := l.inSummaries(line, text)
-	if err != nil {
-		return "", nil, err
-	}
-	inTraces, err := l.inTraces(line, text)
-	found = append(append(found, inSummaries...), inTraces...)
-	slices.SortStableFunc(found, func(a, b Sighting) int { return cmp.Or(b.Sent.Compare(a.Sent), cmp.Compare(a.Request, b.Request)) })
-	return text, found, err
-}
-
-func (q askedQuestion) sighting(path string, hash record.Hash, line int, text string) Sighting {
-	r := q.request
-	return Sighting{
-		Request: r.ID, Sent: r.Sent, Model: r.Model, Server: r.Server, Stage: r.Stage, Error: r.Error, Unfinished: !r.Ended(),
-		Path: path, Hash: hash, Line: line, Text: text,
-	}
-}
-
-func (l *lineage) version(hash record.Hash, path string, loaded map[record.Hash]*version) (*version, error) {
-	if loaded[hash] == nil {
-		source, err := l.db.Source(hash)
-		if err != nil {
-			return nil, err
-		}
-		loaded[hash] = newVersion(path, source)
-	}
-	return loaded[hash], nil
-}
-
-// spans returns those of a question's view alone.
-func (l *lineage) spans(q askedQuestion) ([]irindex.Span, error) {
-	views, err := requestlog.LoadViews(l.db, []record.Key{q.file().View})
-	if err != nil {
-		return nil, requestlog.Damaged(q.request.ID, err)
-	}
-	return irindex.Render(q.request.ID, views[0]).Spans(), nil
-}
-
-// inSummaries finds a line in the intents that were sent for the summary of a
-// folder. They have no origin, so it goes by their words: the local analyst
-// words an intent from a file's comments, and a model may repeat one.
-func (l *lineage) inSummaries(line int, text string) ([]Sighting, error) {
-	var subjects []record.Key
-	for _, intent := range l.localIntents {
-		subjects = append(subjects, record.IntentSubject(intent))
-	}
-	folders := map[string]bool{}
-	for folder := l.path; strings.Contains(folder, "/"); {
-		folder = record.FolderOf(folder)
-		folders[folder], subjects = true, append(subjects, record.PathSubject(folder))
-	}
-	var found []Sighting
-	seen := map[string]bool{}
-	for _, subject := range subjects {
-		requests, err := l.db.RequestsAbout(subject)
-		if err != nil {
-			return nil, err
-		}
-		for i := range requests {
-			r := &requests[i]
-			for n := 0; n < len(r.Files) && !seen[r.ID] && !r.NotSent; n++ {
-				q, above := askedQuestion{r, n}, folders[r.FullPath(&r.Files[n])]
-				if !above && len(l.localIntents) == 0 {
-					continue
-				}
-				spans, err := l.spans(q)
-				if err != nil {
-					return nil, err
-				}
-				if at := slices.IndexFunc(spans, func(s irindex.Span) bool {
-					own := slices.ContainsFunc(l.localIntents, func(intent string) bool {
-						return s.Text == intent || s.Text == secret.MaskText(intent)
-					})
-					return s.Key == "intent" && (own || above) && echoes(s.Text, text, own)
-				}); at >= 0 {
-					seen[r.ID], found = true, append(found, q.sighting(l.path, l.current, line, spans[at].Text))
-				}
-			}
-		}
-	}
-	return found, nil
-}
-
-// inTraces finds a line in the replayed calls that no scan made. Nothing says
-// where their text is from, so it goes by the whole of a line of several words.
-func (l *lineage) inTraces(line int, text string) (found []Sighting, err error) {
-	if len(question.Words(text)) < 2 {
-		return nil, nil
-	}
-	requests, err := l.db.RequestsAbout(requestlog.TraceSubject)
+// FindLine returns the requests that held a line of a file as it was last
+// scanned, newest first. The target is a path on this machine or in a root. It
+// need not be in the latest scan: it may be deleted, ignored, or from a killed scan.
+func FindLine(db *store.DB, target string, line int) (*Line, error) {
+	root, entry, absent, err := locateEntry(db, target)
 	if err != nil {
 		return nil, err
 	}
-	for _, r := range requests {
-		p, err := requestlog.Load(l.db, r.ID)
-		if err != nil {
-			return nil, err
-		}
-		// A replay masks more than the stored line shows.
-		replayed := squeeze(strings.Join(p.IR.Texts(), ""))
-		for _, sent := range []string{text, secret.MaskText(text)} {
-			if !r.NotSent && strings.Contains(replayed, squeeze(sent)) {
-				s := askedQuestion{request: &r}.sighting(l.path, l.current, line, strings.TrimSpace(sent))
-				s.Whole = sent == text
-				found = append(found, s)
-				break
+	l, err := lineageOf(db, root, entry)
+	if err != nil {
+		return nil, err
+	}
+	onDisk, readErr := hashOnDisk(l.path)
+	if !l.wasRead() && readErr == nil {
+		// No scan has read it here, but it may be a copy of a file that one has.
+		if _, err := db.Source(onDisk); err == nil {
+			entry.Hash = onDisk
+			entry.Failed = ""
+			l, err = lineageOf(db, root, entry)
+			if err != nil {
+				return nil, err
 			}
 		}
 	}
+	if !l.wasRead() && absent != nil {
+		return nil, absent
+	}
+	found := &Line{Path: l.path, Line: line, Hash: l.current, Requests: []Sending{}}
+	if l.wasRead() {
+		if err := l.search(found); err != nil {
+			return nil, err
+		}
+	}
+	found.Sent = len(found.Requests) > 0
+	found.Changed = readErr == nil && l.wasRead() && onDisk != l.current
+	found.Gone = filepath.IsAbs(l.path) && errors.Is(readErr, os.ErrNotExist)
 	return found, nil
+}
+
+// locateEntry returns a target's entry in the latest scan. If there is none, it
+// returns one with only a path, and absent says why.
+func locateEntry(db *store.DB, target string) (root string, entry record.Entry, absent, err error) {
+	place, err := query.Locate(db, target)
+	if missing, ok := errors.AsType[*query.NotScanned](err); ok {
+		return record.FolderOf(missing.Path), record.Entry{Path: path.Base(missing.Path)}, err, nil
+	} else if err != nil {
+		return "", entry, nil, err
+	}
+	entries, absent := place.Entries()
+	switch {
+	case absent != nil:
+		return place.Scan.Root, record.Entry{Path: place.Path}, absent, nil
+	case !place.IsFile(entries):
+		return "", entry, nil, fmt.Errorf("%s is a folder; name a file in it", target)
+	}
+	return place.Scan.Root, entries[0], nil, nil
+}
+
+func hashOnDisk(path string) (record.Hash, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return record.Hash{}, err
+	}
+	if !info.Mode().IsRegular() {
+		return record.Hash{}, os.ErrInvalid
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return record.Hash{}, err
+	}
+	defer file.Close()
+	digest := sha256.New()
+	_, err = io.Copy(digest, file)
+	return record.Hash(digest.Sum(nil)), err
 }

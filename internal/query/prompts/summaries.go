@@ -17,8 +17,8 @@ import (
 )
 
 // Summaries returns the masked summaries of the scope's own folder and then of
-// those below it. Where a model's is from before a file was deleted or excluded,
-// it may describe that file, so the local analyst words one in its place.
+// those below it. A model's summary from before a file was deleted or excluded may
+// describe that file, so the local analyst words one in its place.
 func (s *Scope) Summaries() ([]query.Summary, error) {
 	_, all, err := s.place.Contents()
 	if err != nil {
@@ -32,7 +32,7 @@ func (s *Scope) Summaries() ([]query.Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A folder comes after its parent in the order of paths.
+	// A folder sorts after its parent, so going backward summarizes children first.
 	for i := range slices.Backward(all) {
 		summary := &all[i]
 		name := secret.Mask(strings.TrimSuffix(path.Base(path.Join(s.scan.Root, summary.Path)), ".git"))
@@ -45,7 +45,7 @@ func (s *Scope) Summaries() ([]query.Summary, error) {
 		if parent := record.FolderOf(summary.Path); i > 0 && foreign[parent] {
 			child := record.Child{Name: name + "/", Intent: summary.Text}
 			for _, e := range s.entries {
-				if within(e.Path, summary.Path) {
+				if record.Within(e.Path, summary.Path) {
 					child.Files++
 				}
 			}
@@ -74,9 +74,9 @@ func (s *Scope) filesOf(folders map[string]bool) (children map[string][]record.C
 	return children, stale, nil
 }
 
-// foreignSummaries returns the folders whose stale summaries were made from
-// files that the scope lacks, or from a scan that is no longer stored, and the
-// folders above those.
+// foreignSummaries returns the folders whose summaries may describe files that the
+// scope lacks, and the folders above those. It looks for the scan that made each
+// stale summary. If that scan is no longer stored, the summary counts as foreign.
 func (s *Scope) foreignSummaries() (map[string]bool, error) {
 	untraced := maps.Clone(s.summaries)
 	maps.DeleteFunc(untraced, func(_ string, summary record.Summary) bool { return !summary.Stale })
@@ -104,7 +104,7 @@ func (s *Scope) foreignSummaries() (map[string]bool, error) {
 				continue
 			}
 			delete(untraced, folder)
-			if slices.ContainsFunc(lost, func(e record.Entry) bool { return within(e.Path, folder) }) {
+			if slices.ContainsFunc(lost, func(e record.Entry) bool { return record.Within(e.Path, folder) }) {
 				folders = append(folders, folder)
 			}
 		}

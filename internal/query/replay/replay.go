@@ -1,7 +1,8 @@
 // Package replay sends a recorded call again, with its schema, another or none.
 //
 // It sends only through the client that it is given, so a recording never
-// chooses where its prompt goes. Secrets are masked in all that it sends.
+// chooses where its prompt goes. Secrets are masked in all that it sends, and
+// each request is recorded as one that belongs to no scan.
 package replay
 
 import (
@@ -14,15 +15,37 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/uuid"
+
+	"irisd/internal/dispatch/requestlog"
+	"irisd/internal/record"
+	"irisd/internal/source/rules"
 	"irisd/internal/source/secret"
+	"irisd/irindex"
 	"irisd/llm"
 	"irisd/llm/schema"
 	"irisd/llm/trace"
+	"irisd/store"
 )
 
-// A completer answers one request. It is safe for concurrent use.
-type completer interface {
-	Complete(context.Context, llm.Request) (llm.Reply, error)
+// A Replay says what to send again, and where to.
+type Replay struct {
+	Call     trace.Call
+	Variants []Variant
+	// Stored is the prompt that the call was made from. If it is nil, the requests
+	// are recorded under Root instead.
+	Stored *requestlog.Prompt
+	Root   string
+
+	Client *llm.Client
+	Model  string // the client's
+	// Rules are the user's settings for which files to leave out.
+	Rules rules.Settings
+	// Secrets are masked besides whatever looks like one.
+	Secrets []string
+	// Budget may be nil, and so may Sending, which is called once all is checked.
+	Budget  *Budget
+	Sending func()
 }
 
 // A Variant is one way to send a call.
@@ -43,111 +66,45 @@ func Original(call trace.Call) Variant {
 // NoSchema is the call with nothing but its prompt to shape the answer.
 func NoSchema() Variant { return Variant{Name: "no schema"} }
 
-// An Answer is what came of one variant, or of the recorded call.
-type Answer struct {
-	Variant string `json:"variant"`
-	// Form is how the schema was sent.
-	Form string `json:"form"`
-	Text string `json:"text"`
-	// Error is empty unless the call failed. Text may hold a part even then.
-	Error string `json:"error,omitempty"`
-	// Cause is the error behind Error, if this process made the request.
-	Cause error `json:"-"`
-	// Valid is nil if there was no schema to check against, or no answer.
-	Valid    *bool            `json:"valid"`
-	Problems []schema.Problem `json:"problems"`
-	// Warnings say what the provider's dialect could not express.
-	Warnings []schema.Warning `json:"warnings"`
-	Usage    Usage            `json:"usage"`
-	Seconds  float64          `json:"seconds"`
-}
-
-// Usage is [llm.Usage] with names for JSON.
-type Usage struct {
-	Input       int `json:"input"`
-	CachedInput int `json:"cached_input"`
-	Output      int `json:"output"`
-	Reasoning   int `json:"reasoning"`
-}
-
-func newAnswer(variant string, reply llm.Reply, took time.Duration) Answer {
-	u := reply.Usage
-	return Answer{
-		Variant: variant, Form: reply.Form, Text: reply.Text,
-		Problems: []schema.Problem{}, Warnings: append([]schema.Warning{}, reply.Warnings...),
-		Usage: Usage{u.Input, u.CachedInput, u.Output, u.Reasoning}, Seconds: took.Round(time.Millisecond).Seconds(),
-	}
-}
-
-func (a *Answer) validate(against *schema.Schema) {
-	if against != nil {
-		a.Problems = append(a.Problems, against.Validate([]byte(a.Text))...)
-		a.Valid = new(len(a.Problems) == 0)
-	}
-}
-
-// Recorded returns the call's own answer, validated against its schema.
-func Recorded(call trace.Call) Answer {
-	var took time.Duration
-	if !call.Start.IsZero() {
-		took = max(call.End.Sub(call.Start), 0)
-	}
-	answer := newAnswer("recorded", llm.Reply{Text: call.Output, Form: call.Form, Usage: call.Usage}, took)
-	if answer.Error = call.Error; call.Output != "" {
-		answer.validate(schemaOf(call))
-	}
-	return answer
-}
-
-// schemaOf returns nil if the call has no schema that can be used.
-func schemaOf(call trace.Call) *schema.Schema {
-	parsed, err := schema.Parse(call.Schema)
-	if err != nil {
-		return nil
-	}
-	return parsed
-}
+// A Refusal is the error for a replay that cannot or may not be sent as it is.
+type Refusal struct{ error }
 
 // Run sends the variants at once, and returns their answers in their order. An
 // answer is validated against its variant's schema or, without one, against the
-// call's. The known secrets are masked besides those that look like one.
+// call's.
 //
-// An error means that nothing was sent; a request that fails has an answer that
+// An error means that nothing was sent. A request that fails has an answer that
 // says so.
-func Run(ctx context.Context, client completer, call trace.Call, variants []Variant, known ...string) ([]Answer, error) {
-	if len(call.Messages) == 0 {
-		return nil, errors.New("the call's messages were not recorded, so there is nothing to send; record it again with its inputs")
+func (r *Replay) Run(ctx context.Context, db *store.DB) ([]Answer, error) {
+	if err := r.checkNotExcluded(ctx, db); err != nil {
+		return nil, err
 	}
-	plain := llm.Request{System: secret.MaskText(call.System, known...), Temperature: call.Temperature, MaxOutput: call.MaxOutput}
-	for _, m := range call.Messages {
-		plain.Messages = append(plain.Messages, llm.Message{Role: m.Role, Text: secret.MaskText(m.Text, known...)})
+	requests, err := r.requests()
+	if err != nil {
+		return nil, Refusal{err}
 	}
-	name := cmp.Or(schemaName.FindString(secret.Mask(call.SchemaName, known...)), "answer")
-
-	requests, checks := make([]llm.Request, len(variants)), make([]*schema.Schema, len(variants))
-	for i, variant := range variants {
-		if requests[i] = plain; variant.Schema == nil {
-			checks[i] = schemaOf(call)
-			continue
-		}
-		requests[i].Schema = &llm.Schema{Name: name, JSON: secret.MaskSchema(variant.Schema, known...)}
-		var err error
-		if checks[i], err = schema.Parse(requests[i].Schema.JSON); err != nil {
-			return nil, fmt.Errorf("%s: %w", variant.Name, err)
+	send := func(request llm.Request) (llm.Reply, error) { return r.send(ctx, db, request) }
+	if r.Budget != nil {
+		send, err = r.Budget.reserve(r.Call, len(requests), send)
+		if err != nil {
+			return nil, err
 		}
 	}
-
-	answers := make([]Answer, len(variants))
+	if r.Sending != nil {
+		r.Sending()
+	}
+	answers := make([]Answer, len(requests))
 	var running sync.WaitGroup
-	for i, variant := range variants {
+	for i, request := range requests {
 		running.Go(func() {
 			start := time.Now()
-			reply, err := client.Complete(ctx, requests[i])
-			if answers[i] = newAnswer(variant.Name, reply, time.Since(start)); err != nil {
+			reply, err := send(request.Request)
+			answers[i] = newAnswer(r.Variants[i].Name, reply, time.Since(start))
+			if err != nil {
 				answers[i].Error = err.Error()
 				answers[i].Cause = err
 			} else {
-				answers[i].validate(checks[i])
+				answers[i].validate(request.validator)
 			}
 		})
 	}
@@ -155,5 +112,77 @@ func Run(ctx context.Context, client completer, call trace.Call, variants []Vari
 	return answers, nil
 }
 
+// A variantRequest is what is sent for one variant, and the schema for its answer.
+type variantRequest struct {
+	llm.Request
+	validator *schema.Schema
+}
+
 // schemaName matches a name that every provider accepts.
 var schemaName = regexp.MustCompile(`[A-Za-z][\w-]{0,63}`)
+
+// requests returns a masked request for each variant.
+func (r *Replay) requests() ([]variantRequest, error) {
+	call := r.Call
+	if len(call.Messages) == 0 {
+		return nil, errors.New("the call's messages were not recorded, so there is nothing to send; record it again with its inputs")
+	}
+	plain := llm.Request{System: secret.MaskText(call.System, r.Secrets...), Temperature: call.Temperature, MaxOutput: call.MaxOutput}
+	for _, m := range call.Messages {
+		plain.Messages = append(plain.Messages, llm.Message{Role: m.Role, Text: secret.MaskText(m.Text, r.Secrets...)})
+	}
+	name := cmp.Or(schemaName.FindString(secret.Mask(call.SchemaName, r.Secrets...)), "answer")
+
+	var requests []variantRequest
+	for _, variant := range r.Variants {
+		if variant.Schema == nil {
+			requests = append(requests, variantRequest{plain, schemaOf(call)})
+			continue
+		}
+		request := plain
+		request.Schema = &llm.Schema{Name: name, JSON: secret.MaskSchema(variant.Schema, r.Secrets...)}
+		parsed, err := schema.Parse(request.Schema.JSON)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", variant.Name, err)
+		}
+		requests = append(requests, variantRequest{request, parsed})
+	}
+	return requests, nil
+}
+
+// send records a request, sends it, and records its outcome.
+func (r *Replay) send(ctx context.Context, db *store.DB, request llm.Request) (reply llm.Reply, err error) {
+	system := irindex.New().Value("instructions", request.System)
+	recorded, err := r.record(db, request, system)
+	if err != nil {
+		return reply, fmt.Errorf("the request was not sent, since it could not be recorded: %w", err)
+	}
+	failure := requestlog.Watch(ctx, func(ctx context.Context) (err error) {
+		reply, err = r.Client.Complete(ctx, request)
+		return err
+	})
+	var batch store.Batch
+	err = requestlog.AddOutcome(&batch, recorded, system, reply, failure)
+	if err == nil {
+		err = db.Commit(&batch)
+	}
+	return reply, cmp.Or(failure, err)
+}
+
+func (r *Replay) record(db *store.DB, request llm.Request, system *irindex.Prompt) (*record.Request, error) {
+	described, err := r.Client.Describe(request, false)
+	if err != nil {
+		return nil, err
+	}
+	var batch store.Batch
+	recorded := &record.Request{ID: uuid.NewString(), Sent: time.Now().UTC(), Model: r.Model, Server: r.Client.Server()}
+	if r.Stored != nil {
+		err = requestlog.AddReplay(&batch, recorded, r.Stored, system, described)
+	} else {
+		err = requestlog.AddTrace(&batch, recorded, r.Root, request.Messages, system, described)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return recorded, db.Commit(&batch)
+}

@@ -1,6 +1,7 @@
 package replay_test
 
 import (
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"irisd/internal/query/replay"
 	"irisd/llm"
 	"irisd/llm/trace"
+	"irisd/store"
 )
 
 const password = "a password of four words"
@@ -20,12 +22,17 @@ var call = trace.Call{
 	Output:   `{"n":"three"}`,
 }
 
-func clientOf(t *testing.T, server *fakellm.Server) *llm.Client {
+func run(t *testing.T, server *fakellm.Server, call trace.Call, variants ...replay.Variant) ([]replay.Answer, error) {
 	client, err := llm.New(llm.Config{Model: "openai:fake", BaseURL: server.URL, APIKey: fakellm.Key})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return client
+	db, err := store.Open(filepath.Join(t.TempDir(), "irisd.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := replay.Replay{Call: call, Variants: variants, Root: "trace.json", Client: client, Secrets: []string{password}}
+	return r.Run(t.Context(), db)
 }
 
 func TestRunSendsVariantsAtOnceAndValidatesEach(t *testing.T) {
@@ -40,7 +47,7 @@ func TestRunSendsVariantsAtOnceAndValidatesEach(t *testing.T) {
 		return fakellm.Response{Text: `{"n":3,"note":null}`, Input: 12, Output: 5}
 	})
 	edited := replay.Variant{Name: "edited", Schema: []byte(`{"type":"object","properties":{"n":{"type":"string","description":"` + password + `"}}}`)}
-	answers, err := replay.Run(t.Context(), clientOf(t, server), call, []replay.Variant{replay.Original(call), edited, replay.NoSchema()}, password)
+	answers, err := run(t, server, call, replay.Original(call), edited, replay.NoSchema())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,7 +69,7 @@ func TestRunSendsVariantsAtOnceAndValidatesEach(t *testing.T) {
 
 func TestRunNeedsMessages(t *testing.T) {
 	server := fakellm.New(t, fakellm.Analyst)
-	if _, err := replay.Run(t.Context(), clientOf(t, server), trace.Call{}, []replay.Variant{replay.NoSchema()}); err == nil {
+	if _, err := run(t, server, trace.Call{}, replay.NoSchema()); err == nil {
 		t.Error("a call with no messages was replayed")
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"irisd/internal/query/prompts/inspect"
+	"irisd/internal/query/prompts"
 	"irisd/internal/record"
 	"irisd/irindex"
 )
@@ -87,7 +87,7 @@ func (r *Report) pieces(ir *irindex.IR, message int) [][]span {
 }
 
 func (r *Report) span(element irindex.Span) span {
-	s := span{Text: element.Text, Origin: "value", Name: inspect.Name(element)}
+	s := span{Text: element.Text, Origin: "value", Name: prompts.ElementName(element)}
 	if element.Type == irindex.Static {
 		s.Origin = "template"
 	}

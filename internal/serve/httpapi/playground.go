@@ -20,7 +20,7 @@ type playground struct {
 	server  *Server
 	models  []*playgroundModel
 	secrets []string
-	// Each run under way holds a place here.
+	// runs limits how many are under way at once.
 	runs chan struct{}
 }
 
@@ -71,7 +71,10 @@ func openCall(call trace.Call) openedCall {
 	for _, m := range call.Messages {
 		d.Messages = append(d.Messages, message(m))
 	}
-	return openedCall{d, call.Name, call.Provider, call.Model, call.Form, append([]string{}, call.Warnings...), replay.Recorded(call)}
+	return openedCall{
+		Draft: d, Name: call.Name, Provider: call.Provider, Model: call.Model, Form: call.Form,
+		Warnings: append([]string{}, call.Warnings...), Recorded: replay.Recorded(call),
+	}
 }
 
 func indented(value json.RawMessage) string {
@@ -86,25 +89,21 @@ func (p *playground) openPrompt(c *call) (any, error) {
 	if c.Get("id") == "" {
 		return nil, refuse(http.StatusBadRequest, "id is missing; choose one from /api/v1/prompts")
 	}
-	excerpt, scope, err := p.server.findPrompt(c, c.Get("id"))
+	shown, err := p.server.showPrompt(c, c.Get("id"))
 	if err != nil {
 		return nil, err
 	}
-	if len(excerpt.Files) == 0 {
+	if len(shown.Files) == 0 {
 		return nil, refuse(http.StatusNotFound, "the prompt %q is about no file that the scan has; choose another", c.Get("id"))
 	}
-	prompt, err := scope.Open(excerpt)
-	if err != nil {
-		return nil, err
+	call := shown.Prompt.Call()
+	call.SpanID = requestlog.SpanID(shown.ID)
+	if shown.Withheld > 0 {
+		call.Warnings = append(call.Warnings, "Left out, as not part of this scan: "+terminal.Count(shown.Withheld, "file")+" of the request, and their answers.")
 	}
-	call := prompt.Call()
-	call.SpanID = requestlog.SpanID(prompt.ID)
-	if excerpt.Withheld > 0 {
-		call.Warnings = append(call.Warnings, "Left out, as not part of this scan: "+terminal.Count(excerpt.Withheld, "file")+" of the request, and their answers.")
-	}
-	// A schema is stored in the dialect that it was sent in, and none as null.
+	// The schema is stored in the dialect that it was sent in, but edited as JSON Schema.
 	call.Schema = nil
-	if parsed, err := schema.Parse(prompt.Schema); err == nil {
+	if parsed, err := schema.Parse(shown.Schema); err == nil {
 		call.Schema = parsed.JSON()
 	}
 	return openCall(call), nil

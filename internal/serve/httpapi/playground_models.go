@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -34,15 +33,14 @@ func (p *playground) addModel(m Model) {
 	}
 	p.models = append(p.models, added)
 	var err error
-	if added.price, err = llm.PriceOf(name, m.Prices); err == nil {
+	added.price, err = llm.PriceOf(name, m.Prices)
+	if err == nil {
 		added.client, err = llm.New(m.Config)
 	}
 	if err != nil {
 		added.Unusable = prompts.Reason(err.Error(), "")
 	}
 }
-
-func (m *playgroundModel) priceOrFree() llm.Price { return *cmp.Or(m.price, &llm.Price{}) }
 
 func (p *playground) find(name string) *playgroundModel {
 	if at := slices.IndexFunc(p.models, func(m *playgroundModel) bool { return m.Name == name }); at >= 0 {
@@ -51,7 +49,7 @@ func (p *playground) find(name string) *playgroundModel {
 	return nil
 }
 
-// model returns one that can be asked.
+// model returns the model with a name, if it can be asked.
 func (p *playground) model(name string) (*playgroundModel, error) {
 	switch m := p.find(name); {
 	case m == nil:

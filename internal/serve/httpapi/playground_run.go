@@ -3,13 +3,11 @@ package httpapi
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"strings"
-	"sync"
 
-	"irisd/internal/dispatch/requestlog"
 	"irisd/internal/query/prompts"
 	"irisd/internal/query/replay"
 	"irisd/internal/record"
@@ -18,11 +16,9 @@ import (
 )
 
 const (
-	// Every answer has a limit, or there would be no most that it could cost.
-	defaultMaxOutput, mostOutput = 8192, 1 << 20
-	// unseenTokens is room for what a provider adds to a prompt, and
-	// messageTokens for what it adds to each message.
-	unseenTokens, messageTokens = 1024, 16
+	// Every answer has a limit, so that its cost can be reserved.
+	defaultMaxOutput = 8192
+	mostOutput       = 1 << 20
 	// playgroundRoot is the root of recorded requests that are no stored prompt.
 	playgroundRoot = "playground"
 
@@ -38,7 +34,6 @@ type order struct {
 	Without bool   `json:"without_schema"`
 }
 
-// A pricedAnswer has no cost without both a price and the usage.
 type pricedAnswer struct {
 	replay.Answer
 	Cost *float64 `json:"cost_usd"`
@@ -100,105 +95,47 @@ func (p *playground) run(r *http.Request) (any, error) {
 	default:
 		return nil, busy(cap(p.runs), "runs")
 	}
-	call := o.Draft.call()
-	var variants []replay.Variant
-	var sent translation
-	if o.With {
-		if sent = forClient(call.Schema, model.client); sent.Error != "" {
-			return nil, refuse(http.StatusBadRequest, "%s", sent.Error)
-		}
-		variants = append(variants, replay.Variant{Name: withSchema, Schema: call.Schema})
-	}
-	if o.Without {
-		variants = append(variants, replay.Variant{Name: noSchema})
-	}
-	// Once its messages are edited, a call is recorded as text of its own.
-	stored, err := p.server.tracedPrompt(call)
+	prepared, err := p.prepare(o, model)
 	if err != nil {
 		return nil, err
 	}
-	m := &meter{
-		replayer: &requestlog.Replayer{DB: p.server.db, Prompt: stored, Trace: playgroundRoot, Client: model.client, Model: model.Model},
-		account:  p.server.openAccount(), price: model.priceOrFree(), costs: map[string]float64{},
-	}
-	input := mostInput(call) + len(sent.Schema)
-	m.tokens, m.dollars = input+call.MaxOutput, m.price.Ceiling(input, call.MaxOutput)
-
-	// Half a comparison is of little use, so all of it is covered or none is sent.
-	n := len(variants)
-	if err := m.account.Reserve(n*m.tokens, float64(n)*m.dollars); err != nil {
-		return nil, err
-	}
-	answers, err := replay.Run(r.Context(), m, call, variants, p.secrets...)
-	if err != nil {
-		m.account.Settle(-n*m.tokens, -float64(n)*m.dollars)
+	answers, err := prepared.Run(r.Context(), p.server.db)
+	if _, refused := errors.AsType[replay.Refusal](err); refused {
 		return nil, refuse(http.StatusBadRequest, "%v", err)
+	} else if err != nil {
+		return nil, err
 	}
-	priced := make([]pricedAnswer, n)
-	for i, answer := range answers {
+	var priced []pricedAnswer
+	for _, answer := range answers {
 		answer.Error = prompts.Reason(answer.Error, "")
 		answer.Text = prompts.MaskAnswer(answer.Text)
-		if priced[i].Answer = answer; model.price != nil && answer.Usage != (replay.Usage{}) {
-			priced[i].Cost = new(m.costs[answer.Variant])
-		}
-		p.server.metrics.observeSpend("playground", record.Tokens{Input: answer.Usage.Input, Output: answer.Usage.Output}, priced[i].Cost)
+		cost := answer.Cost(model.price)
+		priced = append(priced, pricedAnswer{answer, cost})
+		p.server.metrics.observeSpend("playground", record.Tokens{Input: answer.Usage.Input, Output: answer.Usage.Output}, cost)
 	}
 	return priced, nil
 }
 
-// mostInput counts a token for each byte, which no model exceeds.
-func mostInput(call trace.Call) int {
-	tokens := unseenTokens + len(call.System)
-	for _, m := range call.Messages {
-		tokens += messageTokens + len(m.Text)
+func (p *playground) prepare(o order, model *playgroundModel) (*replay.Replay, error) {
+	r := &replay.Replay{
+		Call: o.Draft.call(), Root: playgroundRoot, Client: model.client, Model: model.Model,
+		Rules: p.server.config.Options.Rules, Secrets: p.secrets,
+		Budget: &replay.Budget{Account: p.server.openAccount(), Price: *cmp.Or(model.price, &llm.Price{})},
 	}
-	return tokens
-}
-
-// A meter charges the requests of one run to an account, in which the first
-// attempt at each is already reserved.
-type meter struct {
-	replayer *requestlog.Replayer
-	account  account
-	price    llm.Price
-	// tokens and dollars are the most that one attempt could cost.
-	tokens  int
-	dollars float64
-
-	mu    sync.Mutex
-	costs map[string]float64 // by variant, of the usage that was reported
-}
-
-// Complete reserves each further attempt, and then settles them all.
-func (m *meter) Complete(ctx context.Context, request llm.Request) (llm.Reply, error) {
-	tokens, dollars := m.tokens, m.dollars // reserved
-	request.BeforeRetry = func(soFar llm.Reply) error {
-		spentTokens, spentDollars := m.spent(soFar)
-		moreTokens, moreDollars := max(0, spentTokens+m.tokens-tokens), max(0, spentDollars+m.dollars-dollars)
-		if err := m.account.Reserve(moreTokens, moreDollars); err != nil {
-			return err
+	if o.With {
+		sent := forClient(r.Call.Schema, model.client)
+		if sent.Error != "" {
+			return nil, refuse(http.StatusBadRequest, "%s", sent.Error)
 		}
-		tokens, dollars = tokens+moreTokens, dollars+moreDollars
-		return nil
+		r.Budget.SchemaSize = len(sent.Schema)
+		r.Variants = append(r.Variants, replay.Variant{Name: withSchema, Schema: r.Call.Schema})
 	}
-	reply, err := m.replayer.Complete(ctx, request)
-	spentTokens, spentDollars := m.spent(reply)
-	if err == nil && reply.Usage == (llm.Usage{}) { // the server does not say
-		spentTokens, spentDollars = tokens, dollars
+	if o.Without {
+		r.Variants = append(r.Variants, replay.Variant{Name: noSchema})
 	}
-	m.account.Settle(spentTokens-tokens, spentDollars-dollars)
-
-	variant := noSchema
-	if request.Schema != nil {
-		variant = withSchema
+	reader, err := p.server.promptReader(&call{})
+	if err == nil {
+		r.Stored, err = reader.OfCall(r.Call)
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.costs[variant] = m.price.Cost(reply.Usage)
-	return reply, err
-}
-
-// spent counts in full an attempt that was lost, as it may have been billed.
-func (m *meter) spent(reply llm.Reply) (tokens int, dollars float64) {
-	return reply.Usage.Input + reply.Usage.Output + reply.Lost*m.tokens, m.price.Cost(reply.Usage) + float64(reply.Lost)*m.dollars
+	return r, err
 }

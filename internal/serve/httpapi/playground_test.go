@@ -11,7 +11,9 @@ import (
 	"testing"
 
 	"irisd/internal/dev/fakellm"
+	"irisd/internal/dev/gittest"
 	"irisd/internal/dispatch/requestlog"
+	"irisd/internal/source/rules"
 	"irisd/llm"
 )
 
@@ -113,6 +115,34 @@ func TestPlaygroundRecordsWhatAStoredPromptBecame(t *testing.T) {
 			t.Errorf("the record holds %q", got)
 		}
 	}
+}
+
+func TestPlaygroundDoesNotResendAnExcludedFile(t *testing.T) {
+	f := newFixture(t, labeller)
+	root := f.scan(t.TempDir(), map[string]string{"cart.py": cart, "plan.py": "def merge(bid):\n    return bid\n"}).Root
+	id := f.get("prompts?path=plan.py").at("items.0.id").Str
+	var opened openedCall
+	f.must(json.Unmarshal(f.page("GET /pages/playground/prompt?id="+id, "").want(200).Body.Bytes(), &opened))
+	before := len(f.model.Calls())
+	wantRefusal := func(when string) {
+		t.Helper()
+		got := f.page(runRoute, orderBody(func(o *order) { o.Draft = opened.Draft })).want(400).at("error").Str
+		if !strings.Contains(got, "plan.py, which is now left out") || len(f.model.Calls()) > before {
+			t.Errorf("%s, the error is %q and %d requests were sent", when, got, len(f.model.Calls())-before)
+		}
+	}
+
+	paths, err := rules.ParsePaths(nil, []string{"plan.py"})
+	f.must(err)
+	f.config.Options.Rules.Paths = paths
+	wantRefusal("with the user's settings")
+	f.config.Options.Rules = rules.Settings{}
+
+	gittest.Write(t, root, map[string]string{rules.FileName: `exclude = ["plan.py"]`})
+	wantRefusal("with the repository's rules")
+	f.scan(root, nil)
+	before = len(f.model.Calls())
+	wantRefusal("after the next scan")
 }
 
 func TestRefusedRunsSendNothing(t *testing.T) {

@@ -1,4 +1,4 @@
-package inspect
+package prompts
 
 import (
 	"cmp"
@@ -42,7 +42,8 @@ func Compare(before, after *Target) *Diff {
 	d := newDiff()
 	d.compare(comparablePieces(before.IR), comparablePieces(after.IR))
 	if before.Stored != nil && after.Stored != nil {
-		d.Before, d.After = []record.Request{before.Stored.Request}, []record.Request{after.Stored.Request}
+		d.Before = []record.Request{before.Stored.Request}
+		d.After = []record.Request{after.Stored.Request}
 		d.noteSettings(before.Stored, after.Stored)
 	}
 	return d
@@ -50,9 +51,9 @@ func Compare(before, after *Target) *Diff {
 
 func newDiff() *Diff { return &Diff{Notes: []string{}, Changes: []Change{}} }
 
-// comparablePieces gives each image a text that stands for its content.
+// comparablePieces returns an IR's pieces, with a digest as the text of each image.
 func comparablePieces(ir *irindex.IR) []piece {
-	all := pieces(ir)
+	all := piecesOf(ir)
 	for i, p := range all {
 		if p.Type == irindex.Image {
 			var image struct {
@@ -81,15 +82,17 @@ func (r *row) unit() (unit, bool) {
 	return unit{}, false
 }
 
+// compare adds the changes between two prompts, in the order of the later one.
 func (d *Diff) compare(oldPieces, newPieces []piece) {
-	before, after := rowsOf(oldPieces), rowsOf(newPieces)
+	before := rowsOf(oldPieces)
+	after := rowsOf(newPieces)
 	align(before, after)
 	renumbered := map[unit]string{}
 	for _, r := range before {
 		if old, ok := r.unit(); ok {
 			renumbered[old] = "gone"
-			if r.twin != nil {
-				current, _ := r.twin.unit()
+			if r.match != nil {
+				current, _ := r.match.unit()
 				renumbered[old] = current.id
 			}
 		}
@@ -98,35 +101,35 @@ func (d *Diff) compare(oldPieces, newPieces []piece) {
 	next := 0
 	removeUpTo := func(stop func(*row) bool) {
 		for ; next < len(before) && !stop(before[next]); next++ {
-			if r := before[next]; r.twin == nil {
+			if r := before[next]; r.match == nil {
 				d.wholeRow("removed", r)
 			}
 		}
 	}
 	for _, r := range after {
-		removeUpTo(func(old *row) bool { return old.twin != nil && !old.twin.moved })
-		if r.twin == nil {
+		removeUpTo(func(old *row) bool { return old.match != nil && !old.match.moved })
+		if r.match == nil {
 			d.wholeRow("added", r)
 			continue
 		}
 		if !r.moved {
 			next++
-		} else if i := slices.IndexFunc(r.pieces, says); i >= 0 {
-			old := r.twin.pieces[slices.IndexFunc(r.twin.pieces, says)]
+		} else if i := slices.IndexFunc(r.pieces, isContent); i >= 0 {
+			old := r.match.pieces[slices.IndexFunc(r.match.pieces, isContent)]
 			d.add("moved", &old, &r.pieces[i], r)
 		}
-		d.compareRows(r.twin, r, renumbered)
+		d.compareRows(r.match, r, renumbered)
 	}
 	removeUpTo(func(*row) bool { return false })
 }
 
-func says(p piece) bool { return !p.isLayout() && !p.isNumbering() }
-
 func (d *Diff) wholeRow(kind string, r *row) {
 	for _, p := range r.pieces {
-		if says(p) && kind == "added" {
+		switch {
+		case !isContent(p):
+		case kind == "added":
 			d.add(kind, nil, &p, r)
-		} else if says(p) {
+		default:
 			d.add(kind, &p, nil, r)
 		}
 	}
@@ -135,21 +138,20 @@ func (d *Diff) wholeRow(kind string, r *row) {
 func (d *Diff) compareRows(before, after *row, renumbered map[unit]string) {
 	a := slices.DeleteFunc(slices.Clone(before.pieces), func(p piece) bool { return p.isLayout() })
 	b := slices.DeleteFunc(slices.Clone(after.pieces), func(p piece) bool { return p.isLayout() })
-	hunks := lcs.DiffLines(meanings(a, renumbered), meanings(b, nil))
-	i, j := 0, 0
-	for _, h := range append(hunks, lcs.Diff{Start: len(a), End: len(a), ReplStart: len(b), ReplEnd: len(b)}) {
-		for ; i < h.Start; i, j = i+1, j+1 {
-			if a[i].Text != b[j].Text {
+	next := 0 // in a
+	for _, h := range diffTexts(meanings(a, renumbered), meanings(b, nil)) {
+		for i := next; i < h.Start; i++ {
+			if a[i].Text != b[i+h.ReplStart-h.Start].Text {
 				d.Renumbered++
 			}
 		}
 		d.replace(a[h.Start:h.End], b[h.ReplStart:h.ReplEnd], after)
-		i, j = h.End, h.ReplEnd
+		next = h.End
 	}
 }
 
-// meanings returns what each piece says, apart from numbering. References are
-// put into the other prompt's numbers.
+// meanings returns a text to compare for each piece. A piece's own number counts for
+// nothing, and its references are translated into the other prompt's numbers.
 func meanings(pieces []piece, renumbered map[unit]string) []string {
 	texts := make([]string, len(pieces))
 	for i, p := range pieces {
@@ -190,16 +192,15 @@ func (d *Diff) replace(removed, added []piece, in *row) {
 }
 
 func (d *Diff) add(kind string, before, after *piece, in *row) {
-	c, shown := Change{Kind: kind}, after
+	shown := cmp.Or(after, before)
+	c := Change{Kind: kind, Name: shown.name}
 	if before != nil {
 		c.Before = &before.Span
 	}
 	if after != nil {
 		c.After = &after.Span
-	} else {
-		shown = before
 	}
-	if c.Name = shown.name; c.Name != "imports.import" && shown.Text != in.lead {
+	if c.Name != "imports.import" && shown.Text != in.lead {
 		c.Within, _, _ = strings.Cut(in.lead, "\n")
 	}
 	d.Changes = append(d.Changes, c)
@@ -214,7 +215,8 @@ func (c *Change) Lines() []string {
 		}
 		return slices.Collect(strings.Lines(s.Text))
 	}
-	before, after := split(c.Before), split(c.After)
+	before := split(c.Before)
+	after := split(c.After)
 	var marked []string
 	mark := func(sign string, lines []string) {
 		for _, line := range lines {
@@ -225,7 +227,8 @@ func (c *Change) Lines() []string {
 		mark("~ ", after[:min(1, len(after))])
 	}
 	hunks := lcs.DiffLines(before, after)
-	if c.Kind == "changed" && len(hunks) == 0 { // the same numbers, for other declarations
+	if c.Kind == "changed" && len(hunks) == 0 {
+		// The numbers are the same, but they refer to other declarations.
 		hunks = []lcs.Diff{{End: len(before), ReplEnd: len(after)}}
 	}
 	for _, h := range hunks {

@@ -1,22 +1,25 @@
-package prompts
+package requestlog
 
 import (
 	"fmt"
 	"slices"
 
-	"irisd/internal/dispatch/requestlog"
 	"irisd/internal/record"
 	"irisd/store"
 )
 
+// JobOwner returns the key that batch jobs are stored under. It keeps a scan from
+// waiting for the jobs of another root, model or server.
+func JobOwner(root, model, server string) record.Key { return record.KeyOf(root, model, server) }
+
 // Abandon forgets the batch that holds a request, so that scans ask its
 // questions again. Its requests stay on record, and the provider is not told.
 func Abandon(db *store.DB, id string) (*record.Job, error) {
-	held, err := requestlog.Request(db, id)
+	held, err := Find(db, id)
 	if err != nil {
 		return nil, err
 	}
-	jobs, err := db.Jobs(requestlog.JobOwner(held.Root, held.Model, held.Server))
+	jobs, err := db.Jobs(JobOwner(held.Root, held.Model, held.Server))
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package inspect_test
+package prompts_test
 
 import (
 	"fmt"
@@ -8,14 +8,14 @@ import (
 	"strings"
 	"testing"
 
-	"irisd/internal/query/prompts/inspect"
+	"irisd/internal/query/prompts"
 	"irisd/internal/text/tokens"
 	"irisd/irindex"
 	"irisd/stages/question"
 )
 
 // request outlines functions, each given as "name" or "name>name it uses".
-func request(functions ...string) *inspect.Target {
+func request(functions ...string) *prompts.Target {
 	var names []string
 	for _, f := range functions {
 		names = append(names, strings.Split(f, ">")[0])
@@ -29,10 +29,10 @@ func request(functions ...string) *inspect.Target {
 		lines = append(lines, line.Text("\n"))
 	}
 	q := &question.Question{Path: "a.go", Form: "go", View: irindex.New().List("declarations", lines)}
-	return &inspect.Target{IR: irindex.Render("", question.Analysis.System(), question.Pack([]*question.Question{q}))}
+	return &prompts.Target{IR: irindex.Render("", question.Analysis.System(), question.Pack([]*question.Question{q}))}
 }
 
-func describe(d *inspect.Diff) string {
+func describe(d *prompts.Diff) string {
 	var parts []string
 	for _, c := range d.Changes {
 		parts = append(parts, fmt.Sprint(c.Kind, " ", c.Name, c.Lines()))
@@ -42,7 +42,7 @@ func describe(d *inspect.Diff) string {
 
 func TestDiffSeesThroughRenumbering(t *testing.T) {
 	before := request("open", "read>open", "write>open", "close")
-	for want, after := range map[string]*inspect.Target{
+	for want, after := range map[string]*prompts.Target{
 		"":                                               before,
 		"added declarations.signature[+ lock]":           request("lock", "open", "read>open", "write>open", "close"),
 		"removed declarations.signature[- read]":         request("open", "write>open", "close"),
@@ -53,7 +53,7 @@ func TestDiffSeesThroughRenumbering(t *testing.T) {
 		// The number is as it was, but now stands for another declaration.
 		"added declarations.signature[+ lock]; changed declarations.uses[- 1 + 1]": request("lock", "open", "read>lock", "write>open", "close"),
 	} {
-		if got := describe(inspect.Compare(before, after)); got != want {
+		if got := describe(prompts.Compare(before, after)); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -69,7 +69,7 @@ func TestDiffAccountsForEveryDeclaration(t *testing.T) {
 	}
 	for range 50 {
 		left, added := some(), some()
-		for _, c := range inspect.Compare(request(left...), request(added...)).Changes {
+		for _, c := range prompts.Compare(request(left...), request(added...)).Changes {
 			if c.Before != nil {
 				i := slices.Index(left, c.Before.Text)
 				left = slices.Delete(left, i, i+1)
@@ -86,17 +86,17 @@ func TestDiffAccountsForEveryDeclaration(t *testing.T) {
 }
 
 func TestOtherPromptsHaveNoNumbering(t *testing.T) {
-	ticket := func(id string) *inspect.Target {
-		return &inspect.Target{IR: irindex.Render("", irindex.New().Text("Ticket ").Value("id", id))}
+	ticket := func(id string) *prompts.Target {
+		return &prompts.Target{IR: irindex.Render("", irindex.New().Text("Ticket ").Value("id", id))}
 	}
-	if got := describe(inspect.Compare(ticket("1"), ticket("2"))); got != "changed id[- 1 + 2]" {
+	if got := describe(prompts.Compare(ticket("1"), ticket("2"))); got != "changed id[- 1 + 2]" {
 		t.Error(got)
 	}
 }
 
 func TestTokensAddUp(t *testing.T) {
 	target := request("open", "read>open", "日本語")
-	cost, texts := inspect.Tokens(target), target.IR.Texts()
+	cost, texts := prompts.Tokens(target), target.IR.Texts()
 	groups, elements := 0, 0
 	for _, g := range cost.Groups {
 		groups += g.Tokens

@@ -1,5 +1,7 @@
 package prompts
 
+// This file decides whether a line is in an earlier version of its file, or in a prompt.
+
 import (
 	"slices"
 	"strings"
@@ -18,48 +20,42 @@ type version struct {
 	lines        []string
 }
 
-func newVersion(path, source string) *version {
-	return &version{path: path, source: source, lines: strings.Split(strings.TrimSuffix(source, "\n"), "\n")}
-}
-
-// counterparts returns the lines of v that a line of another version may be.
-// That is the one that a diff pairs it with, or else any that it may have been
-// moved from or edited from.
-func (v *version) counterparts(other *version, line int) []int {
-	if v == other {
+// counterparts returns the numbers that a line of a later version may have had in v.
+// That is the number that a diff pairs it with. If the diff shows it as new, it is
+// those of the lines that it may have been moved or edited from.
+func (v *version) counterparts(later *version, line int) []int {
+	if v == later {
 		return []int{line}
 	}
-	return mapLine(squeezeAll(v.lines), squeezeAll(other.lines), line-1, func(old int) bool {
-		return resembles(v.lines[old], other.lines[line-1])
-	})
-}
-
-// mapLine takes an index into after, and returns numbers of lines in before.
-func mapLine(before, after []string, at int, resembles func(old int) bool) []int {
+	before := squeezeAll(v.lines)
+	after := squeezeAll(later.lines)
+	at := line - 1
 	shift := 0
 	for _, hunk := range lcs.DiffLines(before, after) {
 		if at < hunk.ReplStart {
 			break
 		}
-		if shift = hunk.End - hunk.ReplEnd; at >= hunk.ReplEnd {
+		shift = hunk.End - hunk.ReplEnd
+		if at >= hunk.ReplEnd {
 			continue
 		}
-		moved, edited := []int{}, []int{}
+		var moved, edited []int
 		for old, text := range before {
 			if text == after[at] {
 				moved = append(moved, old+1)
-			} else if old >= hunk.Start && old < hunk.End && resembles(old) {
+			} else if old >= hunk.Start && old < hunk.End && resembles(v.lines[old], later.lines[at]) {
 				edited = append(edited, old+1)
 			}
 		}
 		return append(moved, edited...)
 	}
-	return []int{at + shift + 1}
+	return []int{line + shift}
 }
 
 // resembles reports whether half of the shorter line's words are in the other.
 func resembles(a, b string) bool {
-	few, many := question.Words(a), question.Words(b)
+	few := question.Words(a)
+	many := question.Words(b)
 	if len(few) > len(many) {
 		few, many = many, few
 	}
@@ -77,7 +73,8 @@ func (v *version) sentOf(line int, spans []irindex.Span) (text string, whole boo
 		if all == "" || at == nil || at.Hash == "" || line < at.Line || line > at.EndLine {
 			continue
 		}
-		// A range may hold lines that gave nothing to the value.
+		// A value's range may have lines that it took nothing from: those of a comment
+		// that have no word, and those inside a signature that are only a comment.
 		switch s.Key {
 		case "source":
 		case "about", "comment":
@@ -99,7 +96,8 @@ func (v *version) sentOf(line int, spans []irindex.Span) (text string, whole boo
 	return strings.Join(parts, " … "), false
 }
 
-// hasCode reports whether a line holds more than comments, or may.
+// hasCode reports whether a line holds more than comments. In an unknown
+// language any line may.
 func (v *version) hasCode(line int) bool {
 	language := outline.Detect(v.path, func() string { return v.source })
 	if language == nil {
@@ -112,18 +110,21 @@ func (v *version) hasCode(line int) bool {
 	})
 }
 
-// echoes reports whether an intent repeats words of a line. Less is evidence
-// if the intent is known to have been worded from the line's file.
-func echoes(intent, line string, own bool) bool {
-	said, words := question.Words(strings.ToLower(intent)), question.Words(strings.ToLower(line))
+// repeatsWords reports whether an intent has four words in a row of a line. Less is
+// enough if the intent was worded from the line's own file: two words, or only the
+// line's first if the intent ends with it.
+func repeatsWords(intent, line string, fromFile bool) bool {
+	said := question.Words(strings.ToLower(intent))
+	words := question.Words(strings.ToLower(line))
 	if len(said) == 0 || len(words) == 0 {
 		return false
 	}
 	run := 4
-	if own {
-		if run = min(2, len(words)); words[0] == said[len(said)-1] {
+	if fromFile {
+		if words[0] == said[len(said)-1] {
 			return true
 		}
+		run = min(2, len(words))
 	}
 	text := " " + strings.Join(said, " ") + " "
 	for i := 0; i+run <= len(words); i++ {
@@ -134,6 +135,7 @@ func echoes(intent, line string, own bool) bool {
 	return false
 }
 
+// squeeze removes all white space.
 func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
 
 func squeezeAll(lines []string) []string {

@@ -1,5 +1,10 @@
-// Package prompts answers what was sent to a model, from the database alone: the
-// requests behind a result, those that held a line, and what a report may show of one.
+// Package prompts answers what was sent to a model, from the database alone.
+//
+//	list, find, target  choose requests, and open one or an IR file
+//	tokens, diff        count and compare prompts, element by element
+//	sent, lineage       find the requests that held a line of a file
+//	scope, excerpt      cut a request down to what a report or a server may show
+//	reader              lists and shows such excerpts for a server
 package prompts
 
 import (
@@ -8,14 +13,17 @@ import (
 	"slices"
 	"strings"
 
+	"irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/store"
 )
 
 // A Filter selects requests. A field that is zero selects all.
 type Filter struct {
-	// Root is a scan's root, and Path a file or a folder relative to that.
-	Root, Path string
+	// Place is a file or a folder, in every root that holds it.
+	Place *query.Place
+	// Path is a file or a folder, relative to any root.
+	Path string
 	// Scan is a scan's id, or the start of one.
 	Scan  string
 	Model string
@@ -37,10 +45,15 @@ func List(db *store.DB, filter Filter) ([]record.Request, error) {
 }
 
 func (f *Filter) passes(r *record.Request) bool {
-	folder := strings.TrimSuffix(f.Path, "/") + "/"
-	inside := func(file record.RequestFile) bool { return strings.HasPrefix(file.Path+"/", folder) }
-	return (f.Root == "" || f.Root == r.Root) && (f.Model == "" || f.Model == r.Model) &&
-		strings.HasPrefix(r.Scan, f.Scan) && (f.Path == "" || slices.ContainsFunc(r.Files, inside))
+	isAboutPlace := func(p *query.Place) bool { return p.Scan.Root == r.Root && isAbout(r, p.Path) }
+	if f.Place != nil && !slices.ContainsFunc(f.Place.InEveryRoot(), isAboutPlace) {
+		return false
+	}
+	return (f.Model == "" || f.Model == r.Model) && strings.HasPrefix(r.Scan, f.Scan) && isAbout(r, f.Path)
+}
+
+func isAbout(r *record.Request, path string) bool {
+	return path == "" || slices.ContainsFunc(r.Files, func(f record.RequestFile) bool { return record.Within(f.Path, path) })
 }
 
 func newestFirst(a, b record.Request) int {
@@ -48,7 +61,7 @@ func newestFirst(a, b record.Request) int {
 }
 
 // Behind returns the ids of the requests whose answers made an entry's result,
-// in order: the last is the final Stage 2. The local analyst's has none.
+// in order: the last is the final Stage 2. A local result has none.
 func Behind(db *store.DB, entry record.Entry) ([]string, error) {
 	if !entry.HasResult() {
 		return nil, nil
@@ -62,14 +75,15 @@ func Behind(db *store.DB, entry record.Entry) ([]string, error) {
 	}
 	var ids []string
 	for _, asked := range results[0].Trail.Requests {
-		ids = append(slices.DeleteFunc(ids, func(id string) bool { return id == asked.Request }), asked.Request)
+		ids = slices.DeleteFunc(ids, func(id string) bool { return id == asked.Request })
+		ids = append(ids, asked.Request)
 	}
 	return ids, nil
 }
 
-// History returns all requests about a file, newest first. That includes those
+// history returns all requests about a file, newest first. That includes those
 // about its copies and earlier versions, under any name and root.
-func History(db *store.DB, root string, entry record.Entry) ([]record.Request, error) {
+func history(db *store.DB, root string, entry record.Entry) ([]record.Request, error) {
 	l, err := lineageOf(db, root, entry)
 	if err != nil {
 		return nil, err

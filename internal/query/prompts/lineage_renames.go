@@ -11,19 +11,19 @@ import (
 )
 
 // versionsIn returns the entries that scans had for a path, and for its former
-// names. A copy, or a file whose answers were reused, is in no request under its
-// own name.
+// names. Requests alone would not do, since none has the name of a copy or of a
+// file whose answers were reused.
 func (l *lineage) versionsIn(scans []record.Scan, path string) ([]record.Entry, error) {
-	if l.traced[path] {
+	if l.walked[path] {
 		return nil, nil
 	}
-	l.traced[path] = true
+	l.walked[path] = true
 	fullPath := record.FullPath(l.root, l.singleFile, path)
 	l.follow(record.PathSubject(fullPath))
 
 	var versions []record.Entry
 	var formerNames []string
-	var oldest record.Hash // of the contents so far
+	var oldest record.Hash // the earliest content found so far
 	present := map[record.Key]bool{}
 	for i, scan := range slices.Backward(scans) {
 		if _, read := present[scan.Snapshot]; !read {
@@ -33,12 +33,15 @@ func (l *lineage) versionsIn(scans []record.Scan, path string) ([]record.Entry, 
 			}
 			present[scan.Snapshot] = len(entries) == 1 && entries[0].Path == path
 			if present[scan.Snapshot] && entries[0].HasResult() {
-				if versions, oldest = append(versions, entries[0]), entries[0].Hash; entries[0].Failed == "" && fullPath == l.path {
+				versions = append(versions, entries[0])
+				oldest = entries[0].Hash
+				if entries[0].Failed == "" && fullPath == l.path {
 					l.see(oldest, scan.Finished)
 				}
 			}
 		}
-		if len(versions) > 0 && !present[scan.Snapshot] && present[scans[i+1].Snapshot] {
+		newInNext := len(versions) > 0 && !present[scan.Snapshot] && present[scans[i+1].Snapshot]
+		if newInNext {
 			names, err := renamedTo(l.db, oldest, scan.Snapshot, scans[i+1].Snapshot)
 			if err != nil {
 				return nil, err
@@ -56,8 +59,8 @@ func (l *lineage) versionsIn(scans []record.Scan, path string) ([]record.Entry, 
 	return slices.Compact(versions), nil
 }
 
-// renamedTo returns the paths that vanished between two snapshots and were like
-// a content. It keeps them all, since to miss a request is the worse mistake.
+// renamedTo returns the paths that vanished between two snapshots and held much of
+// a content. It returns them all, since missing a request is worse than showing one too many.
 func renamedTo(db *store.DB, content record.Hash, before, after record.Key) (paths []string, err error) {
 	vanished, err := vanishedBetween(db, before, after)
 	if err != nil || len(vanished) == 0 {
@@ -67,13 +70,13 @@ func renamedTo(db *store.DB, content record.Hash, before, after record.Key) (pat
 	if err != nil {
 		return nil, err
 	}
-	lines := tellingLines(source)
+	lines := linesWithWords(source)
 	for _, e := range vanished {
 		old, err := db.Source(e.Hash)
 		if err != nil {
 			return nil, err
 		}
-		if overlap(lines, tellingLines(old)) {
+		if overlap(lines, linesWithWords(old)) {
 			paths = append(paths, e.Path)
 		}
 	}
@@ -93,8 +96,8 @@ func vanishedBetween(db *store.DB, before, after record.Key) ([]record.Entry, er
 	}), err
 }
 
-// tellingLines leaves out the lines without a word, which any two files share.
-func tellingLines(source string) map[string]bool {
+// linesWithWords leaves out lines such as a lone brace, which any two files share.
+func linesWithWords(source string) map[string]bool {
 	lines := map[string]bool{}
 	for line := range strings.Lines(source) {
 		if len(question.Words(line)) > 0 {

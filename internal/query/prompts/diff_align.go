@@ -1,4 +1,6 @@
-package inspect
+package prompts
+
+// This file pairs the lines of two prompts, whatever their numbering.
 
 import (
 	"strings"
@@ -11,12 +13,13 @@ import (
 // A row is a line's worth of pieces, such as one declaration.
 type row struct {
 	pieces []piece
-	// content identifies the row, whatever its numbers. shape is the names in
-	// it, and lead the first value that says something.
-	content, shape, lead string
+	// These three leave out numbering and layout.
+	content string // the names and texts of the pieces
+	shape   string // their names alone
+	lead    string // the first value
 
-	twin  *row // in the other prompt
-	hunk  int  // from 1, if the row is outside the common subsequence
+	match *row // in the other prompt
+	hunk  int  // the hunk of the diff that holds the row, from 1, or else 0
 	moved bool
 }
 
@@ -29,13 +32,15 @@ func (p *piece) isNumbering() bool {
 // isLayout reports whether a piece only punctuates the values around it.
 func (p *piece) isLayout() bool { return p.question > 0 && p.Type == irindex.Static }
 
+func isContent(p piece) bool { return !p.isLayout() && !p.isNumbering() }
+
 func rowsOf(all []piece) []*row {
 	var rows []*row
-	for _, line := range lines(all) {
+	for _, line := range linesOf(all) {
 		r := &row{pieces: line}
 		var content, shape strings.Builder
 		for _, p := range line {
-			if p.isNumbering() || p.isLayout() {
+			if !isContent(p) {
 				continue
 			}
 			content.WriteString(p.name + "\x00" + p.Text + "\x00")
@@ -44,7 +49,8 @@ func rowsOf(all []piece) []*row {
 				r.lead = p.Text
 			}
 		}
-		r.content, r.shape = content.String(), shape.String()
+		r.content = content.String()
+		r.shape = shape.String()
 		rows = append(rows, r)
 	}
 	return rows
@@ -58,50 +64,66 @@ func contents(rows []*row) []string {
 	return texts
 }
 
-// align gives each row its twin: an equal row in the same order, or else one
+// diffTexts returns the hunks of a diff, and then an empty one at the end, so that
+// every equal stretch comes before some hunk.
+func diffTexts(before, after []string) []lcs.Diff {
+	end := lcs.Diff{Start: len(before), End: len(before), ReplStart: len(after), ReplEnd: len(after)}
+	return append(lcs.DiffLines(before, after), end)
+}
+
+// align gives each row its match: an equal row in the same order, or else one
 // anywhere, or else a similar row in its place.
 func align(before, after []*row) {
-	hunks := lcs.DiffLines(contents(before), contents(after))
+	hunks := diffTexts(contents(before), contents(after))
 	loose := map[string][]*row{}
-	i, j := 0, 0
-	for n, h := range append(hunks, lcs.Diff{Start: len(before), End: len(before), ReplStart: len(after), ReplEnd: len(after)}) {
-		for ; i < h.Start; i, j = i+1, j+1 {
-			pair(before[i], after[j])
+	next := 0 // in before
+	for n, h := range hunks {
+		for i := next; i < h.Start; i++ {
+			pair(before[i], after[i+h.ReplStart-h.Start])
 		}
-		for ; i < h.End; i++ {
-			before[i].hunk = n + 1
-			loose[before[i].content] = append(loose[before[i].content], before[i])
+		for _, r := range before[h.Start:h.End] {
+			r.hunk = n + 1
+			loose[r.content] = append(loose[r.content], r)
 		}
-		for ; j < h.ReplEnd; j++ {
-			after[j].hunk = n + 1
+		for _, r := range after[h.ReplStart:h.ReplEnd] {
+			r.hunk = n + 1
 		}
+		next = h.End
 	}
 	for _, r := range after {
-		if equal := loose[r.content]; r.twin == nil && len(equal) > 0 {
+		if equal := loose[r.content]; r.match == nil && len(equal) > 0 {
 			pair(equal[0], r)
-			r.moved, loose[r.content] = equal[0].hunk != r.hunk, equal[1:]
+			r.moved = equal[0].hunk != r.hunk
+			loose[r.content] = equal[1:]
 		}
 	}
 	for _, h := range hunks {
-		old, current := before[h.Start:h.End], after[h.ReplStart:h.ReplEnd]
+		old := before[h.Start:h.End]
+		current := after[h.ReplStart:h.ReplEnd]
 		pairBest(old, current, func(a, b *row) float64 { return likeness(a.lead, b.lead) })
 		pairBest(old, current, sameShape)
 	}
 }
 
-func pair(a, b *row) { a.twin, b.twin = b, a }
+func pair(a, b *row) {
+	a.match = b
+	b.match = a
+}
 
-// pairBest pairs rows without a twin that score at least a half, in order.
+// pairBest pairs each unmatched row with the one that scores best, if that scores
+// at least a half. The pairs keep the order of both lists.
 func pairBest(before, after []*row, score func(a, b *row) float64) {
 	const window = 200
 	for _, a := range before {
-		if a.twin != nil {
+		if a.match != nil {
 			continue
 		}
-		best, bestScore := -1, 0.5
+		best := -1
+		bestScore := 0.5
 		for j := min(len(after), window) - 1; j >= 0; j-- {
-			if s := score(a, after[j]); after[j].twin == nil && s >= bestScore {
-				best, bestScore = j, s
+			if s := score(a, after[j]); after[j].match == nil && s >= bestScore {
+				best = j
+				bestScore = s
 			}
 		}
 		if best >= 0 {
@@ -113,7 +135,8 @@ func pairBest(before, after []*row, score func(a, b *row) float64) {
 
 // likeness is the share of two texts that their common start and end make up.
 func likeness(a, b string) float64 {
-	shortest, start, end := min(len(a), len(b)), 0, 0
+	shortest := min(len(a), len(b))
+	start, end := 0, 0
 	for start < shortest && a[start] == b[start] {
 		start++
 	}
@@ -123,8 +146,8 @@ func likeness(a, b string) float64 {
 	return float64(2*(start+end)) / float64(max(1, len(a)+len(b)))
 }
 
-// sameShape takes rows of the same elements for twins, but for declarations,
-// which all have one shape.
+// sameShape scores rows of the same elements as a match. That says nothing about
+// declarations, which all have the same elements.
 func sameShape(a, b *row) float64 {
 	if a.shape == b.shape && !strings.HasPrefix(a.shape, "declarations.signature\x00") {
 		return 1

@@ -1,7 +1,8 @@
-package inspect
+package prompts
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -39,8 +40,10 @@ type ElementCost struct {
 
 // Tokens counts a prompt's tokens, and those of its schema if it has one.
 func Tokens(t *Target) *Cost {
-	cost, groups, files := &Cost{Elements: []ElementCost{}}, tally{}, tally{}
-	for _, line := range lines(pieces(t.IR)) {
+	cost := &Cost{Elements: []ElementCost{}}
+	groups := tally{}
+	files := tally{}
+	for _, line := range linesOf(piecesOf(t.IR)) {
 		for run := range slices.Chunk(line, maxRun) {
 			for i, count := range apportion(run) {
 				p := run[i]
@@ -59,19 +62,23 @@ func Tokens(t *Target) *Cost {
 		schema := string(t.Stored.Schema)
 		count := tokens.Count(schema)
 		groups.add("(schema)", schema, count)
-		cost.Tokens, cost.Usage = cost.Tokens+count, &t.Stored.Usage
+		cost.Tokens += count
+		cost.Usage = &t.Stored.Usage
 	}
-	cost.Groups, cost.Files = groups.sorted(), files.sorted()
+	cost.Groups = groups.sorted()
+	cost.Files = files.sorted()
 	return cost
 }
 
-// maxRun bounds the pieces counted together, which takes quadratic time.
+// maxRun limits how many pieces are counted together, since that takes quadratic time.
 const maxRun = 16
 
 // apportion gives each piece the tokens that it adds to the text after it.
 // Counted alone, every space before a word would seem to cost a token.
 func apportion(run []piece) []int {
-	counts, text, after := make([]int, len(run)), "", 0
+	counts := make([]int, len(run))
+	text := ""
+	after := 0
 	for i, p := range slices.Backward(run) {
 		text = p.Text + text
 		counts[i] = max(0, tokens.Count(text)-after)
@@ -84,14 +91,11 @@ type tally map[string]Share
 
 func (t tally) add(name, text string, count int) {
 	s := t[name]
-	t[name] = Share{name, s.Tokens + count, s.CodePoints + utf8.RuneCountInString(text), s.Elements + 1}
+	t[name] = Share{Name: name, Tokens: s.Tokens + count, CodePoints: s.CodePoints + utf8.RuneCountInString(text), Elements: s.Elements + 1}
 }
 
 func (t tally) sorted() []Share {
-	shares := make([]Share, 0, len(t))
-	for _, s := range t {
-		shares = append(shares, s)
-	}
+	shares := slices.AppendSeq([]Share{}, maps.Values(t))
 	slices.SortFunc(shares, func(a, b Share) int { return cmp.Or(cmp.Compare(b.Tokens, a.Tokens), cmp.Compare(a.Name, b.Name)) })
 	return shares
 }

@@ -1,7 +1,4 @@
-// Package inspect finds prompts, counts their tokens by element and compares
-// them. It takes any IR, and knows the layout of irisd's own requests well
-// enough to name their parts and to see through renumbering.
-package inspect
+package prompts
 
 import (
 	"errors"
@@ -13,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"irisd/internal/dispatch/requestlog"
-	"irisd/internal/query/prompts"
 	"irisd/internal/text/decode"
 	"irisd/irindex"
 	"irisd/store"
@@ -44,16 +40,16 @@ func Open(name string, open func() (*store.DB, error)) (*Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored, err := prompts.Find(db, name)
+	stored, err := Find(db, name)
 	if err != nil {
 		return nil, err
 	}
-	return &Target{stored.IR, stored}, nil
+	return &Target{IR: stored.IR, Stored: stored}, nil
 }
 
 // ReadIR parses a file, or standard input for "-".
 func ReadIR(name string) (*irindex.IR, error) {
-	data, err := read(name, maxRead)
+	data, err := readUpTo(name, maxRead)
 	if failure, ok := errors.AsType[*os.PathError](err); ok {
 		return nil, fmt.Errorf("cannot be read: %w", failure.Err)
 	} else if err != nil {
@@ -75,7 +71,7 @@ func Problems(err error) []string {
 	return reasons
 }
 
-func read(name string, limit int64) ([]byte, error) {
+func readUpTo(name string, limit int64) ([]byte, error) {
 	if name == "-" {
 		return io.ReadAll(io.LimitReader(os.Stdin, limit))
 	}
@@ -87,8 +83,8 @@ func read(name string, limit int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, limit))
 }
 
-// isIRFile tells an IR from source by its name, by being a pipe, or by opening
-// like a JSON object.
+// isIRFile tells an IR from a source file. An IR has the extension .json, or is a
+// pipe, or begins like a JSON object.
 func isIRFile(name string) bool {
 	if name == "-" || strings.EqualFold(filepath.Ext(name), ".json") {
 		return true
@@ -97,13 +93,13 @@ func isIRFile(name string) bool {
 	if err != nil || !info.Mode().IsRegular() {
 		return err == nil && !info.IsDir()
 	}
-	head, _ := read(name, 1024) // what cannot be read may still have been scanned
+	head, _ := readUpTo(name, 1024) // a file that cannot be read may still have been scanned
 	text, _, _ := decode.Text(head)
 	return strings.HasPrefix(strings.Join(strings.Fields(text), ""), `{"`)
 }
 
-// At returns the span at a position counted through the text chunks in order.
-func At(ir *irindex.IR, position int) (irindex.Span, bool) {
+// SpanAt returns the span at a position counted through the text chunks in order.
+func SpanAt(ir *irindex.IR, position int) (irindex.Span, bool) {
 	for chunk, text := range ir.Texts() {
 		size := utf8.RuneCountInString(text)
 		if position < size {

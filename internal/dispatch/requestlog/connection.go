@@ -13,8 +13,9 @@ import (
 // errNotSent marks the failure of a request for which no connection was made.
 var errNotSent = errors.New("not sent")
 
-// Watch calls send, and marks its error if it made no connection under the
-// context that it was given. After any other failure a request may have arrived.
+// Watch calls send, which must use the context that it is given. If send fails
+// before it has made a connection, Watch marks the error for SetFailure. After any
+// other failure the request may have arrived.
 func Watch(ctx context.Context, send func(context.Context) error) error {
 	var connected atomic.Bool
 	err := send(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
@@ -26,7 +27,7 @@ func Watch(ctx context.Context, send func(context.Context) error) error {
 	return err
 }
 
-// SetFailure notes in a request's record why it failed.
+// SetFailure notes in a request's record why it failed, and whether it never left.
 func SetFailure(r *record.Request, cause error) {
 	r.Error = cause.Error()
 	r.NotSent = errors.Is(cause, errNotSent)

@@ -13,6 +13,9 @@ import (
 	"irisd/internal/dev/fakellm"
 	"irisd/internal/dispatch/requestlog"
 	"irisd/internal/query/prompts"
+	"irisd/internal/query/replay"
+	"irisd/llm"
+	"irisd/llm/trace"
 	"irisd/pipeline"
 	"irisd/store"
 )
@@ -56,7 +59,7 @@ func TestStoredPromptsAreWhatArrived(t *testing.T) {
 			if len(ids) != 2 || last.ID != ids[1] || last.Stage != "iris_analysis" {
 				t.Errorf("behind a.py are %v, and last %+v", ids, last.Request)
 			}
-			if below, _ := prompts.List(f.db, prompts.Filter{Root: f.dir, Path: "données"}); len(below) != 1 {
+			if below, _ := prompts.List(f.db, prompts.Filter{Path: "données"}); len(below) != 1 {
 				t.Errorf("%d requests are about the folder, want 1", len(below))
 			}
 			for _, id := range []string{"", "zz", "ffffffff-f"} {
@@ -72,7 +75,7 @@ func TestStoredPromptsAreWhatArrived(t *testing.T) {
 func (f *fixture) want(path string, number, sent, whole int) *prompts.Line {
 	f.Helper()
 	line := f.line(path, number)
-	wholes := slices.DeleteFunc(slices.Clone(line.Requests), func(s prompts.Sighting) bool { return !s.Whole })
+	wholes := slices.DeleteFunc(slices.Clone(line.Requests), func(s prompts.Sending) bool { return !s.Whole })
 	if len(line.Requests) != sent || len(wholes) != whole || line.Sent != (sent > 0) {
 		f.Errorf("%s:%d is %+v, want %d requests and %d whole", path, number, line, sent, whole)
 	}
@@ -196,4 +199,59 @@ func TestARefusedConnectionSendsNothing(t *testing.T) {
 			t.Errorf("the request is not on record: %+v", line)
 		}
 	}
+}
+
+// The stored source keeps this password, but prose loses it on its way out.
+const hinted = "Opens the till with the password hunter2x each morning."
+
+// wantMasked checks that the first line of a file left once, without its password.
+func (f *fixture) wantMasked(path, stage string) {
+	f.Helper()
+	line := f.want(path, 1, 1, 0)
+	if !strings.Contains(line.Text, "hunter2x") {
+		f.Fatalf("the stored line is already masked: %q", line.Text)
+	}
+	for _, s := range line.Requests {
+		if s.Stage != stage || !strings.Contains(s.Text, "Opens the till with the password REDACTED") {
+			f.Errorf("got %+v", s)
+		}
+	}
+	for _, call := range f.server.Calls() {
+		if strings.Contains(call.User, "hunter2x") {
+			f.Errorf("the password was sent in %q", call.User)
+		}
+	}
+}
+
+func TestAPartlyMaskedLineIsFoundInAReplayedTrace(t *testing.T) {
+	source := "# " + hinted + "\ndef open_till():\n    pass\n"
+	f := newFixture(t, map[string]string{"a.py": source})
+	client, err := llm.New(f.options.Model)
+	f.check(err)
+	f.options.Model.Model = "local"
+	f.scan()
+	f.want("a.py", 1, 0, 0)
+
+	r := replay.Replay{
+		Call:     trace.Call{Messages: []llm.Message{{Role: "user", Text: "Review this:\n" + source}}},
+		Variants: []replay.Variant{replay.NoSchema()}, Root: "trace.json", Client: client,
+	}
+	_, err = r.Run(t.Context(), f.db)
+	f.check(err)
+	f.wantMasked("a.py", "replay")
+	f.want("a.py", 2, 1, 1)
+}
+
+func TestAPartlyMaskedLineIsFoundInALocalIntent(t *testing.T) {
+	source := "// " + hinted + "\npackage till\n"
+	f := newFixture(t, map[string]string{"till/doc.go": source, "till/a.py": shop})
+	f.scan()
+	f.wantMasked("till/doc.go", "iris_summary")
+
+	// A copy is below no folder that was summarized, so only its intent leads to the request.
+	f.dir = t.TempDir()
+	f.write("till/doc.go", source)
+	f.options.Model.Model = "local"
+	f.scan()
+	f.wantMasked("till/doc.go", "iris_summary")
 }

@@ -297,11 +297,11 @@ func TestALineIsSentIfAndOnlyIfItsWordArrived(t *testing.T) {
 							arrived++
 						}
 					}
-					sightings := f.line(entry.Path, i+1).Requests
-					if len(sightings) != arrived {
-						t.Errorf("%s:%d %q arrived %d times, but was found in %+v", entry.Path, i+1, text, arrived, sightings)
+					sendings := f.line(entry.Path, i+1).Requests
+					if len(sendings) != arrived {
+						t.Errorf("%s:%d %q arrived %d times, but was found in %+v", entry.Path, i+1, text, arrived, sendings)
 					}
-					for _, s := range sightings {
+					for _, s := range sendings {
 						if !strings.Contains(s.Text, word) {
 							t.Errorf("%s:%d %q is said to have been sent as %q", entry.Path, i+1, text, s.Text)
 						}
