@@ -163,8 +163,8 @@ func TestStoredErrorsNameNoServer(t *testing.T) {
 	const root = "https://example.invalid/shop"
 	const failure = "http://models.internal.invalid/plainword/v1 refused the request (HTTP 400: cannot read def payroll(rate))"
 	c := newUser(t, nil)
-	must(t, c.db.SaveScan(&record.Scan{Root: root}, []record.Entry{{Path: "b.txt", Skipped: "not source"}}))
-	must(t, c.db.SaveScan(&record.Scan{Root: root, Stopped: failure}, []record.Entry{{Path: "a.py", Failed: failure}}))
+	must(t, c.db.SaveScan(&record.Scan{ID: "one", Root: root}, []record.Entry{{Path: "b.txt", Skipped: "not source"}}))
+	must(t, c.db.SaveScan(&record.Scan{ID: "two", Root: root, Stopped: failure}, []record.Entry{{Path: "a.py", Failed: failure}}))
 	c.serve(Config{Paths: []string{root}})
 	clean := []string{"the server refused the request (HTTP 400)", "!models.internal", "!plainword", "!payroll"}
 	c.want("changes", nil, clean...)
