@@ -34,7 +34,7 @@ type Health struct {
 }
 
 // Check verifies every page, checksum and reference of the database at path,
-// even if it is too damaged to open. Damage is returned as faults, not as an error.
+// even if it is too damaged to open. Damage gives faults, not an error.
 func Check(path string) (*Health, error) {
 	db, refusal := OpenExisting(path)
 	if refusal != nil {

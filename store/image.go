@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -31,7 +30,7 @@ func byAddress(a, b address) int {
 // It is read with package boltfile, because bbolt stops at the first damage.
 type image struct {
 	file *boltfile.File
-	// metaPages tell whether the file has been written since it was copied.
+	// metaPages change with every commit.
 	metaPages []byte
 	// records has the sound values of the known buckets.
 	records    map[address]value
@@ -159,10 +158,4 @@ func (im *image) drop(addresses []address) {
 	for _, a := range addresses {
 		delete(im.records, a)
 	}
-}
-
-// isUpToDate reports whether nothing has been committed to file since it was copied.
-func (im *image) isUpToDate(file *os.File) bool {
-	now, err := readFirst(file, int64(len(im.metaPages)))
-	return err == nil && bytes.Equal(now, im.metaPages)
 }

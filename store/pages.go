@@ -12,7 +12,7 @@ import (
 
 // A pageChecker checks the pages of the mapped file before bbolt reads them,
 // because some damage would crash bbolt beyond recovery. At such a page it
-// panics, and withBolt makes an error of that. It lasts for one transaction.
+// panics, for withBolt to catch. It lasts for one transaction.
 type pageChecker struct {
 	boltfile.Pages
 	// lastChecked has a sound page for each depth. Most keys share the upper ones.

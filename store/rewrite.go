@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 	"os"
@@ -70,7 +71,8 @@ func (db *DB) rewrite(edit func(*image) error, beforeSwap func(path string) erro
 	}
 	defer func() { os.Remove(draft) }()
 	return db.withLock(writing, func(old *os.File, size int64) error {
-		if !im.isUpToDate(old) {
+		metaPages, err := readFirst(old, int64(len(im.metaPages)))
+		if err != nil || !bytes.Equal(metaPages, im.metaPages) {
 			os.Remove(draft)
 			data, err := readFirst(old, size)
 			if err != nil {

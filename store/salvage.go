@@ -73,8 +73,8 @@ func (im *image) rebuildLists() {
 	}
 }
 
-// A stray is a sound record that no bucket leads to. A stale one is from a page
-// that is out of use, so it may have been deleted or replaced since.
+// A stray is a sound record that no bucket leads to. A stale one is from a
+// free page, so it may have been deleted or replaced since.
 type stray struct {
 	address
 	value value

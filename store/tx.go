@@ -26,9 +26,8 @@ func (db *DB) withLock(mode access, use func(file *os.File, size int64) error) e
 	return explain(db.path, err)
 }
 
-// withBolt locks the file and opens it with bbolt for the length of one call to
-// use. At a damaged page bbolt panics or faults, and the checks in pages.go
-// panic likewise. This is the one place that turns all of that into an error.
+// withBolt locks the file and opens it with bbolt for one call to use. It turns
+// the panics and faults at a damaged page, bbolt's and pageChecker's, into errors.
 func (db *DB) withBolt(mode access, use func(*bolt.DB) error) error {
 	return db.withLock(mode, func(locked *os.File, size int64) (err error) {
 		defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))

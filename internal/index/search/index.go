@@ -93,21 +93,32 @@ func (x *Index) Containing(words ...string) ([]record.Entry, error) {
 		terms = append(terms, termOf(run))
 	}
 	entries, err := withReader(x, func(r *reader) ([]record.Entry, error) {
+		if len(terms) == 1 {
+			return r.entries(r.liveFiles())
+		}
 		lists, err := r.occurrences(terms)
 		if err != nil {
 			return nil, err
 		}
-		// An unreadable file counts as having every word.
-		wordsIn := make([]int, idOf(len(r.Segments), 0))
-		for _, o := range lists[0] {
-			wordsIn[o.file] = len(terms)
+		var files []fileID
+		for _, o := range slices.Concat(lists[0], intersect(lists[1:])) {
+			files = append(files, o.file)
 		}
-		for _, o := range slices.Concat(lists[1:]...) {
-			wordsIn[o.file] += min(o.counts.text(), 1)
-		}
-		lacksAWord := func(id fileID) bool { return wordsIn[id] < len(terms)-1 }
-		return r.entries(slices.DeleteFunc(r.liveFiles(), lacksAWord))
+		slices.Sort(files)
+		return r.entries(slices.Compact(files))
 	})
 	slices.SortFunc(entries, func(a, b record.Entry) int { return strings.Compare(a.Path, b.Path) })
 	return entries, err
+}
+
+// intersect returns an occurrence for each file that has every term in its text.
+func intersect(lists [][]occurrence) []occurrence {
+	common := slices.Clone(slices.MinFunc(lists, func(a, b []occurrence) int { return len(a) - len(b) }))
+	for _, list := range lists {
+		common = slices.DeleteFunc(common, func(o occurrence) bool {
+			at, found := slices.BinarySearchFunc(list, o, func(a, b occurrence) int { return int(a.file - b.file) })
+			return !found || list[at].counts.text() == 0
+		})
+	}
+	return common
 }

@@ -36,8 +36,10 @@ const statsPart = 0
 
 func chunkPart(chunk int) int { return statsPart + 1 + chunk }
 
-func (s *segment) chunks() int          { return (s.Files + filesPerChunk - 1) / filesPerChunk }
-func (s *segment) shardPart(t term) int { return chunkPart(s.chunks()) + shardOf(t, s.Shards) }
+func (s *segment) shardPart(t term) int {
+	chunks := (s.Files + filesPerChunk - 1) / filesPerChunk
+	return chunkPart(chunks) + shardOf(t, s.Shards)
+}
 
 func (s *segment) isDead(file int) bool {
 	_, dead := slices.BinarySearch(s.Dead, file)
