@@ -84,7 +84,7 @@ func chosenRev(command *cobra.Command) (string, error) {
 
 // locate finds the optional path in args, by default the current folder, in the
 // current scan.
-func (a *app) locate(args []string) (*query.Place, error) { return a.locateWith(query.Locate, args) }
+func (a *app) locate(args []string) (*query.Place, error) { return a.locateRev(args, "") }
 
 // locateQuery is locate for a command that may have --rev.
 func (a *app) locateQuery(command *cobra.Command, args []string) (*query.Place, error) {
@@ -92,23 +92,20 @@ func (a *app) locateQuery(command *cobra.Command, args []string) (*query.Place, 
 	if err != nil {
 		return nil, err
 	}
-	if rev == "" {
-		return a.locate(args)
-	}
-	return a.locateWith(func(db *store.DB, target string) (*query.Place, error) { return query.LocateRev(db, target, rev) }, args)
+	return a.locateRev(args, rev)
 }
 
-func (a *app) locateWith(find func(*store.DB, string) (*query.Place, error), args []string) (*query.Place, error) {
+func (a *app) locateRev(args []string, rev string) (*query.Place, error) {
 	db, err := a.openExisting()
 	if err != nil {
 		return nil, err
 	}
 	if len(args) > 0 {
-		return find(db, walk.RootOf(args[0]))
+		return query.LocateRev(db, walk.RootOf(args[0]), rev)
 	}
-	place, err := find(db, ".")
+	place, err := query.LocateRev(db, ".", rev)
 	if missing, ok := errors.AsType[*query.NotScanned](err); ok && len(missing.Roots) == 1 {
-		return find(db, missing.Roots[0]) // The database has only this one root.
+		return query.LocateRev(db, missing.Roots[0], rev) // The database has only this one root.
 	}
 	return place, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 	"irisd/store"
 )
 
@@ -92,7 +93,7 @@ func (a *app) examine(act func(path string) (*store.Health, error)) (string, *st
 		a.out.Printf("%s %s\n", terminal.Warning("fault:"), fault)
 	}
 	if more := len(health.Faults) - mostFaults; more > 0 {
-		a.out.Printf("and %s more, which --json lists\n", terminal.Number(more))
+		a.out.Printf("and %s more, which --json lists\n", phrase.Number(more))
 	}
 	a.printCounts("Records: ", health.Records)
 	a.printCounts("Absent:  ", health.Absent)
@@ -102,7 +103,7 @@ func (a *app) examine(act func(path string) (*store.Health, error)) (string, *st
 func (a *app) printCounts(lead string, counts store.Counts) {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, name+" "+terminal.Number(counts[name]))
+		parts = append(parts, name+" "+phrase.Number(counts[name]))
 	}
 	if len(parts) > 0 {
 		a.out.Wrap(terminal.Dim(lead), strings.Join(parts, ", "))
@@ -128,7 +129,7 @@ func (a *app) compactCommand() *cobra.Command {
 			if a.json {
 				return a.out.JSON(map[string]any{"database": path, "bytes_before": before, "bytes": sizeOf(path)})
 			}
-			a.out.Printf("Compacted %s from %s to %s.\n", path, terminal.Count(before, "byte"), terminal.Number(sizeOf(path)))
+			a.out.Printf("Compacted %s from %s to %s.\n", path, phrase.Count(before, "byte"), phrase.Number(sizeOf(path)))
 			return nil
 		},
 	}
@@ -158,7 +159,7 @@ read. To restore it, move it to the database's place while no scan runs.`,
 			case a.json:
 				return a.out.JSON(map[string]any{"backup": args[0], "bytes": sizeOf(args[0])})
 			}
-			a.out.Printf("Wrote %s to %s.\n", terminal.Count(sizeOf(args[0]), "byte"), args[0])
+			a.out.Printf("Wrote %s to %s.\n", phrase.Count(sizeOf(args[0]), "byte"), args[0])
 			return nil
 		},
 	}

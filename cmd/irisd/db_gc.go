@@ -12,6 +12,7 @@ import (
 	"irisd/internal/prune"
 	"irisd/internal/render/terminal"
 	"irisd/internal/source/walk"
+	"irisd/internal/text/phrase"
 	"irisd/store"
 )
 
@@ -85,7 +86,7 @@ func (a *app) printPruned(result prune.Result) error {
 		return a.out.JSON(result)
 	}
 	verb := "Removed"
-	scans := terminal.Count(result.Scans, "scan")
+	scans := phrase.Count(result.Scans, "scan")
 	if result.DryRun {
 		verb = "Would remove"
 	}
@@ -96,7 +97,7 @@ func (a *app) printPruned(result prune.Result) error {
 		a.out.Printf("%s %s.\n", verb, scans)
 		return nil
 	}
-	a.out.Printf("%s %s, and %s of records.\n", verb, scans, terminal.Count(result.Removed.Bytes, "byte"))
+	a.out.Printf("%s %s, and %s of records.\n", verb, scans, phrase.Count(result.Removed.Bytes, "byte"))
 	a.printCounts("Records: ", result.Removed.Records)
 	for _, root := range result.Overlapping {
 		a.out.Printf("%s %s was scanned too, and may hold the same files; purge it as well\n", terminal.Warning("warning:"), root)

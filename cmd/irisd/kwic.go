@@ -11,8 +11,8 @@ import (
 	"irisd/concordance"
 	"irisd/internal/query"
 	"irisd/internal/query/kwic"
-	"irisd/internal/render/terminal"
 	"irisd/internal/text/decode"
+	"irisd/internal/text/phrase"
 	"irisd/store"
 )
 
@@ -205,7 +205,7 @@ func (a *app) kwic(command *cobra.Command, f *kwicFlags) error {
 		from = a.savedOrigin(db, result.Concordance)
 	}
 	if changes := result.Changes; changes != nil {
-		a.log.Printf("Since %s was saved: %s, and %s gone.\n", request.Saved, terminal.Count(changes.New, "new use"), terminal.Number(changes.Gone))
+		a.log.Printf("Since %s was saved: %s, and %s gone.\n", request.Saved, phrase.Count(changes.New, "new use"), phrase.Number(changes.Gone))
 	}
 	if request.SaveAs != "" {
 		a.log.Printf("Saved as node %d of %s.\n", result.Node, request.SaveAs)

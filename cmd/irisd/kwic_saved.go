@@ -9,6 +9,7 @@ import (
 	"irisd/internal/record"
 	"irisd/internal/render/kwictext"
 	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 	"irisd/store"
 )
 
@@ -80,7 +81,7 @@ func (a *app) listConcordances() error {
 }
 
 func (a *app) printNode(nodes []record.SavedNode, node int, indent string) {
-	a.out.Wrap(terminal.Bold(fmt.Sprint(indent, node, "  ")), terminal.Count(nodes[node].Lines, "line")+": "+kwictext.Step(nodes[node]))
+	a.out.Wrap(terminal.Bold(fmt.Sprint(indent, node, "  ")), phrase.Count(nodes[node].Lines, "line")+": "+kwictext.Step(nodes[node]))
 	for child := node + 1; child < len(nodes); child++ {
 		if nodes[child].Parent == node {
 			a.printNode(nodes, child, indent+"  ")

@@ -11,6 +11,7 @@ import (
 	"irisd/internal/query/kwic"
 	"irisd/internal/render/kwictext"
 	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 )
 
 // pipedWidth is for output that no terminal will wrap.
@@ -75,7 +76,7 @@ func (a *app) printSections(result *kwic.Result, sections []kwic.Section, width 
 			a.printRow(rows[id])
 		}
 		if section.Hidden > 0 && section.Label != "" {
-			a.out.Printf("%s\n", terminal.Dim("… and "+terminal.Number(section.Hidden)+" more"))
+			a.out.Printf("%s\n", terminal.Dim("… and "+phrase.Number(section.Hidden)+" more"))
 		}
 	}
 }
@@ -110,12 +111,12 @@ func (a *app) printPieces(pieces []kwictext.Piece, keyword bool) {
 
 func (a *app) printTally(shown, selected, all int) {
 	_ = a.out.Flush() // so that the tally comes last; run reports a failure
-	tally := terminal.Count(selected, "line")
+	tally := phrase.Count(selected, "line")
 	if selected < all {
-		tally += " selected of " + terminal.Number(all)
+		tally += " selected of " + phrase.Number(all)
 	}
 	if shown < selected {
-		tally += ", " + terminal.Number(shown) + " shown"
+		tally += ", " + phrase.Number(shown) + " shown"
 	}
 	if all == 0 {
 		tally = "No uses. A query matches whole tokens; --regex looks inside names, comments and strings too"

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 )
 
 // progress shows how a scan is getting on: as one line that redraws itself on
@@ -40,11 +41,11 @@ func (p *progress) update(done, total int) {
 	case p.log.Interactive:
 		filled := barWidth * done / total
 		p.log.Printf("\r\x1b[K%s%s %s/%s files, %s", strings.Repeat("█", filled), terminal.Dim(strings.Repeat("░", barWidth-filled)),
-			terminal.Number(done), terminal.Number(total), elapsed)
+			phrase.Number(done), phrase.Number(total), elapsed)
 	case done == 0:
-		p.log.Printf("Analysing %s\n", terminal.Count(total, "new or changed file"))
+		p.log.Printf("Analysing %s\n", phrase.Count(total, "new or changed file"))
 	default:
-		p.log.Printf("Analysed %s of %s in %s\n", terminal.Number(done), terminal.Count(total, "file"), elapsed)
+		p.log.Printf("Analysed %s of %s in %s\n", phrase.Number(done), phrase.Count(total, "file"), elapsed)
 	}
 	p.log.Flush()
 }

@@ -15,6 +15,7 @@ import (
 	"irisd/internal/query/prompts"
 	"irisd/internal/record"
 	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 )
 
 const targetHelp = `
@@ -148,7 +149,7 @@ func (a *app) printRequests(requests []record.Request) {
 			outcome = terminal.Warning("  no outcome yet")
 		}
 		a.out.Printf("%s  %s  %s  %-13s %7s in %6s out  %s%s\n", terminal.Bold(fmt.Sprintf("%.13s", r.ID)), sentAt(&r), r.Model, r.Stage,
-			terminal.Number(r.Usage.Input), terminal.Number(r.Usage.Output), subjectsOf(&r), outcome)
+			phrase.Number(r.Usage.Input), phrase.Number(r.Usage.Output), subjectsOf(&r), outcome)
 	}
 }
 

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"irisd/internal/dispatch/requestlog"
-	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 )
 
 func (a *app) promptAbandonCommand() *cobra.Command {
@@ -27,7 +27,7 @@ still run and bill.`,
 			if a.json {
 				return a.out.JSON(map[string]any{"batch": job.ID, "requests": len(job.Items)})
 			}
-			a.out.Printf("Abandoned batch %s of %s. The next scan asks its questions again.\n", job.ID, terminal.Count(len(job.Items), "request"))
+			a.out.Printf("Abandoned batch %s of %s. The next scan asks its questions again.\n", job.ID, phrase.Count(len(job.Items), "request"))
 			return nil
 		},
 	}

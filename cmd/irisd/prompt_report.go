@@ -8,6 +8,7 @@ import (
 
 	"irisd/internal/query/prompts"
 	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 )
 
 func (a *app) promptTokensCommand() *cobra.Command {
@@ -25,9 +26,9 @@ vocabulary, so other models' counts differ somewhat.` + targetHelp,
 			}
 			a.printShares("element", cost.Groups, cost.Tokens)
 			a.printShares("file", cost.Files, cost.Tokens)
-			a.out.Printf("%s in all", terminal.Bold(terminal.Count(cost.Tokens, "token")))
+			a.out.Printf("%s in all", terminal.Bold(phrase.Count(cost.Tokens, "token")))
 			if u := cost.Usage; u != nil && u.Input > 0 {
-				a.out.Printf("; the provider counted %s in and %s out", terminal.Number(u.Input), terminal.Number(u.Output))
+				a.out.Printf("; the provider counted %s in and %s out", phrase.Number(u.Input), phrase.Number(u.Output))
 			}
 			a.out.Printf("\n")
 			return nil
@@ -41,7 +42,7 @@ func (a *app) printShares(heading string, shares []prompts.Share, total int) {
 	}
 	a.out.Printf("%s\n", terminal.Dim(" tokens  share  elements  "+heading))
 	for _, s := range shares {
-		a.out.Printf("%7s  %4.0f%%  %8s  %s\n", terminal.Number(s.Tokens), 100*float64(s.Tokens)/float64(max(1, total)), terminal.Number(s.Elements), s.Name)
+		a.out.Printf("%7s  %4.0f%%  %8s  %s\n", phrase.Number(s.Tokens), 100*float64(s.Tokens)/float64(max(1, total)), phrase.Number(s.Elements), s.Name)
 	}
 	a.out.Printf("\n")
 }
@@ -107,7 +108,7 @@ func (a *app) printPromptDiff(d *prompts.Diff) {
 		}
 	}
 	if d.Renumbered > 0 {
-		a.out.Printf("%s\n", terminal.Dim(terminal.Count(d.Renumbered, "element")+" only renumbered"))
+		a.out.Printf("%s\n", terminal.Dim(phrase.Count(d.Renumbered, "element")+" only renumbered"))
 	} else if len(d.Changes)+len(d.Notes) == 0 {
 		a.out.Printf("No element differs.\n")
 	}

@@ -11,6 +11,7 @@ import (
 	"irisd/internal/query/prompts"
 	"irisd/internal/render/terminal"
 	"irisd/internal/source/walk"
+	"irisd/internal/text/phrase"
 )
 
 func (a *app) promptSentCommand() *cobra.Command {
@@ -58,7 +59,7 @@ func (a *app) printSentLine(line *prompts.Line) {
 		a.out.Printf("This line never left in a request that this database records for the file,\nits exact copies or its known former names.\n")
 		return
 	}
-	a.out.Printf("Sent in %s:\n", terminal.Count(len(line.Requests), "request"))
+	a.out.Printf("Sent in %s:\n", phrase.Count(len(line.Requests), "request"))
 	for _, s := range line.Requests {
 		a.out.Printf("\n%s  %s  %s at %s  %s\n", terminal.Accent(s.Request), s.Sent.Local().Format("2006-01-02 15:04"),
 			s.Model, cmp.Or(s.Server, "its provider"), terminal.Dim(s.Stage))

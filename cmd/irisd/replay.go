@@ -17,6 +17,7 @@ import (
 	"irisd/internal/render/terminal"
 	"irisd/internal/source/walk"
 	"irisd/internal/text/decode"
+	"irisd/internal/text/phrase"
 	"irisd/llm"
 	"irisd/llm/trace"
 	"irisd/pipeline"
@@ -98,7 +99,7 @@ func (a *app) replay(command *cobra.Command, source string, options replayOption
 		Client: client, Model: options.model.Model,
 		Rules: settings.Rules, Secrets: append(settings.Secrets, settings.Model.APIKey),
 		Sending: func() {
-			a.log.Printf("Sending call %d to %s in %s.\n", options.call, options.model.Model, terminal.Count(len(variants), "request"))
+			a.log.Printf("Sending call %d to %s in %s.\n", options.call, options.model.Model, phrase.Count(len(variants), "request"))
 			_ = a.log.Flush() // a log that cannot be written is no reason to stop
 		},
 	}
@@ -146,7 +147,7 @@ func (a *app) loadCall(source string, number int, stdin io.Reader) (call trace.C
 		return call, nil, fmt.Errorf("%s has no model call; name a trace with an LLM span", source)
 	case number < 1 || number > len(calls):
 		return call, nil, usageError(fmt.Errorf("there is no call %d: %s has %s, which 'irisd schema detect' lists",
-			number, source, terminal.Count(len(calls), "model call")))
+			number, source, phrase.Count(len(calls), "model call")))
 	}
 	return calls[number-1], stored, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"irisd/internal/query/replay"
 	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 )
 
 const (
@@ -63,7 +64,7 @@ func answerPanel(answer replay.Answer, model string, column int) (p panel) {
 	}
 	add(heading, terminal.Dim, model)
 	add(heading, terminal.Dim, fmt.Sprintf("%s in, %s out, %.1f s",
-		terminal.Count(answer.Usage.Input, "token"), terminal.Number(answer.Usage.Output), answer.Seconds))
+		phrase.Count(answer.Usage.Input, "token"), phrase.Number(answer.Usage.Output), answer.Seconds))
 
 	switch {
 	case answer.Error != "":
@@ -73,7 +74,7 @@ func answerPanel(answer replay.Answer, model string, column int) (p panel) {
 	case *answer.Valid:
 		add(verdict, terminal.Bold, "Valid")
 	default:
-		add(verdict, terminal.Warning, "Invalid: "+terminal.Count(len(answer.Problems), "problem"))
+		add(verdict, terminal.Warning, "Invalid: "+phrase.Count(len(answer.Problems), "problem"))
 	}
 	for _, problem := range answer.Problems {
 		add(verdict, terminal.Warning, cmp.Or(problem.Pointer, "answer")+": "+problem.Message)

@@ -10,6 +10,7 @@ import (
 
 	"irisd/internal/record"
 	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 	"irisd/pipeline"
 )
 
@@ -28,11 +29,11 @@ func (a *app) printScan(report *pipeline.Report, target string) error {
 	}
 
 	elapsed := report.Finished.Sub(report.Started).Round(time.Millisecond)
-	a.out.Printf("%s: %s in %s, by %s\n", terminal.Bold(report.Root), terminal.Count(len(report.Entries), "file"), elapsed, analystName(report.Analyst))
+	a.out.Printf("%s: %s in %s, by %s\n", terminal.Bold(report.Root), phrase.Count(len(report.Entries), "file"), elapsed, analystName(report.Analyst))
 	a.out.Printf("  %s\n", describeFiles(report))
 	if len(report.Partial) > 0 {
 		names := report.Partial[:min(len(report.Partial), 3)]
-		a.out.Printf("  %s parsed only in part, such as %s\n", terminal.Count(report.Files.Partial, "file"), strings.Join(names, ", "))
+		a.out.Printf("  %s parsed only in part, such as %s\n", phrase.Count(report.Files.Partial, "file"), strings.Join(names, ", "))
 	}
 	a.printUsage(report)
 	a.printSkipped(report.Entries)
@@ -43,13 +44,13 @@ func (a *app) printScan(report *pipeline.Report, target string) error {
 // describeFiles says how many files had each outcome.
 func describeFiles(report *pipeline.Report) string {
 	files := report.Files
-	text := terminal.Number(files.Analyzed) + " analysed"
+	text := phrase.Number(files.Analyzed) + " analysed"
 	if report.DryRun {
-		text = "dry run: " + terminal.Number(files.Analyzed) + " to analyse"
+		text = "dry run: " + phrase.Number(files.Analyzed) + " to analyse"
 	}
 	add := func(count int, outcome string) {
 		if count > 0 {
-			text += ", " + terminal.Number(count) + " " + outcome
+			text += ", " + phrase.Number(count) + " " + outcome
 		}
 	}
 	add(files.Reused, "answered from the cache after an edit")
@@ -64,13 +65,13 @@ func (a *app) printUsage(report *pipeline.Report) {
 	if report.Requests == 0 {
 		return
 	}
-	requests := terminal.Count(report.Requests, "request")
+	requests := phrase.Count(report.Requests, "request")
 	if report.DryRun {
 		requests = "about " + requests
 	}
 	tokens := report.Tokens
 	a.out.Printf("  %s: %s tokens in and %s out, for %s tokens of source; %s\n",
-		requests, terminal.Number(tokens.Input), terminal.Number(tokens.Output), terminal.Number(tokens.Source), formatCost(report.Cost))
+		requests, phrase.Number(tokens.Input), phrase.Number(tokens.Output), phrase.Number(tokens.Source), formatCost(report.Cost))
 	if report.DryRun {
 		a.out.Printf("  %s\n", terminal.Dim("follow-up reads and retries would come on top; --max-tokens and --max-cost bound those too"))
 	}
@@ -106,7 +107,7 @@ func (a *app) printFailures(report *pipeline.Report) {
 		}
 	}
 	if listed < failures {
-		a.log.Printf("…and %s more; irisd show --all lists them\n", terminal.Number(failures-listed))
+		a.log.Printf("…and %s more; irisd show --all lists them\n", phrase.Number(failures-listed))
 	}
 }
 
@@ -120,10 +121,10 @@ func (a *app) printSkipped(entries []record.Entry) {
 	reasons := slices.SortedFunc(maps.Keys(counts), func(x, y string) int { return cmp.Or(counts[y]-counts[x], cmp.Compare(x, y)) })
 	for i, reason := range reasons {
 		if i == maxListed {
-			a.out.Printf("  %s\n", terminal.Dim("skipped for "+terminal.Count(len(reasons)-i, "other reason")+"; irisd show --all lists them"))
+			a.out.Printf("  %s\n", terminal.Dim("skipped for "+phrase.Count(len(reasons)-i, "other reason")+"; irisd show --all lists them"))
 			break
 		}
-		a.out.Printf("  %s\n", terminal.Dim("skipped "+terminal.Number(counts[reason])+": "+reason))
+		a.out.Printf("  %s\n", terminal.Dim("skipped "+phrase.Number(counts[reason])+": "+reason))
 	}
 }
 

@@ -109,26 +109,38 @@ func (p *Place) File(e *record.Entry) (*File, error) {
 	return newFile(e, results[0]), nil
 }
 
-// Files yields the file of each entry, loading a bounded number at a time.
+// Files yields the file of each entry.
 func (p *Place) Files(entries []record.Entry) iter.Seq2[*File, error] {
 	return func(yield func(*File, error) bool) {
-		for chunk := range slices.Chunk(entries, 512) {
-			keys := make([]record.FileKey, len(chunk))
-			for i := range chunk {
-				keys[i] = chunk[i].ResultKey()
-			}
-			results, err := p.db.Results(keys)
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			for i := range chunk {
-				if !yield(newFile(&chunk[i], results[i]), nil) {
-					return
-				}
+		err := EachResult(p.db, entries, func(i int, result *record.Result) bool {
+			return yield(newFile(&entries[i], result), nil)
+		})
+		if err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// EachResult calls visit with the index and the result of each entry, until it
+// returns false. A result is nil if it is absent or damaged.
+func EachResult(db *store.DB, entries []record.Entry, visit func(int, *record.Result) bool) error {
+	const batchSize = 512 // It bounds both memory and the time that the database is held.
+	for start := 0; start < len(entries); start += batchSize {
+		keys := make([]record.FileKey, min(batchSize, len(entries)-start))
+		for i := range keys {
+			keys[i] = entries[start+i].ResultKey()
+		}
+		results, err := db.Results(keys)
+		if err != nil {
+			return err
+		}
+		for i, result := range results {
+			if !visit(start+i, result) {
+				return nil
 			}
 		}
 	}
+	return nil
 }
 
 func newFile(e *record.Entry, result *record.Result) *File {

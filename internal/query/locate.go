@@ -43,8 +43,12 @@ func Locate(db *store.DB, target string) (*Place, error) {
 	return place, place.noteLaterScans(roots)
 }
 
-// LocateRev is Locate among the scans of one revision; see ScanOfRev.
+// LocateRev is Locate among the scans of one revision; see ScanOfRev. An empty
+// rev means the work tree.
 func LocateRev(db *store.DB, target, rev string) (*Place, error) {
+	if rev == "" {
+		return Locate(db, target)
+	}
 	places, _, err := candidates(db, target)
 	if err != nil {
 		return nil, err

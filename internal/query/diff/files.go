@@ -38,15 +38,7 @@ func (p *pair) isDamaged() bool {
 // linked to its twin in the other scan.
 func compare(db *store.DB, before, after []record.Entry) ([]*pair, error) {
 	pairs := joinIdentical(pairByPath(before, after))
-	var versions []*version
-	for _, p := range pairs {
-		for _, v := range []*version{p.before, p.after} {
-			if v != nil && v.HasResult() {
-				versions = append(versions, v)
-			}
-		}
-	}
-	if err := loadResults(db, versions); err != nil {
+	if err := loadResults(db, pairs); err != nil {
 		return nil, err
 	}
 	for _, p := range pairs {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/internal/text/phrase"
 	"irisd/internal/text/words"
@@ -46,22 +47,23 @@ func (v *version) declarations() []*decl {
 	return v.decls
 }
 
-func loadResults(db *store.DB, versions []*version) error {
-	for chunk := range slices.Chunk(versions, 512) {
-		keys := make([]record.FileKey, len(chunk))
-		for i, v := range chunk {
-			keys[i] = v.ResultKey()
-		}
-		results, err := db.Results(keys)
-		if err != nil {
-			return err
-		}
-		for i, v := range chunk {
-			v.result = results[i]
-			v.damaged = v.result == nil
+// loadResults loads the result of each version that has one.
+func loadResults(db *store.DB, pairs []*pair) error {
+	var versions []*version
+	var entries []record.Entry
+	for _, p := range pairs {
+		for _, v := range []*version{p.before, p.after} {
+			if v != nil && v.HasResult() {
+				versions = append(versions, v)
+				entries = append(entries, *v.Entry)
+			}
 		}
 	}
-	return nil
+	return query.EachResult(db, entries, func(i int, result *record.Result) bool {
+		versions[i].result = result
+		versions[i].damaged = result == nil
+		return true
+	})
 }
 
 func (v *version) loadDecls(db *store.DB) error {

@@ -74,22 +74,15 @@ func latestTrails(places []*query.Place) (map[record.Hash]record.Trail, error) {
 		if err != nil {
 			return nil, err
 		}
-		var keys []record.FileKey
-		for i := range entries {
-			if entries[i].FromModel {
-				keys = append(keys, entries[i].ResultKey())
+		entries = slices.DeleteFunc(entries, func(e record.Entry) bool { return !e.FromModel })
+		err = query.EachResult(p.DB(), entries, func(i int, r *record.Result) bool {
+			if r != nil && len(r.Trail.Chosen)+len(r.Trail.Declined)+len(r.Trail.Missed) > 0 {
+				trails[entries[i].Hash] = r.Trail
 			}
-		}
-		for chunk := range slices.Chunk(keys, 512) {
-			results, err := p.DB().Results(chunk)
-			if err != nil {
-				return nil, err
-			}
-			for i, r := range results {
-				if r != nil && len(r.Trail.Chosen)+len(r.Trail.Declined)+len(r.Trail.Missed) > 0 {
-					trails[chunk[i].Hash] = r.Trail
-				}
-			}
+			return true
+		})
+		if err != nil {
+			return nil, err
 		}
 	}
 	return trails, nil

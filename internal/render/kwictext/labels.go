@@ -13,7 +13,7 @@ import (
 	"irisd/concordance"
 	"irisd/internal/query/kwic"
 	"irisd/internal/record"
-	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 )
 
 // Step names the algorithms that made a node, with their arguments.
@@ -45,7 +45,7 @@ func Step(node record.SavedNode) string {
 
 // Measures spells out the size of a group, and then its other measures.
 func Measures(view *concordance.View, group kwic.Section) string {
-	parts := []string{terminal.Count(group.Size, "line")}
+	parts := []string{phrase.Count(group.Size, "line")}
 	for _, column := range view.Grouping.ColumnInfo {
 		if value, ok := group.Measures[column.Name]; ok && column.Name != "Size" {
 			if score, ok := value.(float64); ok {

@@ -126,7 +126,7 @@ func (s *shop) place(path string) *query.Place {
 }
 
 func (s *shop) report(path string, options Options) *Report {
-	return must(Open(s.db, s.place(path), options))
+	return must(Open(s.place(path), options))
 }
 
 // saved writes the report to disk, and returns its URL.

@@ -36,8 +36,8 @@ type Report struct {
 	scope   *prompts.Scope
 }
 
-// Open prepares the report of a place, which it keeps.
-func Open(db *store.DB, place *query.Place, options Options) (*Report, error) {
+// Open prepares the report of a place.
+func Open(place *query.Place, options Options) (*Report, error) {
 	entries, err := place.Entries()
 	if err != nil {
 		return nil, err
@@ -46,7 +46,7 @@ func Open(db *store.DB, place *query.Place, options Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{db: db, place: place, options: options, entries: entries, byPath: map[string]*record.Entry{}, scope: scope}
+	r := &Report{db: place.DB(), place: place, options: options, entries: entries, byPath: map[string]*record.Entry{}, scope: scope}
 	for i := range entries {
 		r.byPath[shown(entries[i].Path)] = &entries[i]
 	}

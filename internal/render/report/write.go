@@ -50,7 +50,7 @@ func WriteFile(ctx context.Context, name string, place *query.Place, options Opt
 			_, err := codemap.Write(w, place, options.MaxTokens)
 			return err
 		}
-		r, err := Open(place.DB(), place, options)
+		r, err := Open(place, options)
 		if err != nil {
 			return err
 		}

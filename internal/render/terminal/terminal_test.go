@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -15,10 +16,7 @@ func TestText(t *testing.T) {
 		{Quote("-rf"), "./-rf"},
 		{Quote("it's $x"), `'it'\''s $x'`},
 		{Quote(""), "''"},
-		{Count(1, "file"), "1 file"},
-		{Count(1234567, "file"), "1,234,567 files"},
-		{Number(-123456), "-123,456"},
-		{Number(Width("a日e\u0301\x1b")), "8"},
+		{strconv.Itoa(Width("a日e\u0301\x1b")), "8"},
 		{Head("e\u0301日本", 4), "e\u0301日"},
 		{Head("日", 1), ""},
 		{Tail("日本e\u0301", 4), "本e\u0301"},

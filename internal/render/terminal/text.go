@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"irisd/internal/text/phrase"
 )
 
 // Safe spells out whatever in text a terminal would obey instead of showing:
@@ -54,9 +52,3 @@ func Quote(text string) string {
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
-
-// Count writes a number with separators, and its noun in the right number.
-func Count(n int, noun string) string { return phrase.Count(n, noun) }
-
-// Number writes a count with separators between the thousands.
-func Number(n int) string { return phrase.Number(n) }

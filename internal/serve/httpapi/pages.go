@@ -78,7 +78,7 @@ func (r *reportCache) of(place *query.Place) *cachedReport {
 		cached = r.recent[at]
 		r.recent = slices.Delete(r.recent, at, at+1)
 	} else {
-		cached.report = sync.OnceValues(func() (*report.Report, error) { return report.Open(r.server.db, place, report.Options{}) })
+		cached.report = sync.OnceValues(func() (*report.Report, error) { return report.Open(place, report.Options{}) })
 		cached.overview = sync.OnceValues(func() (*report.Overview, error) {
 			opened, err := cached.report()
 			if err != nil {

@@ -8,7 +8,7 @@ import (
 
 	"irisd/internal/dispatch/requestlog"
 	"irisd/internal/query/replay"
-	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 	"irisd/llm"
 	"irisd/llm/schema"
 	"irisd/llm/trace"
@@ -99,7 +99,7 @@ func (p *playground) openPrompt(c *call) (any, error) {
 	call := shown.Prompt.Call()
 	call.SpanID = requestlog.SpanID(shown.ID)
 	if shown.Withheld > 0 {
-		call.Warnings = append(call.Warnings, "Left out, as not part of this scan: "+terminal.Count(shown.Withheld, "file")+" of the request, and their answers.")
+		call.Warnings = append(call.Warnings, "Left out, as not part of this scan: "+phrase.Count(shown.Withheld, "file")+" of the request, and their answers.")
 	}
 	// The schema is stored in the dialect that it was sent in, but edited as JSON Schema.
 	call.Schema = nil

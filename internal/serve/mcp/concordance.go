@@ -10,7 +10,7 @@ import (
 	"irisd/internal/query/kwic"
 	"irisd/internal/record"
 	"irisd/internal/render/kwictext"
-	"irisd/internal/render/terminal"
+	"irisd/internal/text/phrase"
 )
 
 const concordanceHelp = `List every use of a name, a sequence of tokens or a regular expression, one line each: path:line, the code, and the declaration and block it is in. Unlike grep it matches whole tokens, ignores spacing, and skips comments and strings unless regex is set. Group the uses to see the patterns among many. It goes by spelling, not by type.`
@@ -63,7 +63,7 @@ func listUses(ctx context.Context, a *answer, in concordanceArguments) error {
 	if err := checkOffset(in.Offset, result.Selected()); err != nil {
 		return err
 	}
-	a.linef("%s.", terminal.Count(result.Selected(), "use"))
+	a.linef("%s.", phrase.Count(result.Selected(), "use"))
 	next := in.Offset
 	for ; next < min(result.Selected(), in.Offset+limit) && !a.full(); next++ {
 		a.use(result, next)
@@ -79,19 +79,19 @@ func (a *answer) useGroups(result *kwic.Result, offset, limit int) error {
 	if err := checkOffset(offset, len(sections)); err != nil {
 		return err
 	}
-	a.linef("%s.", terminal.Count(result.Selected(), "use"))
+	a.linef("%s.", phrase.Count(result.Selected(), "use"))
 	next := offset
 	hidden := 0
 	for ; next < min(len(sections), offset+limit) && !a.full(); next++ {
 		group := sections[next]
-		a.linef("\n%s: %s", text(group.Label), terminal.Count(group.Size, "use"))
+		a.linef("\n%s: %s", text(group.Label), phrase.Count(group.Size, "use"))
 		for _, id := range group.Lines {
 			a.use(result, id)
 		}
 		hidden += group.Hidden
 	}
 	if hidden > 0 {
-		a.linef("\nCut: %s in these groups. Leave out group to list them all.", terminal.Count(hidden, "use"))
+		a.linef("\nCut: %s in these groups. Leave out group to list them all.", phrase.Count(hidden, "use"))
 	}
 	a.more("group", next, len(sections))
 	return nil

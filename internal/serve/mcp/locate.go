@@ -73,12 +73,8 @@ func (s *server) at(t target) (*answer, error) {
 }
 
 // scanned returns the place of a served path in the scan that stands for it.
-func scanned(db *store.DB, served, rev string) (place *query.Place, err error) {
-	if rev == "" {
-		place, err = query.Locate(db, served)
-	} else {
-		place, err = query.LocateRev(db, served, rev)
-	}
+func scanned(db *store.DB, served, rev string) (*query.Place, error) {
+	place, err := query.LocateRev(db, served, rev)
 	if e, ok := errors.AsType[*query.NotScanned](err); ok {
 		return nil, &query.NotScanned{Path: e.Path} // The other roots are not served.
 	}
