@@ -10,12 +10,11 @@ import (
 // A Location is where an element came from: a template, or for a quoted value
 // the file that it was taken from. What is unknown is zero.
 type Location struct {
-	Filename string `json:"filename"`
-	Filepath string `json:"filepath"`
-	Line     int    `json:"line"`
+	Filename, Filepath string
+	Line               int
 	// Only a quoted value has these.
-	EndLine int    `json:"end_line"`
-	Hash    string `json:"hash"`
+	EndLine int
+	Hash    string
 }
 
 // MarshalJSON writes a source_location, with null for an unknown path or line.

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"irisd/internal/text/decode"
 )
@@ -50,7 +49,7 @@ func decodeSpans(data []byte) ([]*span, error) {
 		}
 		protoErr = err
 	}
-	text := asText(data)
+	text, _, _ := decode.Text(data) // binary data gives no text
 	if start := strings.TrimSpace(text); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
 		return decodeJSON(text)
 	}
@@ -66,16 +65,4 @@ func gunzip(data []byte) ([]byte, error) {
 		return nil, err
 	}
 	return io.ReadAll(io.LimitReader(r, MaxSize+1))
-}
-
-// asText returns data as UTF-8, or "" if it is not text.
-func asText(data []byte) string {
-	if utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 {
-		return strings.TrimPrefix(string(data), "\ufeff")
-	}
-	text, _, err := decode.Text(data)
-	if err != nil {
-		return ""
-	}
-	return text
 }

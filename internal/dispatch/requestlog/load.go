@@ -21,12 +21,12 @@ import (
 type Prompt struct {
 	record.Request
 	// IR has the system prompt in chunk 0, and the user message in chunk 1.
-	IR     *irindex.IR     `json:"ir"`
-	Schema json.RawMessage `json:"schema"`
+	IR     *irindex.IR
+	Schema json.RawMessage
 
 	// IR is rendered from these.
-	System          *irindex.Prompt   `json:"-"`
-	Headings, Views []*irindex.Prompt `json:"-"`
+	System          *irindex.Prompt
+	Headings, Views []*irindex.Prompt
 }
 
 // Find returns the only request whose id begins with a prefix. If there is none,

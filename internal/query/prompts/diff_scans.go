@@ -3,7 +3,6 @@ package prompts
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -68,15 +67,18 @@ type analysis struct {
 // if it has the file's path. Failing that, it may have any content or path that the
 // file is known to have had, which follows the file back through renames.
 func analysesOf(db *store.DB, scan *record.Scan, entry record.Entry) ([]*analysis, error) {
-	requests, err := history(db, scan.Root, entry)
+	l, err := lineageOf(db, scan.Root, entry)
 	if err != nil {
 		return nil, err
 	}
-	hashes, err := contentsAt(db, scan.Root, entry.Path)
-	if err != nil {
-		return nil, err
+	var requests []record.Request
+	for _, q := range l.questions {
+		requests = append(requests, *q.request)
 	}
-	path := record.FullPath(scan.Root, scan.SingleFile, entry.Path)
+	slices.SortFunc(requests, newestFirst)
+	requests = slices.CompactFunc(requests, func(a, b record.Request) bool { return a.ID == b.ID })
+
+	hashes := l.contents
 	paths := map[string]bool{}
 	var analyses []*analysis
 	byScan := map[string]*analysis{}
@@ -86,7 +88,7 @@ func analysesOf(db *store.DB, scan *record.Scan, entry record.Entry) ([]*analysi
 		}
 		var own, former []int
 		for i, f := range r.Files {
-			if r.FullPath(&f) == path {
+			if r.FullPath(&f) == l.path {
 				own = append(own, i+1)
 			} else if hashes[f.Hash] || paths[r.FullPath(&f)] {
 				former = append(former, i+1)
@@ -110,25 +112,6 @@ func analysesOf(db *store.DB, scan *record.Scan, entry record.Entry) ([]*analysi
 		a.questions = append(a.questions, own)
 	}
 	return analyses, nil
-}
-
-// contentsAt returns the contents that scans have found at a path.
-func contentsAt(db *store.DB, root, path string) (map[record.Hash]bool, error) {
-	scans, err := db.Scans(root)
-	if err != nil {
-		return nil, err
-	}
-	hashes := map[record.Hash]bool{}
-	for _, scan := range scans {
-		entries, err := db.Entries(scan.Snapshot, path)
-		if err != nil && !errors.Is(err, store.ErrNotFound) {
-			return nil, err
-		}
-		if len(entries) == 1 && entries[0].HasResult() {
-			hashes[entries[0].Hash] = true
-		}
-	}
-	return hashes, nil
 }
 
 // load returns what the model was shown of the file, and the last prompt. A long

@@ -5,12 +5,13 @@ package prompts
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/google/uuid"
 
 	"irisd/internal/dispatch/requestlog"
 	"irisd/internal/record"
@@ -139,7 +140,8 @@ func (s *Scope) Open(e *Excerpt) (*requestlog.Prompt, error) {
 	for i := range p.Files {
 		f := &p.Files[i]
 		heading := renameHeading(stored.Headings[i], i+1, f.Path)
-		if f.Heading, err = heading.MarshalBinary(); err != nil {
+		f.Heading, err = heading.MarshalBinary()
+		if err != nil {
 			return nil, err
 		}
 		view, err := s.outboundView(stored.Views[i], f)
@@ -177,22 +179,16 @@ func (s *Scope) outboundView(view *irindex.Prompt, f *record.RequestFile) (*irin
 // Lookup returns the excerpt of the request with a whole id. The error wraps
 // store.ErrNotFound if there is none, and likewise if the scope sees none of it.
 func (s *Scope) Lookup(id string) (*Excerpt, error) {
-	missing := fmt.Errorf("prompt %q: %w", id, store.ErrNotFound)
-	if len(id) != idLength {
-		return nil, missing
+	if uuid.Validate(id) == nil {
+		found, err := s.db.Requests(id)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range found {
+			if e, err := s.Excerpt(&r); err != nil || len(e.Files) > 0 {
+				return e, err
+			}
+		}
 	}
-	r, err := requestlog.Find(s.db, id)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil, missing
-	} else if err != nil {
-		return nil, err
-	}
-	e, err := s.Excerpt(r)
-	if err == nil && len(e.Files) == 0 {
-		return nil, missing
-	}
-	return e, err
+	return nil, fmt.Errorf("prompt %q: %w", id, store.ErrNotFound)
 }
-
-// idLength is that of a UUID with its hyphens.
-const idLength = 36

@@ -42,7 +42,7 @@ func TestAReasonNamesNoServerAndNoOtherRoot(t *testing.T) {
 
 func TestAQuoteLosesWhatItsLinesLose(t *testing.T) {
 	const stored, masked = "x = 1\nconnect(url,  \"Zq8v-Lm2Xw9\")\n", "x = 1\nconnect(url,  \"REDACTED\")\n"
-	source := &MaskedSource{lex.SplitLines(stored), lex.SplitLines(masked), masked}
+	source := &MaskedSource{stored: lex.SplitLines(stored), masked: lex.SplitLines(masked), text: masked}
 	for quote, want := range map[string]string{
 		"\tconnect(url,  \"Zq8v-Lm2Xw9\")\n": "\tconnect(url,  \"REDACTED\")\n",
 		`connect(url, "Zq8v-Lm2Xw9")`:        `connect(url, "REDACTED")`,

@@ -31,6 +31,8 @@ type lineage struct {
 	current   record.Hash
 	seenAt    time.Time
 	questions []askedQuestion
+	// contents are those that scans found at the path itself.
+	contents map[record.Hash]bool
 	// localIntents were worded from the file's own text, with no model.
 	localIntents []string
 
@@ -50,7 +52,7 @@ func lineageOf(db *store.DB, root string, entry record.Entry) (*lineage, error) 
 		return nil, err
 	}
 	l := &lineage{
-		db: db, root: root, versions: map[record.Hash]*version{},
+		db: db, root: root, versions: map[record.Hash]*version{}, contents: map[record.Hash]bool{},
 		followed: map[record.Key]bool{}, known: map[record.QuestionRef]bool{}, walked: map[string]bool{},
 	}
 	l.singleFile = len(scans) > 0 && scans[len(scans)-1].SingleFile

@@ -35,6 +35,9 @@ func (l *lineage) versionsIn(scans []record.Scan, path string) ([]record.Entry, 
 			if present[scan.Snapshot] && entries[0].HasResult() {
 				versions = append(versions, entries[0])
 				oldest = entries[0].Hash
+				if fullPath == l.path {
+					l.contents[oldest] = true
+				}
 				if entries[0].Failed == "" && fullPath == l.path {
 					l.see(oldest, scan.Finished)
 				}

@@ -80,18 +80,3 @@ func Behind(db *store.DB, entry record.Entry) ([]string, error) {
 	}
 	return ids, nil
 }
-
-// history returns all requests about a file, newest first. That includes those
-// about its copies and earlier versions, under any name and root.
-func history(db *store.DB, root string, entry record.Entry) ([]record.Request, error) {
-	l, err := lineageOf(db, root, entry)
-	if err != nil {
-		return nil, err
-	}
-	var requests []record.Request
-	for _, q := range l.questions {
-		requests = append(requests, *q.request)
-	}
-	slices.SortFunc(requests, newestFirst)
-	return slices.CompactFunc(requests, func(a, b record.Request) bool { return a.ID == b.ID }), nil
-}

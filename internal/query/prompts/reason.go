@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	// The examples in advice follow the word "like".
+	// A URL after the word "like" is an example in advice, and is kept.
 	urlPattern  = regexp.MustCompile(`(like )?\b[a-zA-Z][a-zA-Z0-9+.-]*://\S*[^\s.,;:)"']`)
 	pathPattern = regexp.MustCompile(`(^|[\s"'(=])/[^\s/"')]+/[^\s"')]*[^\s.,;:)"']`)
 )
@@ -22,7 +22,8 @@ func Reason(text, root string) string {
 	if text == "" {
 		return ""
 	}
-	if root = strings.TrimSuffix(root, "/"); root != "" {
+	root = strings.TrimSuffix(root, "/")
+	if root != "" {
 		own := regexp.MustCompile(`(^|[\s"'(=])` + regexp.QuoteMeta(root) + `(/|$|[\s"'):;,])`)
 		text = own.ReplaceAllStringFunc(text, func(match string) string {
 			if strings.HasSuffix(match, "/") {
@@ -68,7 +69,7 @@ func withoutServer(text string) string {
 
 var gistPattern = regexp.MustCompile(`HTTP \d{3}|connection refused|no such host`)
 
-// gistOf keeps of what was said only what cannot name anything.
+// gistOf keeps only a status or a common cause, since those name no host or file.
 func gistOf(said string) string {
 	if gist := gistPattern.FindString(said); gist != "" {
 		return " (" + gist + ")"

@@ -109,15 +109,11 @@ func (s *Scope) sees(r *record.Request, n int) (string, error) {
 
 // relative returns the path that the scope's scan has for a full one.
 func (s *Scope) relative(full string) (path string, inRoot bool) {
-	root := strings.TrimSuffix(s.scan.Root, "/")
-	switch {
-	case full != root:
-		return strings.CutPrefix(full, root+"/")
-	case s.scan.SingleFile && len(s.entries) == 1:
-		return s.entries[0].Path, true
-	default:
-		return "", true
+	path, inRoot = record.RelativeTo(s.scan.Root, full)
+	if inRoot && path == "" && s.scan.SingleFile && len(s.entries) == 1 {
+		path = s.entries[0].Path
 	}
+	return path, inRoot
 }
 
 // listsOwnIntents reports whether every intent in the question for a summary still

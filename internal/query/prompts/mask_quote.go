@@ -1,6 +1,6 @@
 package prompts
 
-// This file masks what is stored about files, for its way off the machine.
+// This file masks values that were quoted from a file, before they leave the machine.
 
 import (
 	"errors"
@@ -31,13 +31,14 @@ func LoadMasked(db *store.DB, path string, hash record.Hash) (*MaskedSource, err
 		return nil, err
 	}
 	masked := secret.MaskSource(path, stored)
-	return &MaskedSource{lex.SplitLines(stored), lex.SplitLines(masked), masked}, nil
+	return &MaskedSource{stored: lex.SplitLines(stored), masked: lex.SplitLines(masked), text: masked}, nil
 }
 
 var wordPattern = regexp.MustCompile(`[\pL\pN_]+`)
 
 // MaskQuote masks a value that was taken from some lines, or from anywhere if
-// first is 0. Alone it may not look like a secret, so it loses what they lose.
+// first is 0. A secret may not look like one out of its context, so whatever is
+// masked in those lines is masked in the value too.
 func (m *MaskedSource) MaskQuote(value string, first, last int) string {
 	if m == nil {
 		return secret.MaskText(value)
@@ -63,7 +64,8 @@ func (m *MaskedSource) MaskQuote(value string, first, last int) string {
 	if !touched {
 		return value
 	}
-	// A signature may be cut short or respaced, in the middle of a secret too.
+	// A signature may have been respaced, or cut in the middle of a secret, so any
+	// word that the masked source lacks is masked.
 	return wordPattern.ReplaceAllStringFunc(value, func(word string) string {
 		if strings.Contains(m.text, word) {
 			return word
@@ -72,7 +74,7 @@ func (m *MaskedSource) MaskQuote(value string, first, last int) string {
 	})
 }
 
-// shortestPart is the least that is replaced wherever it stands in a quote.
+// A text shorter than shortestPart is too common to replace throughout a quote.
 const shortestPart = 4
 
 // differingParts trims what two texts share at both ends.
