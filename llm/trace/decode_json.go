@@ -75,7 +75,7 @@ func (d *jsonDecoder) addSpan(text string) error {
 	switch {
 	case len(d.spans) == maxSpans:
 		return errTooManySpans
-	case measure(text).values > maxDecoded:
+	case len(text) > maxDecoded && measure(text).values > maxDecoded:
 		return errTooManyValues
 	}
 	var message tracepb.Span
