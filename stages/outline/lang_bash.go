@@ -7,11 +7,13 @@ import (
 	"github.com/smacker/go-tree-sitter/bash"
 
 	"irisd/internal/record"
+	"irisd/internal/source/secret"
 	"irisd/internal/text/lex"
 )
 
 var _ = register(&Language{
 	name:         "bash",
+	version:      "1",
 	extensions:   []string{".sh", ".bash"},
 	files:        []string{".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD", "APKBUILD"},
 	interpreters: []string{"sh", "bash", "dash", "ash"},
@@ -19,6 +21,7 @@ var _ = register(&Language{
 	syntax:       lex.Shell,
 	prepare:      prepareBash,
 	visit:        visitBash,
+	masking:      secret.Shell,
 	conventional: []string{"main", "usage", "help", "die", "log", "warn", "cleanup", "setup", "teardown", "test_?*"},
 })
 

@@ -20,6 +20,7 @@ import (
 // prepareC), and a header whose C++ begins late still gets its outline.
 var _ = register(&Language{
 	name:         "c",
+	version:      "1",
 	extensions:   []string{".c", ".h"},
 	grammar:      cpp.GetLanguage,
 	syntax:       cSyntax(cKeywords),
@@ -30,7 +31,9 @@ var _ = register(&Language{
 
 var _ = register(&Language{
 	name:       "cpp",
-	extensions: []string{".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".tpp"},
+	version:    "1",
+	extensions: []string{".cpp", ".cc", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".tpp"},
+	aliases:    map[string]string{"c++": ".cpp"},
 	claims: func(extension string, head func() string) bool {
 		return extension == ".h" && cppSign().MatchString(head())
 	},

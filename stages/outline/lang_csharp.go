@@ -12,6 +12,7 @@ import (
 
 var _ = register(&Language{
 	name:         "csharp",
+	version:      "1",
 	extensions:   []string{".cs", ".csx"},
 	interpreters: []string{"dotnet", "dotnet-script"},
 	grammar:      csharp.GetLanguage,

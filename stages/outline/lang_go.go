@@ -12,12 +12,14 @@ import (
 
 var _ = register(&Language{
 	name:         "go",
+	version:      "1",
 	extensions:   []string{".go"},
 	grammar:      golang.GetLanguage,
 	prepare:      goPrepare,
 	cuts:         goCuts,
 	quick:        goQuick,
 	visit:        visitGo,
+	Traits:       Traits{PublicByCapital: true, DocsOpenWithName: true, TestsByCapital: true},
 	conventional: []string{"_", "New", "Is", "As", "Len", "Less", "Swap", "Name", "Value", "Test?*", "Benchmark?*", "Example*", "Fuzz?*"},
 	syntax: lex.Syntax{
 		Keywords: `break case chan const continue default defer else fallthrough for func go goto if import

@@ -11,6 +11,7 @@ import (
 
 var _ = register(&Language{
 	name:         "java",
+	version:      "1",
 	extensions:   []string{".java"},
 	interpreters: []string{"java"},
 	grammar:      java.GetLanguage,

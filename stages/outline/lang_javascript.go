@@ -6,14 +6,18 @@ import (
 	"github.com/smacker/go-tree-sitter/javascript"
 
 	"irisd/internal/record"
+	"irisd/internal/source/secret"
 	"irisd/internal/text/lex"
 )
 
 var _ = register(&Language{
 	name:         "javascript",
+	version:      "1",
 	extensions:   []string{".js", ".jsx", ".mjs", ".cjs"},
 	interpreters: []string{"node", "nodejs", "bun"},
+	aliases:      map[string]string{"javascriptreact": ".jsx"},
 	grammar:      javascript.GetLanguage,
+	masking:      secret.CodeWithJSX,
 	prepare:      jsPrepare,
 	visit:        visitJS,
 	conventional: jsConventional,

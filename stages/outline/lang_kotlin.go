@@ -11,6 +11,7 @@ import (
 
 var _ = register(&Language{
 	name:         "kotlin",
+	version:      "1",
 	extensions:   []string{".kt", ".kts"},
 	interpreters: []string{"kotlin", "kotlinc", "kscript"},
 	grammar:      kotlin.GetLanguage,

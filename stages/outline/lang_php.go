@@ -11,12 +11,13 @@ import (
 
 var _ = register(&Language{
 	name:         "php",
+	version:      "1",
 	extensions:   []string{".php", ".phtml"},
 	interpreters: []string{"php"},
 	grammar:      php.GetLanguage,
 	syntax:       phpSyntax,
 	prepare:      preparePHP,
-	opening:      "<?php ",
+	Traits:       Traits{Opening: "<?php "},
 	visit:        visitPHP,
 	notSelector:  ".",
 	conventional: []string{"__?*", "test?*", "setUp*", "tearDown*", "up", "down", "key", "next", "current", "valid", "count"},

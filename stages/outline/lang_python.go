@@ -11,6 +11,7 @@ import (
 
 var _ = register(&Language{
 	name:         "python",
+	version:      "1",
 	extensions:   []string{".py", ".pyi", ".pyw"},
 	interpreters: []string{"python", "pypy"},
 	grammar:      python.GetLanguage,

@@ -12,6 +12,7 @@ import (
 
 var _ = register(&Language{
 	name:         "ruby",
+	version:      "1",
 	extensions:   []string{".rb", ".rake", ".gemspec", ".ru"},
 	files:        []string{"Rakefile", "rakefile", "Gemfile", "Guardfile", "Capfile", "Vagrantfile", "Podfile", "Fastfile", "Brewfile"},
 	interpreters: []string{"ruby", "jruby", "truffleruby"},

@@ -11,12 +11,14 @@ import (
 
 var _ = register(&Language{
 	name:         "rust",
+	version:      "1",
 	extensions:   []string{".rs"},
 	interpreters: []string{"rust-script"},
 	grammar:      rust.GetLanguage,
 	syntax:       rustSyntax,
 	prepare:      prepareRust,
 	visit:        visitRust,
+	namespace:    "mod_item",
 	notSelector:  "->",
 	conventional: []string{
 		"_", "new", "fmt", "eq", "ne", "cmp", "lt", "le", "gt", "ge", "len", "from", "into", "next", "iter", "drop", "call", "poll",

@@ -10,6 +10,7 @@ import (
 
 var _ = register(&Language{
 	name:         "swift",
+	version:      "1",
 	extensions:   []string{".swift"},
 	interpreters: []string{"swift"},
 	grammar:      swift.GetLanguage,

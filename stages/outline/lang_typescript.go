@@ -5,15 +5,19 @@ import (
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 
 	"irisd/internal/record"
+	"irisd/internal/source/secret"
 )
 
 const tsKeywords = "abstract as declare enum implements interface keyof namespace private protected public readonly satisfies"
 
 var _ = register(&Language{
 	name:         "typescript",
+	version:      "1",
 	extensions:   []string{".ts", ".mts", ".cts"},
 	interpreters: []string{"ts-node", "tsx", "deno"},
 	grammar:      typescript.GetLanguage,
+	masking:      secret.CodeWithJSX,
+	namespace:    "internal_module",
 	prepare:      jsPrepare,
 	visit:        visitTS,
 	conventional: jsConventional,
@@ -22,9 +26,13 @@ var _ = register(&Language{
 
 var _ = register(&Language{
 	name:         "typescript",
+	version:      "1",
 	dialect:      "tsx",
 	extensions:   []string{".tsx"},
+	aliases:      map[string]string{"typescriptreact": ".tsx"},
 	grammar:      tsx.GetLanguage,
+	masking:      secret.CodeWithJSX,
+	namespace:    "internal_module",
 	prepare:      jsPrepare,
 	visit:        visitTS,
 	conventional: jsConventional,

@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -13,40 +14,64 @@ import (
 	"irisd/internal/text/lex"
 )
 
-// A Language is a way of parsing: a programming language, or a dialect of one
-// that has a grammar of its own.
+// A Language holds all that irisd knows about a programming language, or about
+// a dialect of one that has a grammar of its own. docs/dev/languages.md says
+// how to add one.
 type Language struct {
 	name    string
 	dialect string // tells apart languages of one name
+	// version is part of the language's cache keys. Raise it when the same source
+	// would get another outline.
+	version string
 
-	extensions   []string // lower case, with the dot
+	extensions   []string // in lower case, with the dot, and the usual one first
 	files        []string // whole names, such as Rakefile
 	interpreters []string // as in a shebang, without a version
-	// claims, if set, tells from the start of a file whether it is in this
-	// language, when another has the same extension.
+	// aliases maps the other names that editors give the language to an extension.
+	aliases map[string]string
+	// claims, if set, takes a file from the language that lists its extension,
+	// judging by the start of its text.
 	claims func(extension string, head func() string) bool
 
-	grammar func() *sitter.Language
 	syntax  lex.Syntax
+	grammar func() *sitter.Language
+	// visit records the declarations in n, a child of the file or of a body.
+	visit func(w *walker, n node)
 	// prepare, if set, hides from the parser what its grammar cannot follow.
 	prepare func(*editor)
 	// cuts, if set, finds the bodies that the parser need not see.
 	cuts func(text string, tokens []lex.Token) (cuts []cut, sure bool)
-	// quick, if set, stands in for the grammar and visit on what cuts leaves.
+	// quick, if set, replaces the grammar and visit for a text whose bodies are cut.
 	quick func(text string) *rawFile
-	// opening must precede a piece of a file for it to parse alone.
-	opening string
-	// visit records the declarations in n, a child of the file or of a body.
-	visit func(w *walker, n node)
+
 	// conventional lists the names, as patterns, that need no explanation.
 	conventional []string
 	// implicitSelf says that members reach each other by their bare names.
 	implicitSelf bool
+	// namespace is the kind of syntax node, if any, whose members do so anyway.
+	namespace string
 	// notSelector is the one of "." and "->", if any, that selects no member.
 	notSelector string
+	// masking says where in a file secrets are looked for.
+	masking secret.Style
+
+	Traits
 
 	compile sync.Once
 	lexer   *lex.Lexer
+}
+
+// Traits are what other packages need to know about a language, so that they
+// need not tell languages by name. The zero value suits most languages.
+type Traits struct {
+	// Opening must precede a piece of a file for that to be read as code.
+	Opening string
+	// PublicByCapital says that only a name with a capital first letter is public.
+	PublicByCapital bool
+	// DocsOpenWithName says that a doc comment begins with the name that it documents.
+	DocsOpenWithName bool
+	// TestsByCapital says that a test's name begins with "Test" and never with "test".
+	TestsByCapital bool
 }
 
 var languages []*Language
@@ -60,12 +85,12 @@ func register(l *Language) struct{} { //nolint:unparam // the result is what let
 
 // Masking needs to know where a file's literals and comments are.
 func init() {
-	secret.RegisterTokenizer(func(name, text string) (string, []lex.Token) {
+	secret.RegisterTokenizer(func(name, text string) (secret.Style, []lex.Token) {
 		l := Detect(name, func() string { return text })
 		if l == nil {
-			return "", nil
+			return secret.Prose, nil
 		}
-		return l.name, l.Tokens(text)
+		return l.masking, l.Tokens(text)
 	})
 }
 
@@ -75,14 +100,14 @@ func (l *Language) Name() string { return l.name }
 // Key digests everything beside the source that an outline depends on. Scans
 // mask secrets before they parse.
 func (l *Language) Key() record.Key {
-	return record.KeyOf("outline", version, secret.Version, l.name, l.dialect)
+	return record.KeyOf("outline", l.version, secret.Version, l.name, l.dialect)
 }
 
-// ParserKey is as Key, but stays the same when the masking changes. Paid results
-// are stored under it, so its constant must not follow secret.Version.
+// ParserKey is like Key, but stays the same when the masking changes. A model's
+// results are stored under it, so its constant must not follow secret.Version.
 func (l *Language) ParserKey() record.Key {
 	const firstMasking = "1"
-	return record.KeyOf("outline", version, firstMasking, l.name, l.dialect)
+	return record.KeyOf("outline", l.version, firstMasking, l.name, l.dialect)
 }
 
 // Tokens splits text by the language's rules.
@@ -116,6 +141,27 @@ func Lookup(key record.Key, name string) *Language {
 		return l
 	}
 	return find(func(l *Language) bool { return l.name == name })
+}
+
+// TraitsOf returns the traits of the language with the given name, if there is one.
+func TraitsOf(name string) Traits {
+	if l := find(func(l *Language) bool { return l.name == name }); l != nil {
+		return l.Traits
+	}
+	return Traits{}
+}
+
+// ExtensionsByName maps each language's name and aliases to an extension that
+// Detect takes for that language.
+func ExtensionsByName() map[string]string {
+	extensions := map[string]string{}
+	for _, l := range languages {
+		if l.dialect == "" {
+			extensions[l.name] = l.extensions[0]
+		}
+		maps.Copy(extensions, l.aliases)
+	}
+	return extensions
 }
 
 func find(matches func(*Language) bool) *Language {

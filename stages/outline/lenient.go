@@ -131,7 +131,7 @@ func pieceAt(l *Language, text string, starts []int, i int) (source string, shif
 	if i == 0 {
 		return text, 0
 	}
-	return l.opening + text[starts[i]:], starts[i] - len(l.opening)
+	return l.Opening + text[starts[i]:], starts[i] - len(l.Opening)
 }
 
 // tokensInPieces splits each piece alone, so no string runs on into the next.

@@ -16,10 +16,6 @@ import (
 	"irisd/internal/text/lex"
 )
 
-// version is part of every cache key. Raise it when the same source would get
-// another outline.
-const version = "1"
-
 // A File is parsed source.
 type File struct {
 	*record.Outline
@@ -29,6 +25,9 @@ type File struct {
 
 	language *Language
 }
+
+// Traits returns the traits of the file's language.
+func (f *File) Traits() Traits { return f.language.Traits }
 
 // TokensFrom returns the tokens that begin at or after a byte offset.
 func (f *File) TokensFrom(offset int) []lex.Token { return f.Tokens[f.tokenAt(offset):] }

@@ -117,7 +117,8 @@ func (r *resolver) resolve(token, user int, names *namesakes) []int {
 	}
 	for scope := user; scope >= 0; scope = r.parents[scope] {
 		d := &r.Decls[scope]
-		if own := names.owned[d.Name]; own != nil && (r.language.implicitSelf || d.Kind != record.Type || isNamespace(d)) && r.parents[own[0]] == scope {
+		byBareName := r.language.implicitSelf || d.Kind != record.Type || d.Syntax == r.language.namespace
+		if own := names.owned[d.Name]; own != nil && byBareName && r.parents[own[0]] == scope {
 			return own
 		}
 		if own := names.owned[d.Owner]; own != nil && r.language.implicitSelf {
@@ -129,8 +130,6 @@ func (r *resolver) resolve(token, user int, names *namesakes) []int {
 	}
 	return names.imports
 }
-
-func isNamespace(d *record.Decl) bool { return d.Syntax == "mod_item" || d.Syntax == "internal_module" }
 
 // member resolves a name that follows a receiver and a dot.
 func (r *resolver) member(receiver string, user int, names *namesakes) []int {

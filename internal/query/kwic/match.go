@@ -114,10 +114,7 @@ func (m *matcher) find(language *outline.Language, text string) (uses []use, tok
 
 // split returns the query's tokens in a language.
 func (m *matcher) split(language *outline.Language) []string {
-	opening := ""
-	if language.Name() == "php" {
-		opening = "<?php " // without it, the query would be HTML
-	}
+	opening := language.Opening
 	var sequence []string
 	text := opening + m.Text
 	for _, token := range language.Tokens(text) {

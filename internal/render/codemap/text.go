@@ -12,6 +12,7 @@ import (
 	"irisd/internal/render/markdown"
 	"irisd/internal/source/secret"
 	"irisd/internal/text/phrase"
+	"irisd/stages/outline"
 )
 
 // How much of one thing is written, whatever the budget.
@@ -117,7 +118,7 @@ func namesText(e *record.Elements, language string) string {
 	var public, private []string
 	for _, name := range slices.Concat(e.Types, e.Functions, e.Constants, e.State) {
 		own := name[strings.LastIndexByte(name, '.')+1:]
-		unexported := language == "go" && strings.IndexFunc(own, unicode.IsLower) == 0
+		unexported := outline.TraitsOf(language).PublicByCapital && strings.IndexFunc(own, unicode.IsLower) == 0
 		if unexported || strings.IndexAny(own, "_#") == 0 {
 			private = append(private, name)
 		} else {

@@ -16,11 +16,7 @@ import (
 const maxNameBytes = 255
 
 // extensions maps the language that a request names to a file extension.
-var extensions = map[string]string{
-	"python": ".py", "javascript": ".js", "javascriptreact": ".jsx", "typescript": ".ts", "typescriptreact": ".tsx",
-	"go": ".go", "java": ".java", "c": ".c", "cpp": ".cpp", "c++": ".cpp",
-	"bash": ".sh", "csharp": ".cs", "kotlin": ".kt", "php": ".php", "ruby": ".rb", "rust": ".rs", "swift": ".swift",
-}
+var extensions = outline.ExtensionsByName()
 
 // A text is source to analyse, under a name that tells its language.
 type text struct {

@@ -11,11 +11,20 @@ import (
 	"irisd/internal/text/lex"
 )
 
-// A Tokenizer splits a file by the rules of its language, which it names. For a
-// file in no language that it knows, the name is empty.
-type Tokenizer func(name, text string) (language string, tokens []lex.Token)
+// A Style says where the files of a language can hold secrets.
+type Style int
 
-var tokenize Tokenizer = func(_, _ string) (string, []lex.Token) { return "", nil }
+const (
+	Code        Style = iota // in literals and comments
+	CodeWithJSX              // also in the text of elements
+	Shell                    // in any word
+	Prose                    // anywhere, since the language is unknown
+)
+
+// A Tokenizer splits a file by the rules of its language, and gives that language's style.
+type Tokenizer func(name, text string) (Style, []lex.Token)
+
+var tokenize Tokenizer = func(_, _ string) (Style, []lex.Token) { return Prose, nil }
 
 // RegisterTokenizer is called from the init function of the package that knows the
 // languages. Without a tokenizer, MaskSource treats all files as prose.
@@ -68,13 +77,13 @@ func MaskName(name string) string {
 }
 
 func (s *scanner) findInSource(name string) {
-	language, tokens := tokenize(name, s.text)
-	switch language {
-	case "":
+	style, tokens := tokenize(name, s.text)
+	switch style {
+	case Prose:
 		s.findInProse()
-	case "bash":
+	case Shell:
 		s.findInShell(tokens)
-	case "javascript", "typescript":
+	case CodeWithJSX:
 		s.findInJSX()
 		s.findInCode(tokens)
 	default:

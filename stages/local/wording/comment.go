@@ -41,12 +41,12 @@ func (s *source) commentOf(m *member) comment {
 			return comment{text: rest, does: true}
 		}
 	}
-	if rest, ok := strings.CutPrefix(text, m.Name+" "); ok && (s.Language == "go" || predicate(text, true) == "" || predicate(rest, false) != "") {
+	if rest, ok := strings.CutPrefix(text, m.Name+" "); ok && (s.Traits().DocsOpenWithName || predicate(text, true) == "" || predicate(rest, false) != "") {
 		verb := firstWord(rest)
 		if m.Kind == record.Function && isPlural(verb) && verb != "does" {
 			return comment{text: rest, does: true}
 		}
-		if isPlural(verb) || listed("is has can will", verb) || s.Language == "go" && m.Kind == record.Type && isPlural(m.Name) && !words.IsFiller(verb) {
+		if isPlural(verb) || listed("is has can will", verb) || s.Traits().DocsOpenWithName && m.Kind == record.Type && isPlural(m.Name) && !words.IsFiller(verb) {
 			return comment{text: text, full: true}
 		}
 	}

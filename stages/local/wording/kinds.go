@@ -89,7 +89,7 @@ func (s *source) isPublic(m *member) bool {
 	switch {
 	case m.Name == "" || m.Name[0] == '_' || m.Name[0] == '#' || hasPrefix(m.Signature, "private "):
 		return false
-	case s.Language == "go":
+	case s.Traits().PublicByCapital:
 		return startsUpper(m.Name)
 	default:
 		return m.Depth > 0 || !s.exportsByKeyword || hasPrefix(m.Signature, "export ", "pub ")

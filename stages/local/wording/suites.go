@@ -89,7 +89,7 @@ func (s *source) testFunctionKind(m *member, framework bool) testKind {
 	case hasPrefix(m.Name, "Test") && strings.Contains(marks, ".T)"),
 		hasPrefix(strings.TrimSpace(marks), "@Test", "#[test]", "#[tokio::test", "@ParameterizedTest", "[Test]", "[TestMethod]", "[Fact]", "[Theory]"):
 		return testCase
-	case !hasPrefix(m.Name, "test") || s.Language == "go":
+	case !hasPrefix(m.Name, "test") || s.Traits().TestsByCapital:
 		return notTest
 	case m.Owner != "" && (strings.Contains(m.Owner, "Test") || m.parent != nil && strings.Contains(m.parent.Signature, "Test")),
 		m.Name != "test" && m.Owner == "" && (framework || strings.Contains(s.Index.Text(m.Start, m.End), "assert")):
