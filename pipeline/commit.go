@@ -41,7 +41,7 @@ func (sc *scan) isUnchanged(s *snapshot) bool {
 		return false
 	}
 	// A subfolder's later scan may have found an edit that has since been undone.
-	if place, err := query.Locate(sc.db, now.Root); err != nil || len(place.Warnings()) > 0 {
+	if place, err := query.Locate(sc.db, now.Root); err != nil || now.Rev == "" && len(place.Warnings()) > 0 {
 		return false
 	}
 	differs := func(e record.Entry) bool { return last.entries[e.Path] != e }

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"errors"
+	"slices"
 
 	"irisd/internal/record"
 	"irisd/store"
@@ -16,14 +17,9 @@ type previousScan struct {
 	statDigests []uint64                  // sorted
 }
 
-// loadPrevious reads the scan that next follows. A work tree's scan follows the
-// last of the work tree, whatever revisions were scanned since.
+// loadPrevious reads the scan that next follows.
 func loadPrevious(db *store.DB, next *record.Scan) (*previousScan, error) {
-	find := db.CurrentScan
-	if next.Rev != "" {
-		find = db.LatestScan
-	}
-	last, err := find(next.Root)
+	last, err := lastOfKind(db, next)
 	if errors.Is(err, store.ErrNotFound) {
 		return &previousScan{}, nil
 	}
@@ -38,4 +34,22 @@ func loadPrevious(db *store.DB, next *record.Scan) (*previousScan, error) {
 	}
 	previous.statDigests, err = db.StatDigests(next.Root)
 	return previous, err
+}
+
+// lastOfKind returns the last scan of the work tree, or of the revision of the
+// same name. For a revision that is new, it is the latest of any kind.
+func lastOfKind(db *store.DB, next *record.Scan) (*record.Scan, error) {
+	if next.Rev == "" {
+		return db.CurrentScan(next.Root)
+	}
+	scans, err := db.Scans(next.Root)
+	if err != nil {
+		return nil, err
+	}
+	for i := range slices.Backward(scans) {
+		if scans[i].Rev == next.Rev {
+			return &scans[i], nil
+		}
+	}
+	return db.LatestScan(next.Root)
 }

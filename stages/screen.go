@@ -1,11 +1,11 @@
 package stages
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"irisd/internal/record"
+	"irisd/internal/text/glob"
 	"irisd/internal/text/tokens"
 	"irisd/internal/text/words"
 )
@@ -67,9 +67,7 @@ func (a *analysis) isUnclear(unit int) bool {
 
 func matchesAny(patterns []string, d *record.Decl) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		short, _ := path.Match(pattern, d.Name)
-		qualified, _ := path.Match(pattern, d.FullName())
-		return short || qualified
+		return glob.MatchName(pattern, d.Name) || glob.MatchName(pattern, d.FullName())
 	})
 }
 

@@ -43,7 +43,7 @@ type Model struct {
 	Name string
 	// Strategy is "adaptive", "two-stage" or "full".
 	Strategy string
-	// Clear and Unclear are patterns of names, in the syntax of path.Match,
+	// Clear and Unclear are patterns of names, in the syntax of package glob,
 	// that overrule the screen.
 	Clear, Unclear []string
 	// RepositoryClear and RepositoryUnclear are those of the scanned repository.

@@ -64,10 +64,10 @@ func (u *user) reportText(args ...string) string {
 	return text
 }
 
-func (u *user) mapText(args ...string) string {
+func (u *user) mapText() string {
 	u.Helper()
 	path := filepath.Join(u.TempDir(), "map.md")
-	u.ok(append([]string{"report", "-o", path}, args...)...)
+	u.ok("report", "-o", path)
 	text, _ := os.ReadFile(path)
 	return string(text)
 }

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -22,6 +21,7 @@ import (
 	"irisd/internal/atomicfile"
 	"irisd/internal/source/rules"
 	"irisd/internal/text/decode"
+	"irisd/internal/text/glob"
 )
 
 // NameRules are patterns for the keys clear_names and unclear_names.
@@ -49,10 +49,7 @@ var special = regexp.MustCompile(`[\\*?\[\]]`)
 func uncovered(names, patterns []string) []string {
 	missing := []string{}
 	for _, name := range names {
-		covers := func(pattern string) bool {
-			matched, _ := path.Match(pattern, name)
-			return matched
-		}
+		covers := func(pattern string) bool { return glob.MatchName(pattern, name) }
 		if !slices.ContainsFunc(patterns, covers) {
 			missing = append(missing, special.ReplaceAllString(name, `\$0`))
 		}

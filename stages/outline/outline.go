@@ -9,10 +9,10 @@ package outline
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 
 	"irisd/internal/record"
+	"irisd/internal/text/glob"
 	"irisd/internal/text/lex"
 )
 
@@ -35,10 +35,7 @@ func (f *File) TokensFrom(offset int) []lex.Token { return f.Tokens[f.tokenAt(of
 // IsConventional reports whether the language gives a name a meaning that its
 // readers know, however little the word itself says.
 func (f *File) IsConventional(name string) bool {
-	return slices.ContainsFunc(f.language.conventional, func(pattern string) bool {
-		matches, _ := path.Match(pattern, name)
-		return matches
-	})
+	return slices.ContainsFunc(f.language.conventional, func(pattern string) bool { return glob.MatchName(pattern, name) })
 }
 
 // Parse outlines text, which is UTF-8 with LF line ends. For text past one of

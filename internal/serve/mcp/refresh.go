@@ -51,6 +51,11 @@ func (s *server) begin(served string) (*answer, error) {
 		r := stored.(*refresher)
 		refreshErr = r.await(r.ticket(), func() error { return s.refresh(served) })
 	}
+	if s.Rev != "" && isWorkTree(served) {
+		if err := s.refreshRevision(served); err != nil {
+			return nil, err
+		}
+	}
 	db, place, err := s.find(served)
 	if err != nil && refreshErr != nil {
 		return nil, refreshErr
@@ -113,6 +118,28 @@ func (s *server) refresh(served string) error {
 	if errors.Is(err, store.ErrNotFound) || listedAsSkipped {
 		return s.scanFirst(served)
 	}
+	return err
+}
+
+// refreshRevision scans a served revision again. Its files cannot change, but
+// the rules on disk may have come to exclude some.
+func (s *server) refreshRevision(served string) error {
+	s.scanning.Lock()
+	defer s.scanning.Unlock()
+	db, place, err := s.find(served)
+	if err != nil || !isFolder(place.Scan.Root) {
+		return err
+	}
+	options, err := s.Options()
+	if err != nil {
+		return err
+	}
+	options.Rev = place.Scan.Rev
+	if moved, _ := query.ScanOfRev(db, place.Scan.Root, options.Rev); moved == nil || moved.Commit != place.Scan.Commit {
+		options.Rev = place.Scan.Commit // the name that it was scanned under means another commit now
+	}
+	options.AllowEmpty = true
+	_, err = s.scan(db, place.Scan.Root, options, place.Scan.Selection)
 	return err
 }
 

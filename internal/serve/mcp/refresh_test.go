@@ -236,3 +236,14 @@ func TestConcurrentCallsRecordOneScan(t *testing.T) {
 	calls.Wait()
 	c.wantScans(c.dir, 2)
 }
+
+func TestARevisionLosesWhatIsExcludedLater(t *testing.T) {
+	c := newUser(t, nil)
+	gittest.Commit(t, c.dir, shop)
+	c.scan(c.dir, pipeline.Options{Rev: "HEAD"})
+	c.serve(Config{Paths: []string{c.dir}, Rev: "HEAD"})
+	c.want("concordance", args{"query": "send_receipt"}, "1 use")
+	c.wantScans(c.dir, 1)
+	c.write(files{".irisd.toml": `exclude = ["mail"]`})
+	c.want("concordance", args{"query": "send_receipt"}, "holds no match", "!send.py")
+}

@@ -37,7 +37,7 @@ type Config struct {
 	AllRoots bool
 	// TooWide, if set, is one of Paths that must not be given a first scan.
 	TooWide string
-	// Rev, if set, is the revision whose scans to serve, with no refresh.
+	// Rev, if set, is the revision whose scans to serve.
 	Rev string
 	// Options returns the user's settings for a refresh. It is called for each, so
 	// that a new exclusion holds at once.

@@ -35,6 +35,16 @@ func (g Glob) Matches(names []string) bool {
 		func(p, t int) bool { return g[p].matches(names[t]) })
 }
 
+// MatchName reports whether a declaration's name fits a pattern. A malformed
+// pattern fits none.
+func MatchName(pattern, name string) bool {
+	if !strings.ContainsAny(pattern, `*?[\`) {
+		return pattern == name
+	}
+	g, ok := Parse(pattern, false)
+	return ok && g.Matches(strings.Split(name, "/"))
+}
+
 func (s segment) matches(name string) bool {
 	return wildcard(len(s.atoms), len(name),
 		func(p int) bool { return s.atoms[p].star },
