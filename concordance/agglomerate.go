@@ -11,8 +11,8 @@ type merge struct {
 	distance float64
 }
 
-// agglomerate joins the nearest clusters until k are left, and returns each
-// point's. It takes time and memory quadratic in the points.
+// agglomerate joins the nearest clusters until k are left, and returns the
+// cluster of each point. It takes time and memory quadratic in the points.
 func agglomerate(points []point, k int, linkage string) []int {
 	merges := dendrogram(points, linkage)
 	slices.SortStableFunc(merges, func(a, b merge) int { return cmp.Compare(a.distance, b.distance) })
@@ -32,8 +32,9 @@ func agglomerate(points []point, k int, linkage string) []int {
 	return assigned
 }
 
-// dendrogram follows a chain of nearest neighbours until two are each other's,
-// merges them, and goes on from what is left of the chain.
+// dendrogram lists all merges, by the nearest-neighbour chain algorithm. It walks
+// from each cluster to its nearest until two are nearest to each other, merges
+// those, and goes on from the rest of the chain.
 func dendrogram(points []point, linkage string) []merge {
 	distance := cosineDistances(points)
 	size := make([]float64, len(points))
@@ -46,11 +47,12 @@ func dendrogram(points []point, linkage string) []merge {
 		if len(chain) == 0 {
 			chain = append(chain, alive[0])
 		}
-		a, previous := chain[len(chain)-1], -1
+		a := chain[len(chain)-1]
+		previous := -1
 		if len(chain) > 1 {
 			previous = chain[len(chain)-2]
 		}
-		b := previous // it wins ties, so the chain cannot circle
+		b := previous // preferring it in a tie keeps the chain from going in a circle
 		for _, other := range alive {
 			if other != a && (b < 0 || distance[a][other] < distance[a][b]) {
 				b = other
@@ -60,12 +62,14 @@ func dendrogram(points []point, linkage string) []merge {
 			chain = append(chain, b)
 			continue
 		}
-		chain, a, b = chain[:len(chain)-2], min(a, b), max(a, b)
-		merges = append(merges, merge{a, b, distance[a][b]})
+		chain = chain[:len(chain)-2]
+		a, b = min(a, b), max(a, b)
+		merges = append(merges, merge{a: a, b: b, distance: distance[a][b]})
 		alive = slices.DeleteFunc(alive, func(i int) bool { return i == a })
 		for _, other := range alive {
 			d := link(linkage, distance[a][other], distance[b][other], size[a], size[b])
-			distance[b][other], distance[other][b] = d, d
+			distance[b][other] = d
+			distance[other][b] = d
 		}
 		size[b] += size[a]
 	}
@@ -85,13 +89,14 @@ func link(linkage string, toA, toB, sizeA, sizeB float64) float64 {
 
 func cosineDistances(points []point) [][]float64 {
 	points, terms := compact(points)
-	distance, dense := make([][]float64, len(points)), make([]float64, terms)
+	distance := make([][]float64, len(points))
+	dense := make([]float64, terms)
 	for i, p := range points {
 		distance[i] = make([]float64, len(points))
 		p.addTo(dense, 1)
 		for j, q := range points[:i] {
-			d := 1 - q.dot(dense)
-			distance[i][j], distance[j][i] = d, d
+			distance[i][j] = 1 - q.dot(dense)
+			distance[j][i] = distance[i][j]
 		}
 		p.addTo(dense, -1)
 	}

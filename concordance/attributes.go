@@ -9,14 +9,14 @@ import (
 	"strings"
 )
 
-// A schema says what a concordance's lines have to offer.
+// A schema lists the attributes and offsets that a step may name.
 type schema struct {
 	lineNames, tokenNames []string
 	first, last           int  // the range of offsets
-	open                  bool // there are neither lines nor declared attributes
+	open                  bool // any name is valid, since there are no lines or declared attributes
 }
 
-func survey(lines []Line, declared []string) (*schema, error) {
+func schemaOf(lines []Line, declared []string) (*schema, error) {
 	if err := checkMatches(lines); err != nil {
 		return nil, err
 	}
@@ -35,7 +35,8 @@ func survey(lines []Line, declared []string) (*schema, error) {
 		}
 		s.first, s.last = min(s.first, l.offset(0)), max(s.last, l.offset(len(l.Tokens)-1))
 	}
-	s.lineNames, s.tokenNames = slices.Sorted(maps.Keys(ofLines)), slices.Sorted(maps.Keys(ofTokens))
+	s.lineNames = slices.Sorted(maps.Keys(ofLines))
+	s.tokenNames = slices.Sorted(maps.Keys(ofTokens))
 	return &s, nil
 }
 
@@ -47,7 +48,8 @@ func (t *tree) meta(line int, name string) any {
 	return t.lines[line].Meta[name]
 }
 
-// An attribute reads one column of tokens, as text.
+// An attribute is a property of tokens. Its function returns the value of token i
+// of a line, as text.
 type attribute struct {
 	name string
 	of   func(line, i int) string
@@ -89,7 +91,8 @@ func (t *tree) valueAt(a attribute, line, offset int) string {
 	return strings.Join(a.values(line, lo, hi), " ")
 }
 
-// text spells a value as labels and comparisons see it.
+// text returns the form in which a value is compared and shown. Booleans are
+// spelled as in Python, because FlexiConc's are.
 func text(v any) string {
 	switch v := v.(type) {
 	case nil:

@@ -1,5 +1,7 @@
 package concordance
 
+// This file clusters lines by their TF-IDF vectors, and describes the clusters.
+
 import (
 	"cmp"
 	"encoding/binary"
@@ -11,7 +13,7 @@ import (
 // The limits of flat clustering.
 const (
 	mostClusters   = 100
-	trainingPoints = 2000 // of more distinct vectors, a sample decides the clusters
+	trainingPoints = 2000 // if there are more distinct vectors, a sample of this many decides the clusters
 	prototypeCount = 3
 )
 
@@ -53,12 +55,14 @@ func clusterFlat(r *run) *Grouping {
 	switch {
 	case k == 0:
 	case r.text("method") == "kmeans":
-		assigned, _ = lloyd(points, centroids(training, kmeans(training, k, random), k, terms))
+		centres := centroids(training, kmeans(training, k, random), k, terms)
+		assigned, _ = lloyd(points, centres)
 	case len(training) == len(points):
 		assigned = agglomerate(points, k, r.text("linkage"))
 	default:
 		assigned = make([]int, len(points))
-		assign(points, centroids(training, agglomerate(training, k, r.text("linkage")), k, terms), assigned)
+		centres := centroids(training, agglomerate(training, k, r.text("linkage")), k, terms)
+		assign(points, centres, assigned)
 	}
 	return describeClusters(points, assigned, centroids(points, assigned, k, terms))
 }
@@ -75,7 +79,9 @@ func distinctPoints(lines []int, vectors []vector) []point {
 		}
 		i, seen := index[string(key)]
 		if !seen {
-			i, index[string(key)], points = len(points), len(points), append(points, point{vector: vectors[line]})
+			i = len(points)
+			index[string(key)] = i
+			points = append(points, point{vector: vectors[line]})
 		}
 		points[i].lines = append(points[i].lines, line)
 	}
@@ -125,11 +131,12 @@ func describeClusters(points []point, assigned []int, centres []centroid) *Group
 	}
 	slices.SortFunc(groups, func(a, b Group) int { return cmp.Or(len(b.LineIDs)-len(a.LineIDs), a.LineIDs[0]-b.LineIDs[0]) })
 	for i := range groups {
-		groups[i].ID, groups[i].Label = i, "Cluster_"+strconv.Itoa(i)
+		groups[i].ID = i
+		groups[i].Label = "Cluster_" + strconv.Itoa(i)
 	}
 	return &Grouping{Partitions: groups, ColumnInfo: []GroupColumn{
-		{"Quality", "float", "Silhouette score"},
-		{sizeColumn, "int", "Number of lines"},
+		{Name: "Quality", Type: "float", Description: "Silhouette score"},
+		{Name: sizeColumn, Type: "int", Description: "Number of lines"},
 	}}
 }
 
@@ -148,8 +155,9 @@ func nearestPoints(points []point, indices []int, centre centroid) []int {
 	return best
 }
 
-// silhouette is exact, under cosine distance, and needs no pairs: the mean
-// cosine of v with a cluster's unit vectors is its product with their mean.
+// silhouette scores how much nearer v is to its own cluster than to any other, by
+// cosine distance. It need not compare pairs of points, because the mean cosine of
+// v with a cluster's unit vectors equals the dot product of v with their mean.
 func silhouette(v vector, own int, centres []centroid) float64 {
 	outside := math.Inf(1)
 	for c, centre := range centres {

@@ -33,7 +33,7 @@ func TestClustersFindTopics(t *testing.T) {
 
 func TestSilhouetteAgreesWithItsDefinition(t *testing.T) {
 	c := must(Read(must(os.ReadFile(vectorDir + "/lines.json"))))
-	vectors, terms := tfidf(must(start(must(resolve(Call{Algorithm: weighTerms}, annotation)), c.Root())))
+	vectors, terms := tfidf(must(newRun(must(resolve(Call{Algorithm: weighTerms}, annotation)), c.Root())))
 	meanDistance := func(from int, to []int) (sum float64) {
 		dense := make([]float64, terms)
 		vectors[from].addTo(dense, 1)

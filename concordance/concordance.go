@@ -50,7 +50,8 @@ type Token struct {
 func (t Token) MarshalJSON() ([]byte, error) {
 	all := map[string]any{}
 	maps.Copy(all, t.More)
-	all["word"], all["kind"] = t.Word, t.Kind
+	all["word"] = t.Word
+	all["kind"] = t.Kind
 	return json.Marshal(all)
 }
 
@@ -98,10 +99,10 @@ func checkMatches(lines []Line) error {
 	return nil
 }
 
-// far is an offset beyond any line, for the open end of a window.
+// far is an offset that no line reaches. It stands for the open end of a window.
 const far = math.MaxInt32 / 2
 
-// offset is token i's distance from the match, which is all at offset 0.
+// offset is token i's distance from the match. Every token of the match is at 0.
 func (l *Line) offset(i int) int {
 	return min(i-l.MatchStart, 0) + max(i-l.MatchEnd, 0)
 }

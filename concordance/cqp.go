@@ -94,7 +94,8 @@ func (p *cqpParser) unit() tokenTest {
 func (p *cqpParser) name() attribute {
 	after := strings.TrimLeftFunc(p.rest, func(c rune) bool { return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) })
 	name := p.rest[:len(p.rest)-len(after)]
-	if p.rest = after; name == "" {
+	p.rest = after
+	if name == "" {
 		p.want("an attribute")
 	}
 	p.checkName(tokenName, name, p.schema.tokenNames)

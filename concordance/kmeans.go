@@ -32,7 +32,7 @@ func centroids(points []point, assigned []int, k, terms int) []centroid {
 func recentre(points []point, assigned []int, centres []centroid) {
 	for c := range centres {
 		clear(centres[c].mean)
-		centres[c].size, centres[c].squaredLength = 0, 0
+		centres[c] = centroid{mean: centres[c].mean}
 	}
 	for i, p := range points {
 		centres[assigned[i]].size += p.weight()
@@ -54,7 +54,8 @@ func assign(points []point, centres []centroid, assigned []int) (inertia float64
 		least := math.Inf(1)
 		for c, centre := range centres {
 			if d := centre.squaredDistance(p.vector); d < least && centre.size > 0 {
-				least, assigned[i] = d, c
+				least = d
+				assigned[i] = c
 			}
 		}
 		inertia += least * p.weight()
@@ -62,14 +63,16 @@ func assign(points []point, centres []centroid, assigned []int) (inertia float64
 	return inertia
 }
 
-// lloyd moves the centroids until that no longer helps.
+// lloyd is Lloyd's algorithm. It reassigns the points and moves the centroids
+// until the sum of squared distances stops falling.
 func lloyd(points []point, centres []centroid) (assigned []int, inertia float64) {
 	assigned = make([]int, len(points))
 	inertia = assign(points, centres, assigned)
 	for range kmeansRounds {
 		before := inertia
 		recentre(points, assigned, centres)
-		if inertia = assign(points, centres, assigned); before-inertia <= 1e-4*before {
+		inertia = assign(points, centres, assigned)
+		if before-inertia <= 1e-4*before {
 			break
 		}
 	}
@@ -82,7 +85,8 @@ func kmeans(points []point, k int, random *rand.Rand) (best []int) {
 	least := math.Inf(1)
 	for range kmeansStarts {
 		if assigned, inertia := lloyd(points, spreadOut(points, k, terms, random)); inertia < least {
-			best, least = assigned, inertia
+			best = assigned
+			least = inertia
 		}
 	}
 	return best
@@ -97,11 +101,14 @@ func spreadOut(points []point, k, terms int, random *rand.Rand) []centroid {
 		distance[i] = 2 // as far apart as these vectors can be
 	}
 	for range k {
-		// The least of exponential draws, each divided by its weight, is a weighted draw.
-		pick, least := 0, math.Inf(1)
+		// Each point draws an exponential number and divides it by its weight. Taking
+		// the least picks a point with a chance in proportion to that weight.
+		pick := 0
+		least := math.Inf(1)
 		for i, p := range points {
 			if wait := random.ExpFloat64() / (distance[i] * p.weight()); wait < least {
-				pick, least = i, wait
+				pick = i
+				least = wait
 			}
 		}
 		centre := centroids(points[pick:pick+1], []int{0}, 1, terms)[0]

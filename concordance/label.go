@@ -33,7 +33,9 @@ func labelWithLetters(r *run, grouping *Grouping) {
 }
 
 func labelWithKeywords(r *run, grouping *Grouping) {
-	alpha, cutoff, most := r.number("alpha"), r.number("lrc_cutoff"), r.count("max_keywords")
+	alpha := r.number("alpha")
+	cutoff := r.number("lrc_cutoff")
+	most := r.count("max_keywords")
 	if alpha <= 0 || alpha > 1 {
 		r.failf("alpha is %v; it must be above 0 and at most 1", alpha)
 		return
@@ -59,7 +61,7 @@ func labelWithKeywords(r *run, grouping *Grouping) {
 			note(more, word, leastLogRatio(f, all.counts[word]-f, own.total, rest, alpha))
 		}
 		for _, word := range commonest {
-			// Stop where even a word's absence from the group would be no surprise.
+			// From here on the words are so rare that a group could lack them by chance.
 			absence := math.Pow(float64(rest)/float64(all.total), float64(all.counts[word]))
 			if !r.flag("include_negative") || absence >= alpha/2 {
 				break
@@ -78,8 +80,10 @@ func labelWithKeywords(r *run, grouping *Grouping) {
 
 // keywordCounter returns a function that counts the candidate words of some lines.
 func keywordCounter(r *run) func(lines []int) frequencyList {
-	a, w := r.attribute("tokens_attribute"), r.window(false)
-	allowed, barred := r.tests("whitelist", folder(false)), r.tests("blacklist", folder(false))
+	a := r.attribute("tokens_attribute")
+	w := r.window(false)
+	allowed := r.tests("whitelist", keepCase)
+	barred := r.tests("blacklist", keepCase)
 	return func(lines []int) frequencyList {
 		list := frequencyList{counts: map[string]int{}}
 		for _, line := range lines {

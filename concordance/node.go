@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// A tree is what all its nodes share.
+// A tree holds what all the nodes below one root share.
 type tree struct {
 	lines  []Line
 	named  resources
@@ -25,7 +25,7 @@ type Node struct {
 
 	selected  []int // ascending
 	order     []int
-	told      []int // for each ordering algorithm, the neighbours it first told apart
+	toldApart []int // see GlobalInfo.DifferentiationInfo
 	rankings  []scoreColumn
 	groups    *Grouping // line ids in any order
 	highlight []marks   // of this node's own algorithms
@@ -39,15 +39,15 @@ type scoreColumn struct {
 
 // Root starts a new tree, at the node that holds every line.
 func (c *Concordance) Root() *Node {
-	lines, attributes, frequencies := c.Lines, slices.Clone(c.Attributes), c.Frequencies
-	t := &tree{lines: lines, named: c.named, schema: sync.OnceValues(func() (*schema, error) { return survey(lines, attributes) })}
-	if frequencies != nil {
+	t := &tree{lines: c.Lines, named: c.named}
+	t.schema = sync.OnceValues(func() (*schema, error) { return schemaOf(c.Lines, c.Attributes) })
+	if c.Frequencies != nil {
 		t.corpus = sync.OnceValues(func() (frequencyList, error) {
-			counts, total, err := frequencies()
+			counts, total, err := c.Frequencies()
 			return frequencyList{counts, total}, err
 		})
 	}
-	all := sequence(len(lines))
+	all := sequence(len(c.Lines))
 	t.root = &Node{tree: t, selected: all, order: all}
 	return t.root
 }
@@ -79,7 +79,7 @@ func (n *Node) Len() int { return len(n.selected) }
 
 func (n *Node) isArrangement() bool { return n.parent != nil && n.plan.subset == nil }
 
-// narrow runs the selection, and carries the parent's results over.
+// narrow selects some of the parent's lines, and keeps its order, scores and groups.
 func (n *Node) narrow() error {
 	p := n.parent
 	err := n.execute(n.plan.subset, func(r *run) { n.selected = r.algorithm.choose(r) })
@@ -88,7 +88,8 @@ func (n *Node) narrow() error {
 	}
 	kept := n.tree.set(n.selected)
 	n.order = keep(p.order, kept)
-	n.told, n.rankings = p.told, p.rankings
+	n.toldApart = p.toldApart
+	n.rankings = p.rankings
 	if p.groups != nil {
 		n.groups = p.groups.rewrite(func(ids []int) []int { return keep(ids, kept) }, kept)
 	}
@@ -112,14 +113,14 @@ func (n *Node) sortLines() error {
 		return nil
 	}
 	keys := make([][]float64, len(n.plan.ordering))
-	for i, req := range n.plan.ordering {
-		if err := n.execute(req, func(r *run) { keys[i] = r.algorithm.key(r) }); err != nil {
+	for i, checked := range n.plan.ordering {
+		if err := n.execute(checked, func(r *run) { keys[i] = r.algorithm.key(r) }); err != nil {
 			return err
 		}
-		if req.algorithm.Type == ranking {
-			n.addRanking(i, req.algorithm.Name, slices.Clone(keys[i]))
+		if checked.algorithm.Type == ranking {
+			n.addRanking(i, checked.algorithm.Name, slices.Clone(keys[i]))
 			for id := range keys[i] {
-				keys[i][id] *= -1 // scores descend
+				keys[i][id] *= -1 // the highest score comes first
 			}
 		}
 	}
@@ -132,10 +133,10 @@ func (n *Node) sortLines() error {
 		}
 		return a - b
 	})
-	n.told = make([]int, len(keys))
+	n.toldApart = make([]int, len(keys))
 	for at := 1; at < len(n.order); at++ {
 		if i := firstDifference(n.order[at-1], n.order[at]); i >= 0 {
-			n.told[i]++
+			n.toldApart[i]++
 		}
 	}
 	return nil
@@ -151,8 +152,8 @@ func (n *Node) addRanking(index int, name string, scores []float64) {
 }
 
 // execute runs one of n's algorithms on the lines of n's parent.
-func (n *Node) execute(req *request, do func(*run)) error {
-	m, err := req.runOn(n.parent, n.plan.lenient, do)
+func (n *Node) execute(checked *checkedCall, do func(*run)) error {
+	m, err := checked.runOn(n.parent, n.plan.lenient, do)
 	if len(m.spans) > 0 {
 		n.highlight = append(n.highlight, m)
 	}

@@ -56,7 +56,8 @@ func (r *run) byMetadata() map[string][]int {
 }
 
 func partitionByMetadata(r *run) *Grouping {
-	byValue, bySize := r.byMetadata(), r.flag("sort_by_partition_size")
+	byValue := r.byMetadata()
+	bySize := r.flag("sort_by_partition_size")
 	if !bySize && !r.has("sorted_values") {
 		r.failf("with sort_by_partition_size off there is no order; give sorted_values")
 	}
@@ -74,25 +75,29 @@ func partitionByMetadata(r *run) *Grouping {
 }
 
 func partitionByNgrams(r *run) *Grouping {
-	a, fold := r.attribute("tokens_attribute"), r.fold()
+	a := r.attribute("tokens_attribute")
+	fold := r.fold()
 	positions := slices.Compact(slices.Sorted(slices.Values(r.integers("positions"))))
+	// A label is written like a Python tuple: (), ('a',) or ('a', 'b').
 	var label []byte
-	return &Grouping{Partitions: largestFirst(groupBy(r.node.selected, func(line int) string {
+	byNgram := groupBy(r.node.selected, func(line int) string {
 		label = append(label[:0], '(')
 		elements := 0
 		for _, offset := range positions {
 			for i, hi := r.lines[line].between(offset, offset); i < hi; i++ {
-				if elements++; elements > 1 {
+				if elements > 0 {
 					label = append(label, ", "...)
 				}
 				label = appendPythonString(label, fold(a.of(line, i)))
+				elements++
 			}
 		}
 		if elements == 1 {
 			label = append(label, ',')
 		}
 		return string(append(label, ')'))
-	}))}
+	})
+	return &Grouping{Partitions: largestFirst(byNgram)}
 }
 
 // appendPythonString quotes s as Python's repr does.
@@ -126,9 +131,12 @@ func appendPythonString(out []byte, s string) []byte {
 const deepestTree = 1000
 
 func contextTree(r *run) *Grouping {
-	a, fold := r.attribute("tokens_attribute"), r.fold()
-	minSize, maxDepth := r.count("min_cluster_size"), r.count("max_depth")
-	step, distance := 1, max(r.integer("offset"), -r.integer("offset"))
+	a := r.attribute("tokens_attribute")
+	fold := r.fold()
+	minSize := r.count("min_cluster_size")
+	maxDepth := r.count("max_depth")
+	distance := max(r.integer("offset"), -r.integer("offset"))
+	step := 1
 	if r.text("direction") == "left" {
 		step = -1
 	}
@@ -150,7 +158,8 @@ func contextTree(r *run) *Grouping {
 			return g
 		}
 		offset := step * (distance + len(path))
-		for _, part := range largestFirst(groupBy(lines, func(line int) string { return fold(r.valueAt(a, line, offset)) })) {
+		byToken := groupBy(lines, func(line int) string { return fold(r.valueAt(a, line, offset)) })
+		for _, part := range largestFirst(byToken) {
 			if len(part.LineIDs) < minSize {
 				g.LineIDs = append(g.LineIDs, part.LineIDs...)
 			} else {

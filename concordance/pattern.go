@@ -9,15 +9,15 @@ import (
 	"github.com/dlclark/regexp2/v2"
 )
 
-// patience bounds one match by the backtracking engine.
-const patience = 2 * time.Second
+// matchTimeout bounds one match by the backtracking engine.
+const matchTimeout = 2 * time.Second
 
 // pattern compiles a regular expression in Python's dialect, to match a whole
 // value or to search in it.
 //
-// Go's engine takes linear time, so it has the values on which it agrees with
-// Python's: one line of ASCII. The backtracking engine has the rest, where \w,
-// \b and $ differ, and the patterns with look-around or back-references.
+// Go's engine takes linear time, so it is used wherever it agrees with Python's,
+// which is on a single line of ASCII. On other text \w, \b and $ differ, so a
+// backtracking engine is used there, and for look-around and back-references.
 func (r *run) pattern(source string, whole, ignoreCase bool) func(string) bool {
 	expr := fromPython(source)
 	if _, err := regexp.Compile(expr); err != nil {
@@ -35,7 +35,7 @@ func (r *run) pattern(source string, whole, ignoreCase bool) func(string) bool {
 	linear, linearErr := regexp.Compile(expr)
 	backtracking, err := regexp2.Compile(expr)
 	if err == nil {
-		backtracking.MatchTimeout = patience
+		backtracking.MatchTimeout = matchTimeout
 	} else if linearErr != nil {
 		r.failf("bad pattern %q (%w); close every group, quotation and comment in it", source, err)
 	}
@@ -49,7 +49,8 @@ func (r *run) pattern(source string, whole, ignoreCase bool) func(string) bool {
 			matched = linear.MatchString(s)
 		default:
 			var timeout error
-			if matched, timeout = backtracking.MatchString(s); timeout != nil {
+			matched, timeout = backtracking.MatchString(s)
+			if timeout != nil {
 				r.failf("the pattern %q takes too long on %.40q; avoid repetition inside repetition", source, s)
 			}
 		}

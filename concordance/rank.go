@@ -29,7 +29,9 @@ func rankers() []algorithm {
 }
 
 func rankByTerms(r *run) []float64 {
-	a, w, fold := r.attribute("tokens_attribute"), r.checkedWindow(), r.fold()
+	a := r.attribute("tokens_attribute")
+	w := r.checkedWindow()
+	fold := r.fold()
 	var tests []tokenTest
 	if mode := r.text("mode"); mode == "cqp" {
 		for _, term := range r.texts("search_terms") {
@@ -61,8 +63,11 @@ func rankByTerms(r *run) []float64 {
 }
 
 func rankByRareWords(r *run) []float64 {
-	a, w, fold := r.attribute("p_attr"), r.window(true), r.fold()
-	common, ignored := commonWords(r, r.frequencies("freq_list", a).folded(fold)), r.tests("ignore_attrs", folder(false))
+	a := r.attribute("p_attr")
+	w := r.window(true)
+	fold := r.fold()
+	common := commonWords(r, r.frequencies("freq_list", a).folded(fold))
+	ignored := r.tests("ignore_attrs", keepCase)
 	point := -1.0
 	if r.flag("positive") {
 		point = 1
@@ -79,8 +84,8 @@ func rankByRareWords(r *run) []float64 {
 	})
 }
 
-// rareBelow is the count that makes a word common when the call sets no list
-// and no limit. The corpus lists every word, so some limit is needed.
+// A word that occurs fewer than rareBelow times is rare, unless the call gives a
+// list or a threshold. Without this, no word of the corpus would be rare.
 const rareBelow = 5
 
 // commonWords returns the counts of the words that are not rare.
@@ -89,9 +94,11 @@ func commonWords(r *run, list frequencyList) map[string]int {
 	if r.has("rank_threshold") {
 		common = highest(common, r.integer("rank_threshold"))
 	}
-	threshold, unit := r.number("threshold"), r.text("frequency_type")
+	threshold := r.number("threshold")
+	unit := r.text("frequency_type")
 	if !r.has("freq_list") && !r.has("threshold") && !r.has("rank_threshold") {
-		threshold, unit = rareBelow, "f"
+		threshold = rareBelow
+		unit = "f"
 	}
 	maps.DeleteFunc(common, func(_ string, count int) bool {
 		switch f := float64(count); unit {
@@ -122,7 +129,8 @@ func highest[S cmp.Ordered](scores map[string]S, n int) map[string]S {
 }
 
 func rankByCollocates(r *run) []float64 {
-	a, w := r.attribute("token_attribute"), r.checkedWindow()
+	a := r.attribute("token_attribute")
+	w := r.checkedWindow()
 	scores, fold := collocates(r, a, w)
 	if r.has("top_n") {
 		scores = highest(scores, r.count("top_n"))
@@ -130,7 +138,8 @@ func rankByCollocates(r *run) []float64 {
 	if len(scores) == 0 && len(r.node.selected) > 0 && !r.lenient {
 		r.failf("no word near the match is commoner there than in the corpus; try another window or score_column")
 	}
-	wanted, unwanted := r.tests("positive_filter", fold), r.tests("negative_filter", fold)
+	wanted := r.tests("positive_filter", fold)
+	unwanted := r.tests("negative_filter", fold)
 	sum := r.text("method") == "sum"
 	return r.keys(func(line int) (total float64) {
 		for i := range w.tokens(&r.lines[line]) {
@@ -138,7 +147,7 @@ func rankByCollocates(r *run) []float64 {
 			if score == 0 || len(wanted) > 0 && !passesAny(wanted, line, i) || passesAny(unwanted, line, i) {
 				continue
 			}
-			r.marks.spans = append(r.marks.spans, span{line, i, i + 1, score})
+			r.marks.spans = append(r.marks.spans, span{line: line, lo: i, hi: i + 1, weight: score})
 			if !sum {
 				score = 1
 			}
@@ -157,14 +166,18 @@ func collocates(r *run, a attribute, w window) (map[string]float64, func(string)
 			if scored := r.text("token_attribute"); scored != a.name {
 				r.failf("it scores %q but is used for %q; set token_attribute to that", scored, a.name)
 			}
-			fold = folder(r.flag("ignore_case"))
-			near, corpus = r.frequencies("concordance_frequency_list", a), r.frequencies("corpus_frequency_list", a)
+			fold = caseFolder(r.flag("ignore_case"))
+			near = r.frequencies("concordance_frequency_list", a)
+			corpus = r.frequencies("corpus_frequency_list", a)
 		})
 	} else {
-		near, corpus = r.countWindow(r.node.selected, a, w), r.corpusFrequencies(a)
+		near = r.countWindow(r.node.selected, a, w)
+		corpus = r.corpusFrequencies(a)
 	}
-	near, corpus = near.folded(fold), corpus.folded(fold)
-	scores, measure := map[string]float64{}, r.text("score_column")
+	near = near.folded(fold)
+	corpus = corpus.folded(fold)
+	scores := map[string]float64{}
+	measure := r.text("score_column")
 	for word, observed := range near.counts {
 		expected := float64(corpus.counts[word]) / float64(corpus.total) * float64(near.total)
 		// Rounding must not make a collocate of a word that is exactly as common as expected.

@@ -12,7 +12,7 @@ import (
 // been checked, so reading them cannot fail. Any later error is kept in err,
 // and the result is then thrown away.
 type run struct {
-	*request
+	*checkedCall
 	*tree
 	node    *Node
 	schema  *schema
@@ -21,28 +21,29 @@ type run struct {
 	err     error
 }
 
-// runOn has do carry out the request on a node's lines, and returns its spans.
-func (req *request) runOn(node *Node, lenient bool, do func(*run)) (marks, error) {
-	r, err := start(req, node)
+// runOn calls do with a run of this call on a node's lines. It returns the tokens
+// that the run marked.
+func (checked *checkedCall) runOn(node *Node, lenient bool, do func(*run)) (marks, error) {
+	r, err := newRun(checked, node)
 	if err == nil {
 		r.lenient = lenient
 		do(r)
 		err = r.err
 	}
 	if err != nil {
-		return marks{}, fmt.Errorf("%s: %w", req.algorithm.Name, err)
+		return marks{}, fmt.Errorf("%s: %w", checked.algorithm.Name, err)
 	}
 	return r.marks, nil
 }
 
-// start checks the attributes that the request names.
-func start(req *request, node *Node) (*run, error) {
+// newRun fails if the call names an attribute that the lines do not have.
+func newRun(checked *checkedCall, node *Node) (*run, error) {
 	s, err := node.tree.schema()
 	if err != nil {
 		return nil, err
 	}
-	r := &run{request: req, tree: node.tree, node: node, schema: s}
-	for _, a := range req.algorithm.Arguments {
+	r := &run{checkedCall: checked, tree: node.tree, node: node, schema: s}
+	for _, a := range checked.algorithm.Arguments {
 		switch v := r.value(a.Name); {
 		case v == nil:
 		case a.Type == lineName:
@@ -66,7 +67,7 @@ func (r *run) fail(err error) {
 
 func (r *run) failf(format string, args ...any) { r.fail(fmt.Errorf(format, args...)) }
 
-// checkName lets anything pass when there is nothing to learn names from.
+// checkName accepts any name if the schema is open.
 func (r *run) checkName(what, name string, valid []string) {
 	if !r.schema.open && !slices.Contains(valid, name) {
 		r.fail(unknown(what, name, valid))
@@ -128,20 +129,24 @@ func (r *run) offset(name string) int {
 }
 
 func (r *run) checkReach(name string, offset int) {
-	if s := r.schema; !r.lenient && r.has(name) && len(r.lines) > 0 && (offset < s.first || offset > s.last) {
+	s := r.schema
+	outOfReach := len(r.lines) > 0 && (offset < s.first || offset > s.last)
+	if outOfReach && r.has(name) && !r.lenient {
 		r.failf("no line reaches %s %d; offsets run from %d to %d", name, offset, s.first, s.last)
 	}
 }
 
-// fold returns what text goes through before it is compared.
-func (r *run) fold() func(string) string { return folder(!r.flag("case_sensitive")) }
+// fold returns the function to apply to text before comparing it.
+func (r *run) fold() func(string) string { return caseFolder(!r.flag("case_sensitive")) }
 
-func folder(ignoreCase bool) func(string) string {
+func caseFolder(ignoreCase bool) func(string) string {
 	if ignoreCase {
 		return strings.ToLower
 	}
-	return func(s string) string { return s }
+	return keepCase
 }
+
+func keepCase(s string) string { return s }
 
 // attribute returns the token attribute that an argument names.
 func (r *run) attribute(argument string) attribute { return r.tokenAttribute(r.text(argument)) }
@@ -151,7 +156,7 @@ func (r *run) attribute(argument string) attribute { return r.tokenAttribute(r.t
 func (r *run) mark(a attribute, line, lo, hi int) {
 	if lo < hi {
 		r.marks.attribute = a
-		r.marks.spans = append(r.marks.spans, span{line, lo, hi, 1})
+		r.marks.spans = append(r.marks.spans, span{line: line, lo: lo, hi: hi, weight: 1})
 	}
 }
 
@@ -162,7 +167,7 @@ type window struct {
 }
 
 func (r *run) window(match bool) window {
-	w := window{-far, far, match}
+	w := window{first: -far, last: far, match: match}
 	if r.value("window_start") != nil {
 		w.first = r.integer("window_start")
 	}
@@ -184,7 +189,8 @@ func (r *run) checkedWindow() window {
 func (w window) tokens(l *Line) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i, hi := l.between(w.first, w.last); i < hi; i++ {
-			if (w.match || i < l.MatchStart || i > l.MatchEnd) && !yield(i) {
+			included := w.match || i < l.MatchStart || i > l.MatchEnd
+			if included && !yield(i) {
 				return
 			}
 		}
@@ -199,7 +205,8 @@ func (r *run) tests(name string, fold func(string) string) []tokenTest {
 	var tests []tokenTest
 	byAttribute, _ := r.value(name).(map[string]any)
 	for attributeName, values := range byAttribute {
-		a, listed := r.tokenAttribute(attributeName), setOf(texts(values.([]any)), fold)
+		a := r.tokenAttribute(attributeName)
+		listed := setOf(texts(values.([]any)), fold)
 		tests = append(tests, func(line, i int) bool { return listed[fold(a.of(line, i))] })
 	}
 	return tests

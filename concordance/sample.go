@@ -35,19 +35,23 @@ func sample(r *run) []int {
 }
 
 func weightedSample(r *run) []int {
-	size, random := r.sampleSize(), seeded(r.integer("seed"))
+	size := r.sampleSize()
+	random := seeded(r.integer("seed"))
 	strata := largestFirst(r.byMetadata())
-	quotas, excess := make([]int, len(strata)), -size
+	quotas := make([]int, len(strata))
+	excess := -size
 	for i, stratum := range strata {
 		share := float64(len(stratum.LineIDs)) / float64(len(r.node.selected))
 		quotas[i] = int(math.RoundToEven(share * float64(size)))
 		excess += quotas[i]
 	}
+	// Rounded quotas may not add up to the size. Each is corrected by at most one,
+	// and what is still missing is drawn from all the other lines.
 	var chosen []int
 	for i, stratum := range strata {
-		repair := max(-1, min(excess, 1, quotas[i]))
-		excess -= repair
-		chosen = append(chosen, draw(random, stratum.LineIDs, quotas[i]-repair)...)
+		correction := max(-1, min(excess, 1, quotas[i]))
+		excess -= correction
+		chosen = append(chosen, draw(random, stratum.LineIDs, quotas[i]-correction)...)
 	}
 	taken := r.set(chosen)
 	rest := filter(r.node.selected, func(line int) bool { return !taken[line] })

@@ -83,7 +83,8 @@ func (r *run) matcher(terms []string, regex, whole bool) func(string) bool {
 }
 
 func selectByMetadata(r *run) []int {
-	name, value := r.text("metadata_attribute"), r.value("value")
+	name := r.text("metadata_attribute")
+	value := r.value("value")
 	list, isList := value.([]any)
 	if fits(value, someNumbers) && (!isList || len(list) > 0) {
 		return selectByNumericMetadata(r, name)
@@ -111,22 +112,26 @@ func selectByNumericMetadata(r *run, name string) []int {
 }
 
 func selectByString(r *run) []int {
-	a, offset := r.attribute("tokens_attribute"), r.offset("offset")
+	a := r.attribute("tokens_attribute")
+	offset := r.offset("offset")
 	matches := r.matcher(r.texts("search_terms"), r.flag("regex"), false)
-	return r.markEach(a, offset, r.where(func(line int) bool { return matches(r.valueAt(a, line, offset)) }))
+	kept := r.where(func(line int) bool { return matches(r.valueAt(a, line, offset)) })
+	return r.markEach(a, offset, kept)
 }
 
 func selectByNumber(r *run) []int {
-	a, offset := r.attribute("tokens_attribute"), r.offset("offset")
+	a := r.attribute("tokens_attribute")
+	offset := r.offset("offset")
 	passes := r.comparison("comparison_operator")
-	return r.markEach(a, offset, r.where(func(line int) bool {
+	kept := r.where(func(line int) bool {
 		for i, hi := r.lines[line].between(offset, offset); i < hi; i++ {
 			if x, ok := parseNumber(a.of(line, i)); ok && passes(x) {
 				return true
 			}
 		}
 		return false
-	}))
+	})
+	return r.markEach(a, offset, kept)
 }
 
 // parseNumber reads decimal and prefixed numbers, but not names such as "inf".
@@ -169,7 +174,8 @@ func selectByRank(r *run) []int {
 		r.failf("the lines have no scores; put an arrangement with a ranking algorithm before this step")
 		return nil
 	}
-	wanted, passes := r.text("ranking_column"), r.comparison("comparison_operator")
+	wanted := r.text("ranking_column")
+	passes := r.comparison("comparison_operator")
 	var names []string
 	for _, c := range r.node.rankings {
 		name := fmt.Sprintf("%d: %s", c.Index, c.Algorithm)

@@ -45,7 +45,8 @@ func sortRandomly(r *run) []float64 {
 		sum := md5.Sum(fmt.Appendf(nil, "%d_%d", seed, line))
 		return float64(binary.BigEndian.Uint32(sum[:]))
 	})
-	// Equal hashes must not tie, or a later algorithm would tell them apart.
+	// Lines are keyed by their place, not their hash. Otherwise the next ordering
+	// algorithm would decide between lines whose hashes are equal.
 	order := slices.SortedStableFunc(slices.Values(r.node.selected), func(a, b int) int { return cmp.Compare(hashes[a], hashes[b]) })
 	for place, line := range order {
 		hashes[line] = float64(place)
@@ -59,8 +60,12 @@ func sortByTokens(r *run) []float64 {
 		r.failf(`locale_str %q is not a language tag; give one such as "en" or "sv"`, r.text("locale_str"))
 		return nil
 	}
-	a, fold, backwards := r.attribute("tokens_attribute"), r.fold(), r.flag("backwards")
-	scope, first, last := r.text("sorting_scope"), r.offset("offset"), r.integer("offset")
+	a := r.attribute("tokens_attribute")
+	fold := r.fold()
+	backwards := r.flag("backwards")
+	scope := r.text("sorting_scope")
+	first := r.offset("offset")
+	last := first
 	switch scope {
 	case "left":
 		first, last = -far, -1
@@ -68,6 +73,7 @@ func sortByTokens(r *run) []float64 {
 		first, last = 1, far
 	}
 
+	// Collating is slow, so lines with the same text share an index into distinct.
 	var distinct, values []string
 	index := map[string]int{}
 	keys := r.keys(func(line int) float64 {
@@ -87,12 +93,15 @@ func sortByTokens(r *run) []float64 {
 		}
 		i, seen := index[key]
 		if !seen {
-			i, index[key], distinct = len(distinct), len(distinct), append(distinct, key)
+			i = len(distinct)
+			index[key] = i
+			distinct = append(distinct, key)
 		}
 		return float64(i)
 	})
 
-	places, direction := collated(distinct, locale), 1
+	places := collated(distinct, locale)
+	direction := 1
 	if r.flag("reverse") {
 		direction = -1
 	}

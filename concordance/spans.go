@@ -37,7 +37,8 @@ func (n *Node) visibleMarks(selected []bool) (visible []marks, spans int) {
 		for _, m := range n.highlight {
 			m.spans = slices.DeleteFunc(slices.Clone(m.spans), func(s span) bool { return !selected[s.line] })
 			if len(m.spans) > 0 {
-				visible, spans = append(visible, m), spans+len(m.spans)
+				visible = append(visible, m)
+				spans += len(m.spans)
 			}
 		}
 	}
@@ -62,7 +63,8 @@ func (n *Node) tokenSpans(selected []bool) []TokenSpan {
 				s := m.spans[0]
 				shown := TokenSpan{LineID: line, Start: s.lo, End: s.hi - 1, Category: categories[i], Weight: s.weight}
 				if m.attribute.of != nil {
-					shown.TokensAttribute, shown.Values = m.attribute.name, m.attribute.values(line, s.lo, s.hi)
+					shown.TokensAttribute = m.attribute.name
+					shown.Values = m.attribute.values(line, s.lo, s.hi)
 				}
 				all = append(all, shown)
 			}

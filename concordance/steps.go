@@ -31,7 +31,8 @@ type Arrangement struct {
 	Labelling *Call  `json:"labelling,omitempty"`
 }
 
-const stepForms = `a step is {"subset": CALL} or {"arrangement": {"ordering": [CALL, …], "grouping": CALL, "labelling": CALL}}, and a CALL is {"algorithm": NAME, "args": {…}}`
+const stepForms = `a step is {"subset": CALL} or {"arrangement": {"ordering": [CALL, …], "grouping": CALL, "labelling": CALL}}, ` +
+	`and a CALL is {"algorithm": NAME, "args": {…}}`
 
 // ReadSteps decodes a JSON array of steps, and checks all that can be checked
 // without lines: algorithms, argument names and types.
@@ -62,8 +63,8 @@ func decodeStrictly(data []byte, into any) error {
 
 // A plan is a step whose calls have been checked.
 type plan struct {
-	subset, grouping, labelling *request
-	ordering                    []*request
+	subset, grouping, labelling *checkedCall
+	ordering                    []*checkedCall
 	lenient                     bool
 }
 
@@ -77,14 +78,16 @@ func (s Step) plan() (p plan, err error) {
 		return p, err
 	}
 	a := s.Arrangement
-	p.ordering = make([]*request, len(a.Ordering))
+	p.ordering = make([]*checkedCall, len(a.Ordering))
 	for i, call := range a.Ordering {
-		if p.ordering[i], err = resolve(call, sorting, ranking); err != nil {
+		p.ordering[i], err = resolve(call, sorting, ranking)
+		if err != nil {
 			return p, err
 		}
 	}
 	if a.Grouping != nil {
-		if p.grouping, err = resolve(*a.Grouping, partitioning, clustering); err != nil {
+		p.grouping, err = resolve(*a.Grouping, partitioning, clustering)
+		if err != nil {
 			return p, err
 		}
 	}

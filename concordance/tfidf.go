@@ -8,7 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// A vector is sparse, and of length 1 unless it is empty.
+// A vector lists only the terms whose weight is not 0. Its Euclidean length is 1,
+// unless it has no terms.
 type vector []component
 
 type component struct {
@@ -34,8 +35,10 @@ func (v vector) squaredLength() float64 { return float64(min(len(v), 1)) }
 // tfidf returns the vectors of the run's lines, indexed by line id, and the
 // number of terms.
 func tfidf(r *run) (vectors []vector, terms int) {
-	a, w := r.attribute("tokens_attribute"), r.checkedWindow()
-	excludedBy, excluded := a, setOf(r.texts("exclude_values_list"), folder(false))
+	a := r.attribute("tokens_attribute")
+	w := r.checkedWindow()
+	excluded := setOf(r.texts("exclude_values_list"), keepCase)
+	excludedBy := a
 	if r.has("exclude_values_attribute") {
 		excludedBy = r.attribute("exclude_values_attribute")
 	}

@@ -88,9 +88,9 @@ func (n *Node) View() *View {
 			return ids
 		}, selected)
 	}
-	if n.told != nil {
+	if n.toldApart != nil {
 		v.GlobalInfo = &GlobalInfo{DifferentiationInfo: map[string]int{}}
-		for i, pairs := range n.told {
+		for i, pairs := range n.toldApart {
 			v.GlobalInfo.DifferentiationInfo["algo_"+strconv.Itoa(i)] = pairs
 		}
 	}
@@ -120,13 +120,16 @@ func (n *Node) lineInfo() *LineInfo {
 func (g *Grouping) rewrite(change func(ids []int) []int, selected []bool) *Grouping {
 	var each func(groups []Group) []Group
 	each = func(groups []Group) []Group {
-		kept := slices.Clone(groups)[:0] // nil stays nil, and empty stays empty
+		kept := slices.Clone(groups)[:0] // JSON leaves out a nil list but not an empty one, so keep which it is
 		for _, group := range groups {
-			group.LineIDs, group.Prototypes = change(group.LineIDs), keep(group.Prototypes, selected)
-			if group.Children = each(group.Children); len(group.Children) == 0 {
+			group.LineIDs = change(group.LineIDs)
+			group.Prototypes = keep(group.Prototypes, selected)
+			group.Children = each(group.Children)
+			if len(group.Children) == 0 {
 				group.Children = nil
 			}
-			if group.Info = maps.Clone(group.Info); group.Info[sizeColumn] != nil {
+			group.Info = maps.Clone(group.Info)
+			if group.Info[sizeColumn] != nil {
 				group.Info[sizeColumn] = len(group.LineIDs)
 			}
 			if len(group.LineIDs)+len(group.Children) > 0 {
@@ -135,7 +138,7 @@ func (g *Grouping) rewrite(change func(ids []int) []int, selected []bool) *Group
 		}
 		return kept
 	}
-	return &Grouping{append([]GroupColumn{}, g.ColumnInfo...), each(g.Partitions), each(g.Clusters)}
+	return &Grouping{ColumnInfo: append([]GroupColumn{}, g.ColumnInfo...), Partitions: each(g.Partitions), Clusters: each(g.Clusters)}
 }
 
 // sizeColumn is the one column of a group that a subset brings up to date.

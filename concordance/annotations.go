@@ -1,12 +1,14 @@
 package concordance
 
+// This file computes the tables that algorithms take as arguments: frequency
+// lists and association scores.
+
 import (
 	"encoding/json"
 	"math"
-	"slices"
 )
 
-// resources are the tables that a concordance's file gives names to.
+// resources are the named frequency lists and annotations in a concordance's file.
 type resources struct {
 	Lists []struct {
 		Name       string           `json:"name"`
@@ -44,12 +46,13 @@ func annotations() []algorithm {
 	}
 }
 
-// annotate computes the annotation that an argument names or spells out. It
-// must be a call of the given algorithm; others are the names that the caller
-// has already ruled out. An annotation sees the whole concordance, except that
-// an omitted argument stands for the algorithm's defaults on the run's lines.
-func (r *run) annotate(argument, algorithm string, others []string, compute func(*run)) {
-	call, node := Call{Algorithm: algorithm}, r.root
+// annotate passes compute a run of the annotation that an argument names or spells
+// out, which must be of the given algorithm. That run sees the whole concordance.
+// If the argument is omitted, it has the default arguments and sees only r's lines.
+// The error for an unknown name lists otherNames as valid too.
+func (r *run) annotate(argument, algorithm string, otherNames []string, compute func(*run)) {
+	call := Call{Algorithm: algorithm}
+	node := r.root
 	switch v := r.value(argument).(type) {
 	case nil:
 		node = r.node
@@ -57,14 +60,15 @@ func (r *run) annotate(argument, algorithm string, others []string, compute func
 		found := false
 		for _, a := range r.named.Annotations {
 			if a.Algorithm == algorithm {
-				others = append(others, a.Name)
+				otherNames = append(otherNames, a.Name)
 			}
 			if a.Name == v {
-				call, found = a.Call, true
+				call = a.Call
+				found = true
 			}
 		}
 		if !found {
-			r.failf(`%w; or leave it out for the default, or give {"algorithm": %q, "args": {…}}`, unknown(argument, v, others), algorithm)
+			r.failf(`%w; or leave it out for the default, or give {"algorithm": %q, "args": {…}}`, unknown(argument, v, otherNames), algorithm)
 		}
 	default:
 		data, _ := json.Marshal(v) // it came from JSON
@@ -78,9 +82,9 @@ func (r *run) annotate(argument, algorithm string, others []string, compute func
 	if r.err != nil {
 		return
 	}
-	req, err := resolve(call, annotation)
+	checked, err := resolve(call, annotation)
 	if err == nil {
-		_, err = req.runOn(node, r.lenient, compute)
+		_, err = checked.runOn(node, r.lenient, compute)
 	}
 	if err != nil {
 		r.failf("%s: %w", argument, err)
@@ -97,7 +101,8 @@ type frequencyList struct {
 func (r *run) frequencies(argument string, a attribute) (list frequencyList) {
 	names := []string{corpusList}
 	for _, l := range r.named.Lists {
-		if names = append(names, l.Name); r.value(argument) != l.Name {
+		names = append(names, l.Name)
+		if r.value(argument) != l.Name {
 			continue
 		}
 		list = frequencyList{map[string]int{}, l.SampleSize}
@@ -122,10 +127,11 @@ func (r *run) frequencies(argument string, a attribute) (list frequencyList) {
 	return list
 }
 
-// corpusFrequencies falls back on the lines, as the corpus counts only words.
+// corpusFrequencies counts in the lines themselves if there is no corpus, or if the
+// attribute is not "word", which is the only one that a corpus counts.
 func (r *run) corpusFrequencies(a attribute) frequencyList {
 	if r.corpus == nil || a.name != "word" {
-		return r.countWindow(r.root.selected, a, window{-far, far, true})
+		return r.countWindow(r.root.selected, a, window{first: -far, last: far, match: true})
 	}
 	list, err := r.corpus()
 	if err != nil {
@@ -148,7 +154,8 @@ func (t *tree) countWindow(lines []int, a attribute, w window) frequencyList {
 // folded sums the counts of values that fold alike. A list with no total of
 // its own gets the sum of its counts.
 func (l frequencyList) folded(fold func(string) string) frequencyList {
-	sums, all := make(map[string]int, len(l.counts)), 0
+	sums := make(map[string]int, len(l.counts))
+	all := 0
 	for value, n := range l.counts {
 		sums[fold(value)] += n
 		all += n
@@ -165,14 +172,30 @@ func associationMeasures() []string {
 
 // association measures how far an observed count exceeds the expected one.
 func association(measure string, observed, expected float64) float64 {
-	mi, mi3 := 0.0, 0.0
+	var mi, mi3 float64
 	if observed > 0 && expected > 0 {
-		mi, mi3 = math.Log2(observed/expected), math.Log2(observed*observed*observed/expected)
+		mi = math.Log2(observed / expected)
+		mi3 = math.Log2(observed * observed * observed / expected)
 	}
-	local, excess := observed*mi, observed-expected
-	scores := [...]float64{
-		math.Copysign(math.Log1p(math.Abs(local)), local), mi, mi3, local,
-		excess / math.Sqrt(expected), excess / math.Sqrt(observed), 2 * (local*math.Ln2 - excess), observed, expected,
+	local := observed * mi
+	excess := observed - expected
+	switch measure {
+	case "MI":
+		return mi
+	case "MI3":
+		return mi3
+	case "local_MI":
+		return local
+	case "z_score":
+		return excess / math.Sqrt(expected)
+	case "t_score":
+		return excess / math.Sqrt(observed)
+	case "simple_ll":
+		return 2 * (local*math.Ln2 - excess)
+	case "O":
+		return observed
+	case "E":
+		return expected
 	}
-	return scores[slices.Index(associationMeasures(), measure)]
+	return math.Copysign(math.Log1p(math.Abs(local)), local) // log_local_MI
 }

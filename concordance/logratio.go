@@ -8,7 +8,8 @@ func leastLogRatio(f1, f2, n1, n2 int, alpha float64) float64 {
 	if f1*n2 <= f2*n1 {
 		return 0
 	}
-	a, b, tail := float64(f1), float64(f2+1), alpha/float64(f1+f2)/2
+	a, b := float64(f1), float64(f2+1)
+	tail := alpha / float64(f1+f2) / 2
 	lo, hi := float64(n1)/float64(n1+n2), 1.0
 	if betaCDF(lo, a, b) >= tail {
 		return 0
@@ -35,7 +36,8 @@ func betaCDF(x, a, b float64) float64 {
 // x is not above the mean.
 func betaTail(x, a, b float64) float64 {
 	sum := 1.0
-	for n, term := 0.0, 1.0; term > 1e-16*sum; n++ {
+	term := 1.0
+	for n := 0.0; term > 1e-16*sum; n++ {
 		term *= x * (a + b + n) / (a + 1 + n)
 		sum += term
 	}
