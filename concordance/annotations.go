@@ -140,12 +140,15 @@ func (r *run) corpusFrequencies(a attribute) frequencyList {
 	return list
 }
 
-func (t *tree) countWindow(lines []int, a attribute, w window) frequencyList {
+// countWindow counts the tokens in a window that pass all the tests.
+func (t *tree) countWindow(lines []int, a attribute, w window, tests ...tokenTest) frequencyList {
 	list := frequencyList{counts: map[string]int{}}
 	for _, line := range lines {
 		for i := range w.tokens(&t.lines[line]) {
-			list.counts[a.of(line, i)]++
-			list.total++
+			if passesAll(tests, line, i) {
+				list.counts[a.of(line, i)]++
+				list.total++
+			}
 		}
 	}
 	return list

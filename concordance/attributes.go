@@ -3,7 +3,6 @@ package concordance
 import (
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -118,15 +117,11 @@ func texts(values []any) []string {
 	return all
 }
 
-// number accepts any of Go's integer and floating-point types.
+// number accepts the numbers of JSON and Go's int.
 func number(v any) (float64, bool) {
-	switch n := reflect.ValueOf(v); {
-	case n.CanFloat():
-		return n.Float(), true
-	case n.CanInt():
-		return float64(n.Int()), true
-	case n.CanUint():
-		return float64(n.Uint()), true
+	if n, ok := v.(int); ok {
+		return float64(n), true
 	}
-	return 0, false
+	n, ok := v.(float64)
+	return n, ok
 }

@@ -39,6 +39,9 @@ type Line struct {
 	MatchEnd   int            `json:"match_end"`
 }
 
+// Attribute returns one of the line's attributes as text, or "" if it has none.
+func (l *Line) Attribute(name string) string { return text(l.Meta[name]) }
+
 // A Token is one word of a line. In JSON, More's attributes stand beside
 // "word" and "kind".
 type Token struct {

@@ -56,7 +56,7 @@ func viewOf(t *testing.T, c *Concordance, steps ...string) *View {
 }
 
 func outline(g *Grouping) (s string) {
-	for _, group := range g.all() {
+	for _, group := range g.All() {
 		s += fmt.Sprintf("%d:%s%v;", group.ID, group.Label, group.LineIDs)
 	}
 	return s

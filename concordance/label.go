@@ -27,7 +27,7 @@ func labelWithLetters(r *run, grouping *Grouping) {
 		r.failf(`start_letter is %q; give one letter, such as "A"`, string(start))
 		return
 	}
-	for i, g := range grouping.all() {
+	for i, g := range grouping.All() {
 		g.Label = string(unicode.ToUpper(start[0]) + rune(i))
 	}
 }
@@ -42,16 +42,17 @@ func labelWithKeywords(r *run, grouping *Grouping) {
 	}
 	count := keywordCounter(r)
 	var grouped []int
-	for _, g := range grouping.all() {
+	for _, g := range grouping.All() {
 		grouped = append(grouped, g.LineIDs...)
 	}
 	all := count(grouped)
 	commonest := byScore(all.counts)
 
-	for _, g := range grouping.all() {
+	for _, g := range grouping.All() {
 		own := count(g.Members())
 		rest := all.total - own.total
-		more, less := map[string]float64{}, map[string]float64{}
+		more := map[string]float64{}
+		less := map[string]float64{}
 		note := func(scores map[string]float64, word string, score float64) {
 			if score > 0 && score >= cutoff {
 				scores[word] = score
@@ -84,16 +85,7 @@ func keywordCounter(r *run) func(lines []int) frequencyList {
 	w := r.window(false)
 	allowed := r.tests("whitelist", keepCase)
 	barred := r.tests("blacklist", keepCase)
-	return func(lines []int) frequencyList {
-		list := frequencyList{counts: map[string]int{}}
-		for _, line := range lines {
-			for i := range w.tokens(&r.lines[line]) {
-				if passesAll(allowed, line, i) && !passesAny(barred, line, i) {
-					list.counts[strings.ToLower(a.of(line, i))]++
-					list.total++
-				}
-			}
-		}
-		return list
-	}
+	isCandidate := func(line, i int) bool { return passesAll(allowed, line, i) && !passesAny(barred, line, i) }
+	lowered := attribute{of: func(line, i int) string { return strings.ToLower(a.of(line, i)) }}
+	return func(lines []int) frequencyList { return r.countWindow(lines, lowered, w, isCandidate) }
 }

@@ -9,7 +9,8 @@ import (
 )
 
 func rankers() []algorithm {
-	from, to := optional("window_start", anInteger, nil), optional("window_end", anInteger, nil)
+	from := optional("window_start", anInteger, nil)
+	to := optional("window_end", anInteger, nil)
 	return []algorithm{
 		{key: rankByTerms, Description: describe("KWIC Grouper Ranker", ranking,
 			"Puts first the lines with the most search terms in a window.",

@@ -155,15 +155,13 @@ func (r *run) markEach(a attribute, offset int, lines []int) []int {
 
 func selectManually(r *run) []int {
 	ids := r.integers("line_ids")
-	if r.node.groups != nil {
-		named := map[any]bool{}
-		for _, name := range r.list("groups") {
-			named[name] = true
-		}
-		for _, g := range r.node.groups.all() {
-			if named[float64(g.ID)] || named[g.Label] {
-				ids = append(ids, g.Members()...)
-			}
+	named := map[any]bool{}
+	for _, name := range r.list("groups") {
+		named[name] = true
+	}
+	for _, g := range r.node.groups.All() {
+		if named[float64(g.ID)] || named[g.Label] {
+			ids = append(ids, g.Members()...)
 		}
 	}
 	return keep(r.node.selected, r.set(ids))

@@ -144,23 +144,33 @@ func (g *Grouping) rewrite(change func(ids []int) []int, selected []bool) *Group
 // sizeColumn is the one column of a group that a subset brings up to date.
 const sizeColumn = "Size"
 
-// all lists the groups, clusters in pre-order.
-func (g *Grouping) all() []*Group {
-	return appendGroups(appendGroups(nil, g.Partitions), g.Clusters)
+// All lists the groups, each cluster before those inside it. A nil Grouping has none.
+func (g *Grouping) All() []NestedGroup {
+	if g == nil {
+		return nil
+	}
+	return appendGroups(appendGroups(nil, g.Partitions, 0), g.Clusters, 0)
 }
 
-func appendGroups(all []*Group, groups []Group) []*Group {
+// A NestedGroup is a group with the number of clusters around it.
+type NestedGroup struct {
+	*Group
+	Depth int
+}
+
+func appendGroups(all []NestedGroup, groups []Group, depth int) []NestedGroup {
 	for i := range groups {
-		all = appendGroups(append(all, &groups[i]), groups[i].Children)
+		all = append(all, NestedGroup{&groups[i], depth})
+		all = appendGroups(all, groups[i].Children, depth+1)
 	}
 	return all
 }
 
-// Members returns the lines of g and of the clusters below it.
+// Members returns the lines of g and of the clusters inside it.
 func (g *Group) Members() []int {
 	ids := slices.Clone(g.LineIDs)
-	for _, below := range appendGroups(nil, g.Children) {
-		ids = append(ids, below.LineIDs...)
+	for _, inside := range appendGroups(nil, g.Children, 0) {
+		ids = append(ids, inside.LineIDs...)
 	}
 	return ids
 }

@@ -12,13 +12,6 @@ import (
 // flatClustering is the one grouping whose labels only number its groups.
 const flatClustering = "Flat Clustering by Embeddings"
 
-// A group is a partition or a cluster. Its members include those of the clusters inside it.
-type group struct {
-	id, depth int
-	label     string
-	members   []int
-}
-
 // followGroups translates the ids and labels that picked groups at a node of one
 // concordance into those that pick the same groups in its rerun.
 func followGroups(before, after *Concordance, node int, picked []any, newIDs idMap) ([]any, error) {
@@ -29,14 +22,12 @@ func followGroups(before, after *Concordance, node int, picked []any, newIDs idM
 	if arrangement == nil || arrangement.Grouping == nil {
 		return picked, nil
 	}
-	oldGroups, err := before.groups(node)
+	oldView, err := before.view(node)
 	if err != nil {
 		return nil, err
 	}
-	newGroups, err := after.groups(node)
-	if err != nil {
-		return nil, err
-	}
+	oldGroups := oldView.Grouping.All()
+	newGroups := after.computed[node].View().Grouping.All()
 	if arrangement.Labelling != nil || arrangement.Grouping.Algorithm == flatClustering {
 		return followByMembers(picked, oldGroups, newGroups, newIDs), nil
 	}
@@ -45,7 +36,7 @@ func followGroups(before, after *Concordance, node int, picked []any, newIDs idM
 
 // followByLabel is for groups whose labels say what their lines share. It keeps
 // the label of a group that is gone, in case a later scan brings it back.
-func followByLabel(picked []any, oldGroups, newGroups []group) []any {
+func followByLabel(picked []any, oldGroups, newGroups []concordance.NestedGroup) []any {
 	followed := []any{}
 	for _, name := range picked {
 		if _, isID := name.(float64); !isID {
@@ -53,16 +44,16 @@ func followByLabel(picked []any, oldGroups, newGroups []group) []any {
 		}
 	}
 	for _, old := range oldGroups {
-		if !slices.Contains(picked, any(float64(old.id))) {
+		if !slices.Contains(picked, any(float64(old.ID))) {
 			continue
 		}
 		// Clusters at two depths can share a label, which would then pick both.
-		ambiguous := slices.ContainsFunc(newGroups, func(g group) bool { return g.label == old.label && g.depth != old.depth })
-		same := slices.IndexFunc(newGroups, func(g group) bool { return g.label == old.label && g.depth == old.depth })
+		ambiguous := slices.ContainsFunc(newGroups, func(g concordance.NestedGroup) bool { return g.Label == old.Label && g.Depth != old.Depth })
+		same := slices.IndexFunc(newGroups, func(g concordance.NestedGroup) bool { return g.Label == old.Label && g.Depth == old.Depth })
 		if !ambiguous {
-			followed = append(followed, old.label)
+			followed = append(followed, old.Label)
 		} else if same >= 0 {
-			followed = append(followed, newGroups[same].id)
+			followed = append(followed, newGroups[same].ID)
 		}
 	}
 	return followed
@@ -70,14 +61,14 @@ func followByLabel(picked []any, oldGroups, newGroups []group) []any {
 
 // followByMembers is for groups whose labels change with the lines. It follows each
 // to the new group at the same depth that has most of its remaining lines.
-func followByMembers(picked []any, oldGroups, newGroups []group, newIDs idMap) []any {
+func followByMembers(picked []any, oldGroups, newGroups []concordance.NestedGroup, newIDs idMap) []any {
 	followed := []any{}
 	for _, old := range oldGroups {
-		if !slices.Contains(picked, any(float64(old.id))) && !slices.Contains(picked, any(old.label)) {
+		if !slices.Contains(picked, any(float64(old.ID))) && !slices.Contains(picked, any(old.Label)) {
 			continue
 		}
 		remaining := map[int]bool{}
-		for _, id := range old.members {
+		for _, id := range old.Members() {
 			if newID, ok := newIDs[id]; ok {
 				remaining[newID] = true
 			}
@@ -85,13 +76,13 @@ func followByMembers(picked []any, oldGroups, newGroups []group, newIDs idMap) [
 		var best, mostShared int
 		for _, g := range newGroups {
 			shared := 0
-			for _, id := range g.members {
+			for _, id := range g.Members() {
 				if remaining[id] {
 					shared++
 				}
 			}
-			if g.depth == old.depth && shared > mostShared {
-				best = g.id
+			if g.Depth == old.Depth && shared > mostShared {
+				best = g.ID
 				mostShared = shared
 			}
 		}
@@ -100,21 +91,4 @@ func followByMembers(picked []any, oldGroups, newGroups []group, newIDs idMap) [
 		}
 	}
 	return followed
-}
-
-// groups lists the groups at a node, each cluster after those inside it.
-func (c *Concordance) groups(node int) (all []group, err error) {
-	view, err := c.view(node)
-	if err != nil || view.Grouping == nil {
-		return nil, err
-	}
-	var add func(groups []concordance.Group, depth int)
-	add = func(groups []concordance.Group, depth int) {
-		for _, g := range groups {
-			add(g.Children, depth+1)
-			all = append(all, group{id: g.ID, depth: depth, label: g.Label, members: g.Members()})
-		}
-	}
-	add(slices.Concat(view.Grouping.Partitions, view.Grouping.Clusters), 0)
-	return all, nil
 }

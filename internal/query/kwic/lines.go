@@ -4,9 +4,7 @@ package kwic
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
-	"strconv"
 	"strings"
 
 	"irisd/concordance"
@@ -27,20 +25,6 @@ const (
 // ScanAttributes names the attributes that every line from a scan has for its reader.
 func ScanAttributes() []string {
 	return []string{"path", "line", "language", "declaration", "block", "intent"}
-}
-
-// Attribute returns one of a line's attributes as text, or "".
-func Attribute(line *concordance.Line, name string) string {
-	switch value := line.Meta[name].(type) {
-	case nil:
-		return ""
-	case string:
-		return value
-	case float64:
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	default:
-		return fmt.Sprint(value)
-	}
 }
 
 // IsStale reports whether a line's file may have changed since the line was read.

@@ -58,7 +58,7 @@ func (r *run) outbound(ctx context.Context, saved *Concordance) (*Concordance, e
 			lines[id].Meta["status"] = status
 		}
 	}
-	shown, err := r.withLines(ctx, saved, source, lines, newIDs)
+	shown, err := withLinesOf(saved, r.newConcordance(ctx, source, lines), newIDs)
 	if err != nil {
 		return nil, err
 	}
@@ -133,16 +133,16 @@ func (r *run) outboundImported(ctx context.Context, saved *Concordance) (*Concor
 		}
 		lines[id].Tokens = tokens
 	}
-	return r.withLines(ctx, saved, saved.SavedConcordance, lines, sameIDs)
+	return withLinesOf(saved, r.newConcordance(ctx, saved.SavedConcordance, lines), sameIDs)
 }
 
-// withLines returns the saved concordance itself if these are its lines. Otherwise
-// it repeats the steps, because the saved views quote the words of the old lines.
-func (r *run) withLines(ctx context.Context, saved *Concordance, source record.SavedConcordance, lines []concordance.Line, newIDs idMap) (*Concordance, error) {
-	if slices.EqualFunc(saved.Lines, lines, sameLine) {
+// withLinesOf returns the saved concordance itself if masked has the same lines. Otherwise
+// it repeats the steps on masked, because the saved views quote the words of the old lines.
+func withLinesOf(saved, masked *Concordance, newIDs idMap) (*Concordance, error) {
+	if slices.EqualFunc(saved.Lines, masked.Lines, sameLine) {
 		return saved, nil
 	}
-	return r.repeatSteps(ctx, saved, source, lines, newIDs)
+	return masked, repeatSteps(saved, masked, newIDs)
 }
 
 // sameLine compares lines as JSON, since a loaded line has floats where a new one has ints.

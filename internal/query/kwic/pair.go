@@ -46,7 +46,7 @@ func pair(before, after []concordance.Line, keys ...lineKey) idMap {
 // pairByPosition is for two searches of the same text.
 func pairByPosition(before, after []concordance.Line) idMap {
 	return pair(before, after, func(lines []concordance.Line, id int) string {
-		return pathOf(&lines[id]) + ":" + Attribute(&lines[id], "line")
+		return pathOf(&lines[id]) + ":" + lines[id].Attribute("line")
 	})
 }
 
@@ -85,7 +85,7 @@ func contentKey(attributes ...string) lineKey {
 		}
 		parts := []string{strconv.Itoa(line.MatchStart - from)}
 		for _, name := range attributes {
-			parts = append(parts, asSaved(Attribute(line, name)))
+			parts = append(parts, asSaved(line.Attribute(name)))
 		}
 		for _, token := range line.Tokens[from:to] {
 			parts = append(parts, token.Word)
@@ -94,7 +94,7 @@ func contentKey(attributes ...string) lineKey {
 	}
 }
 
-func pathOf(line *concordance.Line) string { return asSaved(Attribute(line, "path")) }
+func pathOf(line *concordance.Line) string { return asSaved(line.Attribute("path")) }
 
 // asSaved replaces each byte that is not valid UTF-8, as saving text in JSON does.
 func asSaved(text string) string { return strings.Map(func(r rune) rune { return r }, text) }

@@ -34,14 +34,14 @@ func (r *run) rerun(ctx context.Context, earlier *Concordance) (*Concordance, *C
 	for _, id := range newIDs {
 		lines[id].Meta["status"] = "known"
 	}
-	again, err := r.repeatSteps(ctx, earlier, source, lines, newIDs)
+	again := r.newConcordance(ctx, source, lines)
+	err = repeatSteps(earlier, again, newIDs)
 	return again, &Changes{New: len(lines) - len(newIDs), Gone: len(earlier.Lines) - len(newIDs)}, err
 }
 
-// repeatSteps takes the steps of an earlier concordance on other lines, so that
+// repeatSteps takes the steps of an earlier concordance on the lines of again, so that
 // every node keeps its number.
-func (r *run) repeatSteps(ctx context.Context, earlier *Concordance, source record.SavedConcordance, lines []concordance.Line, newIDs idMap) (*Concordance, error) {
-	again := r.newConcordance(ctx, source, lines)
+func repeatSteps(earlier, again *Concordance, newIDs idMap) error {
 	for i, node := range earlier.Nodes[1:] {
 		step, err := adaptStep(earlier, again, node, newIDs)
 		if err == nil {
@@ -49,10 +49,10 @@ func (r *run) repeatSteps(ctx context.Context, earlier *Concordance, source reco
 			err = again.addNode(node.Parent, step)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("node %d of %q does not suit the latest scan: %w", i+1, earlier.Name, err)
+			return fmt.Errorf("node %d of %q does not suit the latest scan: %w", i+1, earlier.Name, err)
 		}
 	}
-	return again, nil
+	return nil
 }
 
 // adaptStep makes the step of an earlier node suit the lines of again. A sample

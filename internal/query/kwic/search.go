@@ -38,7 +38,7 @@ const (
 
 var (
 	errTooManyLines  = errors.New("a concordance has at most 250,000 lines, and this would have more; ask for a longer sequence, or look in one folder")
-	errTooManyTokens = errors.New("the lines of a concordance have at most 10,000,000 tokens, and these would have more; ask for less context, or look in one folder")
+	errTooManyTokens = errors.New("a concordance has at most 10,000,000 tokens, and this would have more; ask for less context, or look in one folder")
 )
 
 // sizeOf measures some lines by their number or their tokens, whichever weighs more.
@@ -71,7 +71,8 @@ func (r *run) searchPlace(ctx context.Context, source *record.SavedConcordance, 
 		return nil, 0, err
 	}
 	source.Query = m.ConcordanceQuery
-	source.Root, source.Path = r.Place.Scan.Root, r.Place.Path
+	source.Root = r.Place.Scan.Root
+	source.Path = r.Place.Path
 	source.Scan = r.Place.Scan.ID
 	source.Snapshot = r.Place.Scan.Snapshot
 	entries, err := r.candidates(m.words)
@@ -81,7 +82,7 @@ func (r *run) searchPlace(ctx context.Context, source *record.SavedConcordance, 
 	lines, total, err := r.searchFiles(ctx, m, entries, first)
 	for i := range lines {
 		// A later scan of a subfolder may have found the file changed or deleted.
-		if r.Place.Outdated(Attribute(&lines[i], "path")) != "" {
+		if r.Place.Outdated(lines[i].Attribute("path")) != "" {
 			lines[i].Meta["stale"] = true
 		}
 	}

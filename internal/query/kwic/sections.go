@@ -48,25 +48,15 @@ func Sections(view *concordance.View, each, limit int) []Section {
 
 func groupSections(view *concordance.View) (sections []Section) {
 	grouped := map[int]bool{}
-	var add func(groups []concordance.Group, depth int) (size int)
-	add = func(groups []concordance.Group, depth int) (size int) {
-		for _, g := range groups {
-			for _, id := range g.LineIDs {
-				grouped[id] = true
-			}
-			at := len(sections)
-			sections = append(sections, Section{
-				Label: cmp.Or(g.Label, "(none)"), Measures: g.Info,
-				Depth: depth, Lines: g.LineIDs, Prototypes: g.Prototypes,
-			})
-			inside := add(g.Children, depth+1)
-			sections[at].Size = len(g.LineIDs) + inside
-			size += sections[at].Size
+	for _, g := range view.Grouping.All() {
+		for _, id := range g.LineIDs {
+			grouped[id] = true
 		}
-		return size
+		sections = append(sections, Section{
+			Label: cmp.Or(g.Label, "(none)"), Measures: g.Info,
+			Depth: g.Depth, Size: len(g.Members()), Lines: g.LineIDs, Prototypes: g.Prototypes,
+		})
 	}
-	add(view.Grouping.Partitions, 0)
-	add(view.Grouping.Clusters, 0)
 	rest := Section{Label: "(in no group)"}
 	for _, id := range view.Ordering {
 		if !grouped[id] {

@@ -68,7 +68,7 @@ func Layout(result *kwic.Result, sections []kwic.Section, width int, cutPlaces b
 		for _, id := range section.Lines {
 			line := &result.Lines[id]
 			row := newRow(id, line, result.View, spans[id])
-			if kwic.Attribute(line, "status") == "new" {
+			if line.Attribute("status") == "new" {
 				row.Mark = "+ "
 			} else if slices.Contains(section.Prototypes, id) {
 				row.Mark = "* "
@@ -140,8 +140,8 @@ func newRow(id int, line *concordance.Line, view *concordance.View, spans []conc
 	if len(row.Right) > 0 && kwic.GapBefore(line, line.MatchEnd+1) == kwic.LineEnd {
 		row.Right = slices.Insert(row.Right, 0, Piece{Text: lineEnd + " "})
 	}
-	if path := kwic.Attribute(line, "path"); path != "" {
-		row.Place = strings.TrimSuffix(path+":"+kwic.Attribute(line, "line"), ":")
+	if path := line.Attribute("path"); path != "" {
+		row.Place = strings.TrimSuffix(path+":"+line.Attribute("line"), ":")
 	}
 	if kwic.IsStale(line) {
 		row.Place += " [stale]"
@@ -151,7 +151,7 @@ func newRow(id int, line *concordance.Line, view *concordance.View, spans []conc
 	}
 	// A match deep inside a comment or a string must not be what is cut off.
 	word := line.Tokens[line.MatchStart].Word
-	at, _ := strconv.Atoi(kwic.Attribute(line, "match_at"))
+	at, _ := strconv.Atoi(line.Attribute("match_at"))
 	mayBeCut := len(word) > widestKeyword/2 || strings.Contains(word, "\n")
 	if mayBeCut && 0 < at && at < len(word) {
 		row.Keyword[0].Text = ellipsis + oneLine(word[at:], false)

@@ -98,7 +98,7 @@ func NewConcordance(result *kwic.Result) *Concordance {
 		for _, id := range section.Lines {
 			line := &result.Lines[id]
 			group.Lines = append(group.Lines, concordanceLine{
-				Path:  shown(kwic.Attribute(line, "path")),
+				Path:  shown(line.Attribute("path")),
 				Line:  line.Meta["line"],
 				Left:  kwictext.Plain(rows[id].Left),
 				Match: kwictext.Plain(rows[id].Keyword),

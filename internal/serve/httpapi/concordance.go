@@ -78,7 +78,11 @@ func (s *Server) layOutUses(c *call) (any, error) {
 
 // runConcordance answers a call that will show no more than the first lines.
 func (s *Server) runConcordance(c *call, first int) (*kwic.Result, error) {
-	request, err := s.concordanceRequest(c)
+	request, err := readConcordanceRequest(c)
+	if err != nil {
+		return nil, blame(http.StatusBadRequest, err)
+	}
+	request.Place, err = s.concordancePlace(c)
 	if err != nil {
 		return nil, err
 	}
@@ -102,23 +106,6 @@ func (s *Server) runConcordance(c *call, first int) (*kwic.Result, error) {
 		status = http.StatusConflict
 	}
 	return result, blame(status, err)
-}
-
-func (s *Server) concordanceRequest(c *call) (kwic.Request, error) {
-	request, err := readConcordanceRequest(c)
-	if err != nil {
-		return request, blame(http.StatusBadRequest, err)
-	}
-	if c.Has("view") {
-		request.Place, err = s.savedPlace(c)
-		return request, err
-	}
-	request.Place, err = s.place(c)
-	if err != nil || request.Place.Path == "" {
-		return request, err
-	}
-	_, err = request.Place.Entries()
-	return request, blame(http.StatusNotFound, err)
 }
 
 // readConcordanceRequest reads all of a request but its place.
@@ -161,9 +148,16 @@ func readConcordanceRequest(c *call) (request kwic.Request, err error) {
 	return request, cmp.Or(c.invalid, err, request.Check())
 }
 
-// savedPlace returns the place of a saved concordance in the scan that is served,
-// or nil if its lines were imported.
-func (s *Server) savedPlace(c *call) (*query.Place, error) {
+// concordancePlace returns where a call searches, or nil for saved lines that were imported.
+func (s *Server) concordancePlace(c *call) (*query.Place, error) {
+	if c.Has("q") {
+		place, err := s.place(c)
+		if err != nil || place.Path == "" {
+			return place, err
+		}
+		_, err = place.Entries()
+		return place, blame(http.StatusNotFound, err)
+	}
 	saved, err := s.findSaved(c.Get("view"))
 	if err != nil || saved.Root == "" {
 		return nil, err
@@ -174,27 +168,19 @@ func (s *Server) savedPlace(c *call) (*query.Place, error) {
 
 func (s *Server) algorithms(c *call) (any, error) { return pageOf(c, concordance.Algorithms()), nil }
 
-// servedConcordances lists the saved concordances of the roots that are served.
-func (s *Server) servedConcordances() ([]record.SavedConcordance, error) {
-	served := s.served()
-	return kwic.List(s.db, func(saved record.SavedConcordance) bool { return served.Has(saved.Root) })
-}
-
+// findSaved treats the concordances of a root that is not served as absent.
 func (s *Server) findSaved(name string) (*record.SavedConcordance, error) {
-	all, err := s.servedConcordances()
-	if err != nil {
-		return nil, err
+	saved, err := kwic.Lookup(s.db, name)
+	_, absent := errors.AsType[*kwic.NotSavedError](err)
+	if absent || err == nil && !s.served().Has(saved.Root) {
+		return nil, refuse(http.StatusNotFound, "no view is saved as %q; choose one from /api/v1/views", name)
 	}
-	for _, saved := range all {
-		if saved.Name == name {
-			return &saved, nil
-		}
-	}
-	return nil, refuse(http.StatusNotFound, "no view is saved as %q; choose one from /api/v1/views", name)
+	return saved, err
 }
 
 func (s *Server) listSaved(c *call) (any, error) {
-	all, err := s.servedConcordances()
+	served := s.served()
+	all, err := kwic.List(s.db, func(saved record.SavedConcordance) bool { return served.Has(saved.Root) })
 	return pageOf(c, all), err
 }
 

@@ -120,8 +120,8 @@ func (a *answer) noUses() error {
 func (a *answer) use(result *kwic.Result, id int) {
 	row := kwictext.Layout(result, []kwic.Section{{Lines: []int{id}}}, rowWidth, false)[id]
 	code := kwictext.Plain(row.Left) + " «" + kwictext.Plain(row.Keyword) + "» " + kwictext.Plain(row.Right)
-	declaration := cmp.Or(kwic.Attribute(&result.Lines[id], "declaration"), "top level")
-	block := cmp.Or(kwic.Attribute(&result.Lines[id], "block"), "none")
+	declaration := cmp.Or(result.Lines[id].Attribute("declaration"), "top level")
+	block := cmp.Or(result.Lines[id].Attribute("block"), "none")
 	// The code is not masked again here. It was masked as part of its whole file,
 	// where names can be told from literals.
 	a.linef("%s  %s  (%s; block: %s)", pathText(row.Place), fit(strings.TrimSpace(code)), text(declaration), text(block))
