@@ -162,6 +162,15 @@ func TestKwicReadsItsOwnLines(t *testing.T) {
 	u.run(exitFailed, "kwic", "--rerun", "x")
 }
 
+func TestKwicStepsCanNameTheResourcesOfAFile(t *testing.T) {
+	u := newUser(t, map[string]string{
+		"lines.json": `{"lines": [{"tokens": [{"word": "rare"}]}, {"tokens": [{"word": "common"}]}],
+			"resources": [{"name": "mine", "rows": [{"word": "common", "f": 9}]}]}`,
+		"steps.json": `[{"arrangement": {"ordering": [{"algorithm": "Rank by Number of Rare Words", "args": {"freq_list": "mine"}}]}}]`,
+	})
+	u.wantColumn("match", "common|rare", "--lines", "lines.json", "--steps", "steps.json")
+}
+
 func TestKwicErrors(t *testing.T) {
 	u := newUser(t, map[string]string{
 		"a.go":       "package a\n\nfunc f() {\n" + strings.Repeat("\tg(a, b)\n", kwic.MaxLines/5) + "}\n",

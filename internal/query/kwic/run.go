@@ -134,7 +134,9 @@ func (r *run) open(ctx context.Context) (*Concordance, *Changes, error) {
 	case len(r.Imported.Lines) > MaxLines:
 		return nil, nil, errTooManyLines
 	}
-	return r.newConcordance(ctx, record.SavedConcordance{}, r.Imported.Lines), nil, nil
+	c := r.newConcordance(ctx, record.SavedConcordance{}, r.Imported.Lines)
+	c.computed[0] = r.Imported.Root() // it knows the lists and annotations that the file names
+	return c, nil, nil
 }
 
 func (r *run) openSaved(ctx context.Context) (*Concordance, *Changes, error) {
