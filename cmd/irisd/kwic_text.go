@@ -18,7 +18,7 @@ import (
 const pipedWidth = 160
 
 func (a *app) printConcordance(result *kwic.Result, from origin, f *kwicFlags) error {
-	sections := kwic.Sections(result.View, f.each, f.limit)
+	sections := result.Sections(f.each, f.limit)
 	var shown []int
 	for _, section := range sections {
 		shown = append(shown, section.Lines...)

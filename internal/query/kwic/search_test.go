@@ -63,8 +63,8 @@ func TestMemoryFollowsTheJob(t *testing.T) {
 	}
 
 	request.Query = record.ConcordanceQuery{Text: ",", Context: MaxContext}
-	if page := must(Run(t.Context(), db, request)); page.Selected() != 2*uses {
-		t.Errorf("a page of wide lines counts %d", page.Selected())
+	if page := must(Run(t.Context(), db, request)); page.Sections(0, 5)[0].Size != 2*uses {
+		t.Errorf("a page of wide lines is %+v", page.Sections(0, 5))
 	}
 	sorted, saved := request, request
 	sorted.Shortcuts.Sorts = []string{"left"}

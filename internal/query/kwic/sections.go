@@ -22,14 +22,12 @@ type Section struct {
 	Prototypes []int
 }
 
-// Sections lists a view's groups in reading order. It keeps at most each lines of
+// Sections lists the view's groups in reading order. It keeps at most each lines of
 // a group, and at most limit lines in all. For either, 0 means no limit.
-func Sections(view *concordance.View, each, limit int) []Section {
-	var sections []Section
-	if view.Grouping == nil {
-		sections = []Section{{Size: len(view.Ordering), Lines: view.Ordering}}
-	} else {
-		sections = groupSections(view)
+func (r *Result) Sections(each, limit int) []Section {
+	sections := []Section{{Size: r.Selected(), Lines: r.View.Ordering}}
+	if r.View.Grouping != nil {
+		sections = groupSections(r.View)
 	}
 	each = cmp.Or(each, math.MaxInt)
 	limit = cmp.Or(limit, math.MaxInt)

@@ -91,7 +91,7 @@ func NewConcordance(result *kwic.Result) *Concordance {
 	for node := result.Node; node > 0; node = result.Nodes[node].Parent {
 		c.Steps = slices.Insert(c.Steps, 0, secret.MaskText(kwictext.Step(result.Nodes[node])))
 	}
-	sections := kwic.Sections(result.View, 0, ConcordanceLines)
+	sections := result.Sections(0, ConcordanceLines)
 	rows := kwictext.Layout(result, sections, concordanceWidth, false)
 	for _, section := range sections {
 		group := concordanceGroup{Label: secret.MaskText(section.Label), Depth: section.Depth, Size: section.Size, Lines: []concordanceLine{}}

@@ -40,7 +40,7 @@ func (s *Server) concordance(c *call) (any, error) {
 		return nil, err
 	}
 	var uses []use
-	for _, section := range kwic.Sections(result.View, 0, first) {
+	for _, section := range result.Sections(0, first) {
 		for _, id := range section.Lines {
 			u := use{ID: id, Group: section.Label, Line: &result.Lines[id]}
 			if section.Label != "" {

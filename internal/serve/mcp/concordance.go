@@ -75,7 +75,7 @@ func listUses(ctx context.Context, a *answer, in concordanceArguments) error {
 // useGroups writes a page of groups, with a few examples of each.
 func (a *answer) useGroups(result *kwic.Result, offset, limit int) error {
 	const examples = 3
-	sections := kwic.Sections(result.View, examples, 0)
+	sections := result.Sections(examples, 0)
 	if err := checkOffset(offset, len(sections)); err != nil {
 		return err
 	}
