@@ -52,7 +52,7 @@ func modelScans(db *store.DB, root string) (related, unrelated []record.Scan, er
 		scans = slices.DeleteFunc(scans, func(s record.Scan) bool {
 			return s.Analyst == record.LocalAnalyst || s.Files.Analyzed+s.Files.Reused+s.Files.Cached == 0
 		})
-		if within(root, other) || within(other, root) {
+		if record.Within(root, other) || record.Within(other, root) {
 			related = append(related, scans...)
 		} else {
 			unrelated = append(unrelated, scans...)

@@ -40,7 +40,23 @@ func (sc *scan) newModelAnalyst() (Analyst, error) {
 
 func (a *modelAnalyst) LookUp(files []*File) error {
 	files = slices.DeleteFunc(files, func(f *File) bool { return f.refresh })
-	_, err := settleCached(a.db, files, modelRecipes(a.settings), true)
+	if _, err := settleCached(a.db, files, modelRecipes(a.settings), true); err != nil {
+		return err
+	}
+	return a.resumeRefresh(files)
+}
+
+// resumeRefresh reopens the files that have a result and yet are in a batch. An
+// interrupted scan was refreshing them, and their new answers are paid for.
+func (a *modelAnalyst) resumeRefresh(files []*File) error {
+	awaited, err := a.model.Awaited(a.db, a.record.Root)
+	for _, f := range files {
+		if f.outcome == cached && awaited[f.Hash] {
+			f.Result = record.Key{}
+			f.outcome = pending
+			f.refresh = true
+		}
+	}
 	return err
 }
 
@@ -50,14 +66,7 @@ func (a *modelAnalyst) Analyze(ctx context.Context, jobs []*Job) error {
 	}
 	// Jobs come in the order of their paths, and a model does better with a folder's
 	// files together. Those that failed last time go last, so that they hold up no others.
-	var first, last []*Job
-	for _, j := range jobs {
-		if j.failedLastTime() {
-			last = append(last, j)
-		} else {
-			first = append(first, j)
-		}
-	}
+	last, first := partition(jobs, (*Job).failedLastTime)
 	jobs = slices.Concat(first, last)
 
 	return a.dispatcher.Run(ctx, len(jobs), func(i int, task *dispatch.Task) {

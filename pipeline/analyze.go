@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,12 +28,19 @@ func (sc *scan) analyze(ctx context.Context, p *plan) (stopped, err error) {
 	if len(jobs) > 0 {
 		sc.options.Progress(0, len(jobs))
 	}
-	stopped = sc.analyst.Analyze(ctx, jobs)
+	// A file that lacks only its outline needs no analyst, so none can hold it up.
+	unparsed, jobs := partition(jobs, func(j *Job) bool { return j.files[0].HasResult() })
+	stopped = inParallel(ctx, sc.options.workers(), unparsed, func(j *Job) { j.Do(postpone) })
+	jobs = append(jobs, slices.DeleteFunc(unparsed, (*Job).isDone)...)
+	stopped = cmp.Or(stopped, sc.analyst.Analyze(ctx, jobs))
 	if err := sc.recorder.flush(); err != nil {
 		return nil, fmt.Errorf("the scan stopped: %w", err)
 	}
 	return stopped, nil
 }
+
+// postpone leaves to the analyst a file that turns out to have changed.
+func postpone(*File, *outline.File) (Analysis, error) { return Analysis{}, dispatch.ErrNotAsked }
 
 // A jobQueue is what the jobs of one scan share.
 type jobQueue struct {
@@ -101,21 +109,21 @@ type analyzeFunc func(f *File, parsed *outline.File) (Analysis, error)
 // A file that has changed since the plan is analysed as it is now, on its own.
 func (j *Job) Do(analyze analyzeFunc) {
 	defer failOnPanic(j.files...)
-	for i, f := range j.files {
-		planned := f.Hash
-		raw := j.queue.read(f)
-		if f.Hash == planned {
-			j.queue.settle(j.files[i:], raw, analyze)
-			break
-		}
-		if !f.isSettled() {
-			j.queue.settle(j.files[i:i+1], raw, analyze)
+	for todo := pendingOf(j.files); len(todo) > 0; {
+		first := todo[0]
+		raw := j.queue.read(first)
+		var same []*File
+		same, todo = partition(todo, func(f *File) bool { return f == first || f.Hash == first.Hash })
+		if !first.isSettled() {
+			j.queue.settle(same, raw, analyze)
 		}
 	}
-	if j.files[0].isSettled() {
+	if j.isDone() {
 		j.queue.countDone()
 	}
 }
+
+func (j *Job) isDone() bool { return len(pendingOf(j.files)) == 0 }
 
 // read returns a file's bytes. If they are not those of the plan, it identifies
 // the file anew, which may settle it.

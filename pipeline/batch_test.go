@@ -99,3 +99,17 @@ func TestABatchIsRecordedAndTracedAsItWasSent(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInterruptedRefreshIsFinishedByTheNextScan(t *testing.T) {
+	f := newFixture(t, 2)
+	server := f.serve(fakellm.Analyst)
+	before := f.result(f.finish().Entries[0]).Trail.Requests
+	f.options.Refresh = []string{"f00.py"}
+	f.leaveJob(server)
+	server.Release()
+	f.options.Refresh = nil
+	after := f.result(f.scan(record.FileCounts{Analyzed: 1, Cached: 1}).Entries[0]).Trail.Requests
+	if after[0].Request == before[0].Request {
+		t.Error("the result is still that of the old answer")
+	}
+}

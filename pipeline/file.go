@@ -96,3 +96,15 @@ func inParallel[T any](ctx context.Context, workers int, items []T, work func(T)
 	}
 	return group.Wait()
 }
+
+// partition parts the items that pass a test from the others, and keeps their order.
+func partition[T any](items []T, passes func(T) bool) (passed, others []T) {
+	for _, item := range items {
+		if passes(item) {
+			passed = append(passed, item)
+		} else {
+			others = append(others, item)
+		}
+	}
+	return passed, others
+}

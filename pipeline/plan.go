@@ -161,7 +161,7 @@ func (sc *scan) checkHasSource(p *plan) error {
 // covers it, or that of a folder in it. A damaged scan has nothing to lose.
 func (sc *scan) hadSource() bool {
 	roots, _ := sc.db.Roots()
-	roots = slices.DeleteFunc(roots, func(root string) bool { return !within(root, sc.tree.Root) })
+	roots = slices.DeleteFunc(roots, func(root string) bool { return !record.Within(root, sc.tree.Root) })
 	return slices.ContainsFunc(append(roots, sc.tree.Root), func(root string) bool {
 		place, err := query.Locate(sc.db, root)
 		if err != nil {

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"irisd/internal/record"
 )
 
 // refreshPaths are the files and folders of a tree that the model is to be asked
@@ -21,7 +23,7 @@ func markRefresh(files []*File, root string, targets []string) (refreshPaths, er
 		switch {
 		case inside:
 			paths = append(paths, below)
-		case within(root, strings.TrimSuffix(target, "/")):
+		case record.Within(root, strings.TrimSuffix(target, "/")):
 			paths = append(paths, "")
 		case !path.IsAbs(target):
 			paths = append(paths, strings.TrimPrefix(path.Clean("/"+target), "/"))
@@ -30,7 +32,7 @@ func markRefresh(files []*File, root string, targets []string) (refreshPaths, er
 	for _, top := range paths {
 		found := false
 		for _, f := range files {
-			if !f.isSettled() && within(f.Path, top) {
+			if !f.isSettled() && record.Within(f.Path, top) {
 				f.refresh = true
 				found = true
 			}
@@ -44,15 +46,10 @@ func markRefresh(files []*File, root string, targets []string) (refreshPaths, er
 
 // cover reports whether a folder is itself to be asked about again.
 func (r refreshPaths) cover(folder string) bool {
-	return slices.ContainsFunc(r, func(top string) bool { return within(folder, top) })
+	return slices.ContainsFunc(r, func(top string) bool { return record.Within(folder, top) })
 }
 
 // touch reports whether anything in a folder is.
 func (r refreshPaths) touch(folder string) bool {
-	return r.cover(folder) || slices.ContainsFunc(r, func(top string) bool { return within(top, folder) })
-}
-
-// within reports whether path is folder or lies below it. All lies within "".
-func within(path, folder string) bool {
-	return folder == "" || strings.HasPrefix(path+"/", folder+"/")
+	return r.cover(folder) || slices.ContainsFunc(r, func(top string) bool { return record.Within(top, folder) })
 }

@@ -20,7 +20,8 @@ const (
 	resultsKept = 30 * 24 * time.Hour
 )
 
-// denialGrace is how long a provider may deny a younger job before the scan stops.
+// denialGrace is how long to keep polling when the provider says that a recent
+// job does not exist. The scan then stops.
 var denialGrace = 30 * time.Second
 
 // A job is a batch at the provider, with the requests that are in it.
@@ -46,6 +47,7 @@ func (s batchSender) send(ctx context.Context, requests []*request, ended chan<-
 			_, waitErr := s.collect(ctx, j)
 			err = cmp.Or(err, waitErr)
 		}
+		requests[0].fatal = cmp.Or(requests[0].fatal, err) // it may have come after the last answer
 		for _, r := range requests {
 			if r.reply.Attempts == 0 && r.err == nil {
 				r.abort(err) // its job may be alive, so this scan must not send it again

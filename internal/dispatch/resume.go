@@ -10,6 +10,7 @@ import (
 	"irisd/internal/text/tokens"
 	"irisd/llm"
 	"irisd/stages/question"
+	"irisd/store"
 )
 
 // ErrBatchRunning is why a scan without batches leaves questions to an earlier
@@ -19,6 +20,29 @@ var ErrBatchRunning = errors.New("is still running")
 // Resume takes the answers of the batches that earlier scans left, so that no
 // question is paid for twice. The questions of one that is not done are left to it.
 func (d *Dispatcher) Resume(ctx context.Context) error { return d.sender.resume(ctx, d) }
+
+// Awaited returns the contents that earlier scans' batches are still about.
+func (m *Model) Awaited(db *store.DB, root string) (map[record.Hash]bool, error) {
+	jobs, err := db.Jobs(requestlog.JobOwner(root, m.name, m.client.Server()))
+	if err != nil {
+		return nil, err
+	}
+	awaited := map[record.Hash]bool{}
+	for _, j := range jobs {
+		for _, item := range j.Items {
+			requests, err := db.Requests(item.ID)
+			if err != nil {
+				return nil, err
+			}
+			for _, r := range requests {
+				for _, f := range r.Files {
+					awaited[f.Hash] = true
+				}
+			}
+		}
+	}
+	return awaited, nil
+}
 
 // A dry run needs no key, so it cannot ask the provider about them.
 func (*estimator) resume(context.Context, *Dispatcher) error { return nil }
@@ -51,8 +75,8 @@ func (c *connection) resume(ctx context.Context, d *Dispatcher) error {
 func (d *Dispatcher) adopt(j job) {
 	for _, r := range j.requests {
 		d.settle(r)
-		for _, q := range r.pack {
-			d.cache.resumed[q.Key] = true
+		for i, q := range r.pack {
+			d.cache.resumed[q.Key] = r.outcome(i).Err == nil
 		}
 	}
 }

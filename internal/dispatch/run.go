@@ -3,6 +3,7 @@ package dispatch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 
 	"github.com/google/uuid"
@@ -179,7 +180,9 @@ func (r *run) economise(tooDear *request) {
 		// No scan with these caps could ever afford it whole.
 		r.tasks.fail(q, question.ErrTooLarge)
 	default:
-		r.postponed = cmp.Or(r.postponed, ErrSmallBudget)
+		if r.postponed == nil || errors.Is(r.postponed, ErrBatchRunning) {
+			r.postponed = ErrSmallBudget
+		}
 		r.tasks.fail(q, ErrNotAsked)
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"irisd/internal/record"
 	"irisd/internal/source/rules"
@@ -29,16 +28,7 @@ const (
 	unknown
 )
 
-// uncovered holds the first words of each stored reason for skipping something
-// that the user may still scan, by naming it or by including generated code.
-// An exclusion is not such a reason.
-var uncovered = []string{
-	"nested repository", "submodule", "unreadable folder", "vendored code", "virtual environment", "generated", "minified",
-}
-
-func isUncovered(e record.Entry) bool {
-	return slices.ContainsFunc(uncovered, func(start string) bool { return strings.HasPrefix(e.Skipped, start) })
-}
+func isUncovered(e record.Entry) bool { return e.IsPassedOver() }
 
 // choose returns the place whose scan is the newest to cover a path. The places
 // are that path in several roots, outermost first.

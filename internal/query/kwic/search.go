@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -105,7 +104,7 @@ func (r *run) candidates(words []string) ([]record.Entry, error) {
 	}
 	entries, err := index.Containing(words...)
 	return slices.DeleteFunc(entries, func(e record.Entry) bool {
-		return path != "" && !strings.HasPrefix(e.Path+"/", path+"/")
+		return !record.Within(e.Path, path)
 	}), err
 }
 

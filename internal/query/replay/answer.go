@@ -16,7 +16,7 @@ type Answer struct {
 	Text string `json:"text"`
 	// Error is empty unless the call failed. Text may hold a part even then.
 	Error string `json:"error,omitempty"`
-	// Cause is the error behind Error, if this process made the request.
+	// Cause is Error as a Go error. It is nil for an answer that was read from a trace.
 	Cause error `json:"-"`
 	// Valid is nil if there was no schema to check against, or no answer.
 	Valid    *bool            `json:"valid"`

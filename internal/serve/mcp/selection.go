@@ -20,12 +20,6 @@ import (
 	"irisd/store"
 )
 
-// The reasons that scans store for the files that patterns leave out.
-const (
-	excludedBy  = "excluded by the pattern "
-	notIncluded = "matches no include pattern"
-)
-
 // A selector works out the selection for a scan of one root.
 type selector struct {
 	record.Selection
@@ -74,7 +68,7 @@ func (s *selector) keepOut(ctx context.Context, db *store.DB, scan *record.Scan,
 	var leftOut, taken []record.Entry
 	for _, e := range entries {
 		e.Path = path.Join(folder, e.Path)
-		if strings.HasPrefix(e.Skipped, excludedBy) || e.Skipped == notIncluded {
+		if e.IsRuledOut() {
 			leftOut = append(leftOut, e)
 		} else if e.Skipped == "" {
 			taken = append(taken, e)
@@ -135,7 +129,7 @@ func (s *selector) admitted(ctx context.Context, entries []record.Entry) ([]reco
 func patternsOf(entries []record.Entry, folder string) []string {
 	var patterns []string
 	for _, e := range entries {
-		pattern, named := strings.CutPrefix(e.Skipped, excludedBy)
+		pattern, named := e.ExcludingPattern()
 		switch {
 		case !named:
 			continue

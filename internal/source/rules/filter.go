@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"irisd/internal/record"
 	"irisd/internal/source/walk"
 )
 
@@ -78,9 +79,9 @@ func (f *Filter) Check(ctx context.Context, file string) (Verdict, error) {
 	}
 	verdict := Verdict{Names: in.names}
 	if p := f.exclusion(names, in); p != nil {
-		verdict.Excluded = "excluded by the pattern " + p.text
+		verdict.Excluded = record.ExcludedBy(p.text)
 	} else if !f.includes(names, in) {
-		verdict.Excluded = "matches no include pattern"
+		verdict.Excluded = record.NotIncluded
 	}
 	return verdict, ctx.Err()
 }

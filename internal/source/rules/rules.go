@@ -29,8 +29,8 @@ func ParsePaths(include, exclude []string) (Paths, error) {
 	return paths, err
 }
 
-// Names are patterns of the declarations that are never, or always, offered to a
-// model for reading.
+// Names holds patterns of declarations' names. Those that match Clear are never
+// offered to a model for reading, and those that match Unclear always are.
 type Names struct{ Clear, Unclear []string }
 
 func (n Names) count() int { return len(n.Clear) + len(n.Unclear) }
