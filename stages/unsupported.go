@@ -14,23 +14,17 @@ var otherLanguages = map[string]string{
 	"Verilog": ".v .sv", "VHDL": ".vhd .vhdl", "Visual Basic": ".vb", "Vue": ".vue", "Zig": ".zig", "zsh": ".zsh",
 }
 
-var byExtension = func() map[string]string {
-	names := map[string]string{}
-	for name, extensions := range otherLanguages {
-		for extension := range strings.FieldsSeq(extensions) {
-			names[extension] = name
-		}
-	}
-	return names
-}()
-
 // unsupported says why a file in no supported language is skipped.
 func unsupported(extension string) string {
 	if extension == ".ipynb" {
 		return "a notebook; export its cells as a script to have them analysed"
 	}
-	if name, known := byExtension[extension]; known {
-		return "unsupported language: " + name
+	for name, extensions := range otherLanguages {
+		for listed := range strings.SplitSeq(extensions, " ") {
+			if listed == extension {
+				return "unsupported language: " + name
+			}
+		}
 	}
 	return "not source in a supported language"
 }

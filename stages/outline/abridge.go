@@ -10,10 +10,10 @@ import (
 // A parser spends most of its time in function bodies, which an outline does
 // not need. Where the lexer can be sure of them, they are cut out first.
 //
-// The outline is that of the whole text. A language gives up on anything that
-// looks like an error, and so does a parse of the rest that finds one. Only an
-// error that is inside a body and looks like none goes unseen: it hides no
-// declaration, and does not make the file partial.
+// The outline must be the same as without cuts, so the whole text is parsed
+// after all if the language or the parser sees any sign of an error. An error
+// inside a body can go unseen. It then hides no declaration, and the file is
+// not marked partial.
 
 // A cut replaces a span of the text with a stand-in, which is never empty.
 type cut struct {
@@ -24,7 +24,8 @@ type cut struct {
 // An abridged text maps its offsets back to those of the whole.
 type abridged struct {
 	text string
-	// Behind each stand-in, which ends at ends[i], offsets are short by shifts[i].
+	// Stand-in i ends at ends[i]. Adding shifts[i] to an offset between there and
+	// the next stand-in gives the offset in the whole text.
 	ends, shifts []int
 }
 
@@ -35,7 +36,9 @@ func abridge(text string, cuts []cut) *abridged {
 	for i, c := range cuts {
 		b.WriteString(text[at:c.Start])
 		b.WriteString(c.with)
-		at, a.ends[i], a.shifts[i] = c.End, b.Len(), c.End-b.Len()
+		at = c.End
+		a.ends[i] = b.Len()
+		a.shifts[i] = c.End - b.Len()
 	}
 	b.WriteString(text[at:])
 	a.text = b.String()
@@ -49,7 +52,8 @@ func (a *abridged) whole(offset int) int {
 	return offset
 }
 
-// extractAbridged is extract's short way. It returns nil when in doubt.
+// extractAbridged finds the declarations in the text without its bodies. It
+// returns nil if the whole text must be parsed.
 func (f *File) extractAbridged() *rawFile {
 	if f.language.cuts == nil || strings.Contains(f.Text, "\x00") {
 		return nil
@@ -81,15 +85,15 @@ func (f *File) parseSound(text string) *rawFile {
 	return nil
 }
 
-// A sanity check follows a file's operators and brackets, for signs of errors.
-type sanity struct {
-	open    []byte // the closers that are due
-	operand bool   // whether one is due
+// An errorCheck follows a file's operators and brackets, for signs of syntax errors.
+type errorCheck struct {
+	open    []byte // the closing brackets that must still come
+	operand bool   // whether the next token must be an operand
 	failed  bool
 }
 
-// step takes the next token that is no comment.
-func (s *sanity) step(kind lex.Kind, word string) {
+// step takes the next token that is not a comment.
+func (s *errorCheck) step(kind lex.Kind, word string) {
 	if kind != lex.Operator {
 		s.operand = false
 		return
@@ -97,12 +101,8 @@ func (s *sanity) step(kind lex.Kind, word string) {
 	due := s.operand
 	s.operand = false
 	switch word {
-	case "(":
-		s.open = append(s.open, ')')
-	case "[":
-		s.open = append(s.open, ']')
-	case "{":
-		s.open = append(s.open, '}')
+	case "(", "[", "{":
+		s.open = append(s.open, ")]}"[strings.Index("([{", word)])
 	case ")", "]", "}":
 		last := len(s.open) - 1
 		if due || last < 0 || s.open[last] != word[0] {
@@ -113,7 +113,8 @@ func (s *sanity) step(kind lex.Kind, word string) {
 	case ",", ";":
 		s.failed = s.failed || due
 	case "=", ":=", "==", "!=", "<", ">", "<=", ">=", "&&", "||", "<<", ">>", "%", "|", "+=", "-=", "*=", "/=", "|=":
-		s.failed, s.operand = s.failed || due, true
+		s.failed = s.failed || due
+		s.operand = true
 	case "+", "-", "&", "!", "<-", "~":
 		s.operand = true
 	case `"`, "'", "`", "$", "?", "#", "===", "!==", "=>", "?.", "??":
@@ -121,4 +122,4 @@ func (s *sanity) step(kind lex.Kind, word string) {
 	}
 }
 
-func (s *sanity) passed() bool { return !s.failed && !s.operand && len(s.open) == 0 }
+func (s *errorCheck) passed() bool { return !s.failed && !s.operand && len(s.open) == 0 }

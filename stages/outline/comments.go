@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"cmp"
 	"strings"
 
 	"irisd/internal/record"
@@ -11,6 +12,11 @@ import (
 type comment struct {
 	text  string
 	lines record.Range
+}
+
+// commentOf joins the tokens from first to last.
+func (f *File) commentOf(first, last int) comment {
+	return f.commentAt(span{int(f.Tokens[first].Start), int(f.Tokens[last].End)})
 }
 
 func (f *File) commentAt(s span) comment {
@@ -25,34 +31,41 @@ func (f *File) commentAt(s span) comment {
 // tree, where each grammar hangs them somewhere else.
 func (f *File) attachComments(found *rawFile) {
 	for i := range f.Decls {
-		d, raw := &f.Decls[i], &found.Decls[i]
+		d := &f.Decls[i]
+		raw := &found.Decls[i]
 		var leading, inline, trailing comment
 		if i < maxSharers || f.Decls[i-maxSharers].Start != d.Start {
-			leading, inline, trailing = f.above(raw.Whole.Start), f.inline(d), f.trailing(raw, d)
+			leading = f.above(raw.Whole.Start)
+			inline = f.inline(d)
+			trailing = f.trailing(raw, d)
 		}
 		docstring := f.commentAt(raw.Docstring)
 		var ofGroup comment
 		if raw.Group != (span{}) {
 			top, bottom := f.codeLines(raw.Group)
 			if i == 0 || found.Decls[i-1].Group != raw.Group {
-				ofGroup, d.Top = f.above(raw.Group.Start), min(d.Top, top)
+				ofGroup = f.above(raw.Group.Start)
+				d.Top = min(d.Top, top)
 			}
 			if i+1 == len(f.Decls) || found.Decls[i+1].Group != raw.Group {
 				d.Bottom = max(d.Bottom, bottom)
 			}
 		}
-		if leading.text == "" {
-			leading = ofGroup
-		}
+		leading = cmp.Or(leading, ofGroup)
 		for _, c := range []comment{ofGroup, leading, trailing} {
 			if c.text != "" {
-				d.Top, d.Bottom = min(d.Top, c.lines[0]), max(d.Bottom, c.lines[1])
+				d.Top = min(d.Top, c.lines[0])
+				d.Bottom = max(d.Bottom, c.lines[1])
 			}
 		}
-		d.Leading, d.Inline, d.Trailing, d.Docstring = leading.text, inline.text, trailing.text, docstring.text
+		d.Leading = leading.text
+		d.Inline = inline.text
+		d.Trailing = trailing.text
+		d.Docstring = docstring.text
 		for _, c := range []comment{docstring, ofGroup, leading, inline} {
 			if summary, last := firstSentence(c.text); summary != "" {
-				d.Summary, d.SummaryAt = summary, record.Range{c.lines[0], c.lines[0] + last}
+				d.Summary = summary
+				d.SummaryAt = record.Range{c.lines[0], c.lines[0] + last}
 				break
 			}
 		}
@@ -72,15 +85,16 @@ func (f *File) above(offset int) comment {
 		if t.Kind != lex.Comment || f.Index.At(int(t.End)-1) < line-1 || !f.beginsLine(first-1) || isShebang(t, f.Text) {
 			break
 		}
-		// A comment indented further closes the body before it.
-		if line = f.Index.At(int(t.Start)); int(t.Start)-f.Index.Start(line) > indent+1 {
+		// A comment that is indented further belongs to the body before it.
+		line = f.Index.At(int(t.Start))
+		if int(t.Start)-f.Index.Start(line) > indent+1 {
 			break
 		}
 	}
 	if first == next {
 		return comment{}
 	}
-	return f.commentAt(span{int(f.Tokens[first].Start), int(f.Tokens[next-1].End)})
+	return f.commentOf(first, next-1)
 }
 
 func isShebang(t lex.Token, text string) bool { return t.Start == 0 && strings.HasPrefix(text, "#!") }
@@ -95,19 +109,20 @@ func (f *File) inline(d *record.Decl) comment {
 	if last < 0 || f.Tokens[last].Kind != lex.Comment || f.beginsLine(last) {
 		return comment{}
 	}
-	return f.commentAt(span{int(f.Tokens[last].Start), int(f.Tokens[last].End)})
+	return f.commentOf(last, last)
 }
 
-// trailing returns the comment behind the last line of a longer declaration,
-// or else the comments directly below that lead nothing.
+// trailing returns the comment at the end of a declaration of several lines, or
+// else the comments directly below it, unless code directly follows those.
 func (f *File) trailing(raw *rawDecl, d *record.Decl) comment {
 	below := f.tokenAt(f.Index.Start(d.End + 1))
 	if below > 0 && d.End > d.Line {
 		if t := f.Tokens[below-1]; t.Kind == lex.Comment && int(t.Start) > raw.Whole.Start {
-			return f.commentAt(span{int(t.Start), int(t.End)})
+			return f.commentOf(below-1, below-1)
 		}
 	}
-	end, line := below, d.End
+	end := below
+	line := d.End
 	for ; end < len(f.Tokens) && f.Index.At(int(f.Tokens[end].Start)) <= line+1; end++ {
 		if f.Tokens[end].Kind != lex.Comment {
 			return comment{}
@@ -117,7 +132,7 @@ func (f *File) trailing(raw *rawDecl, d *record.Decl) comment {
 	if end == below {
 		return comment{}
 	}
-	return f.commentAt(span{int(f.Tokens[below].Start), int(f.Tokens[end-1].End)})
+	return f.commentOf(below, end-1)
 }
 
 // description returns the file's docstring, or else the first comment above
@@ -127,7 +142,8 @@ func (f *File) description(found *rawFile) (string, record.Range) {
 	if doc := aboutFile(docstring.text); doc != "" {
 		return doc, docstring.lines
 	}
-	limit, firstImport := len(f.Text), len(f.Text)
+	limit := len(f.Text)
+	firstImport := len(f.Text)
 	if len(found.Decls) > 0 && found.Decls[0].Kind == record.Import {
 		firstImport = found.Decls[0].Whole.Start
 	}
@@ -137,7 +153,8 @@ func (f *File) description(found *rawFile) (string, record.Range) {
 			break
 		}
 	}
-	afterCode, first, firstAt := false, "", record.Range{}
+	var first comment
+	afterCode := false
 	for i := 0; i < len(f.Tokens) && int(f.Tokens[i].Start) < limit; i++ {
 		t := f.Tokens[i]
 		afterCode = afterCode || t.Kind != lex.Comment
@@ -151,15 +168,14 @@ func (f *File) description(found *rawFile) (string, record.Range) {
 		// Further down, a comment is mostly about an import or a section.
 		standsAlone := !afterCode || int(t.Start) < firstImport && i+1 < len(f.Tokens) && f.linesBetween(i, i+1) > 1
 		if doc := aboutFile(c.text); doc != "" && (standsAlone || strings.HasPrefix(doc, "This ")) {
-			// The first will do, unless a later one says that it is the one.
-			if strings.HasPrefix(doc, "Package ") || strings.HasPrefix(doc, "This file ") {
+			// The first such comment is taken, unless a later one says that it describes the file.
+			if hasPrefix(doc, "Package ", "This file ") {
 				return doc, c.lines
-			} else if first == "" {
-				first, firstAt = doc, c.lines
 			}
+			first = cmp.Or(first, comment{doc, c.lines})
 		}
 	}
-	return first, firstAt
+	return first.text, first.lines
 }
 
 // linesBetween counts the line ends between two tokens.

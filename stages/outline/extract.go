@@ -18,7 +18,7 @@ var isolatedParse *isolate.Func[parseJob, *rawFile]
 func init() {
 	isolatedParse = isolate.Register("parser", func(job parseJob) *rawFile {
 		found := parseLeniently(languages[job.Language], job.Text, job.Strict)
-		found.conform(len(job.Text))
+		found.normalize(len(job.Text))
 		return found
 	})
 }
@@ -26,7 +26,7 @@ func init() {
 type parseJob struct {
 	Language int // a child is the same program, so it has the same list
 	Text     string
-	Strict   bool
+	Strict   bool // a text with errors is not tried in other ways
 }
 
 // extract finds a file's declarations.
@@ -38,22 +38,21 @@ func (f *File) extract() (*rawFile, error) {
 }
 
 func (f *File) extractWhole() (*rawFile, error) {
-	l, text := f.language, f.Text
-	if l.prepare != nil {
-		e := &editor{text: text, tokens: f.Tokens}
-		l.prepare(e)
-		text = e.result()
+	e := &editor{text: f.Text, tokens: f.Tokens}
+	if f.language.prepare != nil {
+		f.language.prepare(e)
 	}
-	found, err := f.parse(parseJob{Text: text})
+	found, err := f.parse(parseJob{Text: e.result()})
 	if err != nil {
 		return nil, err
 	}
 	if found.Pieces != nil {
-		f.Tokens = tokensInPieces(l, f.Text, found.Pieces)
+		f.Tokens = tokensInPieces(f.language, f.Text, found.Pieces)
 	}
 	return found, nil
 }
 
+// parse runs a job in a child process.
 func (f *File) parse(job parseJob) (*rawFile, error) {
 	job.Language = slices.Index(languages, f.language)
 	found, err := isolatedParse.Call(job, parserLimits(len(job.Text)))
@@ -86,7 +85,7 @@ func parseOnce(l *Language, text string) *rawFile {
 	cursor := sitter.NewTreeCursor(parsed.RootNode())
 	defer cursor.Close()
 
-	root := node{parsed.RootNode(), &tree{text, cursor, map[sitter.Symbol]string{}}}
+	root := node{parsed.RootNode(), &tree{text: text, cursor: cursor, kinds: map[sitter.Symbol]string{}}}
 	w := &walker{language: l, root: root}
 	w.each(root)
 	if !w.withinLimits() {

@@ -64,7 +64,7 @@ func TestAnyFindingsAreGivenShape(t *testing.T) {
 				NameAt: offset(), Whole: anywhere(), Head: anywhere(), Docstring: anywhere(), Group: anywhere(),
 			})
 		}
-		found.conform(len(text))
+		found.normalize(len(text))
 		f := Detect("a.go", nil).newFile(text)
 		f.complete(found)
 		checkShape(t, f)

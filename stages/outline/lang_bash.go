@@ -8,7 +8,6 @@ import (
 
 	"irisd/internal/record"
 	"irisd/internal/source/secret"
-	"irisd/internal/text/lex"
 )
 
 var _ = register(&Language{
@@ -18,7 +17,7 @@ var _ = register(&Language{
 	files:        []string{".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD", "APKBUILD"},
 	interpreters: []string{"sh", "bash", "dash", "ash"},
 	grammar:      bash.GetLanguage,
-	syntax:       lex.Shell,
+	syntax:       bashSyntax,
 	prepare:      prepareBash,
 	visit:        visitBash,
 	masking:      secret.Shell,
@@ -28,11 +27,12 @@ var _ = register(&Language{
 func visitBash(w *walker, n node) {
 	switch n.kind() {
 	case "function_definition":
-		w.add(record.Function, n, n.field("name"), n.field("body"))
+		w.addNamed(record.Function, n)
 	case "variable_assignment", "variable_assignments", "declaration_command":
 		bashVariables(w, n)
 	case "command":
-		if name, file := n.field("name").text(), n.field("argument"); (name == "source" || name == ".") && file.exists() {
+		name := n.field("name").text()
+		if file := n.field("argument"); (name == "source" || name == ".") && file.exists() {
 			w.addImport(n, strings.NewReplacer(`"`, "", "'", "").Replace(file.text()))
 		} else {
 			w.addStatement(n)
@@ -51,7 +51,7 @@ func bashVariables(w *walker, n node) {
 			readOnly = readOnly || strings.Contains(part.text(), "r")
 		case part.is("variable_assignment") && part.field("name").is("variable_name"):
 			names = append(names, part.field("name"))
-		case part.is("variable_name") && (strings.HasPrefix(n.text(), "declare") || strings.HasPrefix(n.text(), "typeset")):
+		case part.is("variable_name") && hasPrefix(n.text(), "declare", "typeset"):
 			names = append(names, part)
 		}
 	}
@@ -63,7 +63,7 @@ func bashVariables(w *walker, n node) {
 		if readOnly {
 			kind = record.Constant
 		}
-		w.add(kind, n, name, w.none())
+		w.add(kind, n, name, none)
 	}
 }
 
@@ -88,19 +88,7 @@ func bashCompound(w *walker, n node) {
 
 // bashParts returns the simple commands and the definitions that n is made of.
 func bashParts(n node) []node {
-	var parts []node
-	for stack := []node{n}; len(stack) > 0; {
-		top := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		switch top.kind() {
-		case "function_definition", "command", "variable_assignment", "variable_assignments", "declaration_command":
-			parts = append(parts, top)
-		case "command_substitution", "string", "heredoc_body":
-		default:
-			children := top.children()
-			slices.Reverse(children)
-			stack = append(stack, children...)
-		}
-	}
-	return parts
+	opaque := []string{"command_substitution", "string", "heredoc_body"}
+	parts := n.find(append(opaque, "function_definition", "command", "variable_assignment", "variable_assignments", "declaration_command")...)
+	return slices.DeleteFunc(parts, func(part node) bool { return part.is(opaque...) })
 }

@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"slices"
 	"strings"
 
 	"irisd/internal/text/lex"
@@ -11,39 +10,45 @@ import (
 // plain words. The grammar misreads much valid code in them, and an outline
 // needs only the commands around them.
 func prepareBash(e *editor) {
-	closers := bashClosers(e)
-	heredoc := false // one is open, so the next line is its text
+	closers := e.closingBracketsByShape(func(i int) bool {
+		// In an expansion, a brace without "$" is an ordinary character.
+		return !e.isKind(i, lex.Operator) || e.is(i, "{") && !e.is(i-1, "$")
+	})
+	heredoc := false // whether a heredoc's text begins on the next line
 	for i := 0; i < len(e.tokens); i++ {
-		t, word := e.tokens[i], e.word(i)
+		t := e.tokens[i]
+		word := e.word(i)
 		start, end := int(t.Start), int(t.End)
-		if heredoc && bashBeginsLine(e, i) && t.Kind == lex.String {
-			// As part of the word before it, the text stays in its command.
-			if before := e.tokens[i-1]; before.Kind == lex.String || before.Kind == lex.Identifier {
-				bashWord(e, int(before.End), start)
+		if heredoc && e.beginsLine(i) && t.Kind == lex.String {
+			// Joining the text to the word before it keeps it inside its command.
+			if e.isKind(i-1, lex.String) || e.isKind(i-1, lex.Identifier) {
+				bashWord(e, e.end(i-1), start)
 			}
 			heredoc = false
 		}
 		switch last := bashExpressionEnd(e, i, closers); {
 		case last > i && e.word(i-1) == "for":
-			e.blank(start+len("(("), int(e.tokens[last-1].Start))
+			e.blank(start+len("(("), e.start(last-1))
 			e.put(start+len("(("), ";;")
 			i = last
 		case last > i:
-			bashWord(e, start, int(e.tokens[last].End))
+			bashWord(e, start, e.end(last))
 			i = last
-		case bashSources(e, i): // the file's name is needed
-			for i+1 < len(e.tokens) && !bashBeginsLine(e, i+1) && e.word(i+1) != ";" {
+		case bashSources(e, i): // Leave this command alone, since it names an import.
+			for i+1 < len(e.tokens) && !e.beginsLine(i+1) && e.word(i+1) != ";" {
 				i++
 			}
-		case t.Kind == lex.String && (end < len(e.text) || !strings.HasSuffix(word, "\n")): // else it is never closed
-			if strings.HasPrefix(word, "<<") && !bashBeginsLine(e, i) {
-				heredoc, start = true, start+1
+		case t.Kind == lex.String && (end < len(e.text) || !strings.HasSuffix(word, "\n")): // An unclosed string is left as an error.
+			if strings.HasPrefix(word, "<<") && !e.beginsLine(i) {
+				heredoc = true
+				start++
 			}
 			if bashOpensHole(word) {
-				if i = bashHoleEnd(e, i); i == len(e.tokens) {
+				i = bashHoleEnd(e, i)
+				if i == len(e.tokens) {
 					return
 				}
-				end = int(e.tokens[i].End)
+				end = e.end(i)
 			}
 			bashWord(e, start, end)
 		case word == "$" && strings.HasPrefix(e.word(i+1), `"`):
@@ -52,15 +57,14 @@ func prepareBash(e *editor) {
 			e.blank(start, end)
 		case word == "<<<":
 			e.blank(start+1, end)
-		case word == "do" && e.word(i-2) == "for" && !bashBeginsLine(e, i):
+		case word == "do" && e.word(i-2) == "for" && !e.beginsLine(i):
 			e.put(start-1, ";")
 		}
 	}
 }
 
-// bashHoleEnd returns the piece of a string that follows the code which token i
-// opens with "$(", and after any more such code. It returns the number of tokens
-// if there is none.
+// bashHoleEnd returns the last piece of the string whose piece i ends in "$(".
+// It returns the number of tokens if the string never ends.
 func bashHoleEnd(e *editor, i int) int {
 	depth := 1
 	for i++; i < len(e.tokens); i++ {
@@ -87,19 +91,16 @@ func bashOpensHole(piece string) bool {
 }
 
 func bashIsQuotedVariable(e *editor, i int) bool {
-	return i > 0 && e.tokens[i].Kind == lex.Identifier && e.tokens[i-1].Kind == lex.String && strings.HasSuffix(e.word(i-1), "$")
+	return e.isKind(i, lex.Identifier) && e.isKind(i-1, lex.String) && strings.HasSuffix(e.word(i-1), "$")
 }
 
 // bashWord makes one word of the bytes from start up to end, line ends too.
 func bashWord(e *editor, start, end int) { e.put(start, strings.Repeat("/", max(0, end-start))) }
 
-func bashBeginsLine(e *editor, i int) bool {
-	return i == 0 || strings.Contains(e.text[e.tokens[i-1].End:e.tokens[i].Start], "\n")
-}
-
+// bashSources reports whether token i is a command that reads another script.
 func bashSources(e *editor, i int) bool {
-	return (e.word(i) == "source" || e.word(i) == ".") && strings.HasPrefix(e.text[e.tokens[i].End:], " ") &&
-		(bashBeginsLine(e, i) || slices.Contains([]string{"then", "else", "do", "&&", "||", ";"}, e.word(i-1)))
+	return e.is(i, "source", ".") && strings.HasPrefix(e.text[e.tokens[i].End:], " ") &&
+		(e.beginsLine(i) || e.is(i-1, "then", "else", "do", "&&", "||", ";"))
 }
 
 // bashExpressionEnd returns the last token of the ${…}, $((…)), ((…)), [[ … ]]
@@ -115,23 +116,4 @@ func bashExpressionEnd(e *editor, i int, closers []int) int {
 		return closers[i]
 	}
 	return 0
-}
-
-// bashClosers returns, for each token that opens a bracket, the one that closes it.
-func bashClosers(e *editor) []int {
-	closers := make([]int, len(e.tokens))
-	var open [3][]int
-	for i, t := range e.tokens {
-		// In an expansion, a brace without "$" is an ordinary character.
-		if t.Kind != lex.Operator || e.word(i) == "{" && e.word(i-1) != "$" {
-			continue
-		}
-		if k := strings.IndexByte("([{", e.text[t.Start]); k >= 0 {
-			open[k] = append(open[k], i)
-		} else if k := strings.IndexByte(")]}", e.text[t.Start]); k >= 0 && len(open[k]) > 0 {
-			last := len(open[k]) - 1
-			closers[open[k][last]], open[k] = i, open[k][:last]
-		}
-	}
-	return closers
 }

@@ -16,8 +16,8 @@ import (
 	"irisd/internal/text/lex"
 )
 
-// C is parsed with the grammar of C++. Their skeletons are alike (see
-// prepareC), and a header whose C++ begins late still gets its outline.
+// C is parsed with the grammar of C++, since prepareC reduces both to the same
+// skeletons. So a C++ header that is taken for C still gets its outline.
 var _ = register(&Language{
 	name:         "c",
 	version:      "1",
@@ -72,9 +72,10 @@ func cSyntax(keywords string) lex.Syntax {
 
 // cLiteral matches raw strings, and numbers with separators such as 1'000.
 func cLiteral(src string, at int, _ []lex.Token) (int, lex.Kind) {
-	end, isNumber := at, src[at] <= '9'
-	for end < len(src) && (lex.IsWordByte(src[end]) || isNumber && src[end] == '\'' && end+1 < len(src) && lex.IsWordByte(src[end+1])) {
-		end++
+	isNumber := src[at] <= '9'
+	end := endOfWord(src, at)
+	for isNumber && lex.ByteAt(src, end) == '\'' && lex.IsWordByte(lex.ByteAt(src, end+1)) {
+		end = endOfWord(src, end+1)
 	}
 	word, rest := src[at:end], src[end:]
 	if strings.Contains(word, "'") {
@@ -88,8 +89,7 @@ func cLiteral(src string, at int, _ []lex.Token) (int, lex.Kind) {
 	if !opens || strings.ContainsAny(delimiter, "\" \n") {
 		return 0, 0
 	}
-	_, after, _ := strings.Cut(rest, ")"+delimiter+`"`)
-	return len(src) - len(after), lex.String
+	return endOfText(src, end, ")"+delimiter+`"`), lex.String
 }
 
 func visitC(w *walker, n node) {
@@ -117,19 +117,18 @@ func visitC(w *walker, n node) {
 // cAdd records n along with what its skeleton left out before it.
 func cAdd(w *walker, kind record.Kind, n, name, body node) *rawDecl {
 	d := w.add(kind, n, name, body)
-	before := n.tree.text[:d.Whole.Start]
-	gap := len(strings.TrimRight(before, " \t\n"+cStartMark))
-	if mark := strings.Index(before[gap:], cStartMark); mark >= 0 {
-		d.Whole.Start = gap + mark
-	}
+	d.extendToMark(n.tree.text, cStartMark)
 	if !n.field("type").is("type_identifier") {
 		d.Head.Start = d.Whole.Start
 	}
 	return d
 }
 
+// cDeclarator records one of the names that n declares. In a skeleton, the type
+// is a letter that says what kind of declaration it is.
 func cDeclarator(w *walker, n, declarator node) {
-	role, name, owner := n.field("type").text(), declarator, w.none()
+	letter := n.field("type").text()
+	owner, name := none, declarator
 	if name.is("init_declarator", "function_declarator") {
 		name = name.field("declarator")
 	}
@@ -141,40 +140,43 @@ func cDeclarator(w *walker, n, declarator node) {
 	}
 	var d *rawDecl
 	switch {
-	case !name.exists() || name.text() == "":
+	case name.text() == "":
 		return
-	case role == cAlias:
-		d = cAdd(w, record.Type, n, name, w.none())
-		d.Syntax, d.Joined = "type_definition", cInRecord(w)
+	case letter == cAlias:
+		d = cAdd(w, record.Type, n, name, none)
+		d.Syntax = "type_definition"
+		d.Joined = cInRecord(w)
 	case strings.HasSuffix(declarator.text(), ")"):
 		d = cAdd(w, record.Function, n, name, n.field("body"))
 		d.Joined = strings.HasSuffix(strings.TrimRight(n.text(), "; \n"), "0") // pure virtual
 		if name.is("operator_cast") {
 			d.Name = d.Name[:max(0, strings.LastIndexByte(d.Name, '('))]
 		}
-		d.Name = strings.Join(strings.Fields(d.Name), " ")
+		d.Name = singleSpaced(d.Name)
 		// Only a macro such as TEST(Suite, Name) keeps its arguments.
-		if arguments := declarator.field("parameters").children(); len(arguments) > 0 && len(role) <= 1 {
+		if arguments := declarator.field("parameters").children(); len(arguments) > 0 && len(letter) <= 1 {
 			d.Name = arguments[len(arguments)-1].text()
 			if len(arguments) > 1 {
 				owner = arguments[0]
 			}
 		}
-	case role == cPlain && cInRecord(w):
-		w.parent().Fields = append(w.parent().Fields, cUndisguise(name.text()))
+	case letter == cPlain && cInRecord(w):
+		w.addField(cUndisguise(name.text()))
 		return
 	default:
-		d = cAdd(w, record.Constant, n, name, w.none())
-		d.Name, d.Joined = cUndisguise(d.Name), cInRecord(w)
-		if role == cPlain || role == cShared {
+		d = cAdd(w, record.Constant, n, name, none)
+		d.Name = cUndisguise(d.Name)
+		d.Joined = cInRecord(w)
+		if letter == cPlain || letter == cShared {
 			d.Kind = record.State
 		}
 	}
 	if owner.exists() {
 		d.Owner = owner.text()
 	}
-	if role == cMacro {
-		d.Syntax, d.Owner = "preproc_def", ""
+	if letter == cMacro {
+		d.Syntax = "preproc_def"
+		d.Owner = ""
 	}
 }
 
@@ -183,25 +185,33 @@ func cInRecord(w *walker) bool {
 }
 
 // cRecord records a struct, class, union or enum, and the names that n declares
-// with it. One without a tag goes by the first of those.
+// with it. A record without a tag is listed under the first of those names.
 func cRecord(w *walker, n, specifier node) {
-	name, body, declarators := specifier.field("name"), specifier.field("body"), n.fields("declarator")
-	kind, others := record.Type, record.State
+	name := specifier.field("name")
+	body := specifier.field("body")
+	declarators := n.fields("declarator")
+	kind := record.Type
+	others := record.State
 	if n.is("type_definition") {
 		others = record.Type
 	}
 	if others == record.State && cInRecord(w) {
-		w.parent().Fields, declarators = append(w.parent().Fields, texts(declarators)...), nil
+		w.addField(texts(declarators)...)
+		declarators = nil
 	}
 	if !name.exists() && len(declarators) > 0 {
-		kind, name, declarators = others, declarators[0], declarators[1:]
+		kind = others
+		name = declarators[0]
+		declarators = declarators[1:]
 	}
 	switch {
 	case name.exists():
 		d := cAdd(w, kind, n, name, body)
-		d.Syntax, d.NameAt = specifier.kind(), min(d.NameAt, body.span().Start)
+		d.Syntax = specifier.kind()
+		d.NameAt = min(d.NameAt, body.span().Start)
 		if !specifier.field("name").exists() {
-			d.Prefix, d.Head = strings.Join(strings.Fields(n.tree.text[n.span().Start:d.Head.End]), " ")+" ", name.span()
+			d.Prefix = singleSpaced(n.tree.text[n.span().Start:d.Head.End]) + " "
+			d.Head = name.span()
 		}
 		if body.is("enumerator_list") {
 			d.Fields = texts(body.find("identifier"))
@@ -210,16 +220,20 @@ func cRecord(w *walker, n, specifier node) {
 		}
 	case body.is("enumerator_list"):
 		for _, constant := range body.children() {
-			d := w.add(record.Constant, constant, constant.field("name"), w.none())
-			d.Group, d.Prefix, d.Joined = n.span(), "enum ", cInRecord(w)
+			d := w.add(record.Constant, constant, constant.field("name"), none)
+			d.Group = n.span()
+			d.Prefix = "enum "
+			d.Joined = cInRecord(w)
 		}
 	case !n.field("declarator").exists():
 		w.each(body)
 	}
 	for _, other := range declarators {
 		if other.text() != name.text() {
-			d := w.add(others, other, other, w.none())
-			d.Syntax, d.Prefix, d.Joined = n.kind(), name.text()+" ", cInRecord(w)
+			d := w.add(others, other, other, none)
+			d.Syntax = n.kind()
+			d.Prefix = name.text() + " "
+			d.Joined = cInRecord(w)
 			if others == record.Type {
 				d.Prefix = "typedef " + d.Prefix
 			}
@@ -234,13 +248,13 @@ func cNamespace(w *walker, n node) {
 	isPeer := func(sibling node) bool {
 		return sibling.exists() && !sibling.is("preproc_include", "expression_statement") && sibling.field("type").text() != cMacro
 	}
-	hasPeers := isPeer(node{n.ts.PrevNamedSibling(), n.tree}) || isPeer(node{n.ts.NextNamedSibling(), n.tree})
+	hasPeers := isPeer(n.previous()) || isPeer(n.next())
 	if name.exists() && hasPeers && body.child("function_definition", "declaration").exists() {
 		w.members(cAdd(w, record.Type, n, name, body), body)
 		return
 	}
-	if w.file.Package == "" && w.parent() == nil {
-		w.file.Package = name.text()
+	if w.parent() == nil {
+		w.setPackage(name)
 	}
 	w.each(body)
 }

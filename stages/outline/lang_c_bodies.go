@@ -1,18 +1,20 @@
 package outline
 
+// This file writes the skeletons of the C and C++ declarations that can have a body.
+
 import (
 	"strings"
 
 	"irisd/internal/text/lex"
 )
 
-// function writes the skeleton of a definition or a prototype whose head stops
-// at a token, and returns its last.
+// function writes the skeleton of a definition or a prototype, whose head ends
+// at the token stop. It returns the last token.
 func (c *cReader) function(i int, name cName, stop, to int, in cScope) int {
 	body := c.functionBody(name, stop, to)
-	last := c.end(body)
+	last := c.closer(body)
 	for c.word(last+1) == "catch" && c.word(c.next(last+2)) == "{" {
-		last = c.end(c.next(last + 2))
+		last = c.closer(c.next(last + 2))
 	}
 	if last >= to || c.word(body) == "{" && last == body {
 		return min(last, to)
@@ -21,7 +23,8 @@ func (c *cReader) function(i int, name cName, stop, to int, in cScope) int {
 	if c.word(first-1) == "~" && first > i {
 		first--
 	}
-	owner, hasBody := c.owner(first), c.word(body) == "{"
+	owner := c.owner(first)
+	hasBody := c.word(body) == "{"
 	isMember := owner < first || c.word(name.first) == in.class || c.word(first) == "operator"
 	switch {
 	case !hasBody && c.find(i, first, "friend") < first:
@@ -32,24 +35,24 @@ func (c *cReader) function(i int, name cName, stop, to int, in cScope) int {
 	}
 	isConversion := c.word(first) == "operator" && (c.isWord(first+1) || c.word(first+1) == "::") && !c.is(first+1, "new", "delete", "co_await")
 	isMacro := !name.typed && !isMember && c.isMacro(first)
-	role := cPlain
+	letter := cPlain
 	if isConversion || first < name.first {
-		role = ""
+		letter = ""
 	}
-	c.begin(i, owner, last, role)
+	c.begin(i, owner, last, letter)
 	if owner < first && !in.inRecord {
 		c.show(owner, first-1)
 	}
 	for t := first; t <= name.last; t++ {
 		c.show(t)
 	}
-	c.show(name.parameters, c.end(name.parameters), body, last)
+	c.show(name.parameters, c.closer(name.parameters), body, last)
 	switch {
 	case isMacro:
 		c.macroArguments(name.parameters)
-	case c.word(stop) == "=" && c.word(stop+1) == "0" && role != "" && !hasBody:
+	case c.word(stop) == "=" && c.word(stop+1) == "0" && letter != "" && !hasBody:
 		c.show(stop, stop+1)
-	case !hasBody && !in.inRecord && (role == "" || owner == i):
+	case !hasBody && !in.inRecord && (letter == "" || owner == i):
 		// With no type it would read as a call, so give it a body.
 		if qualifiers := c.next(name.parameters); qualifiers < last {
 			c.write(qualifiers, "{")
@@ -94,13 +97,14 @@ func (c *cReader) namespace(i, keyword, body int) int {
 	c.hide(i, body)
 	c.show(keyword, body)
 	for t := keyword + 1; c.isName(t) && c.word(t+1) != "("; t += 2 {
-		if c.show(t); c.word(t+1) != "::" || !c.isName(t+2) {
+		c.show(t)
+		if c.word(t+1) != "::" || !c.isName(t+2) {
 			break
 		}
 		c.show(t + 1)
 	}
-	c.scope(body+1, c.end(body), cScope{})
-	return c.end(body)
+	c.scope(body+1, c.closer(body), cScope{})
+	return c.closer(body)
 }
 
 // recordBody returns the brace of the record that a keyword defines, or 0 if it
@@ -115,7 +119,7 @@ func (c *cReader) recordBody(keyword, stop, to int) int {
 			return 0
 		}
 	}
-	if body := c.find(stop, to, "{", ";"); c.word(body) == "{" && c.end(body) > body {
+	if body := c.find(stop, to, "{", ";"); c.word(body) == "{" && c.closer(body) > body {
 		return body
 	}
 	return 0
@@ -125,7 +129,9 @@ func (c *cReader) recordBody(keyword, stop, to int) int {
 func (c *cReader) tag(keyword, body int) int {
 	tag := 0
 	for t := keyword + 1; t < body && c.word(t) != ":"; t = c.next(t) {
-		if c.isName(t) && c.word(t+1) != "(" && !c.is(t, "final", "class") && (tag == 0 || c.isMacro(tag) || !c.isMacro(t) || c.word(t-1) == "::") {
+		isCandidate := c.isName(t) && c.word(t+1) != "(" && !c.is(t, "final", "class")
+		// The last candidate wins, except that a macro does not replace a plain name.
+		if isCandidate && (tag == 0 || c.isMacro(tag) || !c.isMacro(t) || c.word(t-1) == "::") {
 			tag = t
 		}
 	}
@@ -135,7 +141,8 @@ func (c *cReader) tag(keyword, body int) int {
 // record writes the skeleton of a struct, class, union or enum, with the names
 // that follow it, and returns its last token.
 func (c *cReader) record(i, keyword, body, to int) int {
-	closing, tag := c.end(body), c.tag(keyword, body)
+	closing := c.closer(body)
+	tag := c.tag(keyword, body)
 	c.hide(i, body)
 	c.write(i, cStartMark)
 	c.show(keyword, body)
@@ -157,10 +164,12 @@ func (c *cReader) record(i, keyword, body, to int) int {
 		return to
 	}
 	c.hide(closing+1, last-1)
-	typedef, shown := c.find(i, keyword, "typedef"), false
+	typedef := c.find(i, keyword, "typedef")
+	shown := false
 	for comma := closing; comma < last; comma = c.find(comma+1, last, ",") {
 		if name := c.listed(comma+1, last); name > 0 {
-			if c.show(name); shown {
+			c.show(name)
+			if shown {
 				c.show(comma)
 			} else if typedef < keyword {
 				c.show(typedef)
@@ -171,9 +180,10 @@ func (c *cReader) record(i, keyword, body, to int) int {
 	return last
 }
 
-// enumerators reduces each to its name, and a zero where its value ends.
+// enumerators reduces each constant of an enum to its name. A value becomes a
+// zero at the place where it ended, so that the constant keeps its range.
 func (c *cReader) enumerators(body int) {
-	closing := c.end(body)
+	closing := c.closer(body)
 	c.hide(body, closing)
 	c.show(body, closing)
 	for i := body + 1; i < closing; {

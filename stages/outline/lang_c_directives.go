@@ -1,5 +1,7 @@
 package outline
 
+// This file stands in for the C preprocessor, without expanding any macro.
+
 import (
 	"slices"
 	"strings"
@@ -10,10 +12,10 @@ import (
 // A cConditional is an #if that is still open.
 type cConditional struct {
 	start   int  // where in the code its branch begins
-	depth   int  // the brackets open there
-	ends    int  // the declarations ended there
-	hidden  bool // this branch is left out
-	settled bool // and so are all that follow
+	depth   int  // how many brackets are open there
+	ends    int  // how many declarations have ended before there
+	hidden  bool // whether this branch is left out
+	settled bool // whether all later branches are left out
 }
 
 // cPreprocess rewrites the directives and blanks the comments. It returns the
@@ -23,9 +25,10 @@ func cPreprocess(e *editor) []lex.Token {
 	code := make([]lex.Token, 0, len(e.tokens))
 	open := []cConditional{{}}
 	var previous []lex.Token // the last directive
-	depth, ends := 0, 0
+	var depth, ends int
 	for i := 0; i < len(e.tokens); i++ {
-		t, top := e.tokens[i], &open[len(open)-1]
+		t := e.tokens[i]
+		top := &open[len(open)-1]
 		if e.word(i) != "#" {
 			if t.Kind == lex.Comment || top.hidden || e.word(i) == `\` {
 				e.blank(int(t.Start), int(t.End))
@@ -38,7 +41,8 @@ func cPreprocess(e *editor) []lex.Token {
 			case ")":
 				depth--
 			case "}":
-				depth, ends = depth-1, ends+1
+				depth--
+				ends++
 			case ";":
 				ends++
 			}
@@ -46,15 +50,17 @@ func cPreprocess(e *editor) []lex.Token {
 		}
 		var line []lex.Token
 		line, i = cDirective(e, i)
-		e.blank(int(t.Start), int(e.tokens[i].End))
+		e.blank(int(t.Start), e.end(i))
 		words := editor{text: e.text, tokens: line}
 		never := len(line) == 3 && words.word(2) == "0"
 		switch name := words.word(1); {
 		case strings.HasPrefix(name, "if"):
-			open = append(open, cConditional{len(code), depth, ends, top.hidden || never, top.hidden})
+			open = append(open, cConditional{start: len(code), depth: depth, ends: ends, hidden: top.hidden || never, settled: top.hidden})
 		case strings.HasPrefix(name, "el") && len(open) > 1:
 			top.settled = top.settled || depth != top.depth || len(code) > top.start && ends == top.ends
-			top.start, top.ends, top.hidden = len(code), ends, top.settled || never
+			top.start = len(code)
+			top.ends = ends
+			top.hidden = top.settled || never
 		case name == "endif" && len(open) > 1:
 			open = open[:len(open)-1]
 		case top.hidden || len(line) < 3:
@@ -78,21 +84,22 @@ func cDirective(e *editor, i int) (line []lex.Token, last int) {
 		if i+1 == len(e.tokens) {
 			return line, i
 		}
-		breaks := strings.Count(e.text[e.tokens[i].End:e.tokens[i+1].Start], "\n")
+		breaks := strings.Count(e.gap(i+1), "\n")
 		if breaks > 1 || breaks == 1 && !strings.HasSuffix(e.word(i), `\`) {
 			return line, i
 		}
 	}
 }
 
-// cIsGuard reports whether a #define only marks its header as read: it follows
-// a test of its name, has no value to speak of, and is not all of its #if.
+// cIsGuard reports whether a #define is an include guard. A guard follows a test
+// of its own name, has no value or the value 1, and is not alone in its #if.
 func cIsGuard(e *editor, previous, define []lex.Token, next int) bool {
 	name := define[2].Text(e.text)
 	isTested := len(previous) > 2 && strings.HasPrefix(previous[1].Text(e.text), "if") &&
 		slices.ContainsFunc(previous, func(t lex.Token) bool { return t.Text(e.text) == name })
-	isAlone := e.word(next) == "#" && (e.word(next+1) == "endif" || e.word(next+1) == "else")
-	return isTested && (len(define) == 3 || len(define) == 4 && define[3].Text(e.text) == "1") && (!isAlone || strings.Contains(name+"_", "_H_"))
+	isAlone := e.word(next) == "#" && e.is(next+1, "endif", "else")
+	isFlag := len(define) == 3 || len(define) == 4 && define[3].Text(e.text) == "1"
+	return isTested && isFlag && (!isAlone || strings.Contains(name+"_", "_H_"))
 }
 
 // cInclude writes an #include so that it ends its own line, even the file's last.

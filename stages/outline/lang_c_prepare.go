@@ -16,17 +16,16 @@ const (
 )
 
 // cStartMark shows where a declaration begins, if its skeleton begins later.
-// It is white space that no source has, since lines end in LF.
+// The parser takes it for white space, and decoded source never contains it.
 const cStartMark = "\r"
 
 // prepareC reduces each declaration to a skeleton, such as "V name( ) {  }".
 // No grammar can follow C before its macros are expanded, since any word may be
 // one. Brackets that do not match are left for the parser to report.
 func prepareC(e *editor) {
-	code := editor{text: e.text, tokens: cPreprocess(e)}
-	code.edited = e.edited
-	newCReader(&code).scope(0, len(code.tokens), cScope{})
-	e.edited = code.edited
+	e.tokens = cPreprocess(e)
+	reader := cReader{e, e.closingBracketsByShape(nil)}
+	reader.scope(0, len(e.tokens), cScope{})
 }
 
 // A cScope is where declarations stand.
@@ -35,6 +34,7 @@ type cScope struct {
 	class    string
 }
 
+// scope writes the skeletons of the declarations from token i up to to.
 func (c *cReader) scope(i, to int, in cScope) {
 	for i < to {
 		if last := c.filler(i, to, in); last >= i {
@@ -46,7 +46,7 @@ func (c *cReader) scope(i, to int, in cScope) {
 }
 
 // filler deals with what stands between declarations: labels, and macros with
-// no semicolon. It returns their last token, or less than i.
+// no semicolon. It returns their last token, or i-1 if there is none at i.
 func (c *cReader) filler(i, to int, in cScope) int {
 	last := i
 	switch {
@@ -57,11 +57,14 @@ func (c *cReader) filler(i, to int, in cScope) int {
 		last += 2
 	case c.isName(i) && c.word(i) != in.class:
 		if c.word(i+1) == "(" {
-			last = c.end(i + 1)
+			last = c.closer(i + 1)
 		}
-		next, gap := last+1, c.gap(last+1)
-		isApart := strings.Count(gap, "\n") > 1 && !strings.Contains(gap, "#") || last > i && strings.Contains(gap, "\n") &&
-			(!c.isMacro(i) && !c.isName(next) && !c.is(next, "const", "noexcept") && c.word(c.next(next+1)) != ";" || c.isMacroLine(next))
+		next := last + 1
+		gap := c.gap(next)
+		beforeBlankLine := strings.Count(gap, "\n") > 1 && !strings.Contains(gap, "#")
+		endsLine := last > i && c.beginsLine(next)
+		isApart := beforeBlankLine || endsLine && (c.isMacroLine(next) ||
+			!c.isMacro(i) && !c.isName(next) && !c.is(next, "const", "noexcept") && c.word(c.next(next+1)) != ";")
 		endsHere := next >= to || c.is(next, "public", "protected", "private", "template", "namespace", "using") && c.tokens[next].Kind == lex.Keyword
 		if last == i && !c.isMacro(i) || !endsHere && (!isApart || !c.isWord(next) || c.oldStyleBody(i+1) > 0) {
 			return i - 1
@@ -80,40 +83,41 @@ func (c *cReader) filler(i, to int, in cScope) int {
 // body follows.
 func (c *cReader) isMacroLine(i int) bool {
 	after := c.next(i + 1)
-	return c.isMacro(i) && c.word(i+1) == "(" && strings.Contains(c.gap(after), "\n") && c.word(after) != "{"
+	return c.isMacro(i) && c.word(i+1) == "(" && c.beginsLine(after) && c.word(after) != "{"
 }
 
 // leftovers blanks the macros that end a scope. Other code without an end stays
 // for the parser to report.
 func (c *cReader) leftovers(i, to int) int {
 	for ; i < to && (c.isMacro(i) || c.word(i) == "(" || c.word(i+1) == "(" && c.isName(i)); i = c.next(i) {
-		c.hide(i, c.end(i))
+		c.hide(i, c.closer(i))
 	}
 	return to
 }
 
 // statement writes the skeleton of a macro's use that declares nothing known.
 func (c *cReader) statement(i, last int, in cScope) int {
-	if c.hide(i, last); !in.inRecord {
+	c.hide(i, last)
+	if !in.inRecord {
 		c.write(i, "0")
 		c.finish(last, ";")
 	}
 	return last
 }
 
-// declaration writes the skeleton of the one at token i, and returns its last.
+// declaration writes the skeleton of the declaration at token i, and returns its last token.
 func (c *cReader) declaration(i, to int, in cScope) int {
 	stop, keyword := c.headEnd(i, to)
 	switch {
 	case stop == to:
 		return c.leftovers(i, to)
-	case !c.is(stop, ";", "=", ":", ",") && (c.end(stop) == stop || c.end(stop) >= to):
+	case !c.is(stop, ";", "=", ":", ",") && (c.closer(stop) == stop || c.closer(stop) >= to):
 		return stop // a bracket without a match
 	case c.word(stop) == "{" && stop > i && c.word(stop-2) == "extern" && c.isLiteral(stop-1):
 		c.hide(i, stop)
-		c.hide(c.end(stop), c.end(stop))
-		c.scope(stop+1, c.end(stop), in)
-		return c.end(stop)
+		c.hide(c.closer(stop), c.closer(stop))
+		c.scope(stop+1, c.closer(stop), in)
+		return c.closer(stop)
 	case c.word(keyword) == "namespace" && c.word(stop) == "{":
 		return c.namespace(i, keyword, stop)
 	}
@@ -129,7 +133,7 @@ func (c *cReader) declaration(i, to int, in cScope) int {
 		return c.function(i, name, stop, to, in)
 	}
 	if c.word(stop) == "{" && (!found || !c.is(c.next(stop), ";", ",")) {
-		return c.statement(i, c.end(stop), in) // a macro with a body
+		return c.statement(i, c.closer(stop), in) // a macro with a body
 	}
 	last := c.find(stop, to, ";")
 	switch {
@@ -142,7 +146,7 @@ func (c *cReader) declaration(i, to int, in cScope) int {
 	case !found || alias < stop || c.declaresNothing(i, name.first):
 		c.hide(i, last)
 	default:
-		c.data(i, c.role(i, name.first, in), name, stop, last)
+		c.data(i, c.letter(i, name.first, in), name, stop, last)
 	}
 	return last
 }
@@ -173,7 +177,7 @@ func (c *cReader) headEnd(i, to int) (stop, keyword int) {
 				i = body
 			}
 		case "(", "[":
-			if c.end(i) == i || c.end(i) >= to {
+			if c.closer(i) == i || c.closer(i) >= to {
 				return i, keyword
 			}
 		case ";", "{", "}", ")", "=", ":", ",":
@@ -183,9 +187,9 @@ func (c *cReader) headEnd(i, to int) (stop, keyword int) {
 	return to, keyword
 }
 
-// role tells constants from variables. A pointer is constant only if it says so
-// after its last star, but a table or a string of constants is as good as one.
-func (c *cReader) role(i, name int, in cScope) string {
+// letter returns the letter for a variable or a constant. A pointer is constant
+// only with "const" after its last star. An array of constants counts as one.
+func (c *cReader) letter(i, name int, in cScope) string {
 	isStatic := c.find(i, name, "static") < name
 	isConstant := c.find(i, name, "constexpr") < name ||
 		c.find(i, name, "const") < name && (!c.is(name-1, "*", "**") || c.word(name+1) == "[")
@@ -201,7 +205,7 @@ func (c *cReader) role(i, name int, in cScope) string {
 }
 
 // begin blanks a declaration, and marks its start and that of its signature.
-func (c *cReader) begin(i, name, last int, role string) {
+func (c *cReader) begin(i, name, last int, letter string) {
 	c.hide(i, last)
 	c.write(i, cStartMark)
 	for c.word(i) == "[" || c.isAttribute(i) && c.word(i+1) == "(" {
@@ -211,7 +215,7 @@ func (c *cReader) begin(i, name, last int, role string) {
 		i = c.next(i)
 	}
 	if i < name && c.tokens[i].Start+1 < c.tokens[name].Start {
-		c.write(i, role)
+		c.write(i, letter)
 	}
 }
 
@@ -228,12 +232,13 @@ func (c *cReader) owner(name int) int {
 	return name
 }
 
-func (c *cReader) data(i int, role string, name cName, stop, last int) {
+// data writes the skeleton of a variable, a constant or a type alias.
+func (c *cReader) data(i int, letter string, name cName, stop, last int) {
 	if name.first == i {
 		c.hide(i, last)
 		return
 	}
-	c.begin(i, name.first, last, role)
+	c.begin(i, name.first, last, letter)
 	if owner := c.owner(name.first); owner > i && owner < name.first {
 		c.show(owner, name.first-1)
 	}
@@ -247,13 +252,13 @@ func (c *cReader) data(i int, role string, name cName, stop, last int) {
 	}
 }
 
-// listed returns the name of a declarator that has no type of its own, or 0.
+// listed returns the name in a later declarator, such as b in "int a, *b", or 0.
 func (c *cReader) listed(i, last int) int {
 	name := 0
 	for ; i < last && !c.is(i, ",", "=", "[", ":", ")", "{"); i++ {
 		switch {
 		case c.isAttribute(i) || c.isMacro(i) && c.word(i+1) == "(":
-			i = c.end(i + 1)
+			i = c.closer(i + 1)
 		case c.word(i) == "(" && name > 0:
 			return name
 		case c.isName(i) && (name == 0 || c.isMacro(name) || c.is(i-1, "*", "**")):

@@ -7,12 +7,8 @@ import (
 )
 
 func prepareCSharp(e *editor) {
-	code := csharpResolveDirectives(e)
-	// The rest reads only what the parser will, and writes to the same text.
-	all := e.tokens
-	e.tokens = code
+	e.tokens = csharpResolveDirectives(e)
 	csharpHideNewSyntax(e)
-	e.tokens = all
 }
 
 // A csharpPlace is how far the code has come at some token.
@@ -56,9 +52,11 @@ func csharpResolveDirectives(e *editor) []lex.Token {
 		c := &open[len(open)-1]
 		c.splits = c.splits || place != c.before || place.midStatement
 		if c.alternatives < 0 {
-			c.afterFirst, c.alternatives = place, len(code)
+			c.afterFirst = place
+			c.alternatives = len(code)
 		}
-		if place = c.before; !isEnd {
+		place = c.before
+		if !isEnd {
 			continue
 		}
 		if c.splits {
@@ -67,7 +65,8 @@ func csharpResolveDirectives(e *editor) []lex.Token {
 			}
 			code = code[:c.alternatives]
 		}
-		place, open = c.afterFirst, open[:len(open)-1]
+		place = c.afterFirst
+		open = open[:len(open)-1]
 	}
 	return code
 }
@@ -76,49 +75,48 @@ func csharpResolveDirectives(e *editor) []lex.Token {
 func csharpHideNewSyntax(e *editor) {
 	closers := e.closingBrackets()
 	for i := 0; i < len(e.tokens); i++ {
-		t := e.tokens[i]
 		switch word := e.word(i); {
 		case word == "[" && closers[i] > 0 && csharpOpensCollection(e, i, closers[i]):
-			// Both ends stay occupied, so the ranges around it hold.
-			e.blank(int(t.Start), int(e.tokens[closers[i]].End))
-			if closers[i] == i+1 && e.tokens[i+1].Start == t.End {
-				e.put(int(t.Start), "00")
+			// The stand-in must reach both ends, or its declaration would lose lines.
+			e.hide(i, closers[i])
+			if closers[i] == i+1 && e.gap(i+1) == "" {
+				e.write(i, "00")
 			} else {
-				e.put(int(t.Start), "(0")
-				e.put(int(e.tokens[closers[i]].Start), ")")
+				e.write(i, "(0")
+				e.write(closers[i], ")")
 			}
 			i = closers[i]
 		case word == "params":
-			e.blank(int(t.Start), int(t.End))
-		case word == "async" && (e.word(i+1) == ")" || e.word(i+1) == "," || e.word(i+1) == "?"):
-			e.put(int(t.Start), "_") // a variable of that name
+			e.hide(i, i)
+		case word == "async" && e.is(i+1, ")", ",", "?"):
+			e.write(i, "_") // a variable of that name
 		case word == "allows" && e.word(i+1) == "ref" && e.word(i+2) == "struct":
-			e.blank(int(t.Start), int(e.tokens[i+1].End))
+			e.hide(i, i+1)
 			i += 2
-		case (word == "class" || word == "struct" || word == "interface") && e.word(i-1) != ":" && e.word(i-1) != ",":
+		case (word == "class" || word == "struct" || word == "interface") && !e.is(i-1, ":", ","):
 			csharpGiveBody(e, i)
-		case word == "extension" && csharpEndsDeclaration(e.word(i-1)) && (e.word(i+1) == "(" || e.word(i+1) == "<"):
+		case word == "extension" && csharpEndsDeclaration(e.word(i-1)) && e.is(i+1, "(", "<"):
 			// The members of an extension block become those of its class.
 			if body := csharpHeaderEnd(e, i); e.word(body) == "{" && closers[body] > 0 {
-				e.blank(int(t.Start), int(e.tokens[body].End))
-				e.put(int(e.tokens[closers[body]].Start), " ")
+				e.hide(i, body)
+				e.write(closers[body], " ")
 			}
 		}
 	}
 }
 
-// csharpGiveBody mends a type that ends in a semicolon, which the grammar allows
-// only a record. At the very end of the file there is no room for braces.
+// csharpGiveBody gives braces to a type that ends in a semicolon, which the
+// grammar allows only for a record. At the very end of the file there is no
+// room for them, so the type is made a record instead.
 func csharpGiveBody(e *editor, keyword int) {
-	end, t := csharpHeaderEnd(e, keyword), e.tokens[keyword]
+	end := csharpHeaderEnd(e, keyword)
 	switch {
 	case e.word(end) != ";" || e.word(keyword-1) == "record":
-	case int(e.tokens[end].End) < len(e.text):
-		e.put(int(e.tokens[end].Start), "{}")
+	case e.end(end) < len(e.text):
+		e.write(end, "{}")
 	case keyword > 0 && e.tokens[keyword-1].Kind != lex.Operator:
-		modifier := int(e.tokens[keyword-1].Start)
-		e.blank(modifier, int(t.End))
-		e.put(modifier, "record")
+		e.hide(keyword-1, keyword)
+		e.write(keyword-1, "record")
 	}
 }
 
@@ -134,15 +132,10 @@ func csharpHeaderEnd(e *editor, start int) int {
 }
 
 // csharpOpensCollection tells a collection expression from an index and from an
-// attribute, by standing where only a value can.
+// attribute. It stands where only a value can.
 func csharpOpensCollection(e *editor, open, closing int) bool {
-	switch e.word(open - 1) {
-	case "=", "=>", "??", "??=", "return", "in", ":", "(", ",", "?":
-		switch e.word(closing + 1) {
-		case ";", ",", ")", "}", ":":
-			// "a?[0]" and "int?[]" are written without a space.
-			return e.word(open-1) != "?" || e.tokens[open-1].End < e.tokens[open].Start
-		}
+	if e.is(open-1, "?") && e.gap(open) == "" {
+		return false // as in "a?[0]" and "int?[]"
 	}
-	return false
+	return e.is(open-1, "=", "=>", "??", "??=", "return", "in", ":", "(", ",", "?") && e.is(closing+1, ";", ",", ")", "}", ":")
 }

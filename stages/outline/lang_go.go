@@ -15,7 +15,7 @@ var _ = register(&Language{
 	version:      "1",
 	extensions:   []string{".go"},
 	grammar:      golang.GetLanguage,
-	prepare:      goPrepare,
+	prepare:      prepareGo,
 	cuts:         goCuts,
 	quick:        goQuick,
 	visit:        visitGo,
@@ -29,9 +29,9 @@ var _ = register(&Language{
 	},
 })
 
-// goPrepare makes a type of the argument of new, which may be any expression
-// since Go 1.26.
-func goPrepare(e *editor) {
+// prepareGo replaces the argument of new with a type. Since Go 1.26 it may be
+// any expression, which the grammar does not know.
+func prepareGo(e *editor) {
 	if !strings.Contains(e.text, "new(") {
 		return
 	}
@@ -39,7 +39,7 @@ func goPrepare(e *editor) {
 	for i := 1; i < len(e.tokens); i++ {
 		if end := pairs[i]; end > i+1 && e.word(i-1) == "new" && e.word(i) == "(" {
 			e.hide(i+1, end-1)
-			e.put(int(e.tokens[i+1].Start), "T")
+			e.write(i+1, "T")
 			i = end
 		}
 	}
@@ -59,14 +59,14 @@ func visitGo(w *walker, n node) {
 			d.Prefix = "import "
 		}
 	case "function_declaration":
-		w.add(record.Function, n, n.field("name"), n.field("body"))
+		w.addNamed(record.Function, n)
 	case "method_declaration":
-		d := w.add(record.Function, n, n.field("name"), n.field("body"))
+		d := w.addNamed(record.Function, n)
 		if receiver := n.field("receiver").find("type_identifier"); len(receiver) > 0 {
 			d.Owner = receiver[0].text()
 		}
 	case "method_elem":
-		w.add(record.Function, n, n.field("name"), w.none()).Joined = true
+		w.add(record.Function, n, n.field("name"), none).Joined = true
 	case "const_declaration":
 		goSpecs(w, n, record.Constant, "const ")
 	case "var_declaration":
@@ -83,8 +83,9 @@ func goSpecs(w *walker, n node, kind record.Kind, keyword string) {
 	grouped := len(specs) > 0 && strings.Contains(w.root.tree.text[specs[len(specs)-1].span().End:n.span().End], ")")
 	for _, spec := range specs {
 		for _, name := range spec.fields("name") {
-			d := w.add(kind, spec, name, w.none())
-			d.Syntax, d.Prefix = n.kind(), keyword
+			d := w.add(kind, spec, name, none)
+			d.Syntax = n.kind()
+			d.Prefix = keyword
 			if !grouped {
 				d.Whole = n.span()
 			} else if kind != record.Type || len(specs) == 1 {

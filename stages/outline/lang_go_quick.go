@@ -31,7 +31,7 @@ func goQuick(text string) *rawFile {
 	if r.doubt || len(r.found.Decls) > maxDeclarations {
 		return nil
 	}
-	r.found.conform(len(text))
+	r.found.normalize(len(text))
 	return r.found
 }
 
@@ -39,18 +39,19 @@ type goReader struct {
 	text  string
 	base  token.Pos
 	found *rawFile
-	doubt bool // set by syntax that the grammar lacks
+	doubt bool // set by syntax that visitGo would read differently
 }
 
 func (r *goReader) span(n ast.Node) span { return span{int(n.Pos() - r.base), int(n.End() - r.base)} }
 
 func (r *goReader) source(n ast.Node) string { return r.text[r.span(n).Start:r.span(n).End] }
 
-// add returns the new declaration, which is good until the next is added.
+// add records a declaration. The pointer that it returns is valid until the next call.
 func (r *goReader) add(kind record.Kind, syntax string, n ast.Node, name *ast.Ident) *rawDecl {
 	d := rawDecl{Kind: kind, Syntax: syntax, Whole: r.span(n), Head: r.span(n), NameAt: r.span(n).Start}
 	if name != nil {
-		d.Name, d.NameAt = name.Name, r.span(name).Start
+		d.Name = name.Name
+		d.NameAt = r.span(name).Start
 	}
 	r.found.Decls = append(r.found.Decls, d)
 	return &r.found.Decls[len(r.found.Decls)-1]
@@ -65,13 +66,14 @@ func (r *goReader) function(f *ast.FuncDecl) {
 		return
 	}
 	d.Syntax = "method_declaration"
-	if r.doubt = r.doubt || len(f.Recv.List) != 1 || f.Type.TypeParams != nil; r.doubt {
+	if len(f.Recv.List) != 1 || f.Type.TypeParams != nil {
+		r.doubt = true
 		return
 	}
 	for n := range ast.Preorder(f.Recv.List[0].Type) {
 		switch n := n.(type) {
 		case *ast.SelectorExpr, *ast.ArrayType, *ast.StructType, *ast.InterfaceType, *ast.FuncType:
-			r.doubt = true // no type that can have methods
+			r.doubt = true // These types cannot have methods.
 		case *ast.Ident:
 			d.Owner = n.Name
 			return
@@ -83,7 +85,8 @@ func (r *goReader) spec(decl *ast.GenDecl, spec ast.Spec) {
 	keyword := decl.Tok.String()
 	add := func(kind record.Kind, name *ast.Ident) *rawDecl {
 		d := r.add(kind, keyword+"_declaration", spec, name)
-		if d.Prefix = keyword + " "; !decl.Lparen.IsValid() {
+		d.Prefix = keyword + " "
+		if !decl.Lparen.IsValid() {
 			d.Whole = r.span(decl)
 		} else if kind != record.Type || len(decl.Specs) == 1 {
 			d.Group = r.span(decl)
@@ -93,8 +96,10 @@ func (r *goReader) spec(decl *ast.GenDecl, spec ast.Spec) {
 	switch spec := spec.(type) {
 	case *ast.ImportSpec:
 		d := r.add(record.Import, "import_spec", spec, nil)
-		d.Name, d.Prefix = strings.Trim(spec.Path.Value, "\"'`"), "import "
-		if d.Binds = goPackageNames(d.Name); spec.Name != nil {
+		d.Name = strings.Trim(spec.Path.Value, "\"'`")
+		d.Prefix = "import "
+		d.Binds = goPackageNames(d.Name)
+		if spec.Name != nil {
 			d.Binds = []string{spec.Name.Name}
 		}
 	case *ast.ValueSpec:
@@ -134,7 +139,9 @@ func (r *goReader) members(d *rawDecl, typ ast.Expr) {
 		for _, element := range typ.Methods.List {
 			if element.Names != nil {
 				method := r.add(record.Function, "method_elem", element, element.Names[0])
-				method.Owner, method.Depth, method.Joined = owner, 1, true
+				method.Owner = owner
+				method.Depth = 1
+				method.Joined = true
 			}
 		}
 	}

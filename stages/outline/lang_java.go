@@ -40,12 +40,12 @@ func prepareJava(e *editor) {
 	if strings.HasPrefix(e.text, "#!") {
 		e.blank(0, lex.LineEnd(e.text, 0))
 	}
-	for i, t := range e.tokens {
+	for i := range e.tokens {
 		switch word := e.word(i); {
-		case word == "module" && e.word(i-1) == "import" && e.word(i+1) != ".":
-			e.blank(int(t.Start), int(t.End))
-		case word == "..." && e.word(i-2) == "@":
-			e.blank(int(e.tokens[i-2].Start), int(t.Start))
+		case word == "module" && e.is(i-1, "import") && !e.is(i+1, "."):
+			e.hide(i, i)
+		case word == "..." && e.is(i-2, "@"):
+			e.hide(i-2, i-1)
 		}
 	}
 }
@@ -61,18 +61,16 @@ func visitJava(w *walker, n node) {
 		} else {
 			w.addImport(n, path.text(), path.field("name").or(path).text())
 		}
-	case "module_declaration":
-		w.members(javaAdd(w, record.Type, n, n.field("name"), n.field("body")), n.field("body"))
 	case "requires_module_directive":
 		w.addImport(n, n.field("module").text())
-	case "class_declaration", "interface_declaration", "enum_declaration", "record_declaration", "annotation_type_declaration":
-		w.members(javaAdd(w, record.Type, n, n.field("name"), n.field("body")), n.field("body"))
+	case "class_declaration", "interface_declaration", "enum_declaration", "record_declaration",
+		"annotation_type_declaration", "module_declaration":
+		body := n.field("body")
+		w.members(javaAdd(w, record.Type, n, n.field("name"), body), body)
 	case "enum_body_declarations":
 		w.each(n)
 	case "enum_constant":
-		if parent := w.parent(); parent != nil {
-			parent.Fields = append(parent.Fields, n.field("name").text())
-		}
+		w.addField(n.field("name").text())
 		if body := n.field("body"); body.exists() {
 			w.members(javaAdd(w, record.Constant, n, n.field("name"), body), body)
 		}
@@ -82,7 +80,7 @@ func visitJava(w *walker, n node) {
 	case "field_declaration", "constant_declaration":
 		javaFields(w, n)
 	case "local_variable_declaration":
-		// The grammar's name for a field of a file that declares no class.
+		// In a file that declares no class, the grammar takes a field for a local variable.
 		if w.parent() == nil {
 			javaFields(w, n)
 		}
@@ -96,7 +94,7 @@ func visitJava(w *walker, n node) {
 // javaAdd records a declaration whose signature begins after its annotations.
 func javaAdd(w *walker, kind record.Kind, n, name, body node) *rawDecl {
 	d := w.add(kind, n, name, body)
-	d.skipLeading(n.child("modifiers").or(n), "annotation", "marker_annotation")
+	d.skipAnnotations(n.child("modifiers").or(n), "annotation", "marker_annotation")
 	return d
 }
 
@@ -108,7 +106,7 @@ func javaFields(w *walker, n node) {
 	}
 	declarators := n.fields("declarator")
 	for _, declarator := range declarators {
-		var anonymousClass node
+		anonymousClass := none
 		if len(declarators) == 1 {
 			anonymousClass = declarator.field("value").child("class_body")
 		}

@@ -18,7 +18,7 @@ var _ = register(&Language{
 	aliases:      map[string]string{"javascriptreact": ".jsx"},
 	grammar:      javascript.GetLanguage,
 	masking:      secret.CodeWithJSX,
-	prepare:      jsPrepare,
+	prepare:      prepareJS,
 	visit:        visitJS,
 	conventional: jsConventional,
 	syntax:       jsSyntax(""),
@@ -47,9 +47,9 @@ func visitJS(w *walker, n node) {
 	case "export_statement":
 		jsExport(w, n)
 	case "function_declaration", "generator_function_declaration":
-		w.factory(w.add(record.Function, n, n.field("name"), n.field("body")), n.field("body"))
+		w.factoryMembers(w.addNamed(record.Function, n), n.field("body"))
 	case "class_declaration", "abstract_class_declaration":
-		jsClass(w, w.add(record.Type, n, n.field("name"), n.field("body")), n)
+		jsClass(w, w.addNamed(record.Type, n), n)
 	case "lexical_declaration", "variable_declaration":
 		jsVariables(w, n)
 	case "expression_statement":
@@ -87,7 +87,7 @@ func jsCompound(w *walker, n node) {
 			w.each(block)
 		}
 	})
-	if count(found, record.Function, record.Type) == 0 {
+	if !hasDefinition(found) {
 		w.discard(found)
 		w.addStatement(n)
 	}
@@ -98,7 +98,8 @@ func jsExport(w *walker, n node) {
 	case declaration.exists():
 		found := w.wrap(n, declaration)
 		if len(found) > 0 && !n.field("decorator").exists() {
-			found[0].Head.Start, found[0].Prefix = n.span().Start, ""
+			found[0].Head.Start = n.span().Start
+			found[0].Prefix = ""
 		}
 	case n.field("source").exists():
 		w.addImport(n, n.field("source").unquoted())
@@ -119,7 +120,7 @@ func jsExported(w *walker, n, value node, fallback string) {
 		return
 	}
 	if d.Kind == record.State && w.decls[len(w.decls)-1] == d {
-		d.Kind = record.Statement // only a list of names
+		d.Kind = record.Statement // The object only lists names that are declared elsewhere.
 		return
 	}
 	d.Name = fallback
@@ -144,14 +145,15 @@ func jsVariables(w *walker, n node) {
 				if target.is("identifier") {
 					jsValue(w, declarator, name, value, kind)
 				} else {
-					w.add(kind, declarator, name, w.none())
+					w.add(kind, declarator, name, none)
 				}
 			}
 		}
 	})
 	found = w.outermost(found)
 	for _, d := range found {
-		d.Syntax, d.Prefix = n.kind(), strings.TrimSpace(keyword)+" "
+		d.Syntax = n.kind()
+		d.Prefix = strings.TrimSpace(keyword) + " "
 	}
 	stretch(found, n)
 }
@@ -182,12 +184,15 @@ func jsAssignment(w *walker, n, assignment node) {
 		}
 		return
 	}
-	object, name := target.field("object").text(), target.field("property").or(target)
+	object := target.field("object").text()
+	name := target.field("property").or(target)
 	exported := object == "exports" || object == "module.exports"
-	if name.text() == "prototype" && value.is("object") {
-		name, object = target.field("object"), ""
-	} else if !name.is("identifier", "property_identifier") || value.is("identifier") ||
-		!exported && !value.is("class") && !jsFunctionIn(value).exists() && !jsHasMethods(value) {
+	isNamed := name.is("identifier", "property_identifier") && !value.is("identifier")
+	switch {
+	case name.text() == "prototype" && value.is("object"):
+		name = target.field("object")
+		object = ""
+	case !isNamed, !exported && !value.is("class") && !jsFunctionIn(value).exists() && !jsHasMethods(value):
 		jsStatement(w, n)
 		return
 	}
@@ -207,7 +212,8 @@ func jsCall(w *walker, n, call node) {
 	callbacks := jsCallbacks(call)
 	wrapper := jsInvoked(call)
 	isScope := wrapper.exists() || call.field("function").text() == "define"
-	// Trying a callback both ways at every depth would take exponential time.
+	// A callback may be visited twice, as a scope and then as a factory. Doing that
+	// inside other callbacks too would take exponential time.
 	if isScope && (len(callbacks) == 0 || !w.inside(record.Statement)) {
 		found := w.during(func() {
 			for _, function := range append([]node{wrapper}, callbacks...) {
@@ -216,7 +222,7 @@ func jsCall(w *walker, n, call node) {
 				}
 			}
 		})
-		if count(found, record.Function, record.Type) > 0 {
+		if hasDefinition(found) {
 			return
 		}
 		w.discard(found)
@@ -226,7 +232,7 @@ func jsCall(w *walker, n, call node) {
 		return
 	}
 	body := callbacks[len(callbacks)-1].field("body")
-	if d := w.add(record.Statement, n, w.none(), body); body.is("statement_block") {
-		w.factory(d, body)
+	if d := w.add(record.Statement, n, none, body); body.is("statement_block") {
+		w.factoryMembers(d, body)
 	}
 }

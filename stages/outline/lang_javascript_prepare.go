@@ -6,35 +6,35 @@ import (
 	"irisd/internal/text/lex"
 )
 
-// jsPrepare hides the JavaScript and TypeScript that the grammars lack.
-func jsPrepare(e *editor) {
-	before := "" // the last token that is no comment
+// prepareJS hides the JavaScript and TypeScript that the grammars lack.
+func prepareJS(e *editor) {
+	before := "" // the last token that is not a comment
 	for i, t := range e.tokens {
-		start, end := int(t.Start), int(t.End)
+		start := int(t.Start)
 		switch word := e.word(i); word {
 		case "using", "accessor":
 			if jsModifies(e, i) {
-				e.blank(start, end)
+				e.hide(i, i)
 			}
 		case "in", "out": // the variance of a type parameter
 			if jsModifies(e, i) && (before == "<" || before == "," || before == "in") {
-				e.blank(start, end)
+				e.hide(i, i)
 			}
 		case "type":
 			if e.word(i-1) == "export" && e.word(i+1) == "*" {
-				e.blank(start, end)
+				e.hide(i, i)
 			}
 		case "assert", "with": // the attributes of an import
-			if keyword := e.word(i - 2); (keyword == "from" || keyword == "import") && e.word(i+1) == "{" && e.word(i+5) == "}" {
-				e.blank(start, int(e.tokens[i+5].End))
+			if e.is(i-2, "from", "import") && e.word(i+1) == "{" && e.word(i+5) == "}" {
+				e.hide(i, i+5)
 			}
-		case "import": // as a type, it stands wherever a name can
-			if e.word(i+1) == "(" && e.word(i+3) == ")" && e.word(i-1) != "." && e.tokens[i+2].Kind == lex.String {
+		case "import": // import("x") can be a type, so it becomes a name.
+			if e.word(i+1) == "(" && e.word(i+3) == ")" && e.word(i-1) != "." && e.isKind(i+2, lex.String) {
 				if call := e.text[start:e.tokens[i+3].End]; !strings.Contains(call, "\n") {
 					e.put(start, strings.Repeat("_", len(call)))
 				}
 			}
-		case "&": // in JSX it need not begin an entity, and elsewhere "|" parses alike
+		case "&": // The grammar rejects a bare "&" in JSX text. Elsewhere "|" parses just as well.
 			e.put(start, "|")
 		default:
 			isAttribute := t.Kind == lex.String && start > 0 && e.text[start-1] == '='
@@ -51,6 +51,5 @@ func jsPrepare(e *editor) {
 // jsModifies reports whether a name follows token i on its line, which tells a
 // modifier from a variable that is spelt the same.
 func jsModifies(e *editor, i int) bool {
-	return i+1 < len(e.tokens) && e.tokens[i+1].Kind == lex.Identifier && e.word(i+1) != "as" && e.word(i+1) != "from" &&
-		e.text[e.tokens[i].End:e.tokens[i+1].Start] == " "
+	return e.isKind(i+1, lex.Identifier) && !e.is(i+1, "as", "from") && e.gap(i+1) == " "
 }

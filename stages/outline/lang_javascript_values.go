@@ -1,6 +1,10 @@
 package outline
 
+// In JavaScript, the value that a name is given decides what it declares. This
+// file looks into functions, classes and objects that are values.
+
 import (
+	"slices"
 	"strings"
 
 	"irisd/internal/record"
@@ -15,7 +19,7 @@ func jsValue(w *walker, n, name, value node, data record.Kind) *rawDecl {
 		if inner := jsUnwrap(body); inner.is("object") && inner.lines() >= factoryLines {
 			w.within(d, func() { jsObject(w, inner) })
 		} else if body.is("statement_block") {
-			w.factory(d, body)
+			w.factoryMembers(d, body)
 		}
 		return d
 	}
@@ -30,13 +34,13 @@ func jsValue(w *walker, n, name, value node, data record.Kind) *rawDecl {
 		return d
 	case module.is("statement_block"):
 		d := w.add(data, n, name, module)
-		if found := w.during(func() { w.members(d, module) }); count(found, record.Function, record.Type) == 0 {
+		if found := w.members(d, module); !hasDefinition(found) {
 			w.discard(found)
 		}
 		return d
 	}
-	d := w.add(data, n, name, w.none())
-	// A call that is configured with methods, as in defineComponent({…}).
+	d := w.add(data, n, name, none)
+	// The value may be a call that is configured with methods, as in defineComponent({…}).
 	for _, argument := range value.field("arguments").children() {
 		if argument.lines() >= factoryLines && jsHasMethods(argument) {
 			d.Head.End = min(d.Head.End, argument.span().Start)
@@ -51,7 +55,7 @@ func jsClass(w *walker, d *rawDecl, class node) {
 		d.Head.Start = decorators[len(decorators)-1].span().End
 	}
 	w.within(d, func() {
-		decorator := w.none() // TypeScript puts a method's decorators beside it
+		decorator := none // TypeScript puts a method's decorators beside it
 		for _, member := range class.field("body").find("decorator", "method_definition", "method_signature",
 			"abstract_method_signature", "field_definition", "public_field_definition", "class_static_block") {
 			if member.is("decorator") {
@@ -61,7 +65,7 @@ func jsClass(w *walker, d *rawDecl, class node) {
 			if m := jsMember(w, member); decorator.exists() {
 				m.Whole.Start = decorator.span().Start
 			}
-			decorator = w.none()
+			decorator = none
 		}
 	})
 }
@@ -78,7 +82,7 @@ func jsMember(w *walker, n node) *rawDecl {
 		d.Joined = d.Kind != record.Function && w.inside(record.Type) && strings.HasPrefix(n.text(), "static ")
 	default:
 		d = w.add(record.Function, n, name, n.field("body"))
-		w.factory(d, n.field("body"))
+		w.factoryMembers(d, n.field("body"))
 	}
 	if name.is("string") {
 		d.Name = name.unquoted()
@@ -106,19 +110,10 @@ func jsHasMethods(n node) bool {
 	if !n.is("object") {
 		return false
 	}
-	for _, property := range n.children() {
-		if jsIsMethod(property) {
-			return true
-		}
-		if value := property.field("value"); value.is("object") {
-			for _, inner := range value.children() {
-				if jsIsMethod(inner) {
-					return true
-				}
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(n.children(), func(property node) bool {
+		value := property.field("value")
+		return jsIsMethod(property) || value.is("object") && slices.ContainsFunc(value.children(), jsIsMethod)
+	})
 }
 
 // jsUnwrap strips what changes only the type or the precedence of a value.
@@ -142,13 +137,13 @@ func jsFunctionIn(n node) node {
 		case "memo", "forwardRef", "useCallback", "observer", "debounce", "throttle", "memoize", "once":
 			n = n.field("arguments").child()
 		default:
-			return node{nil, n.tree}
+			return none
 		}
 	}
 	if jsIsFunction(n) {
 		return n
 	}
-	return node{nil, n.tree}
+	return none
 }
 
 // jsInvoked returns the function literal that a call runs on the spot.
@@ -160,13 +155,14 @@ func jsInvoked(call node) node {
 	if jsIsFunction(callee) {
 		return callee
 	}
-	return node{nil, call.tree}
+	return none
 }
 
 func jsCallbacks(call node) []node {
 	var callbacks []node
 	for _, argument := range call.field("arguments").children() {
-		if argument = jsUnwrap(argument); jsIsFunction(argument) {
+		argument = jsUnwrap(argument)
+		if jsIsFunction(argument) {
 			callbacks = append(callbacks, argument)
 		}
 	}
@@ -184,12 +180,12 @@ func jsRequired(n node) string {
 	return ""
 }
 
-// jsIsLiteral reports whether a value is fixed. An empty collection is there
-// to be filled.
+// jsIsLiteral reports whether a value is fixed. An empty object or array is not,
+// since it is declared in order to be filled.
 func jsIsLiteral(n node) bool {
 	if n.is("object", "array") {
 		return n.child().exists()
 	}
 	return n.is("string", "template_string", "number", "true", "false", "regex", "binary_expression", "unary_expression") ||
-		strings.HasPrefix(n.text(), "Symbol(") || strings.HasPrefix(n.text(), "Object.freeze(")
+		hasPrefix(n.text(), "Symbol(", "Object.freeze(")
 }

@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/smacker/go-tree-sitter/kotlin"
@@ -46,9 +47,7 @@ func kotlinToken(src string, at int, before []lex.Token) (int, lex.Kind) {
 	case at == 0 && strings.HasPrefix(src, "#!"):
 		return lex.LineEnd(src, 0), lex.Comment
 	case src[at] == '`':
-		if n := strings.IndexAny(src[at+1:], "`\n"); n > 0 && src[at+1+n] == '`' {
-			return at + n + 2, lex.Identifier
-		}
+		return endOfQuotedName(src, at), lex.Identifier
 	case len(before) > 0 && strings.HasSuffix(src[:at], `"""`):
 		return len(src) - len(strings.TrimLeft(src[at:], `"`)), lex.String
 	}
@@ -75,9 +74,7 @@ func visitKotlin(w *walker, n node) {
 		kotlinCompanion(w, n)
 	case "enum_entry":
 		name := n.child("simple_identifier")
-		if parent := w.parent(); parent != nil {
-			parent.Fields = append(parent.Fields, name.text())
-		}
+		w.addField(name.text())
 		if body := n.child("class_body"); body.exists() {
 			w.members(kotlinAdd(w, record.Constant, n, name, body), body)
 		}
@@ -88,18 +85,19 @@ func visitKotlin(w *walker, n node) {
 		kotlinExtends(d, n)
 	case "secondary_constructor":
 		parameters := n.child("function_value_parameters")
-		d := kotlinAdd(w, record.Function, n, parameters, w.none())
-		d.Name, d.Head.End = "constructor", max(d.Head.Start, parameters.span().End)
+		d := kotlinAdd(w, record.Function, n, parameters, none)
+		d.Name = "constructor"
+		d.Head.End = max(d.Head.Start, parameters.span().End)
 	case "property_declaration":
 		kotlinProperty(w, n)
 	case "getter", "setter":
 		// On a line of its own, an accessor is parsed as its property's sibling.
-		for i := len(w.decls) - 1; i >= 0 && w.decls[i].Depth >= len(w.around); i-- {
-			if d := w.decls[i]; d.Depth == len(w.around) {
-				if d.Syntax == "property_declaration" {
-					d.Whole.End = n.span().End
-					kotlinAccessor(d, n)
-				}
+		for _, d := range slices.Backward(w.decls) {
+			if d.Depth == len(w.around) && d.Syntax == "property_declaration" {
+				d.Whole.End = n.span().End
+				kotlinAccessor(d, n)
+			}
+			if d.Depth <= len(w.around) {
 				break
 			}
 		}
@@ -123,32 +121,26 @@ func kotlinAdd(w *walker, kind record.Kind, n, name, body node) *rawDecl {
 	return d
 }
 
-// kotlinFit stretches d over the annotations hidden before n, and keeps it off
-// any hidden behind.
+// kotlinFit stretches d over the annotations that were hidden before n, and ends
+// it before those of the next declaration.
 func kotlinFit(d *rawDecl, n node) {
-	const space = " \t\n" + kotlinMark
-	before := n.tree.text[:d.Whole.Start]
-	gap := len(strings.TrimRight(before, space))
-	d.Whole.End = d.Whole.Start + len(strings.TrimRight(n.text(), space))
+	d.Whole.End = d.Whole.Start + len(strings.TrimRight(n.text(), " \t\n"+kotlinMark))
 	d.Head.End = min(d.Head.End, d.Whole.End)
-	if i := strings.Index(before[gap:], kotlinMark); i >= 0 {
-		d.Whole.Start = gap + i
-	}
+	d.extendToMark(n.tree.text, kotlinMark)
 }
 
-func kotlinInInterface(w *walker) bool {
-	return w.parent() != nil && w.parent().Syntax == "interface_declaration"
-}
+func kotlinInInterface(w *walker) bool { return w.parentSyntax() == "interface_declaration" }
 
 // kotlinCompanion gives a companion's members to its class, by whose name
 // they are called.
 func kotlinCompanion(w *walker, n node) {
 	name, body := n.child("type_identifier"), n.child("class_body")
 	d := kotlinAdd(w, record.Type, n, name, body)
-	if d.Joined = true; !name.exists() {
+	d.Joined = true
+	if !name.exists() {
 		d.Name = "Companion"
 	}
-	for _, member := range w.during(func() { w.members(d, body) }) {
+	for _, member := range w.members(d, body) {
 		if member.Depth == d.Depth+1 && member.Owner == d.Name {
 			member.Owner = d.Owner
 		}
@@ -182,14 +174,15 @@ func kotlinProperty(w *walker, n node) {
 		kotlinExtends(d, n)
 		kotlinAccessor(d, n.child("getter", "setter"))
 		w.members(d, object)
-		object = w.none()
+		object = none
 	}
 }
 
 // kotlinAccessor makes a property whose accessor has code a function.
 func kotlinAccessor(property *rawDecl, accessor node) {
 	if accessor.child("function_body").exists() {
-		property.Kind, property.Joined = record.Function, false
+		property.Kind = record.Function
+		property.Joined = false
 		property.Head.End = min(property.Head.End, accessor.span().Start)
 	}
 }

@@ -29,9 +29,7 @@ func visitPHP(w *walker, n node) {
 	case "php_tag":
 		phpFileDoc(w, n)
 	case "namespace_definition":
-		if w.file.Package == "" {
-			w.file.Package = name.text()
-		}
+		w.setPackage(name)
 		w.each(body)
 	case "namespace_use_declaration":
 		phpUse(w, n)
@@ -40,21 +38,20 @@ func visitPHP(w *walker, n node) {
 	case "class_declaration", "interface_declaration", "trait_declaration", "enum_declaration":
 		w.members(phpAdd(w, record.Type, n, name, body), body)
 	case "enum_case", "use_declaration":
-		if parent := w.parent(); parent != nil {
-			field, _, _ := strings.Cut(name.or(n).text(), "{")
-			parent.Fields = append(parent.Fields, strings.TrimRight(field, "; \n"))
-		}
+		field, _, _ := strings.Cut(name.or(n).text(), "{")
+		w.addField(strings.TrimRight(field, "; \n"))
 	case "const_declaration":
 		for _, element := range n.find("const_element") {
-			phpAdd(w, record.Constant, n, element.child(), w.none()).Joined = true
+			phpAdd(w, record.Constant, n, element.child(), none).Joined = true
 		}
 	case "property_declaration":
 		for _, element := range n.find("property_element") {
-			// As it is used: "self::$count", but "$this->count".
-			if name = element.child(); !n.child("static_modifier").exists() {
+			// Only a static property is used with its "$": "self::$count", but "$this->count".
+			name = element.child()
+			if !n.child("static_modifier").exists() {
 				name = name.child()
 			}
-			phpAdd(w, record.State, n, name, w.none()).Joined = true
+			phpAdd(w, record.State, n, name, none).Joined = true
 		}
 	case "expression_statement", "return_statement":
 		phpExpression(w, n, n.child())
@@ -81,14 +78,14 @@ func phpAdd(w *walker, kind record.Kind, n, name, body node) *rawDecl {
 	return d
 }
 
-// phpFileDoc takes the comment after the first tag for the file's, unless a
-// declaration can claim it.
+// phpFileDoc takes the comment after the first tag for the file's own, unless it
+// stands directly before a declaration.
 func phpFileDoc(w *walker, tag node) {
-	comment := node{tag.ts.NextNamedSibling(), tag.tree}
+	comment := tag.next()
 	if len(w.decls) > 0 || !comment.is("comment") || !strings.HasPrefix(comment.text(), "/*") {
 		return
 	}
-	if next := (node{comment.ts.NextNamedSibling(), tag.tree}); next.is("comment", "namespace_definition", "namespace_use_declaration", "declare_statement") {
+	if comment.next().is("comment", "namespace_definition", "namespace_use_declaration", "declare_statement") {
 		w.file.Docstring = comment.span()
 	}
 }
@@ -112,15 +109,17 @@ func phpUse(w *walker, n node) {
 // phpExpression records what a statement's expression declares, if anything.
 func phpExpression(w *walker, n, value node) {
 	arguments := value.field("arguments").children()
-	switch left, right := value.field("left"), value.field("right"); {
+	left, right := value.field("left"), value.field("right")
+	callee := strings.TrimPrefix(value.field("function").text(), `\`)
+	switch {
 	case value.is("require_expression", "require_once_expression", "include_expression", "include_once_expression"):
 		path := value.child()
 		if pieces := path.find("string", "encapsed_string"); len(pieces) > 0 {
 			path = pieces[len(pieces)-1]
 		}
-		w.addImport(n, strings.Join(strings.Fields(path.unquoted()), " "))
-	case strings.TrimPrefix(value.field("function").text(), `\`) == "define" && len(arguments) > 1 && arguments[0].child().is("string", "encapsed_string"):
-		w.add(record.Constant, n, arguments[0], w.none()).Name = arguments[0].unquoted()
+		w.addImport(n, singleSpaced(path.unquoted()))
+	case callee == "define" && len(arguments) > 1 && arguments[0].child().is("string", "encapsed_string"):
+		w.add(record.Constant, n, arguments[0], none).Name = arguments[0].unquoted()
 	case value.is("assignment_expression") && left.is("variable_name"):
 		if right.is("anonymous_function_creation_expression", "arrow_function") {
 			w.add(record.Function, n, left, right.field("body"))
@@ -128,18 +127,14 @@ func phpExpression(w *walker, n, value node) {
 			phpValue(w, record.State, n, left, right)
 		}
 	default:
-		phpValue(w, record.Statement, n, w.none(), value)
+		phpValue(w, record.Statement, n, none, value)
 	}
 }
 
-// phpValue records n as kind, unless its value is an anonymous class, such as
-// a migration returns.
+// phpValue records n. If its value is an anonymous class, such as a migration
+// returns, the members of that class are listed too.
 func phpValue(w *walker, kind record.Kind, n, name, value node) {
 	body := value.child("declaration_list")
-	if !body.exists() {
-		w.add(kind, n, name, body)
-		return
-	}
 	w.members(w.add(kind, n, name, body), body)
 }
 

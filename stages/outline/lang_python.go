@@ -15,7 +15,7 @@ var _ = register(&Language{
 	extensions:   []string{".py", ".pyi", ".pyw"},
 	interpreters: []string{"python", "pypy"},
 	grammar:      python.GetLanguage,
-	prepare:      pythonPrepare,
+	prepare:      preparePython,
 	cuts:         pythonCuts,
 	visit:        visitPython,
 	notSelector:  "->",
@@ -44,10 +44,10 @@ func pythonStrings() []lex.Delimiters {
 	return forms
 }
 
-// pythonPrepare makes f-strings of the template strings of Python 3.14.
-func pythonPrepare(e *editor) {
+// preparePython turns the template strings of Python 3.14 into f-strings.
+func preparePython(e *editor) {
 	for i, t := range e.tokens {
-		if word := e.word(i); t.Kind == lex.String && (strings.HasPrefix(word, `t"`) || strings.HasPrefix(word, "t'")) {
+		if word := e.word(i); t.Kind == lex.String && hasPrefix(word, `t"`, "t'") {
 			e.put(int(t.Start), "f")
 		}
 	}
@@ -59,12 +59,12 @@ func visitPython(w *walker, n node) {
 		w.wrap(n, n.field("definition"))
 	case "function_definition":
 		body := n.field("body")
-		d := w.add(record.Function, n, n.field("name"), body)
+		d := w.addNamed(record.Function, n)
 		d.Docstring = pythonDocstring(body)
-		w.factory(d, body)
+		w.factoryMembers(d, body)
 	case "class_definition":
 		body := n.field("body")
-		d := w.add(record.Type, n, n.field("name"), body)
+		d := w.addNamed(record.Type, n)
 		d.Docstring = pythonDocstring(body)
 		w.members(d, body)
 	case "if_statement", "try_statement", "with_statement", "for_statement", "while_statement", "match_statement":
@@ -99,7 +99,7 @@ func pythonSimple(w *walker, n node, kind string) {
 		w.addImport(n, "__future__")
 	case "type_alias_statement":
 		if names := n.child().find("identifier"); len(names) > 0 {
-			w.add(record.Type, n, names[0], w.none())
+			w.add(record.Type, n, names[0], none)
 		}
 	case "expression_statement":
 		switch value := n.child(); value.kind() {
@@ -148,9 +148,10 @@ func pythonAssignment(w *walker, statement, n node) {
 		if n.is("lambda") {
 			kind = record.Function
 		}
-		d := w.add(kind, statement, name, w.none())
+		d := w.add(kind, statement, name, none)
 		// A class's attributes describe the class as a whole.
-		d.Syntax, d.Joined = "assignment", w.inside(record.Type)
+		d.Syntax = "assignment"
+		d.Joined = w.inside(record.Type)
 	}
 }
 
@@ -169,8 +170,8 @@ func pythonCompound(w *walker, n node) {
 		}
 	})
 	isMain := strings.Contains(n.field("condition").text(), "__main__")
-	defines := count(found, record.Function, record.Type) > 0 ||
-		!isMain && (count(found, record.Import) > 0 || len(found) > 0 && count(found, record.Statement) == 0 && n.is("if_statement", "try_statement"))
+	onlyData := len(found) > 0 && count(found, record.Statement) == 0 && n.is("if_statement", "try_statement")
+	defines := hasDefinition(found) || !isMain && (onlyData || count(found, record.Import) > 0)
 	if !defines && !w.inside(record.Type) {
 		w.discard(found)
 		w.addStatement(n)

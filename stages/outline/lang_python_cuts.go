@@ -14,8 +14,8 @@ type pythonLine struct {
 	first, last string // tokens; "async" does not count as the first
 }
 
-// pythonCuts replaces the statements of each function that defines no other,
-// but for a docstring.
+// pythonCuts replaces the body of each function with "pass", unless it defines
+// another function or a class. The docstring is kept.
 func pythonCuts(text string, tokens []lex.Token) (cuts []cut, sure bool) {
 	lines, sure := pythonLines(text, tokens)
 	if !sure || !pythonIndentsAgree(lines) {
@@ -26,7 +26,8 @@ func pythonCuts(text string, tokens []lex.Token) (cuts []cut, sure bool) {
 		if head.first != "def" || head.last != ":" {
 			continue
 		}
-		start, defines := i+1, false
+		start := i + 1
+		defines := false
 		for ; i+1 < len(lines) && lines[i+1].indent > head.indent; i++ {
 			defines = defines || lines[i+1].first == "def" || lines[i+1].first == "class"
 		}
@@ -40,31 +41,40 @@ func pythonCuts(text string, tokens []lex.Token) (cuts []cut, sure bool) {
 	return cuts, true
 }
 
+// pythonBlockKeywords begin the lines that must have a colon.
+var pythonBlockKeywords = strings.Fields("def class if elif else for while try except finally with")
+
+// pythonLines splits a file into logical lines. It is not sure if it sees a sign of an error.
 func pythonLines(text string, tokens []lex.Token) (lines []pythonLine, sure bool) {
-	var s sanity
-	end, continued, needsColon := 0, false, false
+	var s errorCheck
+	var continued, needsColon bool
+	end := 0
 	for _, t := range tokens {
 		if t.Kind == lex.Comment {
 			continue
 		}
-		word, gap := t.Text(text), text[end:t.Start]
+		word := t.Text(text)
+		gap := text[end:t.Start]
 		newline := strings.LastIndexByte(gap, '\n')
 		if len(lines) == 0 || newline >= 0 && len(s.open) == 0 && !continued {
 			margin := gap[newline+1:]
 			if s.operand || needsColon || strings.Trim(margin, " ") != "" {
-				return nil, false // with tabs, the depth is the parser's to judge
+				return nil, false // Only the parser can tell how deep a tab indents.
 			}
 			lines = append(lines, pythonLine{span: span{Start: int(t.Start)}, indent: len(margin), first: "async"})
 		}
 		line := &lines[len(lines)-1]
 		if line.first == "async" {
 			line.first = word
-			needsColon = t.Kind == lex.Keyword && slices.Contains([]string{"def", "class", "if", "elif", "else", "for", "while", "try", "except", "finally", "with"}, word)
+			needsColon = t.Kind == lex.Keyword && slices.Contains(pythonBlockKeywords, word)
 		}
-		end, continued = int(t.End), word == `\`
-		line.End, line.last = end, word
-		// The hole of an f-string has operators of its own, as in {n:>8} and {x=}.
-		if s.step(t.Kind, word); t.Kind == lex.Operator && end < len(text) && strings.IndexByte("}!:", text[end]) >= 0 && word == "=" {
+		end = int(t.End)
+		continued = word == `\`
+		line.End = end
+		line.last = word
+		s.step(t.Kind, word)
+		// In an f-string, "=" needs no operand, as in {x=} and {x=!r}.
+		if word == "=" && end < len(text) && strings.IndexByte("}!:", text[end]) >= 0 {
 			s.operand = false
 		}
 		needsColon = needsColon && (word != ":" || len(s.open) > 0)
@@ -74,7 +84,8 @@ func pythonLines(text string, tokens []lex.Token) (lines []pythonLine, sure bool
 
 // pythonIndentsAgree reports whether each block, and nothing else, is indented.
 func pythonIndentsAgree(lines []pythonLine) bool {
-	levels, opens := []int{0}, false
+	levels := []int{0}
+	opens := false
 	for _, line := range lines {
 		if opens != (line.indent > levels[len(levels)-1]) {
 			return false
@@ -86,7 +97,8 @@ func pythonIndentsAgree(lines []pythonLine) bool {
 		if at < 0 {
 			return false
 		}
-		levels, opens = levels[:at+1], line.last == ":"
+		levels = levels[:at+1]
+		opens = line.last == ":"
 	}
 	return !opens
 }

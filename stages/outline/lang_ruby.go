@@ -7,7 +7,6 @@ import (
 	"github.com/smacker/go-tree-sitter/ruby"
 
 	"irisd/internal/record"
-	"irisd/internal/text/lex"
 )
 
 var _ = register(&Language{
@@ -17,7 +16,7 @@ var _ = register(&Language{
 	files:        []string{"Rakefile", "rakefile", "Gemfile", "Guardfile", "Capfile", "Vagrantfile", "Podfile", "Fastfile", "Brewfile"},
 	interpreters: []string{"ruby", "jruby", "truffleruby"},
 	grammar:      ruby.GetLanguage,
-	syntax:       lex.Ruby,
+	syntax:       rubySyntax,
 	prepare:      prepareRuby,
 	visit:        visitRuby,
 	implicitSelf: true,
@@ -33,9 +32,9 @@ var _ = register(&Language{
 const rubyUnequal = "_!"
 
 func prepareRuby(e *editor) {
-	for i, t := range e.tokens {
+	for i := range e.tokens {
 		if e.word(i) == "!=" && e.word(i-1) == "def" {
-			e.put(int(t.Start), rubyUnequal)
+			e.write(i, rubyUnequal)
 		}
 	}
 }
@@ -49,7 +48,7 @@ func visitRuby(w *walker, n node) {
 	case "singleton_class":
 		w.each(n.field("body"))
 	case "alias":
-		rubyAdd(w, record.Function, n, n.field("name"), w.none())
+		rubyAdd(w, record.Function, n, n.field("name"), none)
 	case "assignment", "operator_assignment":
 		rubyAssignment(w, n)
 	case "call":
@@ -70,13 +69,16 @@ func visitRuby(w *walker, n node) {
 	}
 }
 
-// rubyAdd records a named declaration. Blocks around it do not hide its owner.
+// rubyAdd records a named declaration. Its owner is the innermost container
+// that has a name, since blocks have none.
 func rubyAdd(w *walker, kind record.Kind, n, name, body node) *rawDecl {
 	d := w.add(kind, n, name, body)
 	if name.is("scope_resolution") {
-		d.Name, d.NameAt = name.field("name").text(), name.field("name").span().Start
+		d.Name = name.field("name").text()
+		d.NameAt = name.field("name").span().Start
 	}
-	d.Name, d.Owner = strings.Trim(d.Name, `:@$"'`), rubyOwner(w)
+	d.Name = strings.Trim(d.Name, `:@$"'`)
+	d.Owner = rubyOwner(w)
 	return d
 }
 
@@ -100,13 +102,16 @@ func rubyMethod(w *walker, n node) {
 	start := n.span().Start
 	// Sorbet's "sig { … }" annotates the method below it.
 	if last := len(w.decls) - 1; last >= 0 && w.decls[last].Syntax == "sig" && w.decls[last].Depth == len(w.around) {
-		start, w.decls = w.decls[last].Whole.Start, w.decls[:last]
+		start = w.decls[last].Whole.Start
+		w.decls = w.decls[:last]
 	}
-	d := rubyAdd(w, record.Function, n, n.field("name"), w.none())
-	if d.Name = n.field("name").text(); d.Name == rubyUnequal {
+	d := rubyAdd(w, record.Function, n, n.field("name"), none)
+	d.Name = n.field("name").text()
+	if d.Name == rubyUnequal {
 		d.Name = "!="
 	}
-	d.Whole.Start, d.Head.End = start, n.field("parameters").or(n.field("name")).span().End
+	d.Whole.Start = start
+	d.Head.End = n.field("parameters").or(n.field("name")).span().End
 	if object := n.field("object"); object.is("constant") {
 		d.Owner = object.text()
 	}
@@ -114,12 +119,12 @@ func rubyMethod(w *walker, n node) {
 
 func rubyType(w *walker, n node) {
 	name := n.field("name")
-	d := rubyAdd(w, record.Type, n, name, w.none())
+	d := rubyAdd(w, record.Type, n, name, none)
 	d.Head.End = n.field("superclass").or(name).span().End
 	namespace := w.file.Package
-	members := w.during(func() { w.members(d, n.field("body")) })
+	members := w.members(d, n.field("body"))
 
-	// A module of types and no methods is only a namespace.
+	// A module with types and no methods is only a namespace, so its members take its place.
 	isOwnMethod := func(m *rawDecl) bool { return m.Kind == record.Function && m.Owner == d.Name }
 	if !n.is("module") || count(members, record.Type) == 0 || slices.ContainsFunc(members, isOwnMethod) {
 		w.file.Package = namespace
@@ -127,7 +132,8 @@ func rubyType(w *walker, n node) {
 	}
 	at := len(w.decls) - len(members) - 1
 	for _, m := range members {
-		if m.Depth--; m.Depth == d.Depth && m.Owner == d.Name {
+		m.Depth--
+		if m.Depth == d.Depth && m.Owner == d.Name {
 			m.Owner = d.Owner
 		}
 	}
@@ -139,7 +145,8 @@ func rubyType(w *walker, n node) {
 
 func rubyAssignment(w *walker, n node) {
 	target, value := n.field("left"), n.field("right")
-	block, kind := rubyBlockIn(value), record.State
+	block := rubyBlockIn(value)
+	kind := record.State
 	switch {
 	case rubyMakesType(value) && target.is("constant", "scope_resolution"):
 		kind = record.Type
@@ -147,20 +154,20 @@ func rubyAssignment(w *walker, n node) {
 		kind = record.Constant
 	case target.is("left_assignment_list") && target.child().is("constant"):
 		for _, name := range target.find("constant") {
-			rubyAdd(w, record.Constant, n, name, w.none()).Joined = w.inside(record.Type)
+			rubyAdd(w, record.Constant, n, name, none).Joined = w.inside(record.Type)
 		}
 		return
 	case w.inside(record.Statement) || !target.is("identifier", "instance_variable", "class_variable", "global_variable"):
 		rubyBlock(w, n, block)
 		return
 	}
-	d := rubyAdd(w, kind, n, target, w.none())
+	d := rubyAdd(w, kind, n, target, none)
 	body := block.field("body")
 	if value.is("begin") {
 		body = value
 	}
-	members := w.during(func() { w.members(d, body) })
-	if count(members, record.Function, record.Type) > 0 {
+	members := w.members(d, body)
+	if hasDefinition(members) {
 		d.Head.End = block.or(body.child()).span().Start
 		return
 	}
@@ -169,11 +176,9 @@ func rubyAssignment(w *walker, n node) {
 }
 
 func rubyMakesType(value node) bool {
-	switch strings.TrimPrefix(value.field("receiver").text(), "::") {
-	case "Struct", "Class", "Module", "Data":
-		return value.field("method").text() == "new" || value.field("method").text() == "define"
-	}
-	return false
+	receiver := strings.TrimPrefix(value.field("receiver").text(), "::")
+	method := value.field("method").text()
+	return slices.Contains([]string{"Struct", "Class", "Module", "Data"}, receiver) && (method == "new" || method == "define")
 }
 
 // rubyCompound looks through an if, a begin or the like that chooses between
@@ -204,7 +209,8 @@ func rubyHeredoc(w *walker, body node) {
 	if len(w.decls) == 0 {
 		return
 	}
-	d, s := w.decls[len(w.decls)-1], body.span()
+	d := w.decls[len(w.decls)-1]
+	s := body.span()
 	if d.Depth == len(w.around) && d.Whole.End <= s.Start && !strings.Contains(w.root.tree.text[d.Whole.End:s.Start], "\n") {
 		d.Whole.End = s.End
 	}

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"irisd/internal/record"
@@ -9,7 +10,9 @@ import (
 
 // rubyCall records a call, which is how Ruby imports and how it declares much.
 func rubyCall(w *walker, n node) {
-	method, arguments, block := n.field("method").text(), n.field("arguments").children(), rubyBlockIn(n)
+	method := n.field("method").text()
+	arguments := n.field("arguments").children()
+	block := rubyBlockIn(n)
 	first := n.field("arguments").child()
 	isName := first.is("simple_symbol") || first.is("string") && !first.child("interpolation").exists()
 	switch {
@@ -29,7 +32,7 @@ func rubyCall(w *walker, n node) {
 	case (method == "attr" || strings.Contains(method, "attr_")) && first.is("simple_symbol"):
 		for _, name := range arguments {
 			if name.is("simple_symbol") {
-				rubyAdd(w, record.State, n, name, w.none()).Joined = true
+				rubyAdd(w, record.State, n, name, none).Joined = true
 			}
 		}
 	case (method == "include" || method == "extend" || method == "prepend") && w.inside(record.Type) && !block.exists():
@@ -49,15 +52,11 @@ func rubyBlockIn(call node) node {
 			return block
 		}
 	}
-	return node{nil, call.tree}
+	return none
 }
 
 func rubySetsVisibility(method string) bool {
-	switch method {
-	case "private", "protected", "public", "module_function", "private_constant", "private_class_method":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"private", "protected", "public", "module_function", "private_constant", "private_class_method"}, method)
 }
 
 // rubyBlock records a statement that may have a block. The block has members if
@@ -68,16 +67,17 @@ func rubyBlock(w *walker, n, block node) {
 		rubyStatement(w, n)
 		return
 	}
-	d := w.add(record.Statement, n, w.none(), block)
-	members := w.during(func() { w.members(d, body) })
-	blocks, covered := 0, 0
+	d := w.add(record.Statement, n, none, block)
+	members := w.members(d, body)
+	var blocks, covered int
 	for _, m := range members {
 		if m.Depth == d.Depth+1 && m.Kind == record.Statement {
-			blocks, covered = blocks+1, covered+m.Whole.End-m.Whole.Start
+			blocks++
+			covered += m.Whole.End - m.Whole.Start
 		}
 	}
 	isLarge := body.lines() >= longLines || body.lines() >= factoryLines && 2*covered >= len(body.text())
-	if count(members, record.Function, record.Type) == 0 && (blocks == 0 || !isLarge) {
+	if !hasDefinition(members) && (blocks == 0 || !isLarge) {
 		w.discard(members)
 	}
 }

@@ -73,7 +73,7 @@ func visitRust(w *walker, n node) {
 func rustItem(w *walker, kind record.Kind, n, name, body node) *rawDecl {
 	d := w.add(kind, n, name, body)
 	var doc span // the first doc comment, which may stand among the attributes
-	for before := rustPrevious(n); before.is("attribute_item", "line_comment", "block_comment"); before = rustPrevious(before) {
+	for before := n.previous(); before.is("attribute_item", "line_comment", "block_comment"); before = before.previous() {
 		if before.is("attribute_item") {
 			d.Whole.Start = before.span().Start
 		} else if before.field("outer").exists() {
@@ -86,15 +86,13 @@ func rustItem(w *walker, kind record.Kind, n, name, body node) *rawDecl {
 	return d
 }
 
-func rustPrevious(n node) node { return node{n.ts.PrevNamedSibling(), n.tree} }
-
 // rustCommentEnd leaves out the line end that a doc comment's node includes.
 func rustCommentEnd(n node) int { return n.span().Start + len(strings.TrimSuffix(n.text(), "\n")) }
 
 // rustInnerDoc returns the "//!" comments that open a file or a module.
 func rustInnerDoc(body node) (doc span) {
-	for child := body.ts.NamedChild(0); child != nil; child = child.NextNamedSibling() {
-		switch n := (node{child, body.tree}); {
+	for n := (node{body.ts.NamedChild(0), body.tree}); n.exists(); n = n.next() {
+		switch {
 		case n.is("line_comment", "block_comment") && n.field("inner").exists():
 			if doc.End == 0 {
 				doc.Start = n.span().Start
@@ -111,7 +109,7 @@ func rustInType(w *walker) bool { return w.parent() != nil && w.parent().Syntax 
 
 func rustRecord(w *walker, n, name, body node) {
 	if body.is("ordered_field_declaration_list") {
-		body = w.none() // fields without names are best shown as written
+		body = none // fields without names are best shown as written
 	}
 	d := rustItem(w, record.Type, n, name, body)
 	for _, member := range body.children() {
@@ -121,15 +119,15 @@ func rustRecord(w *walker, n, name, body node) {
 	}
 }
 
-// rustImpl names an impl block after its type, which so owns the functions.
+// rustImpl names an impl block after its type, so that the type owns its functions.
 func rustImpl(w *walker, n, body node) {
 	name := n.field("type")
 	for name.is("generic_type", "reference_type", "pointer_type", "scoped_type_identifier", "dynamic_type", "bounded_type") {
 		name = name.field("type").or(name.field("name")).or(name.field("trait")).or(name.child())
 	}
 	d := rustItem(w, record.Type, n, name, body)
-	d.Name = strings.Join(strings.Fields(d.Name), " ")
-	members := w.during(func() { w.members(d, body) })
+	d.Name = singleSpaced(d.Name)
+	members := w.members(d, body)
 	if count(members, record.Function) == 1 {
 		for _, member := range members {
 			member.Joined = true
@@ -142,8 +140,8 @@ func rustModule(w *walker, n, name, body node) {
 		w.addImport(n, name.text(), name.text())
 		return
 	}
-	if w.parent() == nil && n.ts.NextNamedSibling() == nil && len(w.decls) == count(w.decls, record.Import) {
-		w.each(body) // it merely wraps the file
+	if w.parent() == nil && !n.next().exists() && len(w.decls) == count(w.decls, record.Import) {
+		w.each(body) // The module only wraps the whole file.
 		return
 	}
 	d := rustItem(w, record.Type, n, name, body)

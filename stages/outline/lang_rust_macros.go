@@ -9,7 +9,7 @@ import (
 	"irisd/internal/record"
 )
 
-// rustItemWord spares the parser arguments that can hold no item.
+// rustItemWord matches the keywords of items. Arguments without one need not be parsed.
 var rustItemWord = regexp.MustCompile(`\b(fn|struct|enum|union|trait|type|impl|mod|use|const|static|macro_rules)\b`)
 
 // rustMacroCall looks through a call whose arguments are items. Any other is a
@@ -26,7 +26,7 @@ func rustMacroCall(w *walker, n, call node) {
 		}
 	})
 	if len(found) == 0 {
-		rustItem(w, record.Statement, n, w.none(), w.none())
+		rustItem(w, record.Statement, n, none, none)
 	}
 }
 

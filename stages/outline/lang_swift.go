@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/smacker/go-tree-sitter/swift"
@@ -38,20 +39,20 @@ func visitSwift(w *walker, n node) {
 		swiftAdd(w, record.Function, n, name, body).Joined = !body.exists()
 	case "init_declaration", "deinit_declaration", "subscript_declaration":
 		body = body.or(n.child("computed_property"))
-		d := swiftAdd(w, record.Function, n, w.none(), body)
-		d.Name, d.NameAt, d.Joined = strings.TrimSuffix(kind, "_declaration"), d.Head.Start, swiftInProtocol(w)
+		d := swiftAdd(w, record.Function, n, none, body)
+		d.Name = strings.TrimSuffix(kind, "_declaration")
+		d.NameAt = d.Head.Start
+		d.Joined = w.parentSyntax() == "protocol_declaration"
 	case "macro_declaration":
 		swiftAdd(w, record.Function, n, n.child("simple_identifier"), n.field("definition"))
 	case "typealias_declaration", "associatedtype_declaration":
-		swiftAdd(w, record.Type, n, name, w.none()).Joined = true
+		swiftAdd(w, record.Type, n, name, none).Joined = true
 	case "operator_declaration", "precedence_group_declaration":
-		w.add(record.Constant, n, n.child("custom_operator", "simple_identifier"), w.none())
+		w.add(record.Constant, n, n.child("custom_operator", "simple_identifier"), none)
 	case "property_declaration", "protocol_property_declaration":
 		swiftProperty(w, n)
 	case "enum_entry":
-		if parent := w.parent(); parent != nil {
-			parent.Fields = append(parent.Fields, texts(n.fields("name"))...)
-		}
+		w.addField(texts(n.fields("name"))...)
 	case "shebang_line":
 	default:
 		if w.parent() == nil && !strings.HasSuffix(kind, "identifier") {
@@ -63,20 +64,16 @@ func visitSwift(w *walker, n node) {
 // swiftAdd records a declaration, with its attributes left out of the signature.
 func swiftAdd(w *walker, kind record.Kind, n, name, body node) *rawDecl {
 	d := w.add(kind, n, name, body)
-	d.Name = name.unquoted() // as it is used: ".default"
+	d.Name = name.unquoted() // A name such as `default` is used without its backticks.
 	for _, modifier := range n.child("modifiers").children() {
 		if !modifier.is("attribute") {
 			break
 		}
-		// Its arguments are blank here, and so skipped with the space.
+		// prepareSwift has blanked its arguments, so skipping white space skips them too.
 		rest := n.tree.text[modifier.span().End:d.Whole.End]
 		d.Head.Start = d.Whole.End - len(strings.TrimLeft(rest, " \t\n"))
 	}
 	return d
-}
-
-func swiftInProtocol(w *walker) bool {
-	return w.parent() != nil && w.parent().Syntax == "protocol_declaration"
 }
 
 // swiftType records a type, or an extension under the name of its type.
@@ -87,9 +84,9 @@ func swiftType(w *walker, n, name, body node) {
 		}
 	}
 	d := swiftAdd(w, record.Type, n, name, body)
-	d.Name = strings.Join(strings.Fields(d.Name), " ")
+	d.Name = singleSpaced(d.Name)
 	d.Syntax = n.field("declaration_kind").text() + "_declaration"
-	members := w.during(func() { w.members(d, body) })
+	members := w.members(d, body)
 	if d.Syntax == "extension_declaration" && len(members) == 1 {
 		members[0].Joined = true
 	}
@@ -98,11 +95,9 @@ func swiftType(w *walker, n, name, body node) {
 // swiftProperty records a computed property as a function, a struct's stored
 // one as a field, and any other as data.
 func swiftProperty(w *walker, n node) {
-	computed, observers := n.field("computed_value"), n.child("willset_didset_block")
-	isShared := w.parent() == nil
-	for _, modifier := range n.child("modifiers").children() {
-		isShared = isShared || modifier.text() == "static"
-	}
+	computed := n.field("computed_value")
+	observers := n.child("willset_didset_block")
+	isShared := w.parent() == nil || slices.Contains(texts(n.child("modifiers").children()), "static")
 	for _, pattern := range n.fields("name") {
 		for _, name := range pattern.find("simple_identifier") {
 			switch {
@@ -111,7 +106,7 @@ func swiftProperty(w *walker, n node) {
 			case isShared && n.child("value_binding_pattern").text() == "let":
 				swiftAdd(w, record.Constant, n, name, observers).Joined = true
 			case !isShared && w.parent().Syntax == "struct_declaration":
-				w.parent().Fields = append(w.parent().Fields, name.text())
+				w.addField(name.text())
 			default:
 				swiftAdd(w, record.State, n, name, observers).Joined = !observers.exists()
 			}

@@ -18,7 +18,7 @@ var _ = register(&Language{
 	grammar:      typescript.GetLanguage,
 	masking:      secret.CodeWithJSX,
 	namespace:    "internal_module",
-	prepare:      jsPrepare,
+	prepare:      prepareJS,
 	visit:        visitTS,
 	conventional: jsConventional,
 	syntax:       jsSyntax(tsKeywords),
@@ -33,7 +33,7 @@ var _ = register(&Language{
 	grammar:      tsx.GetLanguage,
 	masking:      secret.CodeWithJSX,
 	namespace:    "internal_module",
-	prepare:      jsPrepare,
+	prepare:      prepareJS,
 	visit:        visitTS,
 	conventional: jsConventional,
 	syntax:       jsSyntax(tsKeywords),
@@ -48,21 +48,21 @@ func visitTS(w *walker, n node) {
 			w.wrap(n, n.child())
 		}
 	case "internal_module", "module":
-		d := w.add(record.Type, n, n.field("name"), n.field("body"))
+		d := w.addNamed(record.Type, n)
 		d.Name = n.field("name").unquoted()
 		w.members(d, n.field("body"))
 	case "function_signature":
-		w.add(record.Function, n, n.field("name"), w.none())
+		w.add(record.Function, n, n.field("name"), none)
 	case "interface_declaration":
 		tsShape(w, n, n.field("body"))
 	case "type_alias_declaration":
 		if value := n.field("value"); value.is("object_type") {
 			tsShape(w, n, value)
 		} else {
-			w.add(record.Type, n, n.field("name"), w.none())
+			w.add(record.Type, n, n.field("name"), none)
 		}
 	case "enum_declaration":
-		d := w.add(record.Type, n, n.field("name"), n.field("body"))
+		d := w.addNamed(record.Type, n)
 		for _, member := range n.field("body").children() {
 			d.Fields = append(d.Fields, member.field("name").or(member).text())
 		}

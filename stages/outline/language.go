@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -76,8 +77,9 @@ type Traits struct {
 
 var languages []*Language
 
-// register adds a language. Each language's file calls it once, for a
-// package variable, so that the list is whole before any init function runs.
+// register adds a language. It is called in the declaration of a variable,
+// because a child process starts to parse from an init function, and needs the
+// whole list by then.
 func register(l *Language) struct{} { //nolint:unparam // the result is what lets a variable's declaration call it
 	languages = append(languages, l)
 	return struct{}{}
@@ -125,27 +127,23 @@ func Detect(name string, head func() string) *Language {
 	}
 	extension := strings.ToLower(path.Ext(name))
 	if extension != "" {
-		if l := find(func(l *Language) bool { return l.claims != nil && l.claims(extension, head) }); l != nil {
-			return l
-		}
-		return find(func(l *Language) bool { return slices.Contains(l.extensions, extension) })
+		claimant := find(func(l *Language) bool { return l.claims != nil && l.claims(extension, head) })
+		return cmp.Or(claimant, find(func(l *Language) bool { return slices.Contains(l.extensions, extension) }))
 	}
 	program := interpreter(head())
 	return find(func(l *Language) bool { return slices.Contains(l.interpreters, program) })
 }
 
-// Lookup returns the language with the given key or, since keys change with
-// the outline's version, else one with the given name. It returns nil for none.
+// Lookup returns the language with the given key. A stored key may be that of an
+// older version, so it falls back on the name. It returns nil if neither is known.
 func Lookup(key record.Key, name string) *Language {
-	if l := find(func(l *Language) bool { return l.name == name && (l.Key() == key || l.ParserKey() == key) }); l != nil {
-		return l
-	}
-	return find(func(l *Language) bool { return l.name == name })
+	exact := find(func(l *Language) bool { return l.name == name && (l.Key() == key || l.ParserKey() == key) })
+	return cmp.Or(exact, named(name))
 }
 
 // TraitsOf returns the traits of the language with the given name, if there is one.
 func TraitsOf(name string) Traits {
-	if l := find(func(l *Language) bool { return l.name == name }); l != nil {
+	if l := named(name); l != nil {
 		return l.Traits
 	}
 	return Traits{}
@@ -162,6 +160,10 @@ func ExtensionsByName() map[string]string {
 		maps.Copy(extensions, l.aliases)
 	}
 	return extensions
+}
+
+func named(name string) *Language {
+	return find(func(l *Language) bool { return l.name == name })
 }
 
 func find(matches func(*Language) bool) *Language {
@@ -185,9 +187,3 @@ func interpreter(text string) string {
 	}
 	return ""
 }
-
-// The forms that most languages inherited from C.
-var (
-	cComments = []lex.Delimiters{{Open: "//"}, {Open: "/*", Close: "*/"}}
-	cStrings  = []lex.Delimiters{{Open: `"`, Close: `"`}, {Open: "'", Close: "'"}}
-)

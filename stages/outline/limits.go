@@ -10,7 +10,7 @@ import (
 )
 
 // The limits on a file. Each is far above what people write, and a file past
-// one is skipped. Package source limits the size, before a file is read.
+// one is skipped. Package stages limits the size, before a file is read.
 const (
 	maxLineLength   = 1 << 20
 	maxBrackets     = 2000 // open at once
@@ -22,8 +22,8 @@ const (
 // grow with the square of its file.
 const (
 	maxName = 1000 // bytes; each member repeats its owner's name
-	// maxSharers is how many declarations that begin on one line get the
-	// comments around it, and how many names in one declaration get its uses.
+	// Of the declarations that begin on one line, only the first maxSharers get the
+	// comments around it. Likewise, only so many names in "a, b, … = f()" get its uses.
 	maxSharers = 16
 )
 
@@ -49,13 +49,9 @@ func (f *File) checkText() error {
 		if t.Kind != lex.Operator {
 			continue
 		}
-		switch f.Text[t.Start] {
-		case '(', '[', '{':
-			if open++; open > maxBrackets {
-				return record.Skip(fmt.Sprintf("brackets nest deeper than the limit of %d", maxBrackets))
-			}
-		case ')', ']', '}':
-			open = max(0, open-1)
+		open = max(0, open+bracketStep(t.Text(f.Text)))
+		if open > maxBrackets {
+			return record.Skip(fmt.Sprintf("brackets nest deeper than the limit of %d", maxBrackets))
 		}
 	}
 	return nil

@@ -17,6 +17,9 @@ type node struct {
 	tree *tree
 }
 
+// none is the absent node.
+var none node
+
 type tree struct {
 	text   string
 	cursor *sitter.TreeCursor
@@ -49,9 +52,16 @@ func (n node) span() span {
 }
 
 func (n node) text() string {
+	if n.ts == nil {
+		return ""
+	}
 	s := n.span()
 	return n.tree.text[s.Start:s.End]
 }
+
+// next and previous return the named siblings of a node that exists.
+func (n node) next() node     { return node{n.ts.NextNamedSibling(), n.tree} }
+func (n node) previous() node { return node{n.ts.PrevNamedSibling(), n.tree} }
 
 func (n node) lines() int {
 	if n.ts == nil {
@@ -90,7 +100,18 @@ func (n node) fields(name string) []node {
 	return n.collect(func(c *sitter.TreeCursor) bool { return c.CurrentFieldName() == name && c.CurrentNode().IsNamed() })
 }
 
-// collect uses a cursor, because fetching children by index is quadratic.
+// hasKeyword reports whether one of n's children, named or not, is the word.
+func (n node) hasKeyword(word string) bool {
+	return slices.ContainsFunc(n.allChildren(), func(child node) bool { return child.text() == word })
+}
+
+// allChildren returns the children with keywords, punctuation and comments.
+func (n node) allChildren() []node {
+	return n.collect(func(*sitter.TreeCursor) bool { return true })
+}
+
+// collect returns the children that keep accepts. It uses a cursor, because
+// fetching children by index takes quadratic time.
 func (n node) collect(keep func(*sitter.TreeCursor) bool) []node {
 	if n.ts == nil {
 		return nil
@@ -114,7 +135,7 @@ func (n node) child(kinds ...string) node {
 			return c
 		}
 	}
-	return node{nil, n.tree}
+	return none
 }
 
 // find returns the outermost nodes of the kinds at or below n. It is meant for
@@ -150,7 +171,7 @@ func (n node) firstError() (offset int, found bool) {
 	}
 	for {
 		broken := n.collect(func(c *sitter.TreeCursor) bool {
-			// A stray character is an error that does not count as having one.
+			// For a stray character, IsError is true but HasError is not.
 			return c.CurrentNode().HasError() || c.CurrentNode().IsError()
 		})
 		if len(broken) == 0 {

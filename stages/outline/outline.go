@@ -3,13 +3,23 @@
 //
 // Source with syntax errors keeps what parses, and is marked partial.
 // Parsers run in child processes, so one that crashes or hangs fails one file.
-// This is the only package that imports tree-sitter; a language is one file.
+// This is the only package that imports tree-sitter.
+//
+// Parse takes these steps:
+//
+//	limits.go     refuses a text that is too extreme to parse
+//	extract.go    parses it in a child process; abridge.go cuts out bodies first
+//	walker.go     collects what the language's lang_NAME.go finds in the tree
+//	recovery.go   tries other readings of a text with syntax errors
+//	normalize.go  puts the declarations in order
+//	signature.go, comments.go, units.go and uses.go complete each declaration
 package outline
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 
 	"irisd/internal/record"
 	"irisd/internal/text/glob"
@@ -32,8 +42,8 @@ func (f *File) Traits() Traits { return f.language.Traits }
 // TokensFrom returns the tokens that begin at or after a byte offset.
 func (f *File) TokensFrom(offset int) []lex.Token { return f.Tokens[f.tokenAt(offset):] }
 
-// IsConventional reports whether the language gives a name a meaning that its
-// readers know, however little the word itself says.
+// IsConventional reports whether a name, such as "__init__" in Python, has a
+// meaning that every reader of the language knows.
 func (f *File) IsConventional(name string) bool {
 	return slices.ContainsFunc(f.language.conventional, func(pattern string) bool { return glob.MatchName(pattern, name) })
 }
@@ -70,13 +80,17 @@ func (f *File) complete(found *rawFile) {
 	for i := range found.Decls {
 		raw := &found.Decls[i]
 		f.Decls[i] = f.locate(raw)
-		if d := &f.Decls[i]; sharesHead(found.Decls, i-maxSharers, i) {
-			d.Signature, d.Head = f.Decls[i-1].Signature, f.Decls[i-1].Head
+		d := &f.Decls[i]
+		if sharesHead(found.Decls, i-maxSharers, i) {
+			// Computing it again for each of very many names would take quadratic time.
+			d.Signature = f.Decls[i-1].Signature
+			d.Head = f.Decls[i-1].Head
 		} else {
 			d.Signature, d.Head = f.signature(raw)
 		}
 	}
-	// The lexer may take a broken container's last members for a comment.
+	// A container must reach to its last member. In a broken file it may not yet,
+	// because the lexer has taken those members for a comment.
 	for i, parent := range slices.Backward(f.Parents()) {
 		if parent >= 0 {
 			container := &f.Decls[parent]
@@ -94,7 +108,8 @@ func (f *File) locate(raw *rawDecl) record.Decl {
 	d := record.Decl{Kind: raw.Kind, Syntax: raw.Syntax, Name: raw.Name, Owner: raw.Owner, Depth: raw.Depth}
 	d.Start, d.End = f.codeLines(raw.Whole)
 	d.Line = min(max(f.Index.At(raw.NameAt), d.Start), d.End)
-	d.Top, d.Bottom = d.Start, d.End
+	d.Top = d.Start
+	d.Bottom = d.End
 	return d
 }
 
@@ -109,7 +124,7 @@ func (f *File) codeLines(s span) (first, last int) {
 }
 
 // lastCode returns the index of the last token of code in s, or -1. A semicolon
-// at the start of a line is there to guard what follows it.
+// at the start of a line does not count, since it belongs to what follows it.
 func (f *File) lastCode(s span) int {
 	for i := f.tokenAt(s.End) - 1; i >= 0 && int(f.Tokens[i].End) > s.Start; i-- {
 		if t := f.Tokens[i]; t.Kind != lex.Comment && (t.Text(f.Text) != ";" || !f.beginsLine(i)) {
@@ -121,13 +136,5 @@ func (f *File) lastCode(s span) int {
 
 // tokenAt returns the index of the first token that begins at or after offset.
 func (f *File) tokenAt(offset int) int {
-	low, high := 0, len(f.Tokens)
-	for low < high {
-		if mid := (low + high) / 2; int(f.Tokens[mid].Start) < offset {
-			low = mid + 1
-		} else {
-			high = mid
-		}
-	}
-	return low
+	return sort.Search(len(f.Tokens), func(i int) bool { return int(f.Tokens[i].Start) >= offset })
 }

@@ -1,8 +1,13 @@
 package outline
 
-import "irisd/internal/record"
+import (
+	"strings"
 
-// A rawFile is all that is taken from the syntax tree.
+	"irisd/internal/record"
+)
+
+// A rawFile is all that is taken from the syntax tree. A child process sends it
+// back to the parent, which makes the outline from it.
 type rawFile struct {
 	Package   string
 	Docstring span
@@ -31,9 +36,9 @@ type rawDecl struct {
 	// "const ( … )". Its declarations are joined, and share its lines.
 	Group span
 
-	// Prefix and Fields complete the signature: the keyword of a group, and the
-	// names of a record's fields.
+	// Prefix goes before the signature. It is the keyword of a group, for example.
 	Prefix string
+	// Fields are the names of a record's fields, which go after the signature.
 	Fields []string
 	// Binds lists the names that an import brings into the file.
 	Binds []string
@@ -56,8 +61,31 @@ func (s *span) move(to func(offset int) int) {
 	}
 }
 
-// sharesHead reports whether declarations a and b, if there are such, are names
-// that were declared together, as in "a, b = f()".
+// skipAnnotations begins the signature after the annotations, of the given
+// kinds, that come first among the children of modifiers.
+func (d *rawDecl) skipAnnotations(modifiers node, kinds ...string) {
+	for _, c := range modifiers.allChildren() {
+		if c.is(kinds...) {
+			d.Head.Start = c.span().End
+		} else if !strings.HasSuffix(c.kind(), "comment") {
+			return
+		}
+	}
+}
+
+// extendToMark moves the start of a declaration back to the first mark in the
+// white space before it. A prepare function leaves such a mark where it has
+// hidden the real start.
+func (d *rawDecl) extendToMark(text, mark string) {
+	before := text[:d.Whole.Start]
+	gap := len(strings.TrimRight(before, " \t\n"+mark))
+	if i := strings.Index(before[gap:], mark); i >= 0 {
+		d.Whole.Start = gap + i
+	}
+}
+
+// sharesHead reports whether declarations a and b both exist and were declared
+// together, as in "a, b = f()".
 func sharesHead(decls []rawDecl, a, b int) bool {
 	return a >= 0 && b < len(decls) && decls[a].Head == decls[b].Head
 }

@@ -8,8 +8,8 @@ import (
 	"irisd/internal/text/lex"
 )
 
-// The lengths, in bytes, at which a signature is cut. A value says less than a
-// list of parameters, and the name always comes before either.
+// A signature is cut at maxSignature bytes, and lists at most maxFields fields.
+// The value of a variable says less than parameters do, so it is cut sooner.
 const (
 	maxSignature = 240
 	maxValue     = 100
@@ -25,7 +25,8 @@ func (f *File) signature(raw *rawDecl) (string, record.Range) {
 	}
 	line := []byte(oneLine(raw.Prefix, maxValue))
 	first := f.Index.At(raw.Head.Start)
-	last, end := first, raw.Head.Start
+	last := first
+	end := raw.Head.Start
 	for _, t := range f.TokensFrom(raw.Head.Start) {
 		if int(t.Start) >= raw.Head.End {
 			break
@@ -48,7 +49,7 @@ func (f *File) signature(raw *rawDecl) (string, record.Range) {
 	signature := strings.TrimRight(string(line), " ;:{=")
 	if len(raw.Fields) > 0 {
 		shown := raw.Fields[:min(len(raw.Fields), maxFields)]
-		signature += "{" + strings.Join(strings.Fields(strings.Join(shown, "; ")), " ")
+		signature += "{" + singleSpaced(strings.Join(shown, "; "))
 		if len(shown) < len(raw.Fields) {
 			signature += "; …"
 		}
@@ -75,13 +76,17 @@ func appendToken(line []byte, text, gap string) []byte {
 	return append(append(line, ' '), text...)
 }
 
-// shorten cuts text to limit bytes. It marks the cut, or one made before.
+func singleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// shorten cuts text to limit bytes, and ends it with "…" if it did so or if the
+// caller says that it is already cut.
 func shorten(text string, limit int, cut bool) string {
 	if len(text) > limit {
 		for limit > 0 && !utf8.RuneStart(text[limit]) {
 			limit--
 		}
-		text, cut = text[:limit], true
+		text = text[:limit]
+		cut = true
 	}
 	if cut {
 		return text + "…"

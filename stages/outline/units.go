@@ -2,10 +2,12 @@ package outline
 
 import "irisd/internal/record"
 
-// numberUnits gives each declaration its unit. Blocks are made of whole lines,
-// so declarations that share a line must share a unit; those that make no
-// sense apart do too, which also shortens the model's view.
+// numberUnits groups the declarations into units, which are the smallest pieces
+// that a block can be made of. Blocks are made of whole lines, so declarations
+// that share a line must share a unit. Those that make no sense apart share one
+// too, which also shortens the model's view.
 func (f *File) numberUnits(raw []rawDecl) {
+	// This is a union-find, in which the first declaration of a unit leads it.
 	leader := make([]int, len(f.Decls))
 	find := func(i int) int {
 		for leader[i] != i {
@@ -22,8 +24,8 @@ func (f *File) numberUnits(raw []rawDecl) {
 	}
 
 	parents := f.Parents()
-	var closed []int // earlier declarations that are not around the next
-	previous := -1   // the last declaration that is no import
+	var closed []int // declarations that have ended, but may share a line with the next
+	previous := -1   // the last declaration that is not an import
 	for i := range f.Decls {
 		leader[i] = i
 		d := &f.Decls[i]
@@ -36,7 +38,7 @@ func (f *File) numberUnits(raw []rawDecl) {
 				join(around, i)
 			}
 		}
-		// Every declaration that has just ended, from the innermost outwards.
+		// Go through the declarations that have just ended, from the innermost outwards.
 		for ended := previous; ended > parent; ended = parents[ended] {
 			closed = append(closed, ended)
 			inOneGroup := raw[i].Group != span{} && raw[i].Group == raw[ended].Group
@@ -44,16 +46,19 @@ func (f *File) numberUnits(raw []rawDecl) {
 				join(ended, i)
 			}
 		}
-		// Those that reach down to d join it, and the lowest then stands for all.
+		// Those whose lines reach down to d join it. They are then one unit, so only
+		// the one that reaches lowest needs to be remembered.
 		lowest := -1
 		for _, other := range closed {
 			if bottom := f.Decls[other].Bottom; bottom >= d.Top {
-				if join(other, i); lowest < 0 || bottom > f.Decls[lowest].Bottom {
+				join(other, i)
+				if lowest < 0 || bottom > f.Decls[lowest].Bottom {
 					lowest = other
 				}
 			}
 		}
-		if closed = closed[:0]; lowest >= 0 {
+		closed = closed[:0]
+		if lowest >= 0 {
 			closed = append(closed, lowest)
 		}
 		previous = i

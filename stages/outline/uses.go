@@ -7,8 +7,7 @@ import (
 	"irisd/internal/text/lex"
 )
 
-// maxNamesakes is how many declarations may share a name before a mention of
-// it stops saying which is meant.
+// maxNamesakes is how many declarations of one name a mention can be taken to use.
 const maxNamesakes = 3
 
 // A resolver matches words to declarations. It goes by names alone, so a local
@@ -19,16 +18,17 @@ type resolver struct {
 	named   map[string]*namesakes
 }
 
+// namesakes are the indices of the declarations that have one name.
 type namesakes struct {
 	imports []int
 	free    []int            // reached by the bare name
 	owned   map[string][]int // by owner
-	members []int            // reached through a dot: no function's variable
+	members []int            // reached through a dot, which a function's variables are not
 }
 
 // resolveUses fills in what each declaration mentions.
 func (f *File) resolveUses(raw []rawDecl) {
-	r := resolver{f, f.Parents(), make(map[string]*namesakes, len(raw))}
+	r := resolver{File: f, parents: f.Parents(), named: make(map[string]*namesakes, len(raw))}
 	for i := range raw {
 		r.declare(i, &raw[i])
 	}
@@ -52,7 +52,9 @@ func (f *File) resolveUses(raw []rawDecl) {
 		if len(open) == 0 {
 			continue
 		}
-		if user := open[len(open)-1]; raw[user].Kind != record.Import && (at != raw[user].NameAt || raw[user].Name == "") {
+		user := open[len(open)-1]
+		isOwnName := at == raw[user].NameAt && raw[user].Name != ""
+		if raw[user].Kind != record.Import && !isOwnName {
 			f.Decls[user].Uses = append(f.Decls[user].Uses, r.resolve(t, user, names)...)
 		}
 	}
@@ -78,20 +80,20 @@ func (r *resolver) declare(i int, d *rawDecl) {
 	case d.Kind == record.Import:
 		for _, name := range d.Binds {
 			names := entry(name)
-			names.imports = few(names.imports, i)
+			names.imports = appendNamesake(names.imports, i)
 		}
 	case d.Name == "" || d.Name == "_" || d.Name == d.Owner: // a constructor's name means its type
 	case d.Owner == "":
 		names := entry(d.Name)
-		names.free = few(names.free, i)
+		names.free = appendNamesake(names.free, i)
 	default:
 		names := entry(d.Name)
 		if names.owned == nil {
 			names.owned = map[string][]int{}
 		}
-		names.owned[d.Owner] = few(names.owned[d.Owner], i)
+		names.owned[d.Owner] = appendNamesake(names.owned[d.Owner], i)
 		if !r.isLocal(i) {
-			names.members = few(names.members, i)
+			names.members = appendNamesake(names.members, i)
 		}
 	}
 }
@@ -102,15 +104,15 @@ func (r *resolver) isLocal(i int) bool {
 	return parent >= 0 && r.Decls[i].Kind != record.Function && r.Decls[parent].Kind == record.Function
 }
 
-// few appends to a list of namesakes that is not yet full.
-func few(list []int, i int) []int {
+// appendNamesake appends to a list, unless it is full.
+func appendNamesake(list []int, i int) []int {
 	if len(list) == maxNamesakes {
 		return list
 	}
 	return append(list, i)
 }
 
-// resolve returns what the token means where the declaration user has it.
+// resolve returns the declarations that a token inside the declaration user refers to.
 func (r *resolver) resolve(token, user int, names *namesakes) []int {
 	if before := r.word(token - 1); before != r.language.notSelector && slices.Contains([]string{".", "?.", "->", "::"}, before) {
 		return r.member(r.word(token-2), user, names)
@@ -136,7 +138,7 @@ func (r *resolver) member(receiver string, user int, names *namesakes) []int {
 	if own := names.owned[receiver]; own != nil {
 		return own
 	}
-	if receiver == "std" { // which a C++ header fills
+	if receiver == "std" { // In C++, these names come from the included headers.
 		return names.imports
 	}
 	if outer := r.named[receiver]; outer != nil && outer.imports != nil {
@@ -156,11 +158,10 @@ func (r *resolver) member(receiver string, user int, names *namesakes) []int {
 	return names.members
 }
 
-// reaches reports whether a member is likely to be the receiver's. Any object
-// may have a field called "name", but a method's name is more telling.
+// reaches reports whether a member is likely to be the receiver's. Through an
+// unknown receiver only methods count, since any object may have a field "name".
 func (r *resolver) reaches(receiver string, member int) bool {
-	switch receiver {
-	case "this", "self", "cls", "Self", "static", "$this", "super":
+	if slices.Contains([]string{"this", "self", "cls", "Self", "static", "$this", "super"}, receiver) {
 		return !r.isLocal(member)
 	}
 	return r.Decls[member].Kind == record.Function

@@ -1,14 +1,16 @@
 package outline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"irisd/internal/record"
 )
 
-// A function that defines several others has concerns of its own, and so has
-// members, if it is mostly made of them and not short, or if it is long.
+// The functions inside a function are listed only if it is a factory. That is a
+// function of factoryLines or more that is mostly made of others, or one of
+// longLines or more that has several.
 const (
 	factoryLines = 20
 	longLines    = 80
@@ -44,7 +46,8 @@ func (w *walker) each(n node) {
 // no body, the whole of n is shown as far as it fits.
 func (w *walker) add(kind record.Kind, n, name, body node) *rawDecl {
 	d := &rawDecl{Kind: kind, Syntax: n.kind(), Name: name.text(), Depth: len(w.around), Whole: n.span()}
-	d.Head, d.NameAt = d.Whole, d.Whole.Start
+	d.Head = d.Whole
+	d.NameAt = d.Whole.Start
 	if name.exists() {
 		d.NameAt = name.span().Start
 	}
@@ -58,19 +61,33 @@ func (w *walker) add(kind record.Kind, n, name, body node) *rawDecl {
 	return d
 }
 
+// addNamed is add for a node that has the fields "name" and "body".
+func (w *walker) addNamed(kind record.Kind, n node) *rawDecl {
+	return w.add(kind, n, n.field("name"), n.field("body"))
+}
+
+// addField adds to the fields in the signature of the innermost container.
+func (w *walker) addField(names ...string) {
+	if parent := w.parent(); parent != nil {
+		parent.Fields = append(parent.Fields, names...)
+	}
+}
+
 // addImport records n as an import of module that binds the given names.
 func (w *walker) addImport(n node, module string, binds ...string) *rawDecl {
-	d := w.add(record.Import, n, w.none(), w.none())
-	d.Name, d.Owner, d.Binds = module, "", binds
+	s := n.span()
+	d := &rawDecl{Kind: record.Import, Syntax: n.kind(), Name: module, Binds: binds, Depth: len(w.around), Whole: s, Head: s, NameAt: s.Start}
+	w.decls = append(w.decls, d)
 	return d
 }
 
 // addStatement records n as code that declares nothing.
 func (w *walker) addStatement(n node) *rawDecl {
-	return w.add(record.Statement, n, w.none(), w.none())
+	return w.add(record.Statement, n, none, none)
 }
 
-func (w *walker) none() node { return node{nil, w.root.tree} }
+// setPackage records the file's package or namespace. The first one counts.
+func (w *walker) setPackage(name node) { w.file.Package = cmp.Or(w.file.Package, name.text()) }
 
 // parent returns the innermost container being visited, or nil.
 func (w *walker) parent() *rawDecl {
@@ -80,14 +97,24 @@ func (w *walker) parent() *rawDecl {
 	return w.around[len(w.around)-1]
 }
 
+// parentSyntax returns the kind of syntax node of the innermost container, or "".
+func (w *walker) parentSyntax() string {
+	if parent := w.parent(); parent != nil {
+		return parent.Syntax
+	}
+	return ""
+}
+
 // inside reports whether the innermost container is of one of the kinds.
 func (w *walker) inside(kinds ...record.Kind) bool {
 	return w.parent() != nil && slices.Contains(kinds, w.parent().Kind)
 }
 
-// members visits the children of body as members of d.
-func (w *walker) members(d *rawDecl, body node) {
+// members visits the children of body as members of d, and returns what it found.
+func (w *walker) members(d *rawDecl, body node) []*rawDecl {
+	before := len(w.decls)
 	w.within(d, func() { w.each(body) })
+	return w.decls[before:]
 }
 
 // within runs visit, and makes what it finds members of d.
@@ -97,26 +124,28 @@ func (w *walker) within(d *rawDecl, visit func()) {
 	w.around = w.around[:len(w.around)-1]
 }
 
-// factory lists the members of a function if it is a large one made of others.
-func (w *walker) factory(d *rawDecl, body node) {
+// factoryMembers records the members of function d if it is a factory.
+func (w *walker) factoryMembers(d *rawDecl, body node) {
 	if body.lines() < factoryLines {
 		return
 	}
-	found := w.during(func() { w.members(d, body) })
-	inner, covered := 0, 0
+	isData := func(m *rawDecl) bool { return m.Kind == record.State || m.Kind == record.Constant }
+	found := w.members(d, body)
+	var inner, covered int
 	for _, m := range found {
-		if m.Depth == d.Depth+1 && m.Kind != record.State && m.Kind != record.Constant && m.Kind != record.Import {
-			inner, covered = inner+1, covered+m.Whole.End-m.Whole.Start
+		if m.Depth == d.Depth+1 && !isData(m) && m.Kind != record.Import {
+			inner++
+			covered += m.Whole.End - m.Whole.Start
 		}
 	}
 	if inner < 2 || body.lines() < longLines && 2*covered < len(body.text()) {
 		w.discard(found)
 	} else if d.Depth > 0 || d.Kind == record.Statement {
-		// This far in, a variable is a detail and no state of the file.
+		// The plain variables of a nested function or a callback are too local to list.
 		w.discard(found)
 		for i, m := range found {
 			hasMembers := i+1 < len(found) && found[i+1].Depth > m.Depth
-			if hasMembers || m.Depth > d.Depth+1 || m.Kind != record.State && m.Kind != record.Constant {
+			if hasMembers || m.Depth > d.Depth+1 || !isData(m) {
 				w.decls = append(w.decls, m)
 			}
 		}
@@ -146,9 +175,9 @@ func stretch(found []*rawDecl, outer node) {
 	if len(found) == 0 {
 		return
 	}
-	first, last, s := found[0], found[len(found)-1], outer.span()
-	first.Whole.Start = min(first.Whole.Start, s.Start)
-	last.Whole.End = max(last.Whole.End, s.End)
+	first, last := found[0], found[len(found)-1]
+	first.Whole.Start = min(first.Whole.Start, outer.span().Start)
+	last.Whole.End = max(last.Whole.End, outer.span().End)
 }
 
 // outermost drops the members from declarations that were just found.
@@ -165,6 +194,9 @@ func count(decls []*rawDecl, kinds ...record.Kind) int {
 	}
 	return n
 }
+
+// hasDefinition reports whether one of the declarations is a function or a type.
+func hasDefinition(decls []*rawDecl) bool { return count(decls, record.Function, record.Type) > 0 }
 
 // dataKind tells constants from state by the convention of capital letters.
 func dataKind(name string) record.Kind {

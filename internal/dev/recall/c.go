@@ -7,11 +7,6 @@ import (
 	"irisd/internal/text/lex"
 )
 
-func init() {
-	oracles["c"] = oracle{ctags("C", "function prototype", "struct union enum typedef", "--kinds-C=+p"), cMistake}
-	oracles["cpp"] = oracle{ctags("C++", "function prototype", "class struct union enum typedef", "--kinds-C++=+p"), cMistake}
-}
-
 var (
 	cMacroName = regexp.MustCompile(`^(_*[A-Z][A-Z0-9_]+|\w+_[A-Z]{4,}|[A-Z]{2,}_[A-Z]{2,}_\w+)$`)
 	// cAssertion matches the start of an assertion.
@@ -34,7 +29,8 @@ func cMistake(t tag, text string) string {
 	lines := lex.SplitLines(text)
 	before, after, _ := strings.Cut(lines.Text(t.Line, t.Line), t.Name)
 	above := strings.TrimSpace(lines.Text(max(1, t.Line-1), max(1, t.Line-1)))
-	hasNoType := strings.TrimSpace(before) == "" && (above == "" || strings.ContainsAny(above[len(above)-1:], ";{}):/") || strings.ContainsAny(above[:1], "/#"))
+	noTypeAbove := above == "" || strings.ContainsAny(above[len(above)-1:], ";{}):/") || strings.ContainsAny(above[:1], "/#")
+	hasNoType := noTypeAbove && strings.TrimSpace(before) == ""
 	statement, _, _ := strings.Cut(text[lines.Start(t.Line):], ";")
 	switch {
 	case t.Kind == "prototype" && strings.Contains(statement, "-> "+t.Name+"<"):

@@ -5,10 +5,6 @@ import (
 	"strings"
 )
 
-func init() {
-	oracles["csharp"] = oracle{ctags("C#", "method property", "class interface enum struct"), csharpMistake}
-}
-
 var csharpConstraint = regexp.MustCompile(`\bwhere \w+ ?:.*`)
 
 func csharpMistake(t tag, text string) string {

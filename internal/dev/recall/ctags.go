@@ -32,7 +32,8 @@ func ctags(language, functionKinds, typeKinds string, options ...string) func([]
 			if isLocal || !isFunction && !slices.Contains(types, t.Kind) {
 				continue
 			}
-			if tags = append(tags, t.tag); isFunction {
+			tags = append(tags, t.tag)
+			if isFunction {
 				body = tag{Path: t.Path, Line: t.End}
 			}
 		}

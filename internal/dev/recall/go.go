@@ -8,8 +8,6 @@ import (
 	"irisd/internal/record"
 )
 
-func init() { oracles["go"] = oracle{tags: goTags} }
-
 // goTags lists functions, types and the methods of interfaces, by go/ast.
 func goTags(paths []string) ([]tag, error) {
 	var tags []tag

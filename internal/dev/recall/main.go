@@ -11,6 +11,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,17 +33,6 @@ type tag struct {
 
 // rejected is the Kind of a tag that says that the tool cannot parse the file.
 const rejected = "rejected"
-
-// An oracle lists the definitions in files of one language.
-type oracle struct {
-	tags func(paths []string) ([]tag, error)
-	// mistake, if set, names the tool's known mistake that a tag is, or
-	// returns "". It is given the file's text, and never irisd's outline.
-	mistake func(t tag, text string) string
-}
-
-// oracles is filled in by one file for each tool or group of languages.
-var oracles = map[string]oracle{}
 
 var verbose = flag.Bool("v", false, "list each definition that is missed, set aside or of another range, and each partial file")
 
@@ -66,11 +56,7 @@ func measure(language string, o oracle, folder string) error {
 	if err != nil {
 		return err
 	}
-	var paths []string
-	for path := range files {
-		paths = append(paths, path)
-	}
-	slices.Sort(paths)
+	paths := slices.Sorted(maps.Keys(files))
 	tags, err := o.tags(paths)
 	if err != nil {
 		return err
@@ -105,10 +91,12 @@ func measure(language string, o oracle, folder string) error {
 				verdict = "set aside, " + o.mistake(t, f.Text)
 				setAside++
 			case slices.ContainsFunc(parsed.Decls, t.matches):
-				if found++; t.Range == (record.Range{}) {
+				found++
+				if t.Range == (record.Range{}) {
 					continue
 				}
-				if ranges++; slices.ContainsFunc(parsed.Decls, t.agrees) {
+				ranges++
+				if slices.ContainsFunc(parsed.Decls, t.agrees) {
 					agreed++
 					continue
 				}
@@ -135,10 +123,12 @@ func (t tag) matches(d record.Decl) bool {
 	return d.Kind != record.Import && d.Start <= t.Line && t.Line <= d.End && bare(d.Name) == bare(t.Name)
 }
 
+// agrees reports whether d is the tag's definition and has its range too.
 func (t tag) agrees(d record.Decl) bool {
 	return t.Range == record.Range{d.Start, d.End} && t.matches(d)
 }
 
+// bare strips the qualifiers and spaces from a name.
 func bare(name string) string {
 	return strings.ReplaceAll(name[strings.LastIndexAny(name, `.:\`)+1:], " ", "")
 }

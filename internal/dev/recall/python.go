@@ -1,13 +1,5 @@
 package main
 
-import "os/exec"
-
-func init() {
-	oracles["python"] = oracle{tags: func(paths []string) ([]tag, error) {
-		return decodeOutput[tag](exec.Command("python3", "-W", "ignore", "-c", pythonScript), paths)
-	}}
-}
-
 // pythonScript lists functions and classes, by Python's own ast module.
 const pythonScript = `
 import ast, json, sys

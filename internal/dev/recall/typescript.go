@@ -1,14 +1,5 @@
 package main
 
-import "os/exec"
-
-func init() {
-	compiler := oracle{tags: func(paths []string) ([]tag, error) {
-		return decodeOutput[tag](exec.Command("node", "-e", typescriptScript), paths)
-	}}
-	oracles["javascript"], oracles["typescript"] = compiler, compiler
-}
-
 // typescriptScript lists named functions, methods and types, by TypeScript's
 // compiler, which NODE_PATH must lead to. A variable or a property whose value
 // is a function or a class counts. The methods of an object literal count where

@@ -26,17 +26,22 @@ func (s *scanner) openHeredoc(form Delimiters) bool {
 
 // heredocBodies scans the text of each heredoc that the last line opened.
 func (s *scanner) heredocBodies() {
-	src, forms := s.src, s.heredocs
+	src := s.src
+	forms := s.heredocs
 	for i, form := range forms {
 		if i > 0 {
 			s.at = min(s.at+1, len(src))
 		}
-		// The body is a string without quotes, in a source that ends with it.
-		s.src, s.heredocs = src[:heredocEnd(src, s.at, form.Close)], nil
-		form.Open, form.Close, form.Multiline = "", "", true
+		// Scan the body as a string with no delimiters, by ending the source where it ends.
+		s.src = src[:heredocEnd(src, s.at, form.Close)]
+		s.heredocs = nil
+		form.Open = ""
+		form.Close = ""
+		form.Multiline = true
 		s.quoted(&opener{form, String})
 	}
-	s.src, s.heredocs = src, nil
+	s.src = src
+	s.heredocs = nil
 }
 
 // heredocEnd returns the end of the first line from at that holds only word.
@@ -50,10 +55,11 @@ func heredocEnd(src string, at int, word string) int {
 	}
 }
 
-// heredocAt describes the heredoc that rest opens, given where its word, bare
-// or quoted, begins.
-func heredocAt(rest string, start int, isBare func(byte) bool) Delimiters {
-	quote, end := byteAt(rest, start), start
+// HeredocAt describes the heredoc that rest opens, for a Syntax's Literal. Its
+// closing word begins at start, and is quoted or made of bytes that isBare accepts.
+func HeredocAt(rest string, start int, isBare func(byte) bool) Delimiters {
+	quote := ByteAt(rest, start)
+	end := start
 	if quote == '"' || quote == '\'' || quote == '`' {
 		word, _, closed := strings.Cut(rest[start+1:min(len(rest), start+maxQuotedWord)], rest[start:start+1])
 		if !closed || word == "" {

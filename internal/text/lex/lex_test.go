@@ -54,17 +54,15 @@ func FuzzTokensCoverTheSource(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, src string) {
-		for _, lexer := range []*Lexer{sample, ruby, shell} {
-			at := int32(0)
-			for _, token := range append(lexer.Tokens(src), Token{Start: int32(len(src)), End: int32(len(src)) + 1}) {
-				if token.Start < at || token.End <= token.Start {
-					t.Fatalf("%+v is empty, or overlaps the token before", token)
-				}
-				if gap := src[at:token.Start]; strings.ContainsFunc(gap, func(r rune) bool { return r > ' ' }) {
-					t.Fatalf("%q is in no token", gap)
-				}
-				at = token.End
+		at := int32(0)
+		for _, token := range append(sample.Tokens(src), Token{Start: int32(len(src)), End: int32(len(src)) + 1}) {
+			if token.Start < at || token.End <= token.Start {
+				t.Fatalf("%+v is empty, or overlaps the token before", token)
 			}
+			if gap := src[at:token.Start]; strings.ContainsFunc(gap, func(r rune) bool { return r > ' ' }) {
+				t.Fatalf("%q is in no token", gap)
+			}
+			at = token.End
 		}
 	})
 }

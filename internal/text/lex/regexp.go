@@ -32,6 +32,7 @@ func SlashRegexp(src string, at int, before []Token) (int, Kind) {
 	return 0, 0
 }
 
+// endsValue reports whether the last token of code can end a value, so that a slash would divide.
 func endsValue(src string, before []Token) bool {
 	// A long run of comments is not worth searching.
 	for i := len(before) - 1; i >= max(0, len(before)-16); i-- {

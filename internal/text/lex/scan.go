@@ -23,18 +23,18 @@ type scanner struct {
 	at     int
 	tokens []Token
 	depth  int
-	// A quote that its line does not close is an apostrophe in prose, as in
-	// JSX. Remembering the search keeps a line full of them linear.
+	// A quote that its line does not close is an apostrophe in prose, as in JSX.
+	// The failed search is remembered, or a line full of them would take quadratic time.
 	strayQuote string
 	strayUntil int
 
 	heredocs []Delimiters   // opened on this line
-	lastLine map[string]int // where each line last occurs, once a heredoc asks
+	lastLine map[string]int // the last offset of each distinct line; made at the first heredoc
 }
 
 func (s *scanner) emit(start, end int, kind Kind) {
 	if start < end {
-		s.tokens = append(s.tokens, Token{int32(start), int32(end), kind})
+		s.tokens = append(s.tokens, Token{Start: int32(start), End: int32(end), Kind: kind})
 	}
 	s.at = end
 }
@@ -55,7 +55,8 @@ func (s *scanner) code(inside *opener) {
 			if c == '\n' && inside != nil && !inside.Multiline {
 				return
 			}
-			if s.at++; c == '\n' && len(s.heredocs) > 0 {
+			s.at++
+			if c == '\n' && len(s.heredocs) > 0 {
 				s.heredocBodies()
 			}
 			continue
@@ -64,7 +65,8 @@ func (s *scanner) code(inside *opener) {
 		case opening:
 			brackets++
 		case closing:
-			if brackets--; brackets < 0 {
+			brackets--
+			if brackets < 0 {
 				return
 			}
 		}
@@ -72,6 +74,7 @@ func (s *scanner) code(inside *opener) {
 	}
 }
 
+// token scans one token that begins with c. Inside is the string around it, if any.
 func (s *scanner) token(c byte, inside *opener) {
 	start := s.at
 	if s.special[c] && s.specialToken() {
@@ -99,8 +102,8 @@ func (s *scanner) token(c byte, inside *opener) {
 		for end < len(s.src) && s.word[s.src[end]] {
 			end++
 		}
-		if s.wordEnd != nil {
-			end = s.wordEnd(s.src, start, end)
+		if s.syntax.WordEnd != nil {
+			end = s.syntax.WordEnd(s.src, start, end)
 		}
 		kind := Identifier
 		if slices.Contains(s.keywords[c], s.src[start:end]) && !s.afterDot() {
@@ -114,16 +117,16 @@ func (s *scanner) token(c byte, inside *opener) {
 
 // specialToken scans what the language's own functions recognise, if anything.
 func (s *scanner) specialToken() bool {
-	if s.match != nil {
-		if end, kind := s.match(s.src, s.at, s.tokens); end > s.at {
+	if s.syntax.Special != nil {
+		if end, kind := s.syntax.Special(s.src, s.at, s.tokens); end > s.at {
 			s.emit(s.at, end, kind)
 			return true
 		}
 	}
-	if s.literal == nil {
+	if s.syntax.Literal == nil {
 		return false
 	}
-	switch form := s.literal(s.src, s.at, s.tokens); {
+	switch form := s.syntax.Literal(s.src, s.at, s.tokens); {
 	case form.Open == "":
 		return false
 	case form.Heredoc:
@@ -151,7 +154,8 @@ func commentEnd(src string, start int, o *opener) int {
 		switch {
 		case src[i] == o.Close[0] && strings.HasPrefix(src[i:], o.Close):
 			i += len(o.Close) - 1
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		case o.Nests && strings.HasPrefix(src[i:], o.Open):
@@ -168,11 +172,14 @@ func (s *scanner) quoted(o *opener) bool {
 	if start < s.strayUntil && o.Open == s.strayQuote {
 		return false
 	}
-	piece, i, nested := start, start+len(o.Open), 0
+	piece := start
+	i := start + len(o.Open)
+	nested := 0
 	for i < len(s.src) && (o.Multiline || s.src[i] != '\n') {
 		switch c := s.src[i]; {
 		case o.Close != "" && c == o.Close[0] && strings.HasPrefix(s.src[i:], o.Close):
-			if i += len(o.Close); nested == 0 {
+			i += len(o.Close)
+			if nested == 0 {
 				s.emit(piece, i, String)
 				return true
 			}
@@ -195,10 +202,11 @@ func (s *scanner) quoted(o *opener) bool {
 				i++ // the hole's bracket is not the string's
 			}
 		case c == '$' && o.Variables:
-			name := variableAt(s.src, i)
-			if i++; name.Start < name.End {
-				s.emit(piece, int(name.Start), String)
-				s.emit(int(name.Start), int(name.End), Identifier)
+			nameStart, nameEnd := variableAt(s.src, i)
+			i++
+			if nameStart < nameEnd {
+				s.emit(piece, nameStart, String)
+				s.emit(nameStart, nameEnd, Identifier)
 				piece, i = s.at, s.at
 			}
 		case c == '\\' && !o.Raw && (len(o.Hole) != 1 || !strings.HasPrefix(s.src[i+1:], o.Hole)):
@@ -208,7 +216,8 @@ func (s *scanner) quoted(o *opener) bool {
 		}
 	}
 	if piece == start && !o.Multiline {
-		s.strayQuote, s.strayUntil = o.Open, i
+		s.strayQuote = o.Open
+		s.strayUntil = i
 		return false
 	}
 	s.emit(piece, i, String)
@@ -216,19 +225,19 @@ func (s *scanner) quoted(o *opener) bool {
 }
 
 // variableAt returns the name, which may be empty, after the "$" at src[at].
-func variableAt(src string, at int) Token {
-	start := at + 1
+func variableAt(src string, at int) (start, end int) {
+	start = at + 1
 	for _, prefix := range []string{"{#", "{!", "{"} {
 		if strings.HasPrefix(src[start:], prefix) {
 			start += len(prefix)
 			break
 		}
 	}
-	end := start
-	for end < len(src) && IsWordByte(src[end]) && !isDigit(src[start]) {
+	end = start
+	for IsWordByte(ByteAt(src, end)) && !isDigit(src[start]) {
 		end++
 	}
-	return Token{int32(start), int32(end), Identifier}
+	return start, end
 }
 
 func numberEnd(src string, start int) int {

@@ -51,9 +51,9 @@ type Syntax struct {
 	// wherever a token begins with one of SpecialBytes.
 	Special      Matcher
 	SpecialBytes string
-	// Literal is tried after Special, at the same bytes. It describes the string
-	// that begins at src[at], if its delimiters are of its author's choosing or
-	// depend on what came before, and otherwise returns no Open.
+	// Literal is tried after Special, at the same bytes. It is for strings whose
+	// delimiters no table can list, such as heredocs. It describes the string that
+	// begins at src[at], or returns an empty Open if none does.
 	Literal func(src string, at int, before []Token) Delimiters
 }
 
@@ -65,15 +65,15 @@ type Matcher func(src string, at int, before []Token) (end int, kind Kind)
 type Delimiters struct {
 	// A comment without Close runs to the end of its line.
 	Open, Close string
-	// Nests lets a comment hold others of its form, and a string pairs of the
-	// brackets that enclose it.
+	// Nests lets a comment hold others of its form. It lets a string such as
+	// %(a (b) c) hold pairs of the brackets that enclose it.
 	Nests bool
 	// Raw makes a backslash an ordinary character in a string.
 	Raw bool
 	// Multiline lets a string hold line ends.
 	Multiline bool
-	// Hole opens code inside a string, up to the match of the bracket that it
-	// ends with. A Hole of one character stands for itself when doubled.
+	// Hole opens an interpolation, such as "${". The code in the hole runs up to
+	// the matching bracket. A Hole of one character is plain text when doubled.
 	Hole string
 	// Variables makes an identifier of the name after "$" or "${" in a string.
 	Variables bool
@@ -84,13 +84,12 @@ type Delimiters struct {
 
 // A Lexer is a compiled Syntax. It is safe for concurrent use.
 type Lexer struct {
+	syntax Syntax
+	// These tables are indexed by a byte, which is the first of an opener or a keyword.
 	word     [256]bool
 	special  [256]bool
 	openers  [256][]opener
-	keywords [256][]string // by first byte
-	match    Matcher
-	literal  func(src string, at int, before []Token) Delimiters
-	wordEnd  func(src string, start, end int) int
+	keywords [256][]string
 }
 
 type opener struct {
@@ -100,7 +99,7 @@ type opener struct {
 
 // New compiles a syntax.
 func New(syntax Syntax) *Lexer {
-	l := &Lexer{match: syntax.Special, literal: syntax.Literal, wordEnd: syntax.WordEnd}
+	l := &Lexer{syntax: syntax}
 	for c := range l.word {
 		l.word[c] = IsWordByte(byte(c)) || strings.IndexByte(syntax.WordBytes, byte(c)) >= 0
 		l.special[c] = strings.IndexByte(syntax.SpecialBytes, byte(c)) >= 0
@@ -128,8 +127,8 @@ func IsWordByte(c byte) bool {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-// byteAt returns src[at], or 0 outside src.
-func byteAt(src string, at int) byte {
+// ByteAt returns src[at], or 0 outside src.
+func ByteAt(src string, at int) byte {
 	if at < 0 || at >= len(src) {
 		return 0
 	}

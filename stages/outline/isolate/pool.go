@@ -61,8 +61,9 @@ func Register[In, Out any](name string, f func(In) Out) *Func[In, Out] {
 func (f *Func[In, Out]) Call(input In, limits Limits) (Out, error) {
 	var output Out
 	if c := takeIdle(f.name); c != nil {
-		// An earlier call may be to blame for a crash, so only a new child's counts.
-		if err := c.call(call[In]{limits, input}, &output, limits); !errors.Is(err, ErrCrashed) && !errors.Is(err, ErrMemory) {
+		// An earlier call may be to blame if this child dies, so a new one then tries again.
+		err := c.call(call[In]{limits, input}, &output, limits)
+		if !errors.Is(err, ErrCrashed) && !errors.Is(err, ErrMemory) {
 			return output, err
 		}
 	}
@@ -89,7 +90,8 @@ func start(name string) (*child, error) {
 	path := "/proc/self/exe"
 	if runtime.GOOS != "linux" {
 		var err error
-		if path, err = os.Executable(); err != nil {
+		path, err = os.Executable()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -119,7 +121,7 @@ var tuning = []string{
 	"GLIBC_TUNABLES=glibc.malloc.tcache_count=8192:glibc.malloc.mxfast=0:glibc.malloc.trim_threshold=33554432:glibc.malloc.top_pad=4194304",
 }
 
-// loaderVariables is all of the environment that a child needs. Keys stay out.
+// loaderVariables is all of the environment that a child inherits, so it sees no API key.
 func loaderVariables() []string {
 	var kept []string
 	for _, name := range []string{"LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "GOCOVERDIR"} {
@@ -132,7 +134,7 @@ func loaderVariables() []string {
 
 // call makes one call, and then makes the child idle or ends it.
 func (c *child) call(input, output any, limits Limits) error {
-	// The child watches itself. This is for one that is too broken even for that.
+	// A child ends itself at its limits. This timer kills one that has failed to.
 	backstop := time.AfterFunc(time.Minute+20*limits.CPU, func() { _ = c.process.Process.Kill() })
 	err := c.encoder.Encode(input)
 	if err == nil {
@@ -143,7 +145,7 @@ func (c *child) call(input, output any, limits Limits) error {
 		c.rest()
 		return nil
 	}
-	_ = c.process.Process.Kill() // it has mostly ended already
+	_ = c.process.Process.Kill() // This fails if the child has already ended.
 	switch status := c.end(); {
 	case status == exitTime || !inTime:
 		return ErrTime
@@ -158,7 +160,7 @@ func (c *child) call(input, output any, limits Limits) error {
 // exit status.
 func (c *child) end() int {
 	c.stdin.Close()
-	_ = c.process.Wait() // the status says it all
+	_ = c.process.Wait() // The error only repeats the status.
 	return c.process.ProcessState.ExitCode()
 }
 
@@ -167,6 +169,7 @@ var idle struct {
 	children []*child
 }
 
+// rest makes a child idle. It is ended if no call takes it within idleTime.
 func (c *child) rest() {
 	idle.Lock()
 	defer idle.Unlock()

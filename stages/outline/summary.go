@@ -1,5 +1,7 @@
 package outline
 
+// This file turns comments into the summaries of declarations and of files.
+
 import (
 	"regexp"
 	"slices"
@@ -16,7 +18,7 @@ const (
 
 // directives begin comment lines that speak to tools and not to readers.
 var directives = []string{
-	"go:", "+build", "line ", "export ", "nolint", "lint:", "eslint", "prettier-", "tslint", "jshint", "istanbul ", "c8 ",
+	"@", ":", "go:", "+build", "line ", "export ", "nolint", "lint:", "eslint", "prettier-", "tslint", "jshint", "istanbul ", "c8 ",
 	"biome-", "global ", "noqa", "type:", "pylint", "pyright", "mypy", "flake8", "ruff", "fmt:", "pragma", "-*-", "vim:",
 	"coding:", "coding=", "encoding:", "frozen_string_literal", "rubocop", "shellcheck", "swiftlint", "NOLINT",
 	"clang-format", "<reference", "region", "endregion", "TODO", "FIXME", "XXX", "$Id", "typed:",
@@ -33,8 +35,8 @@ var markup = sync.OnceValue(func() *regexp.Regexp {
 		`|<(?:see|paramref|typeparamref) \w+="(?:\w:)?([^"]*)"\s*/>|\{@(?:link|linkplain|code|literal) #?([^}]*)\}`)
 })
 
-// plain strips the comment markers or quotes from one line of a comment.
-func plain(line string) string {
+// stripMarkers strips the comment markers, quotes and markup from one line of a comment.
+func stripMarkers(line string) string {
 	line = strings.TrimSpace(line)
 	if i := strings.IndexAny(line, `"'`); i >= 0 && i <= 2 && strings.Trim(line[:i], "rRuU") == "" {
 		if quotes := strings.Repeat(line[i:i+1], 3); strings.HasPrefix(line[i:], quotes) {
@@ -44,13 +46,14 @@ func plain(line string) string {
 	for _, closer := range []string{"*/", `"""`, "'''"} {
 		line = strings.TrimSuffix(line, closer)
 	}
-	if strings.HasPrefix(line, "=begin") || strings.HasPrefix(line, "=end") {
+	if hasPrefix(line, "=begin", "=end") {
 		return ""
 	}
-	if line = strings.TrimLeft(line, "/*#!"); strings.ContainsAny(line, `<@\`) {
+	line = strings.TrimLeft(line, "/*#!")
+	if strings.ContainsAny(line, `<@\`) {
 		line = markup().ReplaceAllString(line, "$1$2")
 	}
-	// What is left of a ruler has no letter.
+	// A line with no letter, such as a row of dashes, is only decoration.
 	line = strings.Trim(line, " \t*=-~#\\")
 	if !strings.ContainsFunc(line, unicode.IsLetter) {
 		return ""
@@ -58,21 +61,20 @@ func plain(line string) string {
 	return line
 }
 
-func isDirective(line string) bool {
-	return line[0] == '@' || line[0] == ':' ||
-		slices.ContainsFunc(directives, func(d string) bool { return strings.HasPrefix(line, d) })
-}
+// bylines begin the paragraphs that say who touched a file, or when.
+var bylines = []string{"author:", "authors:", "date:", "created by ", "created on ", "modified by ", "written by ", "last modified"}
+
+func isDirective(line string) bool { return hasPrefix(line, directives...) }
+
+func isByline(text string) bool { return hasPrefix(strings.ToLower(text), bylines...) }
 
 func isLicence(text string) bool {
 	text = strings.ToLower(text)
 	return slices.ContainsFunc(licenceWords, func(word string) bool { return strings.Contains(text, word) })
 }
 
-// isByline reports whether a paragraph says who touched the file, or when.
-func isByline(text string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc([]string{"author:", "authors:", "date:", "created by ", "created on ", "modified by ", "written by ", "last modified"},
-		func(opening string) bool { return strings.HasPrefix(text, opening) })
+func hasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // unquote strips the quotes of a docstring that has single ones.
@@ -89,13 +91,15 @@ func firstSentence(comment string) (sentence string, last int) {
 	n := -1
 	for line := range strings.Lines(unquote(comment)) {
 		n++
-		if line = plain(line); line == "" || isDirective(line) {
+		line = stripMarkers(line)
+		if line == "" || isDirective(line) {
 			if sentence != "" {
 				break
 			}
 			continue
 		}
-		sentence, last = strings.TrimSpace(sentence+" "+strings.Join(strings.Fields(line), " ")), n
+		sentence = strings.TrimSpace(sentence + " " + singleSpaced(line))
+		last = n
 		if end := sentenceEnd(sentence); end > 0 {
 			sentence = sentence[:end]
 			break
@@ -104,7 +108,7 @@ func firstSentence(comment string) (sentence string, last int) {
 			break
 		}
 	}
-	if strings.HasPrefix(sentence, "Copyright ") || strings.HasPrefix(sentence, "SPDX-") {
+	if hasPrefix(sentence, "Copyright ", "SPDX-") {
 		return "", 0
 	}
 	return shortenProse(sentence, maxSummary), last
@@ -139,18 +143,21 @@ func shortenProse(text string, limit int) string {
 }
 
 // aboutFile returns the opening of a file's comment, a paragraph to a line,
-// without what is said to tools and lawyers.
+// without directives, the licence and bylines.
 func aboutFile(comment string) string {
 	var paragraphs []string
 	var words []string
 	for line := range strings.Lines(unquote(comment) + "\n\n") {
-		if line = plain(line); line != "" && !isDirective(line) {
+		line = stripMarkers(line)
+		if line != "" && !isDirective(line) {
 			words = append(words, strings.Fields(line)...)
 		} else if len(words) > 0 {
-			paragraphs, words = append(paragraphs, strings.Join(words, " ")), words[:0]
+			paragraphs = append(paragraphs, strings.Join(words, " "))
+			words = words[:0]
 		}
 	}
-	// A licence of several paragraphs has some that do not give it away.
+	// Not every paragraph of a licence has a telltale word, so drop all from the
+	// first that has one to the last.
 	if first := slices.IndexFunc(paragraphs, isLicence); first >= 0 {
 		last := len(paragraphs) - 1
 		for !isLicence(paragraphs[last]) {

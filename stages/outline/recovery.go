@@ -1,6 +1,10 @@
 package outline
 
+// This file gets what it can from a text with syntax errors.
+
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"irisd/internal/text/lex"
@@ -13,9 +17,7 @@ const longText = 32 << 10
 // misread all that follows it, so a broken file is tried in other ways too, and
 // the reading with the most definitions wins. A strict parse tries only one.
 func parseLeniently(l *Language, text string, strict bool) *rawFile {
-	if strings.Contains(text, "\x00") {
-		text = strings.ReplaceAll(text, "\x00", " ") // some scanners take it for the end
-	}
+	text = strings.ReplaceAll(text, "\x00", " ") // Some scanners take a NUL byte for the end.
 	if !strings.HasSuffix(text, "\n") {
 		text += "\n" // some grammars end a declaration only at a line end
 	}
@@ -25,29 +27,36 @@ func parseLeniently(l *Language, text string, strict bool) *rawFile {
 	}
 	both, ours, conflictAt := resolveConflicts(text)
 	if conflictAt >= 0 {
-		if best, text = parseOnce(l, both), both; best.Broken {
-			best, text = parseOnce(l, ours), ours
+		text = both
+		best = parseOnce(l, text)
+		if best.Broken {
+			text = ours
+			best = parseOnce(l, text)
 		}
 	}
 	if best.Broken {
-		best = better(best, parseInPieces(l, text, pieceStarts(text, l.Tokens(text))), text)
+		starts := pieceStarts(text, l.Tokens(text))
+		best = betterReading(best, parseInPieces(l, text, starts), text)
 		if endsInString(l, text) {
-			starts := pieceStarts(text, tokensInPieces(l, text, paragraphStarts(text)))
+			// The open string has misled the lexer, so split each paragraph on its own.
+			starts = pieceStarts(text, tokensInPieces(l, text, paragraphStarts(text)))
 			if pieces := parseInPieces(l, text, starts); pieces != nil && pieces.definitions() >= best.definitions() {
-				best, pieces.Pieces = pieces, starts
+				best = pieces
+				pieces.Pieces = starts
 			}
 		}
 	}
-	if best.Broken = true; conflictAt >= 0 {
+	best.Broken = true
+	if conflictAt >= 0 {
 		best.ErrorAt = conflictAt
 	}
 	return best
 }
 
-// better chooses between a reading of the whole text and one in pieces, which
-// may be nil. An error at the very end is a bracket left open, which has made
-// members of all that follows it.
-func better(whole, pieces *rawFile, text string) *rawFile {
+// betterReading chooses between a reading of the whole text and one in pieces,
+// which may be nil. In a tie, the pieces win if the error is at the very end:
+// a bracket was then left open, and all that follows it was taken for members.
+func betterReading(whole, pieces *rawFile, text string) *rawFile {
 	if pieces == nil {
 		return whole
 	}
@@ -68,14 +77,17 @@ func resolveConflicts(text string) (both, ours string, first int) {
 	if !strings.Contains(text, "<<<<<<<") {
 		return "", "", -1
 	}
-	keepBoth, keepOurs := &editor{text: text}, &editor{text: text}
+	keepBoth := &editor{text: text}
+	keepOurs := &editor{text: text}
 	first = -1
-	side, at := byte(0), 0 // the marker that began this side
+	var side byte // the character of the marker that began this side, or 0 outside a conflict
+	at := 0
 	for line := range strings.Lines(text) {
-		isMarker := strings.HasPrefix(line, "<<<<<<<") ||
-			side != 0 && (strings.HasPrefix(line, "|||||||") || strings.HasPrefix(line, "=======") || strings.HasPrefix(line, ">>>>>>>"))
+		head := line[:min(len(line), len("<<<<<<<"))]
+		isMarker := head == "<<<<<<<" || side != 0 && (head == "|||||||" || head == "=======" || head == ">>>>>>>")
 		if isMarker {
-			if side = line[0]; first < 0 {
+			side = line[0]
+			if first < 0 {
 				first = at
 			}
 		}
@@ -110,11 +122,10 @@ func parseInPieces(l *Language, text string, starts []int) *rawFile {
 			whole.Docstring = piece.Docstring
 		}
 		if piece.Broken && !whole.Broken {
-			whole.Broken, whole.ErrorAt = true, max(starts[i], piece.ErrorAt+shift)
+			whole.Broken = true
+			whole.ErrorAt = max(starts[i], piece.ErrorAt+shift)
 		}
-		if whole.Package == "" {
-			whole.Package = piece.Package
-		}
+		whole.Package = cmp.Or(whole.Package, piece.Package)
 		for _, d := range piece.Decls {
 			d.move(func(offset int) int { return offset + shift })
 			whole.Decls = append(whole.Decls, d)
@@ -140,7 +151,9 @@ func tokensInPieces(l *Language, text string, starts []int) []lex.Token {
 	for i, start := range starts {
 		source, shift := pieceAt(l, text, starts, i)
 		for _, t := range l.Tokens(source) {
-			if t.Start, t.End = t.Start+int32(shift), t.End+int32(shift); int(t.Start) >= start {
+			t.Start += int32(shift)
+			t.End += int32(shift)
+			if int(t.Start) >= start {
 				tokens = append(tokens, t)
 			}
 		}
@@ -155,15 +168,18 @@ func leftOpen(l *Language, text string) int {
 	if len(text) < longText {
 		return -1
 	}
-	first, open := -1, 0
+	first := -1
+	open := 0
 	for _, t := range l.Tokens(text) {
 		switch t.Text(text) {
 		case "(", "[":
-			if open++; open == 1 {
+			open++
+			if open == 1 {
 				first = int(t.Start)
 			}
 		case ")", "]":
-			if open = max(0, open-1); open == 0 {
+			open = max(0, open-1)
+			if open == 0 {
 				first = -1
 			}
 		}
@@ -193,16 +209,18 @@ func paragraphStarts(text string) []int {
 // broken file's brackets cannot be trusted, but its indentation mostly can.
 func pieceStarts(text string, tokens []lex.Token) []int {
 	starts := []int{0}
-	end, afterBlank := 0, false
+	end := 0
+	afterBlank := false
 	for _, t := range tokens {
 		start := int(t.Start)
 		afterBlank = afterBlank || strings.Count(text[end:start], "\n") > 1
-		if end = int(t.End); t.Kind == lex.Comment {
+		end = int(t.End)
+		if t.Kind == lex.Comment {
 			continue
 		}
 		word := t.Text(text)
 		opens := t.Kind == lex.Identifier || t.Kind == lex.Keyword || word == "@" || word == "#" || word == "["
-		if afterBlank && opens && text[start-1] == '\n' && !continuesBlock[word] {
+		if afterBlank && opens && text[start-1] == '\n' && !slices.Contains(continuesBlock, word) {
 			starts = append(starts, start)
 		}
 		afterBlank = false
@@ -210,7 +228,5 @@ func pieceStarts(text string, tokens []lex.Token) []int {
 	return starts
 }
 
-var continuesBlock = map[string]bool{
-	"else": true, "elif": true, "except": true, "finally": true, "end": true, "fi": true, "done": true, "esac": true,
-	"where": true,
-}
+// continuesBlock holds the words that can stand at the margin in the middle of a declaration.
+var continuesBlock = strings.Fields("else elif except finally end fi done esac where")

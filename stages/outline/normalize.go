@@ -8,12 +8,13 @@ import (
 	"irisd/internal/record"
 )
 
-// conform gives what a language found the shape that all later steps rely on,
-// whatever a broken tree led it to: declarations lie within a text of the given
-// size, in order, each member inside its container, with names of one short line.
-func (f *rawFile) conform(size int) {
+// normalize makes sure of what all later steps rely on, even if the syntax tree
+// was broken: the declarations lie within a text of the given size, they are in
+// order, each member is inside its container, and each name is one short line.
+func (f *rawFile) normalize(size int) {
 	text := span{0, size}
-	f.Package, f.Docstring = oneLine(f.Package, maxName), f.Docstring.within(text)
+	f.Package = oneLine(f.Package, maxName)
+	f.Docstring = f.Docstring.within(text)
 	f.Decls = slices.DeleteFunc(f.Decls, func(d rawDecl) bool { return d.Whole.within(text) == span{} })
 	slices.SortStableFunc(f.Decls, func(a, b rawDecl) int { return cmp.Compare(a.Whole.Start, b.Whole.Start) })
 
@@ -25,26 +26,29 @@ func (f *rawFile) conform(size int) {
 		for len(open) > 0 && open[len(open)-1].Whole.End <= d.Whole.Start {
 			open = open[:len(open)-1]
 		}
-		if d.Depth = len(open); d.Depth > 0 {
+		d.Depth = len(open)
+		if d.Depth > 0 {
 			d.Whole = d.Whole.within(open[d.Depth-1].Whole)
 		}
 		if d.Kind != record.Import {
 			open = append(open, d)
 		}
-		d.conform(text)
+		d.normalize(text)
 	}
 }
 
-// conform fits the parts of a declaration to its whole.
-func (d *rawDecl) conform(text span) {
+// normalize fits the parts of a declaration to its whole.
+func (d *rawDecl) normalize(text span) {
 	d.NameAt = min(max(d.NameAt, d.Whole.Start), d.Whole.End-1)
 	d.Head = cmp.Or(d.Head.within(text), span{d.Whole.Start, d.Whole.Start})
 	d.Docstring = d.Docstring.within(d.Whole)
-	if d.Group = d.Group.within(text); d.Whole.within(d.Group) == (span{}) {
+	d.Group = d.Group.within(text)
+	if d.Whole.within(d.Group) == (span{}) {
 		d.Group = span{}
 	}
-	d.Name, d.Owner = oneLine(d.Name, maxName), oneLine(d.Owner, maxName)
-	// One field more than a signature shows says that there are more.
+	d.Name = oneLine(d.Name, maxName)
+	d.Owner = oneLine(d.Owner, maxName)
+	// Keep one field more than a signature shows, so that it can end in "…".
 	d.Fields = d.Fields[:min(len(d.Fields), maxFields+1)]
 	for i, field := range d.Fields {
 		d.Fields[i] = oneLine(field, maxValue)
@@ -53,16 +57,18 @@ func (d *rawDecl) conform(text span) {
 
 // within returns the part of s that is in outer, or the zero span if none is.
 func (s span) within(outer span) span {
-	if s = (span{max(s.Start, outer.Start), min(s.End, outer.End)}); s.Start < s.End {
-		return s
+	common := span{max(s.Start, outer.Start), min(s.End, outer.End)}
+	if common.Start < common.End {
+		return common
 	}
 	return span{}
 }
 
 // oneLine cuts text to limit bytes, and joins its lines.
 func oneLine(text string, limit int) string {
-	if text = shorten(text, limit, false); strings.Contains(text, "\n") {
-		return strings.Join(strings.Fields(text), " ")
+	text = shorten(text, limit, false)
+	if strings.Contains(text, "\n") {
+		return singleSpaced(text)
 	}
 	return text
 }
