@@ -111,6 +111,9 @@ func (a *cacheOnlyAnalyst) LookUp(files []*File) (err error) {
 func (a *cacheOnlyAnalyst) Analyze(ctx context.Context, jobs []*Job) error {
 	ask := dispatch.FromCache(a.db)
 	return a.doAll(ctx, jobs, func(f *File, parsed *outline.File) (Analysis, error) {
+		if !a.options.isForModel(f) && !a.previous.entries[f.Path].FromModel {
+			return analyzeLocally(f, parsed)
+		}
 		for _, model := range a.models {
 			analysis, err := analyzeWithModel(ctx, model, f, parsed, ask)
 			if err == nil && analysis.isByModel() {

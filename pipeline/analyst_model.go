@@ -39,11 +39,12 @@ func (sc *scan) newModelAnalyst() (Analyst, error) {
 }
 
 func (a *modelAnalyst) LookUp(files []*File) error {
-	files = slices.DeleteFunc(files, func(f *File) bool { return f.refresh })
-	if _, err := settleCached(a.db, files, modelRecipes(a.settings), true); err != nil {
+	forModel, others := partition(files, a.options.isForModel)
+	forModel = slices.DeleteFunc(forModel, func(f *File) bool { return f.refresh })
+	if _, err := settleCached(a.db, forModel, modelRecipes(a.settings), true); err != nil {
 		return err
 	}
-	return a.resumeRefresh(files)
+	return errors.Join(a.resumeRefresh(forModel), localAnalyst{a.scan}.LookUp(others))
 }
 
 // resumeRefresh reopens the files that have a result and yet are in a batch. An
@@ -61,6 +62,10 @@ func (a *modelAnalyst) resumeRefresh(files []*File) error {
 }
 
 func (a *modelAnalyst) Analyze(ctx context.Context, jobs []*Job) error {
+	jobs, localJobs := partition(jobs, func(j *Job) bool { return a.options.isForModel(j.files[0]) })
+	if err := (localAnalyst{a.scan}).Analyze(ctx, localJobs); err != nil {
+		return err
+	}
 	if err := a.dispatcher.Resume(ctx); err != nil {
 		return err
 	}

@@ -142,7 +142,7 @@ func (q *jobQueue) read(f *File) []byte {
 		f.reject(err)
 		return nil
 	}
-	f.setIdentity(source.Identity)
+	f.setSource(source)
 	return raw
 }
 

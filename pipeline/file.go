@@ -51,6 +51,30 @@ func (f *File) setIdentity(id stages.Identity) {
 	f.Entry = record.Entry{Path: f.Path, Hash: id.Hash, Language: id.Language.Name(), Outline: id.Language.Key()}
 }
 
+// setSource takes what reading the file found, which may settle it.
+func (f *File) setSource(source *stages.Source) {
+	f.setIdentity(source.Identity)
+	if source.HashOnly != "" {
+		f.skip(source.HashOnly)
+		f.Hash = source.Hash
+	}
+}
+
+// class returns the class of the file's language.
+func (f *File) class() outline.Class {
+	if f.language != nil {
+		return f.language.Class
+	}
+	return classOf(&f.Entry)
+}
+
+func classOf(e *record.Entry) outline.Class {
+	if language := outline.Lookup(e.Outline, e.Language); language != nil {
+		return language.Class
+	}
+	return outline.Plain
+}
+
 func (f *File) skip(reason string) {
 	f.Entry = record.Entry{Path: f.Path, Language: f.Language, Skipped: reason}
 	f.outcome = skipped

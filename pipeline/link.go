@@ -29,7 +29,7 @@ func (sc *scan) link(p *plan, stopped error) *snapshot {
 		s.entries = append(s.entries, f.Entry)
 	}
 	if !sc.tree.SingleFile {
-		s.levels = foldersByHeight(sc.tree.Root, p.files)
+		s.levels = foldersByHeight(sc.tree.Root, p.files, sc.options.isForModel)
 	}
 	return s
 }
@@ -85,13 +85,26 @@ type Folder struct {
 	subfolders []*Folder
 	height     int // 0 for one without subfolders
 	size       int // the files below it
+	hasCode    bool
 
 	previous record.Summary // the last scan's, if there is one
 	refresh  bool           // the model is to be asked again
 }
 
+// keepOnlyCode has a folder with any code summarised from that alone. A model is
+// then told nothing of the documents and settings, and asked nothing when they change.
+func (f *Folder) keepOnlyCode(isCode func(*File) bool) {
+	files, _ := partition(f.files, isCode)
+	subfolders, _ := partition(f.subfolders, func(sub *Folder) bool { return sub.hasCode })
+	f.hasCode = len(files)+len(subfolders) > 0
+	if f.hasCode {
+		f.files = files
+		f.subfolders = subfolders
+	}
+}
+
 // foldersByHeight returns the folders in levels, each in a later level than its subfolders.
-func foldersByHeight(root string, files []*File) [][]*Folder {
+func foldersByHeight(root string, files []*File, isCode func(*File) bool) [][]*Folder {
 	byPath := map[string]*Folder{}
 	var parentsFirst []*Folder
 	var folderAt func(dir string) *Folder
@@ -118,6 +131,7 @@ func foldersByHeight(root string, files []*File) [][]*Folder {
 
 	var levels [][]*Folder
 	for _, f := range slices.Backward(parentsFirst) {
+		f.keepOnlyCode(isCode)
 		f.size = len(f.files)
 		for _, sub := range f.subfolders {
 			f.height = max(f.height, sub.height+1)

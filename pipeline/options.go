@@ -13,6 +13,7 @@ import (
 	"irisd/irindex"
 	"irisd/llm"
 	"irisd/stages"
+	"irisd/stages/outline"
 )
 
 const (
@@ -44,6 +45,8 @@ type Options struct {
 	Batch bool
 	// Trace, if set, is a file or an OTLP endpoint for a span of each request.
 	Trace string
+	// SendDocuments has the model analyse documents and settings too.
+	SendDocuments bool
 	// Secrets are values to mask in source, beside those known by their form.
 	Secrets []string
 	// Refresh lists files and folders that the model is asked about again. Each is
@@ -120,6 +123,11 @@ func (o *Options) check() error {
 		return err
 	}
 	return rules.Names{Clear: o.ClearNames, Unclear: o.UnclearNames}.Check()
+}
+
+// isForModel reports whether a model, if one is named, analyses a file.
+func (o *Options) isForModel(f *File) bool {
+	return f.class() == outline.Code || f.class() == outline.Document && o.SendDocuments
 }
 
 // workers is the number of files that are read and parsed at once.

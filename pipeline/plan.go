@@ -12,6 +12,7 @@ import (
 	"irisd/internal/source/role"
 	"irisd/internal/source/rules"
 	"irisd/stages"
+	"irisd/stages/outline"
 )
 
 // A plan is what the first phase finds.
@@ -105,7 +106,7 @@ func (sc *scan) identify(f *File) {
 	if err != nil {
 		f.reject(err)
 	} else {
-		f.setIdentity(source.Identity)
+		f.setSource(source)
 	}
 	f.statDigest = sc.statDigest(f, &f.Entry)
 }
@@ -145,32 +146,37 @@ func (sc *scan) reopenUnparsed(files []*File) error {
 // some. That is more often a disk that is not mounted than a real change.
 var ErrNoSource = errors.New("found no source, where the last scan found some, so nothing was recorded")
 
-// checkHasSource refuses a scan that would replace results with nothing.
+// checkHasSource refuses a scan that would replace code with none, or other text with nothing.
 func (sc *scan) checkHasSource(p *plan) error {
-	if slices.ContainsFunc(p.files, func(f *File) bool { return f.outcome != skipped }) {
+	taken := slices.DeleteFunc(slices.Clone(p.files), func(f *File) bool { return f.outcome == skipped })
+	if slices.ContainsFunc(taken, func(f *File) bool { return f.class() == outline.Code }) {
 		return nil
 	}
-	if !sc.options.AllowEmpty && sc.hadSource() {
+	isLost := func(e record.Entry) bool { return e.Skipped == "" && (len(taken) == 0 || classOf(&e) == outline.Code) }
+	if !sc.options.AllowEmpty && slices.ContainsFunc(sc.replacedEntries(), isLost) {
 		return fmt.Errorf("%s: %w; check that the folder is mounted and readable, and any include or exclude patterns", sc.tree.Root, ErrNoSource)
 	}
-	sc.warnings.add("found no source to analyse; check the path and any include or exclude patterns")
+	if len(taken) == 0 {
+		sc.warnings.add("found no source to analyse; check the path and any include or exclude patterns")
+	}
 	return nil
 }
 
-// hadSource reports whether the scans so far show source in the tree: the one that
-// covers it, or that of a folder in it. A damaged scan has nothing to lose.
-func (sc *scan) hadSource() bool {
+// replacedEntries returns what queries show of the tree so far: from the scan that
+// covers it, and from those of folders in it that are gone. A folder that is still
+// there may only be ignored, and a damaged scan has nothing to lose.
+func (sc *scan) replacedEntries() []record.Entry {
 	roots, _ := sc.db.Roots()
-	roots = slices.DeleteFunc(roots, func(root string) bool { return !record.Within(root, sc.tree.Root) })
-	return slices.ContainsFunc(append(roots, sc.tree.Root), func(root string) bool {
-		place, err := query.Locate(sc.db, root)
-		if err != nil {
-			return false
-		}
-		entries, _ := place.Entries()
-		// A folder that the walk never enters, such as an ignored one, is still there.
-		_, err = os.Stat(root)
-		isLost := root == sc.tree.Root || err != nil
-		return isLost && slices.ContainsFunc(entries, func(e record.Entry) bool { return e.Skipped == "" })
+	roots = slices.DeleteFunc(roots, func(root string) bool {
+		_, err := os.Stat(root)
+		return err == nil || !record.Within(root, sc.tree.Root)
 	})
+	var replaced []record.Entry
+	for _, root := range append(roots, sc.tree.Root) {
+		if place, err := query.Locate(sc.db, root); err == nil {
+			entries, _ := place.Entries()
+			replaced = append(replaced, entries...)
+		}
+	}
+	return replaced
 }

@@ -5,6 +5,7 @@ import (
 
 	"irisd/internal/record"
 	"irisd/internal/source/role"
+	"irisd/stages/outline"
 )
 
 // A Report is the outcome of a scan.
@@ -42,7 +43,7 @@ func pickExample(files []*File) string {
 		if !f.HasResult() || best != "" && distance >= bestDistance {
 			continue
 		}
-		if role.Of(f.Path) != role.Source {
+		if role.Of(f.Path) != role.Source || f.class() != outline.Code {
 			distance += middling
 		}
 		if best == "" || distance < bestDistance {

@@ -53,7 +53,8 @@ func (sc *scan) identifyByMetadata(f *File) bool {
 	}
 	f.statDigest = digest
 	if old.Skipped != "" {
-		f.skip(old.Skipped)
+		f.Entry = old
+		f.outcome = skipped
 	} else {
 		f.setIdentity(stages.Identity{Hash: old.Hash, Language: outline.Lookup(old.Outline, old.Language)})
 	}

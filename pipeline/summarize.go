@@ -10,6 +10,7 @@ import (
 	"irisd/internal/record"
 	"irisd/internal/source/secret"
 	"irisd/stages"
+	"irisd/stages/outline"
 )
 
 // summarize gives each folder its summary, from the leaves up. It returns why
@@ -28,7 +29,8 @@ func (sc *scan) summarize(ctx context.Context, p *plan, s *snapshot, stoppedBefo
 			f.refresh = p.refresh.cover(f.Path)
 			f.Inputs = f.digestInputs()
 			// A result that was refreshed keeps its key, so the inputs do not show it.
-			if f.Inputs == f.previous.Inputs && sc.analyst.Accepts(f.previous) && !p.refresh.touch(f.Path) {
+			isUnchanged := f.Inputs == f.previous.Inputs && !p.refresh.touch(f.Path)
+			if isUnchanged && (!f.hasCode || sc.analyst.Accepts(f.previous)) {
 				f.Summary = f.previous
 			} else {
 				todo = append(todo, f)
@@ -37,7 +39,12 @@ func (sc *scan) summarize(ctx context.Context, p *plan, s *snapshot, stoppedBefo
 		if err := sc.loadIntents(todo); err != nil {
 			return nil, nil, err
 		}
-		stopped = cmp.Or(stopped, analyst.Summarize(ctx, todo))
+		withCode, others := partition(todo, func(f *Folder) bool { return f.hasCode })
+		for _, f := range others {
+			f.previous = record.Summary{} // what a model said was about code that is gone
+			summarizeLocally(f)
+		}
+		stopped = cmp.Or(stopped, analyst.Summarize(ctx, withCode))
 		if stopped != nil {
 			analyst = analyst.Offline()
 		}
@@ -54,7 +61,7 @@ func (sc *scan) usableSummaries(s *snapshot) map[string]record.Summary {
 	usable := maps.Clone(sc.previous.summaries)
 	for _, e := range s.entries {
 		old := sc.previous.entries[e.Path]
-		if e.Skipped == "" || !old.HasResult() {
+		if e.Skipped == "" || !old.HasResult() || !old.FromModel && classOf(&old) != outline.Code {
 			continue
 		}
 		for dir := e.Path; dir != ""; {
@@ -65,7 +72,7 @@ func (sc *scan) usableSummaries(s *snapshot) map[string]record.Summary {
 	return usable
 }
 
-// onlyMoved reports whether the last scan finished with the very same results,
+// onlyMoved reports whether the last scan finished with the very same results of the model's,
 // at most under other paths. Moving files is not worth a request.
 func (sc *scan) onlyMoved(s *snapshot) bool {
 	if sc.previous.Stopped != "" || sc.previous.Analyst != sc.record.Analyst {
@@ -78,12 +85,12 @@ func (sc *scan) onlyMoved(s *snapshot) bool {
 	}
 	balance := map[record.FileKey]int{}
 	for _, old := range sc.previous.entries {
-		if old.HasResult() {
+		if old.FromModel {
 			balance[old.ResultKey()]++
 		}
 	}
 	for _, e := range s.entries {
-		if e.HasResult() {
+		if e.FromModel {
 			balance[e.ResultKey()]--
 		}
 	}

@@ -1,10 +1,11 @@
 package stages
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"path"
-	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"irisd/internal/record"
 	"irisd/internal/source/role"
@@ -14,6 +15,10 @@ import (
 
 const (
 	maxFileSize = 10 << 20
+	// Past these sizes a file is noted by its hash alone: a lock file, data or a log,
+	// and any other text that is neither code nor a document.
+	maxDataSize = 64 << 10
+	maxTextSize = 512 << 10
 	// headSize is how much of a file is read to tell its language.
 	headSize = 16 << 10
 )
@@ -33,6 +38,8 @@ type Identity struct {
 type Source struct {
 	Identity
 	Text string
+	// HashOnly, if set, says why the file is only noted by its hash.
+	HashOnly string
 }
 
 // Load reads and hashes the file at a slash-separated path, unless its name or
@@ -42,25 +49,24 @@ func Load(name string, size int64, read Reader, generated bool) (*Source, error)
 	if reason := role.Vendored(name); reason != "" && !generated {
 		return nil, record.Skip(reason)
 	}
-	var readErr error
-	language := outline.Detect(name, func() string {
-		var head []byte
-		head, readErr = read(headSize)
-		text, _, _ := decode.Text(head) // Binary data gives no text, and so no language.
-		return text
-	})
-	switch {
-	case readErr != nil:
-		return nil, unreadable(readErr)
-	case language == nil:
-		return nil, record.Skip(unsupported(strings.ToLower(path.Ext(name))))
-	case size > maxFileSize:
+	if role.HoldsCredentials(name) {
+		return nil, record.Skip("holds credentials, so it is never read")
+	}
+	language, err := detect(name, read)
+	if err != nil {
+		return nil, err
+	}
+	if size > maxFileSize {
 		return nil, errTooLarge
 	}
 
 	raw, err := ReadAll(read)
 	if err != nil {
 		return nil, err
+	}
+	id := Identity{Hash: record.HashOf(raw), Language: language}
+	if reason := whyHashOnly(name, language, len(raw)); reason != "" {
+		return &Source{Identity: id, HashOnly: reason}, nil
 	}
 	text, _, err := decode.Text(raw)
 	if err != nil {
@@ -71,7 +77,47 @@ func Load(name string, size int64, read Reader, generated bool) (*Source, error)
 			return nil, record.Skip(reason)
 		}
 	}
-	return &Source{Identity: Identity{Hash: record.HashOf(raw), Language: language}, Text: text}, nil
+	return &Source{Identity: id, Text: text}, nil
+}
+
+// detect tells a file's language. It reads the start of the file only if the name
+// does not tell, which is enough to skip an image or an archive.
+func detect(name string, read Reader) (*outline.Language, error) {
+	var headErr error
+	head := sync.OnceValue(func() string {
+		raw, err := read(headSize)
+		if err != nil {
+			headErr = unreadable(err)
+			return ""
+		}
+		// The cut may split a character, and the rest must not pass for another encoding.
+		if end := bytes.LastIndexByte(raw, '\n'); len(raw) == headSize && end > 0 && utf8.Valid(raw[:end]) {
+			raw = raw[:end]
+		}
+		text, _, err := decode.Text(raw)
+		if err != nil {
+			headErr = record.Skip(err.Error())
+		}
+		return text
+	})
+	language := outline.Detect(name, head)
+	if language == nil {
+		head()
+		language = outline.DetectPlain(name)
+	}
+	return language, headErr
+}
+
+func whyHashOnly(name string, language *outline.Language, size int) string {
+	switch {
+	case language.Class == outline.Code:
+		return ""
+	case size > maxDataSize && role.IsData(name):
+		return fmt.Sprintf("a lock file, data or a log of over %d KiB, noted by its hash alone", maxDataSize>>10)
+	case size > maxTextSize && role.Of(name) != role.Document:
+		return fmt.Sprintf("text of over %d KiB that is not outlined as code, noted by its hash alone", maxTextSize>>10)
+	}
+	return ""
 }
 
 // ReadAll reads a whole file, up to the limit. Every error is a record.Skip.

@@ -24,6 +24,8 @@ func TestLoad(t *testing.T) {
 		{"bom.go", "\xef\xbb\xbfpackage a\r\n", "go", "package a\n"},
 		{"node_modules/a.js", "f()\n", "javascript", "f()\n"},
 		{"a.go", generatedGo, "go", generatedGo},
+		{"LICENCE", "Some words.\n", "text", "Some words.\n"},
+		{"a.HS", "main = 1\n", "haskell", "main = 1\n"},
 	} {
 		f, err := load(c.name, c.content, true)
 		if err != nil || f.Language.Name() != c.language || f.Text != c.text || f.Hash != record.HashOf([]byte(c.content)) {
@@ -40,9 +42,8 @@ func TestSkips(t *testing.T) {
 		}
 	}
 	for _, c := range []struct{ name, content, reason string }{
-		{"LICENCE", "Some words.\n", "not source"},
-		{"a.HS", "main = 1\n", "unsupported language: Haskell"},
-		{"a.ipynb", "{}", "notebook"},
+		{".env", "KEY=value\n", "credentials"},
+		{"logo", "\x89PNG\x00\x00\x00\x0d\x01\x02", "binary"},
 		{"node_modules/a.js", "f()\n", "vendored"},
 		{"a.go", generatedGo, "generated"},
 		{"a.py", "\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03", "binary"},

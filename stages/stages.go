@@ -57,7 +57,7 @@ type Model struct {
 // Key digests everything beside the source that Analyze's result depends on, for the
 // result cache. It leaves out the masking, so that better masking costs no new answers.
 func (m Model) Key(language *outline.Language) record.Key {
-	return record.KeyOf(m.Name, modelVersion, language.ParserKey().String(), m.Strategy,
+	return record.KeyOf(m.Name, modelVersion, language.ModelKey().String(), m.Strategy,
 		question.Reads.Key().String(), question.Analysis.Key().String(), question.Summary.Key().String(),
 		strings.Join(slices.Concat(m.RepositoryClear, m.Clear), "\n"),
 		strings.Join(slices.Concat(m.RepositoryUnclear, m.Unclear), "\n"))

@@ -25,7 +25,7 @@ func (c *Cart) Total() *big.Int {
 }
 `,
 	"mail/send.py": "def send_receipt(order):\n    return order.address\n",
-	"notes.txt":    "Not code.\n",
+	"notes.bin":    "\x00\x00\x00\x01",
 }
 
 // A user has an environment of their own, and stands in a folder of source.

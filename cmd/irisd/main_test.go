@@ -26,7 +26,7 @@ func TestCommandLine(t *testing.T) {
 		{"show mail/absent.py", exitFailed, []string{"has no absent.py", "scan again"}},
 		{"outline absent.go", exitFailed, []string{"no such file", "check the path"}},
 		{"outline cart", exitFailed, []string{"not a regular file", "irisd scan"}},
-		{"outline notes.txt", exitFailed, []string{"supported language"}},
+		{"outline notes.bin", exitFailed, []string{"binary data"}},
 		{"scna", exitUsage, []string{"unknown command", "scan", "irisd --help"}},
 		{"scan --frob", exitUsage, []string{"unknown flag", "irisd scan --help"}},
 		{"show a b", exitUsage, []string{"at most 1"}},
@@ -82,7 +82,7 @@ func TestJSONFields(t *testing.T) {
 		"responsibilities.elements": `{"functions":["Cart.Total"],"state":[],"imports":["math/big"],"types":["Cart"],"constants":[]}`,
 		"metadata.analyst":          `"local"`, "metadata.notes": `""`, "metadata.tool_reads": "[]",
 	})
-	wantText(t, lines[2], `{"path":"notes.txt","skipped":"not source in a supported language"}`)
+	wantText(t, lines[2], `{"path":"notes.bin","skipped":"binary data"}`)
 	wantFields(t, u.ok("show", "mail", "--json"), map[string]string{"path": `"mail"`, "files.path": `"mail/send.py"`, "files.file_intent": "*"})
 	wantFields(t, u.ok("outline", "mail/send.py", "--json"), map[string]string{
 		"type": `"Program"`, "line_range": "[1,2]", "fields.body.type": "*", "fields.body.name": `"send_receipt"`,

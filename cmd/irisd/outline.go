@@ -48,6 +48,9 @@ func parseFile(path string) (*outline.File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s has no outline: %w", path, err)
 	}
+	if loaded.HashOnly != "" {
+		return nil, fmt.Errorf("%s has no outline: it is %s", path, loaded.HashOnly)
+	}
 	parsed, err := loaded.Language.Parse(loaded.Text)
 	if err != nil {
 		return nil, fmt.Errorf("%s has no outline: %w", path, err)

@@ -20,7 +20,7 @@ func TestPromptSent(t *testing.T) {
 	wantText(t, u.ok("prompt", "sent", "mail/send.py:2"), "Sent in 1 request", "openai:fake at "+server.URL, "whole:   return order.address")
 	wantFields(t, u.ok("prompt", "sent", "mail/send.py:2", "--json"),
 		map[string]string{"sent": "true", "changed": "false", "requests.model": `"openai:fake"`, "requests.whole": "true"})
-	wantFields(t, u.ok("prompt", "sent", "notes.txt:1", "--json"), map[string]string{"sent": "false", "requests": "[]"})
+	wantFields(t, u.ok("prompt", "sent", "notes.bin:1", "--json"), map[string]string{"sent": "false", "requests": "[]"})
 
 	gittest.Write(t, u.dir, map[string]string{"mail/send.py": "pass\n"})
 	wantText(t, u.ok("prompt", "sent", "mail/send.py:2"), "has changed since", "Sent in 1 request")

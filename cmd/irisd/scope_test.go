@@ -245,10 +245,14 @@ func TestServeAnswersOnlyAboutItsRepositories(t *testing.T) {
 	}
 
 	draft := gjson.Get(api.get("/pages/playground/prompt?id="+packed), "draft").Raw
+	before := len(model.Calls())
 	api.call(http.StatusOK, "POST /pages/playground/run", `{"model":"openai:fake","with_schema":true,"draft":`+draft+`}`)
-	calls := model.Calls()
-	wantWithout(t, "a run", calls[len(calls)-1].User, foreign...)
-	wantText(t, calls[len(calls)-1].User, "# file 1: shared.py")
+	var sent string // the server's first scan may be asking too
+	for _, call := range model.Calls()[before:] {
+		sent += call.User
+	}
+	wantWithout(t, "a run", sent, foreign...)
+	wantText(t, sent, "# file 1: shared.py")
 	wantText(t, api.get("/api/v1/prompts?path=shared.py"), `"scan":"","root":"`+u.dir+`/pub"`)
 	api.call(http.StatusOK, "POST /api/iris/analyze", `{"filename":"mine.py","source_code":"def my_own(a):\n  return a\n"}`)
 	own := gjson.Get(api.get("/api/v1/prompts"), `items.#(root=="text://analyze").id`).Str

@@ -55,7 +55,7 @@ func TestBadSettings(t *testing.T) {
 
 func TestRepositoryRules(t *testing.T) {
 	u := newUser(t, shop)
-	gittest.Write(t, u.dir, map[string]string{".irisd.toml": "exclude = ['*.py', '*.go', '!total.go']"})
+	gittest.Write(t, u.dir, map[string]string{".irisd.toml": "exclude = ['*.py', '*.go', '*.toml', '!total.go']"})
 	wantFields(t, u.ok("scan", "--json"), map[string]string{"files.analyzed": "1"})
 	wantFields(t, u.ok("scan", "--json", "--exclude", "!mail"), map[string]string{"files.analyzed": "1", "files.cached": "1"})
 

@@ -27,7 +27,7 @@ func TestShowAndExportNeedNoSource(t *testing.T) {
 		t.Errorf("without the source, the export is\n%swant\n%s", got, export)
 	}
 	wantText(t, u.ok("show", u.dir), "cart/", "total.go", "1 file skipped")
-	wantText(t, u.ok("show", u.dir, "--all"), "notes.txt", "skipped: not source")
+	wantText(t, u.ok("show", u.dir, "--all"), "notes.bin", "skipped: binary data")
 	wantText(t, u.ok("show", u.dir+"/cart/total.go"), "Cart.Total")
 }
 
@@ -53,7 +53,7 @@ func TestEmptyFolder(t *testing.T) {
 }
 
 func TestBigFolderShowsItsTopLevels(t *testing.T) {
-	files := map[string]string{"main.py": "x = 1\n", "lib/near.py": "x = 1\n", "lib/notes.txt": ""}
+	files := map[string]string{"main.py": "x = 1\n", "lib/near.py": "x = 1\n", "lib/notes.bin": "\x00\x00\x00\x01"}
 	for i := range readableLines {
 		files[fmt.Sprintf("lib/deep/f%03d.py", i)] = "x = 1\n"
 	}

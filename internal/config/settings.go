@@ -43,6 +43,7 @@ func BindScan(flags *pflag.FlagSet, options *pipeline.Options) {
 	flags.IntVarP(&options.Jobs, "jobs", "j", 0, "files or requests at once (default: one per core, or 8 requests)")
 	flags.StringArrayVar(&options.Include, "include", nil, "analyse only paths that match `PATTERN`; may be repeated")
 	flags.StringArrayVar(&options.Exclude, "exclude", nil, "skip paths that match `PATTERN`; may be repeated")
+	flags.BoolVar(&options.SendDocuments, "send-documents", false, "have the model analyse documents and settings too")
 	flags.BoolVar(&options.Generated, "include-generated", false, "analyse generated, minified and vendored code too")
 	flags.StringArrayVar(&options.ClearNames, "clear-names", nil, "never offer declarations named like `PATTERN` for reading")
 	flags.StringArrayVar(&options.UnclearNames, "unclear-names", nil, "always offer declarations named like `PATTERN` for reading")

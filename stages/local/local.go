@@ -1,11 +1,13 @@
 // Package local is the analyst that needs no model. It gives the answers that a
 // model would be asked for, in two steps: package cluster groups a file's
-// declarations, and package wording describes the groups and the file.
+// declarations, and package wording describes the groups and the file. Package
+// documents does both for files that are not code.
 package local
 
 import (
 	"irisd/internal/record"
 	"irisd/stages/local/cluster"
+	"irisd/stages/local/documents"
 	"irisd/stages/local/wording"
 	"irisd/stages/outline"
 )
@@ -15,7 +17,12 @@ import (
 const Version = "1"
 
 // Analyze returns a file's intent and its groups of units.
-func Analyze(f *outline.File) record.Answer { return wording.Describe(f, cluster.Units(f)) }
+func Analyze(f *outline.File) record.Answer {
+	if f.Traits().Class != outline.Code {
+		return documents.Describe(f)
+	}
+	return wording.Describe(f, cluster.Units(f))
+}
 
 // Label names one group of units, for when a model's label says nothing.
 func Label(f *outline.File, units []int) string { return wording.Label(f, units) }

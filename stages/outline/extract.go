@@ -31,6 +31,11 @@ type parseJob struct {
 
 // extract finds a file's declarations.
 func (f *File) extract() (*rawFile, error) {
+	if f.language.read != nil {
+		found := f.language.read(f)
+		found.conform(len(f.Text))
+		return found, nil
+	}
 	if found := f.extractAbridged(); found != nil {
 		return found, nil
 	}

@@ -74,7 +74,7 @@ func TestEveryLanguageHasAFixture(t *testing.T) {
 		covered = append(covered, Detect(name, func() string { return text }))
 	}
 	for _, l := range languages {
-		if !slices.Contains(covered, l) {
+		if l.Class != Plain && !slices.Contains(covered, l) {
 			t.Errorf("%s %s has no file in %s", l.name, l.dialect, fixtures)
 		}
 	}

@@ -38,6 +38,9 @@ type Language struct {
 	grammar func() *sitter.Language
 	// visit records the declarations in n, a child of the file or of a body.
 	visit func(w *walker, n node)
+	// read, if set, replaces the grammar and visit. It works from the file's text
+	// and tokens, in this process.
+	read func(f *File) *rawFile
 	// prepare, if set, hides from the parser what its grammar cannot follow.
 	prepare func(*editor)
 	// cuts, if set, finds the bodies that the parser need not see.
@@ -65,6 +68,9 @@ type Language struct {
 // Traits are what other packages need to know about a language, so that they
 // need not tell languages by name. The zero value suits most languages.
 type Traits struct {
+	Class Class
+	// Title is the language's name in a sentence, for those that are not code.
+	Title string
 	// Opening must precede a piece of a file for that to be read as code.
 	Opening string
 	// PublicByCapital says that only a name with a capital first letter is public.
@@ -74,6 +80,19 @@ type Traits struct {
 	// TestsByCapital says that a test's name begins with "Test" and never with "test".
 	TestsByCapital bool
 }
+
+// A Class says how much irisd makes of a language's files.
+type Class int
+
+const (
+	// Code is outlined, and is analysed by a model if one is named.
+	Code Class = iota
+	// Document is the class of documents, settings and schemas. They are outlined,
+	// but a model sees them only if the user asks for that.
+	Document
+	// Plain text is not outlined, and no model sees it.
+	Plain
+)
 
 var languages []*Language
 
@@ -105,12 +124,10 @@ func (l *Language) Key() record.Key {
 	return record.KeyOf("outline", l.version, secret.Version, l.name, l.dialect)
 }
 
-// ParserKey is like Key, but stays the same when the masking changes. A model's
-// results are stored under it, so its constant must not follow secret.Version.
-func (l *Language) ParserKey() record.Key {
-	const firstMasking = "1"
-	return record.KeyOf("outline", l.version, firstMasking, l.name, l.dialect)
-}
+// ModelKey stands for the language in the keys of a model's results. It leaves out
+// the versions of the outline and of the masking, since such a result was paid for
+// and must outlive both. The two constants are those of the first release.
+func (l *Language) ModelKey() record.Key { return record.KeyOf("outline", "1", "1", l.name, l.dialect) }
 
 // Tokens splits text by the language's rules.
 func (l *Language) Tokens(text string) []lex.Token {
@@ -137,7 +154,7 @@ func Detect(name string, head func() string) *Language {
 // Lookup returns the language with the given key. A stored key may be that of an
 // older version, so it falls back on the name. It returns nil if neither is known.
 func Lookup(key record.Key, name string) *Language {
-	exact := find(func(l *Language) bool { return l.name == name && (l.Key() == key || l.ParserKey() == key) })
+	exact := find(func(l *Language) bool { return l.name == name && (l.Key() == key || l.ModelKey() == key) })
 	return cmp.Or(exact, named(name))
 }
 
@@ -154,7 +171,7 @@ func TraitsOf(name string) Traits {
 func ExtensionsByName() map[string]string {
 	extensions := map[string]string{}
 	for _, l := range languages {
-		if l.dialect == "" {
+		if l.dialect == "" && l.Class == Code {
 			extensions[l.name] = l.extensions[0]
 		}
 		maps.Copy(extensions, l.aliases)

@@ -9,8 +9,8 @@ func TestEachLanguageHasKeysOfItsOwn(t *testing.T) {
 			t.Errorf("%s %s has no version", l.name, l.dialect)
 		}
 		raised := &Language{name: l.name, dialect: l.dialect, version: l.version + "0"}
-		if raised.Key() == l.Key() || raised.ParserKey() == l.ParserKey() {
-			t.Errorf("the keys of %s %s ignore its version", l.name, l.dialect)
+		if raised.Key() == l.Key() || raised.ModelKey() != l.ModelKey() {
+			t.Errorf("the version of %s %s must change its outlines' key, and not that of paid results", l.name, l.dialect)
 		}
 		if seen[l.Key().String()] {
 			t.Errorf("%s %s is registered twice", l.name, l.dialect)

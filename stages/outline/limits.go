@@ -44,6 +44,9 @@ func (f *File) checkText() error {
 			return record.Skip(fmt.Sprintf("has a line longer than the limit of %d MiB", maxLineLength>>20))
 		}
 	}
+	if f.language.read != nil {
+		return nil // only a grammar is slowed by brackets
+	}
 	open := 0
 	for _, t := range f.Tokens {
 		if t.Kind != lex.Operator {

@@ -121,13 +121,13 @@ func TestALineIsFollowedThroughCopiesRenamesAndEdits(t *testing.T) {
 	// Another root, before it is scanned and after a scan with no model.
 	f.dir = t.TempDir()
 	f.write("c.py", shop)
-	f.write("notes.txt", "Not code.\n")
+	f.write("notes.bin", "\x00\x00\x00\x01")
 	if !f.line("c.py", 2).Sent {
 		t.Error("an unscanned copy is said never to have left")
 	}
 	f.options.Model.Model = "local"
 	f.scan()
-	if !f.line("c.py", 2).Sent || f.line("c.py", 6).Sent || f.line("notes.txt", 1).Sent {
+	if !f.line("c.py", 2).Sent || f.line("c.py", 6).Sent || f.line("notes.bin", 1).Sent {
 		t.Error("the lines of another root are wrong")
 	}
 	if _, err := prompts.FindLine(f.db, filepath.Join(f.dir, "c.py"), 999); err == nil {

@@ -18,9 +18,9 @@ func TestEveryRouteAnswers(t *testing.T) {
 	f.get("repositories").want(200, "items", "[]")
 	f.get("stats").want(200, "totals.scans", "0")
 	f.get("files").want(404)
-	first := f.scan(dir, map[string]string{"shop/cart.py": cart, "shop/tax.py": "def vat(net):\n    return total([net]) / 5\n", "README.md": "Shop\n"})
+	first := f.scan(dir, map[string]string{"shop/cart.py": cart, "shop/tax.py": "def vat(net):\n    return total([net]) / 5\n", "README.pdf": "\x00\x00\x00\x01"})
 	f.get("diff").want(404)
-	second := f.scan(dir, map[string]string{"mail.py": "def send(letter):\n    print(total, letter)\n", "NEWS.md": "Mail\n"})
+	second := f.scan(dir, map[string]string{"mail.py": "def send(letter):\n    print(total, letter)\n", "NEWS.pdf": "\x00\x00\x00\x02"})
 	f.config.Status = func() []nightly.Status {
 		return []nightly.Status{{Name: "shop", Root: first.Root, NextRun: today}, {Name: "later", Root: "https://example.test/later"}}
 	}
@@ -29,18 +29,18 @@ func TestEveryRouteAnswers(t *testing.T) {
 	f.get("repositories").want(200, "items.#.status.name", `["shop","later"]`, "items.0.latest_scan.scan", strconv.Quote(second.ID), "items.1.latest_scan", "null")
 	f.get("scans?repo=shop&offset=1").want(200, "items.#.scan", `["`+first.ID+`"]`, "total", "2")
 	f.get("folders?repo="+url.QueryEscape(first.Root)).want(200, "items.#.path", `["","shop"]`)
-	f.get("files?limit=2&offset=1").want(200, "items.#.path", `["README.md","mail.py"]`, "total", "5", "next_offset", "3")
+	f.get("files?limit=2&offset=1").want(200, "items.#.path", `["README.pdf","mail.py"]`, "total", "5", "next_offset", "3")
 	f.get("files?offset=3").want(200, "items.#.path", `["shop/cart.py","shop/tax.py"]`, "next_offset", "null")
 	f.get("files?offset=9").want(200, "items", "[]")
 	f.get("files?scan="+first.ID).want(200, "total", "3")
 	f.get("file?path=shop/cart.py").want(200, "language", `"python"`, "responsibilities.#.elements.functions|@flatten", `["total","discount"]`)
-	f.get("file?path=README.md").want(200, "responsibilities", "")
+	f.get("file?path=README.pdf").want(200, "responsibilities", "")
 	f.get("source?path=shop/cart.py").want(200, "text", strconv.Quote(cart))
 	f.get("search?q=discount").want(200, "items.#.path", `["shop/cart.py"]`)
 	f.get("search?q=total&limit=2").want(200, "items.#", "2", "next_offset", "2")
 	f.get("search?q=total&limit=2&offset=2").want(200, "items.#", "1", "next_offset", "null")
 	f.get("diff?limit=1").want(200, "files.#.path", `["mail.py"]`, "other_files", "[]", "next_offset", "1")
-	f.get("diff?offset=1").want(200, "files", "[]", "other_files.#.path", `["NEWS.md"]`)
+	f.get("diff?offset=1").want(200, "files", "[]", "other_files.#.path", `["NEWS.pdf"]`)
 	f.get("stats?repo=shop&limit=1").want(200, "scans.#", "1", "totals.scans", "2")
 	id := f.get("prompts?repo=shop&path=mail.py").want(200, "items.#.scan", `["`+second.ID+`"]`).at("items.0.id").Str
 	f.get("prompts/"+id[:8]).want(200, "files.0.path", `"mail.py"`)
@@ -75,7 +75,7 @@ func TestEveryRouteAnswers(t *testing.T) {
 
 func TestWrongQueries(t *testing.T) {
 	f, dir := newFixture(t, nil), t.TempDir()
-	root := f.scan(filepath.Join(dir, "shop"), map[string]string{"lib/cart.py": cart, "README.md": "Shop\n"}).Root
+	root := f.scan(filepath.Join(dir, "shop"), map[string]string{"lib/cart.py": cart, "README.pdf": "\x00\x00\x00\x01"}).Root
 	outside := filepath.Join(dir, "outside.py")
 	f.must(errors.Join(os.WriteFile(outside, []byte(cart), 0o644), os.Symlink(root, filepath.Join(dir, "link"))))
 	t.Chdir(root)
@@ -87,8 +87,8 @@ func TestWrongQueries(t *testing.T) {
 		},
 		404: {
 			"nothing", "files?repo=.", "files?repo=" + dir, "files?repo=" + dir + "/link", "files?repo=" + root + "/lib", "files?scan=zz",
-			"source?path=../outside.py", "source?path=" + outside, "source?path=" + root + "/lib/cart.py", "source?path=README.md",
-			"file?path=lib", "folders?path=README.md", "search?q=total&path=bin", "concordance?q=total&path=bin", "concordance?view=none",
+			"source?path=../outside.py", "source?path=" + outside, "source?path=" + root + "/lib/cart.py", "source?path=README.pdf",
+			"file?path=lib", "folders?path=README.pdf", "search?q=total&path=bin", "concordance?q=total&path=bin", "concordance?view=none",
 			"stats?path=bin", "diff?from=zz", "prompts/none",
 		},
 	} {

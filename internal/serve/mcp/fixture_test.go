@@ -32,7 +32,7 @@ func Total(prices []int) (sum int) {
 var shop = files{
 	"cart/total.go": total,
 	"mail/send.py":  "def send_receipt(order):\n    return post(order.address, order.price)\n",
-	"notes.txt":     "Not code.\n",
+	"notes.bin":     "\x00\x00\x00\x01",
 }
 
 // A client is connected to a server whose repository is dir.

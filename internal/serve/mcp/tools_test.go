@@ -69,7 +69,7 @@ func TestMistakesNameTheChoices(t *testing.T) {
 		{"file_summary", args{"path": "total.go"}, "nearest: cart/total.go"},
 		{"file_summary", args{"path": filepath.Join(c.dir, "mail/sned.py")}, "nearest: mail/send.py"},
 		{"file_summary", args{"path": "cart"}, "is a folder; use map, or name one of its analysed files: cart/total.go"},
-		{"file_summary", args{"path": "notes.txt"}, "was not analysed (not source"},
+		{"file_summary", args{"path": "notes.bin"}, "was not analysed (binary data"},
 		{"file_summary", args{}, "path"},
 		{"read_block", args{"path": "cart/total.go", "block": "tax"}, "its blocks are: " + id},
 		{"read_block", args{"path": "cart/total.go", "block": id, "from_line": 10}, "(L3-9)"},

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"irisd/internal/record"
+	"irisd/internal/source/role"
 	"irisd/internal/source/rules"
 	"irisd/internal/source/walk"
 	"irisd/stages"
@@ -24,7 +25,7 @@ type treeState struct {
 type fileState struct {
 	size  int64
 	stamp string
-	// hash is zero for a file that a scan would skip.
+	// hash is zero for a file whose changes cause no run.
 	hash record.Hash
 }
 
@@ -64,10 +65,12 @@ func hashOf(tree *walk.Tree, f walk.File, generated bool) record.Hash {
 		raw, _ := read(rules.MaxFileSize) // The scan will report an unreadable file.
 		return record.HashOf(raw)
 	}
-	if loaded, err := stages.Load(f.Path, f.Size, read, generated); err == nil {
-		return loaded.Hash
+	loaded, err := stages.Load(f.Path, f.Size, read, generated)
+	// Data and text of no known kind may be a log, even the server's own, which would never let it rest.
+	if err != nil || role.IsData(f.Path) || loaded.Language == outline.PlainText {
+		return record.Hash{}
 	}
-	return record.Hash{}
+	return loaded.Hash
 }
 
 // hashes returns those of the files that a scan would analyse.
