@@ -33,7 +33,7 @@ type parseJob struct {
 func (f *File) extract() (*rawFile, error) {
 	if f.language.read != nil {
 		found := f.language.read(f)
-		found.conform(len(f.Text))
+		found.normalize(len(f.Text))
 		return found, nil
 	}
 	if found := f.extractAbridged(); found != nil {
