@@ -18,7 +18,9 @@ const (
 	Code        Style = iota // in literals and comments
 	CodeWithJSX              // also in the text of elements
 	Shell                    // in any word
-	Prose                    // anywhere, since the language is unknown
+	Prose                    // anywhere in a document, and in its commands and examples
+	Settings                 // in any value, with quotes or without
+	PlainSource              // anywhere in code whose syntax is unknown
 )
 
 // A Tokenizer splits a file by the rules of its language, and gives that language's style.
@@ -79,7 +81,7 @@ func MaskName(name string) string {
 func (s *scanner) findInSource(name string) {
 	style, tokens := tokenize(name, s.text)
 	switch style {
-	case Prose:
+	case Prose, Settings, PlainSource:
 		s.findInProse()
 	case Shell:
 		s.findInShell(tokens)
