@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/smacker/go-tree-sitter/javascript"
@@ -12,7 +13,7 @@ import (
 
 var _ = register(&Language{
 	name:         "javascript",
-	version:      "1",
+	version:      "2",
 	extensions:   []string{".js", ".jsx", ".mjs", ".cjs"},
 	interpreters: []string{"node", "nodejs", "bun"},
 	aliases:      map[string]string{"javascriptreact": ".jsx"},
@@ -47,7 +48,7 @@ func visitJS(w *walker, n node) {
 	case "export_statement":
 		jsExport(w, n)
 	case "function_declaration", "generator_function_declaration":
-		w.factoryMembers(w.addNamed(record.Function, n), n.field("body"))
+		jsBody(w, w.addNamed(record.Function, n), n.field("body"))
 	case "class_declaration", "abstract_class_declaration":
 		jsClass(w, w.addNamed(record.Type, n), n)
 	case "lexical_declaration", "variable_declaration":
@@ -111,19 +112,35 @@ func jsExport(w *walker, n node) {
 // jsExported records the value that a module exports as a whole.
 func jsExported(w *walker, n, value node, fallback string) {
 	inner := jsFunctionIn(value).or(value)
-	if !jsIsFunction(inner) && !inner.is("class", "object") {
+	if jsInvoked(value).exists() || !jsIsFunction(inner) && !inner.is("class", "object", "array", "call_expression", "new_expression") {
 		jsCall(w, n, value)
 		return
 	}
 	d := jsValue(w, n, inner.field("name"), value, record.State)
-	if d.Name != "" {
-		return
-	}
 	if d.Kind == record.State && w.decls[len(w.decls)-1] == d {
-		d.Kind = record.Statement // The object only lists names that are declared elsewhere.
-		return
+		if handler := jsHandlerIn(value); handler.exists() {
+			w.discard([]*rawDecl{d})
+			d = jsFunction(w, n, handler.field("name"), handler)
+		} else if jsOnlyNames(value) {
+			d.Kind = record.Statement
+			return
+		}
 	}
-	d.Name = fallback
+	if d.Name == "" {
+		d.Name = fallback
+	}
+}
+
+// jsOnlyNames reports whether a value only lists or wraps what is declared
+// elsewhere, as { a, b } and connect(a)(B) do.
+func jsOnlyNames(value node) bool {
+	if value.is("object") {
+		return !slices.ContainsFunc(value.children(), func(property node) bool {
+			held := property.field("value")
+			return held.exists() && !held.is("identifier", "member_expression") && jsRequired(held) == ""
+		})
+	}
+	return len(value.find("object", "array")) == 0
 }
 
 func jsVariables(w *walker, n node) {
@@ -209,6 +226,9 @@ func jsCall(w *walker, n, call node) {
 		w.addImport(n, module)
 		return
 	}
+	if jsRoutes(w, n, call) {
+		return
+	}
 	callbacks := jsCallbacks(call)
 	wrapper := jsInvoked(call)
 	isScope := wrapper.exists() || call.field("function").text() == "define"
@@ -227,12 +247,15 @@ func jsCall(w *walker, n, call node) {
 		}
 		w.discard(found)
 	}
+	if !isScope && jsConfiguring(w, n, call) {
+		return
+	}
 	if len(callbacks) == 0 || n.lines() == 1 {
 		jsStatement(w, n)
 		return
 	}
 	body := callbacks[len(callbacks)-1].field("body")
 	if d := w.add(record.Statement, n, none, body); body.is("statement_block") {
-		w.factoryMembers(d, body)
+		jsBody(w, d, body)
 	}
 }

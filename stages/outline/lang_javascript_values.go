@@ -14,14 +14,7 @@ import (
 // declared: a function, a class, or data of the given kind.
 func jsValue(w *walker, n, name, value node, data record.Kind) *rawDecl {
 	if function := jsFunctionIn(value); function.exists() {
-		body := function.field("body")
-		d := w.add(record.Function, n, name, body)
-		if inner := jsUnwrap(body); inner.is("object") && inner.lines() >= factoryLines {
-			w.within(d, func() { jsObject(w, inner) })
-		} else if body.is("statement_block") {
-			w.factoryMembers(d, body)
-		}
-		return d
+		return jsFunction(w, n, name, function)
 	}
 	switch module := jsInvoked(value).field("body"); {
 	case value.is("class"):
@@ -40,12 +33,22 @@ func jsValue(w *walker, n, name, value node, data record.Kind) *rawDecl {
 		return d
 	}
 	d := w.add(data, n, name, none)
-	// The value may be a call that is configured with methods, as in defineComponent({…}).
-	for _, argument := range value.field("arguments").children() {
-		if argument.lines() >= factoryLines && jsHasMethods(argument) {
-			d.Head.End = min(d.Head.End, argument.span().Start)
-			w.within(d, func() { jsObject(w, argument) })
-		}
+	// What a function's own variables are made from is too local to list.
+	if !w.inside(record.Function, record.Statement) || value.lines() >= factoryLines {
+		jsParts(w, d, value)
+	}
+	return d
+}
+
+// jsFunction records n, which gives a function literal a name.
+func jsFunction(w *walker, n, name, function node) *rawDecl {
+	body := function.field("body")
+	d := w.add(record.Function, n, name, body)
+	switch inner := jsUnwrap(body); {
+	case inner.is("object") && inner.lines() >= factoryLines:
+		w.within(d, func() { jsObject(w, inner) })
+	case body.is("statement_block"):
+		jsBody(w, d, body)
 	}
 	return d
 }
@@ -82,7 +85,7 @@ func jsMember(w *walker, n node) *rawDecl {
 		d.Joined = d.Kind != record.Function && w.inside(record.Type) && strings.HasPrefix(n.text(), "static ")
 	default:
 		d = w.add(record.Function, n, name, n.field("body"))
-		w.factoryMembers(d, n.field("body"))
+		jsBody(w, d, n.field("body"))
 	}
 	if name.is("string") {
 		d.Name = name.unquoted()
@@ -90,10 +93,10 @@ func jsMember(w *walker, n node) *rawDecl {
 	return d
 }
 
-// jsObject records the functions in an object literal.
+// jsObject records the functions and the routes in an object literal.
 func jsObject(w *walker, object node) {
 	for _, property := range object.children() {
-		if value := jsUnwrap(property.field("value")); jsIsMethod(property) || jsHasMethods(value) {
+		if value := jsUnwrap(property.field("value")); jsIsMethod(property) || jsHasMethods(value) || value.is("array") && jsIsRouteTable(value) {
 			jsMember(w, property)
 		}
 	}
@@ -101,18 +104,19 @@ func jsObject(w *walker, object node) {
 
 func jsIsMethod(property node) bool {
 	value := jsUnwrap(property.field("value"))
-	return property.is("method_definition") || jsIsFunction(value) || value.is("class")
+	return property.is("method_definition") || jsFunctionIn(value).exists() || value.is("class")
 }
 
 // jsHasMethods reports whether n is an object literal with functions in it, or
-// in an object directly in it.
-func jsHasMethods(n node) bool {
-	if !n.is("object") {
+// in the objects up to two levels below it.
+func jsHasMethods(n node) bool { return jsHasMethodsWithin(n, 2) }
+
+func jsHasMethodsWithin(n node, levels int) bool {
+	if !n.is("object") || levels < 0 {
 		return false
 	}
 	return slices.ContainsFunc(n.children(), func(property node) bool {
-		value := property.field("value")
-		return jsIsMethod(property) || value.is("object") && slices.ContainsFunc(value.children(), jsIsMethod)
+		return jsIsMethod(property) || jsHasMethodsWithin(property.field("value"), levels-1)
 	})
 }
 
@@ -129,16 +133,18 @@ func jsIsFunction(n node) bool {
 	return n.is("arrow_function", "function_expression", "generator_function")
 }
 
+// jsWrappers return a function that does the work of the one that they are given.
+var jsWrappers = strings.Fields("memo forwardRef useCallback observer debounce throttle memoize once catchAsync query mutation")
+
 // jsFunctionIn returns the function that a value is, or that it only wraps.
 func jsFunctionIn(n node) node {
 	for n.is("call_expression") {
 		callee := n.field("function")
-		switch callee.field("property").or(callee).text() {
-		case "memo", "forwardRef", "useCallback", "observer", "debounce", "throttle", "memoize", "once":
-			n = n.field("arguments").child()
-		default:
+		wrapper := callee.field("property").or(callee).text()
+		if !slices.Contains(jsWrappers, wrapper) && !strings.HasSuffix(wrapper, "Handler") {
 			return none
 		}
+		n = n.field("arguments").child()
 	}
 	if jsIsFunction(n) {
 		return n

@@ -12,7 +12,7 @@ const tsKeywords = "abstract as declare enum implements interface keyof namespac
 
 var _ = register(&Language{
 	name:         "typescript",
-	version:      "1",
+	version:      "2",
 	extensions:   []string{".ts", ".mts", ".cts"},
 	interpreters: []string{"ts-node", "tsx", "deno"},
 	grammar:      typescript.GetLanguage,
@@ -26,7 +26,7 @@ var _ = register(&Language{
 
 var _ = register(&Language{
 	name:         "typescript",
-	version:      "1",
+	version:      "2",
 	dialect:      "tsx",
 	extensions:   []string{".tsx"},
 	aliases:      map[string]string{"typescriptreact": ".tsx"},

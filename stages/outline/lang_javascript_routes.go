@@ -1,0 +1,158 @@
+package outline
+
+// This file finds routes: the calls of Express and its kin, and tables of objects.
+
+import (
+	"slices"
+	"strings"
+
+	"irisd/internal/record"
+)
+
+var (
+	jsRouteMethods = strings.Fields("get post put patch delete del head options all ws use")
+	// The clients of HTTP have the same methods as its servers.
+	jsClients = strings.Fields("$ jQuery $http axios http https request superagent supertest agent client cy fetchMock nock")
+	// An object with a path is a route if it has one of these keys too.
+	jsRouteTargets = strings.Fields("handler component components Component element lazy loader loadChildren loadComponent redirect redirectTo")
+)
+
+// jsRoutes records the routes in a chain of calls, such as app.get("/a", f) or
+// app.route("/a").get(f).put(g), and reports whether there were any. The first
+// and last reach to the ends of whole.
+func jsRoutes(w *walker, whole, chain node) bool {
+	calls := jsChain(chain)
+	if len(calls) == 0 {
+		return false
+	}
+	callee := calls[0].field("function")
+	receiver := callee.field("object").or(callee)
+	receiver = receiver.field("property").or(receiver)
+	if slices.Contains(jsClients, receiver.text()) {
+		return false
+	}
+	// Inside a function, or where its result is used, api.post("/a", data) is more
+	// often a request than a route.
+	standsAlone := whole.child().span() == chain.span() && !w.inside(record.Function, record.Statement)
+	isRouter := standsAlone || calls[0].is("new_expression") || jsNamesRouter(receiver.text())
+
+	var routes []*rawDecl
+	shared := "" // the path given to route()
+	for _, call := range calls {
+		method := call.field("function").field("property")
+		arguments := call.field("arguments").children()
+		if len(arguments) == 0 {
+			continue
+		}
+		path := jsRoutePath(arguments[0])
+		if method.text() == "route" && len(arguments) == 1 {
+			shared = path
+		}
+		if path == "" {
+			path = shared
+		} else {
+			arguments = arguments[1:]
+		}
+		if path == "" || len(arguments) == 0 || !slices.Contains(jsRouteMethods, method.text()) {
+			continue
+		}
+		last := arguments[len(arguments)-1]
+		if !jsIsFunction(last) && (!isRouter || jsIsLiteral(last) && !last.is("array") && !jsHasMethods(last)) {
+			continue
+		}
+		handler := jsHandlerIn(call)
+		d := w.addRoute(call, handler.field("body"), strings.ToUpper(method.text()), path)
+		d.NameAt = method.span().Start
+		if len(routes) > 0 || whole == chain {
+			d.Whole.Start = d.NameAt
+			d.Head.Start = d.NameAt
+		}
+		routes = append(routes, d)
+	}
+	if whole != chain {
+		stretch(routes, whole)
+	}
+	return len(routes) > 0
+}
+
+func jsNamesRouter(name string) bool {
+	name = strings.ToLower(name)
+	return strings.Contains(name, "route") || slices.Contains([]string{"app", "server", "fastify", "instance"}, name)
+}
+
+// jsRoutePath returns the path that n spells, the first of a list of them, or "".
+func jsRoutePath(n node) string {
+	if n.is("array") {
+		n = n.child()
+	}
+	if n.is("regex") || n.is("string", "template_string") && hasPrefix(n.unquoted(), "/", "*", "${") {
+		return n.unquoted()
+	}
+	return ""
+}
+
+// jsBody records the members of function d. Routes are listed however few they are.
+func jsBody(w *walker, d *rawDecl, body node) {
+	if found := w.during(func() { w.factoryMembers(d, body) }); len(found) > 0 || d.Kind == record.Statement && d.Depth > 0 {
+		return
+	}
+	w.within(d, func() {
+		for _, statement := range body.children() {
+			if !statement.is("expression_statement") {
+				continue
+			}
+			call := statement.child()
+			if table := call.field("arguments").child(); jsIsRouteTable(table) {
+				jsRouteTable(w, table, "")
+			} else {
+				jsRoutes(w, statement, call)
+			}
+		}
+	})
+}
+
+// jsProperty returns the value of a key in an object literal.
+func jsProperty(object node, keys ...string) node {
+	for _, property := range object.children() {
+		key := property.field("key").or(property.field("name")).or(property)
+		if slices.Contains(keys, key.unquoted()) {
+			return jsUnwrap(property.field("value").or(property))
+		}
+	}
+	return none
+}
+
+// jsIsRouteTable reports whether n is an object that describes a route, or an array with one.
+func jsIsRouteTable(n node) bool {
+	if n.is("array") {
+		return slices.ContainsFunc(n.children(), jsIsRouteTable)
+	}
+	if !n.is("object") || !jsProperty(n, "path", "url").is("string", "template_string") {
+		return false
+	}
+	return jsProperty(n, jsRouteTargets...).exists() || jsIsRouteTable(jsProperty(n, "children"))
+}
+
+func jsRouteTable(w *walker, n node, prefix string) {
+	if n.is("array") {
+		for _, element := range n.children() {
+			if jsIsRouteTable(element) {
+				jsRouteTable(w, element, prefix)
+			}
+		}
+		return
+	}
+	path := jsProperty(n, "path", "url").unquoted()
+	if !strings.HasPrefix(path, "/") {
+		path = joinRoute(prefix, path)
+	}
+	var methods []string
+	for _, method := range jsProperty(n, "method").find("string") {
+		methods = append(methods, strings.ToUpper(method.unquoted()))
+	}
+	children := jsProperty(n, "children")
+	d := w.addRoute(n, children.or(jsProperty(n, "handler").field("body")), strings.Join(methods, ","), path)
+	if children.is("array") {
+		w.within(d, func() { jsRouteTable(w, children, path) })
+	}
+}

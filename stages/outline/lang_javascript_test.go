@@ -1,0 +1,71 @@
+package outline
+
+import (
+	"strings"
+	"testing"
+
+	"irisd/internal/record"
+)
+
+type declared struct{ file, text, want string }
+
+// wantDeclared checks that each text parses whole and declares the names. A
+// member has a ">" before its name for each level, and a function "()" after it.
+func wantDeclared(t *testing.T, cases []declared) {
+	t.Helper()
+	for _, c := range cases {
+		f := parse(t, c.file, c.text)
+		var got []string
+		for _, d := range f.Decls {
+			name := strings.Repeat(">", d.Depth) + d.Name
+			if d.Kind == record.Function && d.Syntax != RouteSyntax {
+				name += "()"
+			}
+			if d.Name != "" && d.Kind != record.Import {
+				got = append(got, name)
+			}
+		}
+		if all := strings.Join(got, ", "); all != c.want || f.Partial != "" {
+			t.Errorf("%s\ngot  %s\nwant %s\n%s", c.text, all, c.want, f.Partial)
+		}
+	}
+}
+
+func TestFunctionsInArgumentsAreMembers(t *testing.T) {
+	wantDeclared(t, []declared{
+		{"a.ts", "const useBag = create<Bag>()(devtools(persist((set) => ({ n: 0, add: () => set({}) }), { name: 'bag' })))", "useBag, >add()"},
+		{"a.ts", "const useBag = create((set) => {\n  return { empty() {} }\n})", "useBag, >empty()"},
+		{"a.ts", "const useBag = defineStore('bag', { state: () => ({}), actions: { add() {} } })", "useBag, >state(), >actions, >>add()"},
+		{"a.ts", "const useBag = defineStore('bag', () => {\n  const n = ref(0)\n  function add() {}\n  return { n, add }\n})", "useBag, >n, >add()"},
+		{"a.js", "const bag = createSlice({ reducers: { add: { prepare() {} } } })", "bag, >reducers, >>add, >>>prepare()"},
+		{"a.js", "export default defineComponent({ methods: { find: debounce(function () {}) } })", "default, >methods, >>find()"},
+		{"a.js", "export default { computed: { total() {} } }", "default, >computed, >>total()"},
+		{"a.js", "new Vue({ mounted() {} }).$mount('#app')", ">mounted()"},
+		{"a.ts", "const bags = router({ list: procedure.input(x).query(() => all) })", "bags, >list()"},
+		{"a.js", "const sizes = bags.map((bag) => { const n = bag.n; return { n } })", "sizes"},
+	})
+}
+
+func TestDefaultExports(t *testing.T) {
+	wantDeclared(t, []declared{
+		{"a.ts", "export default defineEventHandler(async (event) => { return { a: 1 } })", "default()"},
+		{"a.ts", "export default withAuth(withLog(async function list(req) {}), { role: 1 })", "list()"},
+		{"a.js", "module.exports = async (req, res) => res.end()", "module.exports()"},
+		{"a.js", "export default defineConfig({ base: '/' })", "default"},
+		{"a.js", "export default connect(pick)(Bag)", ""},
+		{"a.js", "module.exports = { a, b: c, d: require('d') }", ""},
+	})
+}
+
+func TestJavaScriptRoutes(t *testing.T) {
+	wantDeclared(t, []declared{
+		{"a.js", "app.post('/bags', auth, bags.create)\napp.use('/admin', admin)\napp.use(cors())\napp.get('port')", "POST /bags, USE /admin"},
+		{"a.js", "router.route('/bags/:id')\n  .get(show)\n  .put(auth, (req, res) => {})", "GET /bags/:id, PUT /bags/:id"},
+		{"a.ts", "const app = new Hono()\n  .get('/a', (c) => c.text(''))\n  .post('/b', (c) => c.text(''))", "app, >GET /a, >POST /b"},
+		{"a.js", "module.exports = (app) => {\n  app.get('/a', list)\n}", "module.exports(), >GET /a"},
+		{"a.js", "server.route([{ method: ['GET', 'put'], path: '/a', handler() {} }])", ">GET,PUT /a"},
+		{"a.js", "async function plugin(f) {\n  f.route({ method: 'GET', url: '/a', handler })\n}", "plugin(), >GET /a"},
+		{"a.js", "const r = createRouter({ routes: [{ path: '/a', component: A, children: [{ path: 'b', component: B }] }] })", "r, >routes, >>/a, >>>/a/b"},
+		{"a.js", "function save(bag) {\n  api.post('/bags', bag)\n  $.get('/bags', () => {})\n}\nconst all = api.get('/bags', query)\nawait api.put('/bags', all)", "save(), all"},
+	})
+}
