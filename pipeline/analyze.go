@@ -136,7 +136,7 @@ func (q *jobQueue) read(f *File) []byte {
 	var source *stages.Source
 	if err == nil {
 		inMemory := func(limit int) ([]byte, error) { return raw[:min(limit, len(raw))], nil }
-		source, err = stages.Load(f.Path, int64(len(raw)), inMemory, q.options.Generated)
+		source, err = stages.Load(f.Path, int64(len(raw)), inMemory, f.hints)
 	}
 	if err != nil {
 		f.reject(err)

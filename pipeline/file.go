@@ -37,7 +37,8 @@ type File struct {
 	statDigest uint64
 	language   *outline.Language
 	names      *rules.Names // the repository's rules for names there
-	refresh    bool         // the model is to be asked again
+	hints      stages.Hints
+	refresh    bool // the model is to be asked again
 
 	cause   error  // why it failed
 	partial bool   // its outline may lack declarations

@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"irisd/internal/query"
 	"irisd/internal/record"
-	"irisd/internal/source/role"
 	"irisd/internal/source/rules"
+	"irisd/internal/source/walk"
 	"irisd/stages"
 	"irisd/stages/outline"
 )
@@ -66,21 +67,18 @@ func (sc *scan) selectFiles(ctx context.Context) ([]*File, error) {
 	for i, walked := range sc.tree.Files {
 		f := &File{Entry: record.Entry{Path: walked.Path}, size: walked.Size, stamp: walked.Stamp}
 		files[i] = f
-		reason := walked.Skipped
-		// This comes before the rules, since vendored code may bring rule files that cannot be used.
-		if reason == "" && !sc.options.Generated {
-			reason = role.Vendored(f.Path)
+		if walked.Skipped != "" {
+			f.skip(walked.Skipped)
+			continue
 		}
-		if reason == "" {
-			verdict, err := filter.Check(ctx, f.Path)
-			if err != nil {
-				return nil, err
-			}
-			reason = verdict.Excluded
-			f.names = verdict.Names
+		verdict, err := filter.Select(ctx, f.Path, sc.options.Generated)
+		if err != nil {
+			return nil, err
 		}
-		if reason != "" {
-			f.skip(reason)
+		f.names = verdict.Names
+		f.hints = stages.Hints{Generated: sc.options.Generated || verdict.HandWritten, Language: verdict.Language}
+		if verdict.Excluded != "" {
+			f.skip(verdict.Excluded)
 		}
 	}
 	return files, nil
@@ -102,7 +100,7 @@ func (sc *scan) identify(f *File) {
 	if sc.identifyByMetadata(f) {
 		return
 	}
-	source, err := stages.Load(f.Path, f.size, sc.reader(f), sc.options.Generated)
+	source, err := stages.Load(f.Path, f.size, sc.reader(f), f.hints)
 	if err != nil {
 		f.reject(err)
 	} else {
@@ -156,7 +154,13 @@ func (sc *scan) checkHasSource(p *plan) error {
 	if !sc.options.AllowEmpty && slices.ContainsFunc(sc.replacedEntries(), isLost) {
 		return fmt.Errorf("%s: %w; check that the folder is mounted and readable, and any include or exclude patterns", sc.tree.Root, ErrNoSource)
 	}
-	if len(taken) == 0 {
+	notEntered := slices.DeleteFunc(walk.RepositoriesBelow(sc.tree.Root), func(dir string) bool {
+		return slices.ContainsFunc(p.files, func(f *File) bool { return strings.HasPrefix(f.Path, dir+"/") })
+	})
+	if len(notEntered) > 0 {
+		sc.warnings.add(fmt.Sprintf("found no code, since a scan does not enter a repository that is ignored or nested; "+
+			"there are %d here, such as %s, so scan each on its own", len(notEntered), notEntered[0]))
+	} else if len(taken) == 0 {
 		sc.warnings.add("found no source to analyse; check the path and any include or exclude patterns")
 	}
 	return nil

@@ -39,7 +39,7 @@ func (sc *scan) statDigest(f *File, e *record.Entry) uint64 {
 	if f.stamp == "" || executableID == "" {
 		return 0
 	}
-	key := record.KeyOf(executableID, strconv.FormatBool(sc.options.Generated), f.Path, f.stamp,
+	key := record.KeyOf(executableID, strconv.FormatBool(f.hints.Generated), f.hints.Language, f.Path, f.stamp,
 		string(e.Hash[:]), e.Language, string(e.Outline[:]), e.Skipped)
 	return binary.BigEndian.Uint64(key[:])
 }

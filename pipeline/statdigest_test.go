@@ -11,6 +11,7 @@ import (
 	"irisd/internal/dev/gittest"
 	"irisd/internal/record"
 	"irisd/internal/source/walk"
+	"irisd/stages"
 	"irisd/store"
 )
 
@@ -33,7 +34,7 @@ func (f *fixture) wantUnread(want string) {
 	defer sc.end()
 	var unread []string
 	for _, walked := range tree.Files {
-		if sc.identifyByMetadata(&File{Entry: record.Entry{Path: walked.Path}, stamp: walked.Stamp}) {
+		if sc.identifyByMetadata(&File{Entry: record.Entry{Path: walked.Path}, stamp: walked.Stamp, hints: stages.Hints{Generated: f.options.Generated}}) {
 			unread = append(unread, walked.Path)
 		}
 	}

@@ -2,6 +2,7 @@ package stages
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"sync"
@@ -42,13 +43,17 @@ type Source struct {
 	HashOnly string
 }
 
-// Load reads and hashes the file at a slash-separated path, unless its name or
-// size rules it out. Generated, minified and vendored code is taken only on
-// request. Every error is a record.Skip.
-func Load(name string, size int64, read Reader, generated bool) (*Source, error) {
-	if reason := role.Vendored(name); reason != "" && !generated {
-		return nil, record.Skip(reason)
-	}
+// Hints are what the user and the repository say about a file.
+type Hints struct {
+	// Generated has the file taken even if it looks generated or minified.
+	Generated bool
+	// Language, if irisd knows one of that name, overrules the file's name.
+	Language string
+}
+
+// Load reads and hashes the file at a slash-separated path, unless its name, its
+// size or its content rules it out. Every error is a record.Skip.
+func Load(name string, size int64, read Reader, hints Hints) (*Source, error) {
 	if role.HoldsCredentials(name) {
 		return nil, record.Skip("holds credentials, so it is never read")
 	}
@@ -56,6 +61,7 @@ func Load(name string, size int64, read Reader, generated bool) (*Source, error)
 	if err != nil {
 		return nil, err
 	}
+	language = cmp.Or(outline.ByTitle(hints.Language), language)
 	if size > maxFileSize {
 		return nil, errTooLarge
 	}
@@ -72,7 +78,7 @@ func Load(name string, size int64, read Reader, generated bool) (*Source, error)
 	if err != nil {
 		return nil, record.Skip(err.Error())
 	}
-	if !generated {
+	if !hints.Generated {
 		if reason := role.Generated(text); reason != "" {
 			return nil, record.Skip(reason)
 		}

@@ -44,7 +44,7 @@ func parseFile(path string) (*outline.File, error) {
 		return nil, fmt.Errorf("%s is not a regular file; name one source file, or use irisd scan for a folder", path)
 	}
 	read := func(limit int) ([]byte, error) { return readAtMost(path, limit) }
-	loaded, err := stages.Load(filepath.Base(path), info.Size(), read, true)
+	loaded, err := stages.Load(filepath.Base(path), info.Size(), read, stages.Hints{Generated: true})
 	if err != nil {
 		return nil, fmt.Errorf("%s has no outline: %w", path, err)
 	}

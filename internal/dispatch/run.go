@@ -154,12 +154,13 @@ func (r *run) launch(ctx context.Context, allStarted bool) {
 		if r.budget.reserve(next, next.worst) {
 			r.inFlight[next.stage()]++
 			requests = append(requests, next)
-		} else if r.underWay() > 0 {
+			continue
+		}
+		if r.underWay() > 0 {
 			r.packer.retry(pack) // each reply frees what its request did not use
 			break
-		} else {
-			r.economise(next)
 		}
+		r.economise(next)
 	}
 	if len(requests) > 0 {
 		r.sender.send(ctx, requests, r.ended)

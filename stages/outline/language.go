@@ -166,6 +166,22 @@ func TraitsOf(name string) Traits {
 	return Traits{}
 }
 
+// ByTitle returns the language that people call so, as in "C++" or "Shell", or nil.
+func ByTitle(title string) *Language {
+	if title == "" {
+		return nil
+	}
+	title = strings.ToLower(title)
+	title = cmp.Or(otherTitles[title], title)
+	return find(func(l *Language) bool { return l.name == title && l.dialect == "" || l.dialect == title })
+}
+
+// otherTitles maps the names that Linguist has for some languages to irisd's.
+var otherTitles = map[string]string{
+	"c++": "cpp", "c#": "csharp", "f#": "fsharp", "shell": "bash", "sh": "bash", "js": "javascript", "ts": "typescript",
+	"json-with-comments": "json", "jsonc": "json", "yml": "yaml", "hcl": "terraform", "protocol-buffer": "protobuf",
+}
+
 // ExtensionsByName maps each language's name and aliases to an extension that
 // Detect takes for that language.
 func ExtensionsByName() map[string]string {

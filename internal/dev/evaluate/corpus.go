@@ -72,14 +72,14 @@ func loadPackages(ctx context.Context, root string) ([][]*original, error) {
 func isCandidate(name string) bool {
 	isForeign := func(folder string) bool { return slices.Contains(foreignFolders, folder) }
 	return (path.Ext(name) == ".go" || path.Ext(name) == ".py") &&
-		role.Of(name) != role.Test &&
+		role.Of(name) != role.Test && role.Vendored(name) == "" &&
 		!slices.ContainsFunc(strings.Split(path.Dir(name), "/"), isForeign)
 }
 
 // loadPieces returns a file's pieces, or none if it is not fit for a case.
 func loadPieces(tree *walk.Tree, file walk.File) ([]piece, error) {
 	read := func(limit int) ([]byte, error) { return tree.Read(file.Path, limit) }
-	loaded, err := stages.Load(file.Path, file.Size, read, false)
+	loaded, err := stages.Load(file.Path, file.Size, read, stages.Hints{})
 	if err != nil {
 		return nil, err
 	}

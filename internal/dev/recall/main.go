@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"irisd/internal/record"
+	"irisd/internal/source/role"
 	"irisd/internal/source/walk"
 	"irisd/stages"
 	"irisd/stages/outline"
@@ -141,10 +142,10 @@ func load(language, folder string) (map[string]*stages.Source, error) {
 	defer tree.Close()
 	files := map[string]*stages.Source{}
 	for _, f := range tree.Files {
-		if f.Skipped != "" {
+		if f.Skipped != "" || role.Vendored(f.Path) != "" {
 			continue
 		}
-		loaded, err := stages.Load(f.Path, f.Size, func(limit int) ([]byte, error) { return tree.Read(f.Path, limit) }, false)
+		loaded, err := stages.Load(f.Path, f.Size, func(limit int) ([]byte, error) { return tree.Read(f.Path, limit) }, stages.Hints{})
 		if err == nil && loaded.Language.Name() == language {
 			files[filepath.Join(tree.Root, f.Path)] = loaded
 		}

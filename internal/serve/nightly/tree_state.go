@@ -61,11 +61,11 @@ func readTreeState(ctx context.Context, root string, generated bool, last map[st
 
 func hashOf(tree *walk.Tree, f walk.File, generated bool) record.Hash {
 	read := func(limit int) ([]byte, error) { return tree.Read(f.Path, limit) }
-	if filepath.Base(f.Path) == rules.FileName {
+	if name := filepath.Base(f.Path); name == rules.FileName || name == rules.AttributesFileName {
 		raw, _ := read(rules.MaxFileSize) // The scan will report an unreadable file.
 		return record.HashOf(raw)
 	}
-	loaded, err := stages.Load(f.Path, f.Size, read, generated)
+	loaded, err := stages.Load(f.Path, f.Size, read, stages.Hints{Generated: generated})
 	// Data and text of no known kind may be a log, even the server's own, which would never let it rest.
 	if err != nil || role.IsData(f.Path) || loaded.Language == outline.PlainText {
 		return record.Hash{}

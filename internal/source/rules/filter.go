@@ -63,6 +63,10 @@ type Verdict struct {
 	// Names are the repository's rules for names there. Files under the same rules
 	// share the pointer.
 	Names *Names
+	// Language is what .gitattributes calls the file's, and HandWritten that it
+	// denies that the file is generated. Only Select sets them.
+	Language    string
+	HandWritten bool
 }
 
 // Check applies the rules to the file at a path in the tree. An error means

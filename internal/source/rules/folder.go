@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"irisd/internal/source/git"
+	"irisd/internal/text/decode"
 )
 
 // A folder holds the rules in force there, from the outermost to its own.
@@ -23,6 +24,7 @@ type folder struct {
 	names             *Names
 	// repositories are the user's, with those that are here under another name.
 	repositories []Repository
+	attributes   []attributeLine
 	// gitTops are the depths at which git repositories begin.
 	gitTops []int
 }
@@ -48,6 +50,7 @@ func (f *Filter) folder(ctx context.Context, names []string) (*folder, error) {
 		own.gitTops = append(slices.Clip(own.gitTops), len(names))
 		own.repositories = slices.Concat(f.sameProject(ctx, dir), own.repositories)
 	}
+	f.addAttributes(ctx, &own, names)
 	f.folders[dir] = &own
 	return &own, nil
 }
@@ -143,10 +146,33 @@ func (f *Filter) readRuleFiles(ctx context.Context, names []string) (onDisk, com
 			return nil, nil, err
 		}
 	}
+	committed, err = parse(f.readCommitted(ctx, names, FileName))
+	return onDisk, committed, err
+}
+
+// readCommitted reads a file of a scanned revision, in the folder with these names.
+func (f *Filter) readCommitted(ctx context.Context, names []string, file string) ([]byte, error) {
 	relative := strings.Repeat("../", max(0, len(f.base)-len(names)))
 	if len(names) > len(f.base) {
 		relative = path.Join(names[len(f.base):]...) + "/"
 	}
-	committed, err = parse(f.tree.ReadCommitted(ctx, relative+FileName, MaxFileSize+1))
-	return onDisk, committed, err
+	return f.tree.ReadCommitted(ctx, relative+file, MaxFileSize+1)
+}
+
+// addAttributes adds a folder's own attributes. They only say what its files are,
+// so those that cannot be read are done without.
+func (f *Filter) addAttributes(ctx context.Context, own *folder, names []string) {
+	dir := strings.Join(names, "/")
+	if f.onDisk && len(own.attributes) > 0 && git.CommonDir(dir+"/") != "" {
+		own.attributes = nil // those of the folders above a repository do not count in it
+	}
+	var raw []byte
+	if f.tree.IsRevision() {
+		raw, _ = f.readCommitted(ctx, names, AttributesFileName)
+	} else if f.onDisk {
+		raw, _ = readFromDisk(dir + "/" + AttributesFileName)
+	}
+	text, _, _ := decode.Text(raw)
+	all := slices.Concat(own.attributes, parseAttributes(text, len(names)))
+	own.attributes = all[:min(len(all), maxPatterns)]
 }

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"context"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -35,4 +36,19 @@ func PassesOver(ctx context.Context, root, path string) bool {
 		f = w.top(ctx, f.abs)
 	}
 	return f.ignored
+}
+
+// RepositoriesBelow lists the git repositories up to three folders below root,
+// whether a walk enters them or not.
+func RepositoriesBelow(root string) []string {
+	for _, pattern := range []string{"*/.git", "*/*/.git", "*/*/*/.git"} {
+		found, _ := fs.Glob(os.DirFS(root), pattern) // the patterns are well-formed
+		for i := range found {
+			found[i] = filepath.Dir(found[i])
+		}
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
 }

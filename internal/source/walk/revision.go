@@ -139,6 +139,12 @@ type revision struct {
 	ids        map[string]string // by path
 }
 
+// IsRevision reports whether the tree's files are those of a commit.
+func (t *Tree) IsRevision() bool {
+	_, isRevision := t.source.(revision)
+	return isRevision
+}
+
 // ReadCommitted reads a file of a revision's commit. Unlike with Read, the file
 // need not be in the tree, and its path may begin with "../". A work tree has
 // no such files.
