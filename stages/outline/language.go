@@ -56,6 +56,8 @@ type Language struct {
 	namespace string
 	// notSelector is the one of "." and "->", if any, that selects no member.
 	notSelector string
+	// selector is an operator of the language's own that selects a member, as ":" does in Lua.
+	selector string
 	// masking says where in a file secrets are looked for.
 	masking secret.Style
 

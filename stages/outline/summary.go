@@ -43,6 +43,10 @@ func stripMarkers(line string) string {
 			line = line[i+3:]
 		}
 	}
+	line = strings.TrimPrefix(line, "--[[")
+	if !strings.Contains(line, "[") { // Lua's closer, and no link or index
+		line = strings.TrimSuffix(line, "]]")
+	}
 	for _, closer := range []string{"*/", `"""`, "'''"} {
 		line = strings.TrimSuffix(line, closer)
 	}

@@ -4,6 +4,7 @@ package outline
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"irisd/internal/text/lex"
 )
@@ -37,4 +38,13 @@ func endOfQuotedName(src string, at int) int {
 		return at + n + 2
 	}
 	return 0
+}
+
+// endOfCharacter returns the end of the character at an offset, with any backslash before it.
+func endOfCharacter(src string, at int) int {
+	if lex.ByteAt(src, at) == '\\' {
+		at++
+	}
+	_, size := utf8.DecodeRuneInString(src[at:])
+	return at + size
 }

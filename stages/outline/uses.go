@@ -114,7 +114,8 @@ func appendNamesake(list []int, i int) []int {
 
 // resolve returns the declarations that a token inside the declaration user refers to.
 func (r *resolver) resolve(token, user int, names *namesakes) []int {
-	if before := r.word(token - 1); before != r.language.notSelector && slices.Contains([]string{".", "?.", "->", "::"}, before) {
+	before := r.word(token - 1)
+	if before != "" && before != r.language.notSelector && slices.Contains([]string{".", "?.", "->", "::", r.language.selector}, before) {
 		return r.member(r.word(token-2), user, names)
 	}
 	for scope := user; scope >= 0; scope = r.parents[scope] {
