@@ -73,6 +73,8 @@ type Traits struct {
 	Class Class
 	// Title is the language's name in a sentence, for those that are not code.
 	Title string
+	// Form says what a Document holds.
+	Form Form
 	// Opening must precede a piece of a file for that to be read as code.
 	Opening string
 	// PublicByCapital says that only a name with a capital first letter is public.
@@ -94,6 +96,17 @@ const (
 	Document
 	// Plain text is not outlined, and no model sees it.
 	Plain
+)
+
+// A Form is a kind of Document, which is described in a way of its own.
+type Form int
+
+// The forms of document.
+const (
+	Prose Form = iota + 1
+	Settings
+	Schema // and other files of named definitions, such as Makefiles
+	Image
 )
 
 var languages []*Language
@@ -134,6 +147,9 @@ func (l *Language) ModelKey() record.Key { return record.KeyOf("outline", "1", "
 // Tokens splits text by the language's rules.
 func (l *Language) Tokens(text string) []lex.Token {
 	l.compile.Do(func() { l.lexer = lex.New(l.syntax) })
+	if l.Class == Document {
+		return splitStrings(text, l.lexer.Tokens(text))
+	}
 	return l.lexer.Tokens(text)
 }
 

@@ -1,0 +1,43 @@
+// Package prose turns a heading or a paragraph of Markdown or reStructuredText
+// into plain words.
+package prose
+
+import (
+	"html"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+const linkTarget = `(?:\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\])`
+
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+var (
+	image = pattern(`!\[[^\]]*\]` + linkTarget + `?`)
+	link  = pattern(`\[([^\[\]]*)\]` + linkTarget + `|<a [^>]*>([^<]*)</a>|` + "`([^`<]+?)(?: <[^`>]*>)?`__?\\B")
+	// inline captures the words to keep, if any. Code comes first, since nothing in it is markup.
+	inline = pattern("(?::[\\w:]+:)?`+[~!]?([^`]+?)(?: <[^`>]*>)?`+" +
+		`|</?[A-Za-z][^<>]*>|<!--.*?-->|\{#[^}]*\}|\[[!^]\w+\]|\B\[([^\[\]]+)\]|\B\|\w[\w-]*\|_?|\B:[a-z_]+:\B|\\([[:punct:]])`)
+	emphasis = pattern(`\*\*|~~|\B\*([^*\s][^*]*)\*|\b_([^_\s][^_]*)_\b`)
+)
+
+// Strip returns text on one line, without images, tags, links' targets and emphasis.
+func Strip(text string) string {
+	text = strings.Join(strings.Fields(strings.ReplaceAll("\n"+text, "\n>", "\n")), " ")
+	if !strings.ContainsAny(text, "[<`*_~{|:&\\") {
+		return text
+	}
+	text = image().ReplaceAllString(text, "")
+	text = link().ReplaceAllString(text, "$1$2$3")
+	text = inline().ReplaceAllString(text, "$1$2$3")
+	text = emphasis().ReplaceAllString(text, "$1$2")
+	return strings.Join(strings.Fields(html.UnescapeString(text)), " ")
+}
+
+// WithoutLinks removes images and links, along with their words.
+func WithoutLinks(text string) string {
+	return link().ReplaceAllString(image().ReplaceAllString(text, ""), "")
+}
