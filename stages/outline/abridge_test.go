@@ -69,21 +69,6 @@ func TestAbridgedEqualsWhole(t *testing.T) {
 	}
 }
 
-func TestErrorsInBodiesAreStillSeen(t *testing.T) {
-	for _, c := range [][2]string{
-		{"a.go", "package a\nfunc f() {\n\tx :=\n}\n"},
-		{"a.go", "package a\nfunc f() {\n\tg(1 +, 2)\n}\n"},
-		{"a.go", "package a\nfunc f() {\n\tx := \"open\n}\n"},
-		{"a.py", "def f():\n    if x\n        pass\n"},
-		{"a.py", "def f():\n    x = = 1\n"},
-		{"a.py", "def f():\n    return (1\n"},
-	} {
-		if parse(t, c[0], c[1]).Partial == "" {
-			t.Errorf("%q is not partial", c[1])
-		}
-	}
-}
-
 // TestAbridgedCorpus compares the two ways on the folders in IRISD_TEST_CORPUS.
 func TestAbridgedCorpus(t *testing.T) {
 	folders := filepath.SplitList(os.Getenv("IRISD_TEST_CORPUS"))

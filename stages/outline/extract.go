@@ -96,7 +96,11 @@ func parseOnce(l *Language, text string) *rawFile {
 	if !w.withinLimits() {
 		return &rawFile{Skip: w.file.Skip}
 	}
-	w.file.ErrorAt, w.file.Broken = root.firstError()
+	w.file.errors = root.syntaxErrors()
+	if len(w.file.errors) > 0 {
+		w.file.Broken = true
+		w.file.ErrorAt = firstError(w.file.errors)
+	}
 	w.file.Decls = make([]rawDecl, len(w.decls))
 	for i, d := range w.decls {
 		w.file.Decls[i] = *d

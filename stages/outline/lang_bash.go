@@ -12,7 +12,7 @@ import (
 
 var _ = register(&Language{
 	name:         "bash",
-	version:      "1",
+	version:      "2",
 	extensions:   []string{".sh", ".bash"},
 	files:        []string{".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD", "APKBUILD"},
 	interpreters: []string{"sh", "bash", "dash", "ash"},

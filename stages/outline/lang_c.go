@@ -20,7 +20,7 @@ import (
 // skeletons. So a C++ header that is taken for C still gets its outline.
 var _ = register(&Language{
 	name:         "c",
-	version:      "1",
+	version:      "2",
 	extensions:   []string{".c", ".h"},
 	grammar:      cpp.GetLanguage,
 	syntax:       cSyntax(cKeywords),
@@ -31,7 +31,7 @@ var _ = register(&Language{
 
 var _ = register(&Language{
 	name:       "cpp",
-	version:    "1",
+	version:    "2",
 	extensions: []string{".cpp", ".cc", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".tpp"},
 	aliases:    map[string]string{"c++": ".cpp"},
 	claims: func(extension string, head func() string) bool {

@@ -11,7 +11,7 @@ import (
 
 var _ = register(&Language{
 	name:         "csharp",
-	version:      "1",
+	version:      "2",
 	extensions:   []string{".cs", ".csx"},
 	interpreters: []string{"dotnet", "dotnet-script"},
 	grammar:      csharp.GetLanguage,

@@ -12,7 +12,7 @@ import (
 
 var _ = register(&Language{
 	name:         "go",
-	version:      "1",
+	version:      "2",
 	extensions:   []string{".go"},
 	grammar:      golang.GetLanguage,
 	prepare:      prepareGo,

@@ -11,7 +11,7 @@ import (
 
 var _ = register(&Language{
 	name:         "java",
-	version:      "1",
+	version:      "2",
 	extensions:   []string{".java"},
 	interpreters: []string{"java"},
 	grammar:      java.GetLanguage,

@@ -12,11 +12,11 @@ func TestJavaCSharpAndKotlinSyntax(t *testing.T) {
 	}{
 		{"Main.java", "import module java.base;\nint n = 1;\nvoid main() {}\n", "java.base n main", false},
 		{"module-info.java", "module shop { requires java.sql; }\n", "shop java.sql", false},
-		{"A.java", "class A {\n void f() { int x = ; }\n void g() {}\n}\n", "A A.f A.g", true},
+		{"A.java", "class A {\n void f() { int x = ; }\n void g() {}\n}\n", "A A.f A.g", false},
 		{"A.cs", "public class A(int n) : B(n);", "A", false},
 		{"A.cs", "class A {\n int F<T>(params List<T> all) where T : allows ref struct => G([]);\n}\n", "A A.F", false},
 		{"A.cs", "class A {\n int N =>\n#if X\n#if Y\n 1;\n#else\n 2;\n#endif\n#else\n 3;\n#endif\n void G() {}\n}\n", "A A.N A.G", false},
-		{"A.cs", "class A {\n void F() { int x = ; }\n void G() {}\n}\n", "A A.F A.G", true},
+		{"A.cs", "class A {\n void F() { int x = ; }\n void G() {}\n}\n", "A A.F A.G", false},
 		{"A.cs", "class A {\n [B]\n#if X\n void F() {}\n#else\n void G() {}\n#endif\n}\n", "A A.F A.G", false},
 		{"a.kt", "fun f() {\n g(\"${\n1\n}\")\n}\n", "f", false},
 		{"a.kt", "@Dao\ninterface A {\n fun f()\n}\n", "A A.f", false},

@@ -12,7 +12,7 @@ import (
 
 var _ = register(&Language{
 	name:         "kotlin",
-	version:      "1",
+	version:      "2",
 	extensions:   []string{".kt", ".kts"},
 	interpreters: []string{"kotlin", "kotlinc", "kscript"},
 	grammar:      kotlin.GetLanguage,

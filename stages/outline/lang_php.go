@@ -11,7 +11,7 @@ import (
 
 var _ = register(&Language{
 	name:         "php",
-	version:      "1",
+	version:      "2",
 	extensions:   []string{".php", ".phtml"},
 	interpreters: []string{"php"},
 	grammar:      php.GetLanguage,

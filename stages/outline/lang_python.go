@@ -11,7 +11,7 @@ import (
 
 var _ = register(&Language{
 	name:         "python",
-	version:      "1",
+	version:      "2",
 	extensions:   []string{".py", ".pyi", ".pyw"},
 	interpreters: []string{"python", "pypy"},
 	grammar:      python.GetLanguage,

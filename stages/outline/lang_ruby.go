@@ -11,7 +11,7 @@ import (
 
 var _ = register(&Language{
 	name:         "ruby",
-	version:      "1",
+	version:      "2",
 	extensions:   []string{".rb", ".rake", ".gemspec", ".ru"},
 	files:        []string{"Rakefile", "rakefile", "Gemfile", "Guardfile", "Capfile", "Vagrantfile", "Podfile", "Fastfile", "Brewfile"},
 	interpreters: []string{"ruby", "jruby", "truffleruby"},

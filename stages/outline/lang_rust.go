@@ -11,7 +11,7 @@ import (
 
 var _ = register(&Language{
 	name:         "rust",
-	version:      "1",
+	version:      "2",
 	extensions:   []string{".rs"},
 	interpreters: []string{"rust-script"},
 	grammar:      rust.GetLanguage,

@@ -11,7 +11,7 @@ import (
 
 var _ = register(&Language{
 	name:         "swift",
-	version:      "1",
+	version:      "2",
 	extensions:   []string{".swift"},
 	interpreters: []string{"swift"},
 	grammar:      swift.GetLanguage,

@@ -37,6 +37,18 @@ func recoveryTime(size int) time.Duration {
 	return time.Second/2 + time.Duration(size)*4*time.Microsecond
 }
 
+// maxErrors is the number of syntax errors from which a text is not searched for more.
+const maxErrors = 1000
+
+// repairRounds is how often the bodies in a text may be blanked further. A round
+// takes up to two parses.
+func repairRounds(size int) int {
+	if size > 256<<10 {
+		return 3
+	}
+	return 8
+}
+
 // checkText applies the limits that need no parse.
 func (f *File) checkText() error {
 	for line := 1; line <= f.Index.Count() && len(f.Text) > maxLineLength; line++ {

@@ -10,6 +10,8 @@ import (
 // A span is the bytes from Start up to End.
 type span struct{ Start, End int }
 
+func (s span) holds(inner span) bool { return s.Start <= inner.Start && inner.End <= s.End }
+
 // A node is a syntax node that may be absent. An absent node has no kind, text
 // or children, so a language can follow a path without checking each step.
 type node struct {
@@ -164,34 +166,57 @@ func (n node) or(other node) node {
 	return other
 }
 
-// firstError returns the offset of the first syntax error below n.
-func (n node) firstError() (offset int, found bool) {
+// A syntaxError is code that the parser skipped, or the place of a missing token.
+type syntaxError struct {
+	span
+	// places are the offsets at which the cause may lie. There is at least one.
+	places []int
+}
+
+// syntaxErrors returns up to maxErrors errors at or below n, each before those inside it.
+func (n node) syntaxErrors() []syntaxError {
 	if !n.ts.HasError() {
-		return 0, false
+		return nil
 	}
-	for {
-		broken := n.collect(func(c *sitter.TreeCursor) bool {
+	var found []syntaxError
+	for stack := []node{n}; len(stack) > 0 && len(found) < maxErrors; {
+		top := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		broken := top.collect(func(c *sitter.TreeCursor) bool {
 			// For a stray character, IsError is true but HasError is not.
 			return c.CurrentNode().HasError() || c.CurrentNode().IsError()
 		})
-		if len(broken) == 0 {
-			break
+		if s := top.span(); top.ts.IsError() {
+			found = append(found, syntaxError{s, append(top.looseTokens(), s.Start, s.End)})
+		} else if len(broken) == 0 { // A token is missing.
+			found = append(found, syntaxError{s, []int{max(s.Start, s.End-1)}})
 		}
-		n = broken[0]
+		slices.Reverse(broken)
+		stack = append(stack, broken...)
 	}
-	// An error may span the whole file. The constructs that were complete come
-	// first in it, and then the loose tokens of the one that was not.
-	loose := n.collect(func(c *sitter.TreeCursor) bool {
-		token := node{c.CurrentNode(), n.tree}
-		return !token.ts.IsNamed() && strings.TrimSpace(token.text()) != ""
-	})
-	switch {
-	case !n.ts.IsError():
-		return max(n.span().Start, n.span().End-1), true // a token is missing
-	case len(loose) > 0:
-		return loose[0].span().Start, true
+	return found
+}
+
+// looseTokens returns the offsets of the keywords and punctuation in an error. An
+// error may span the whole file. The constructs that were complete are nodes in
+// it, and the tokens of those that were not lie loose.
+func (n node) looseTokens() []int {
+	var offsets []int
+	for _, child := range n.allChildren() {
+		if !child.ts.IsNamed() && strings.TrimSpace(child.text()) != "" {
+			offsets = append(offsets, child.span().Start)
+		}
 	}
-	return n.span().Start, true
+	return offsets
+}
+
+// firstError returns the place of the first error that has no other inside it.
+func firstError(errors []syntaxError) int {
+	i := 0
+	for i+1 < len(errors) && errors[i].holds(errors[i+1].span) {
+		i++
+	}
+	return errors[i].places[0]
 }
 
 func texts(nodes []node) []string {

@@ -1,7 +1,7 @@
 // Package outline turns source into a shallow AST: its declarations, with
 // their signatures, comments and references, and nothing of their bodies.
 //
-// Source with syntax errors keeps what parses, and is marked partial.
+// Source with syntax errors outside bodies keeps what parses, and is marked partial.
 // Parsers run in child processes, so one that crashes or hangs fails one file.
 // This is the only package that imports tree-sitter.
 //
@@ -10,7 +10,8 @@
 //	limits.go     refuses a text that is too extreme to parse
 //	extract.go    parses it in a child process; abridge.go cuts out bodies first
 //	walker.go     collects what the language's lang_NAME.go finds in the tree
-//	recovery.go   tries other readings of a text with syntax errors
+//	bodies.go     gets past the syntax errors that lie in bodies
+//	recovery.go   tries other readings of a text with other errors
 //	normalize.go  puts the declarations in order
 //	signature.go, comments.go, units.go and uses.go complete each declaration
 package outline

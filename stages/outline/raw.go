@@ -15,6 +15,7 @@ type rawFile struct {
 	// Broken says that there are syntax errors, the first at ErrorAt.
 	Broken  bool
 	ErrorAt int
+	errors  []syntaxError // These stay in the child process.
 	// Pieces, if set, are the offsets at which the lexer must start afresh,
 	// because a string that is never closed misleads it.
 	Pieces []int

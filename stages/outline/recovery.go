@@ -26,7 +26,12 @@ func parseLeniently(l *Language, text string, strict bool) *rawFile {
 		return best
 	}
 	both, ours, conflictAt := resolveConflicts(text)
-	if conflictAt >= 0 {
+	if conflictAt < 0 {
+		text, best = repairBodies(l, text, best)
+		if !best.Broken {
+			return best
+		}
+	} else {
 		text = both
 		best = parseOnce(l, text)
 		if best.Broken {
