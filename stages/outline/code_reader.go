@@ -4,6 +4,8 @@ package outline
 
 import (
 	"slices"
+	"unicode"
+	"unicode/utf8"
 
 	"irisd/internal/record"
 	"irisd/internal/text/lex"
@@ -32,6 +34,8 @@ type blockWords struct {
 	// middles, such as "else", stand at their opener's indentation and close nothing.
 	middles []string
 }
+
+var onlyBrackets = blockWords{closers: map[string]string{"(": ")", "[": "]", "{": "}"}}
 
 func newCodeReader(f *File, words blockWords) *codeReader {
 	code := slices.DeleteFunc(slices.Clone(f.Tokens), func(t lex.Token) bool { return t.Kind == lex.Comment })
@@ -74,7 +78,7 @@ func (r *codeReader) pair(words blockWords, byIndent bool) int {
 			word = ""
 		}
 		if byIndent && r.beginsLine(i) {
-			indent = r.start(i) - r.lines.Start(r.lines.At(r.start(i)))
+			indent = r.column(i)
 			outside := indent
 			if isCloser[word] || slices.Contains(words.middles, word) {
 				outside++
@@ -118,6 +122,17 @@ func (r *codeReader) seek(s run, words ...string) int {
 	}
 	return min(i, s.last+1)
 }
+
+// skipPath returns the token after a name such as java.util.List.
+func (r *codeReader) skipPath(i int) int {
+	for r.is(i+1, ".") && r.isKind(i+2, lex.Identifier) {
+		i += 2
+	}
+	return r.after(i)
+}
+
+// column returns how many bytes of its line come before token i.
+func (r *codeReader) column(i int) int { return r.start(i) - r.lines.Start(r.lines.At(r.start(i))) }
 
 // items splits a list at its commas and semicolons.
 func (r *codeReader) items(list run) []run {
@@ -188,4 +203,9 @@ func (r *codeReader) readAll(visit func(run)) *rawFile {
 		r.file.Decls = append(r.file.Decls, *d)
 	}
 	return &r.file
+}
+
+func startsWithCapital(name string) bool {
+	first, _ := utf8.DecodeRuneInString(name)
+	return unicode.IsUpper(first)
 }

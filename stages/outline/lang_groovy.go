@@ -88,15 +88,13 @@ func groovyEndsValue(src string, t lex.Token, at int) bool {
 	if t.Kind == lex.Comment || t.Kind == lex.Keyword || strings.Contains(src[t.End:at], "\n") {
 		return false
 	}
-	return t.Kind != lex.Operator || slices.Contains([]string{")", "]", "}", "++", "--"}, t.Text(src))
+	return t.Kind != lex.Operator || slices.Contains([]string{")", "]", "}", "++", "--", `\`}, t.Text(src))
 }
-
-var groovyBlocks = blockWords{closers: map[string]string{"(": ")", "[": "]", "{": "}"}}
 
 type groovyReader struct{ *codeReader }
 
 func newGroovyReader(f *File) groovyReader {
-	r := groovyReader{newCodeReader(f, groovyBlocks)}
+	r := groovyReader{newCodeReader(f, onlyBrackets)}
 	r.statementEnd = r.endOfStatement
 	return r
 }
@@ -147,14 +145,6 @@ func (r groovyReader) skipModifiers(i int) int {
 	return i
 }
 
-// skipPath returns the token after a name such as java.util.List.
-func (r groovyReader) skipPath(i int) int {
-	for r.is(i+1, ".") && r.isKind(i+2, lex.Identifier) {
-		i += 2
-	}
-	return r.after(i)
-}
-
 // skipGenerics returns the token after the angle brackets, if any, that begin s.
 func (r groovyReader) skipGenerics(s run) int {
 	if !r.is(s.first, "<") {
@@ -176,8 +166,7 @@ func (r groovyReader) skipGenerics(s run) int {
 // A command such as "println name" looks the same, but has no capital.
 func (r groovyReader) skipType(s run) int {
 	end := r.skipPath(s.first)
-	isClass := r.isKind(end-1, lex.Identifier) && dataKind(r.word(end - 1)[:1]) == record.Constant
-	if !isClass && !r.is(s.first, "void", "boolean", "byte", "char", "short", "int", "long", "float", "double") {
+	if !startsWithCapital(r.word(end-1)) && !r.is(s.first, "void", "boolean", "byte", "char", "short", "int", "long", "float", "double") {
 		return s.first
 	}
 	end = r.skipGenerics(run{end, s.last})
@@ -238,7 +227,7 @@ func (r groovyReader) importOf(s, path run) {
 // token name on. It returns the tokens inside that brace too.
 func (r groovyReader) withBody(kind record.Kind, syntax string, s run, name int) (*rawDecl, run) {
 	d := r.declare(kind, syntax, s, run{name, name})
-	d.Name = strings.Trim(d.Name, `"'`)
+	d.Name = unquote(d.Name)
 	brace := r.seek(run{name, s.last}, "{")
 	if brace > s.last {
 		return d, unnamed

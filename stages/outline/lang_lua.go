@@ -61,12 +61,14 @@ func readLua(f *File) *rawFile {
 	return found
 }
 
+func isLuaModule(name string) bool { return name == "M" || name == "_M" }
+
 // markLuaClasses makes a type of each table that has functions, unless it is the
 // module's own, whose name says nothing.
 func markLuaClasses(decls []rawDecl) {
 	hasFunctions := map[string]bool{}
 	for i := range decls {
-		if d := &decls[i]; d.Kind == record.Function && d.Owner != "M" && d.Owner != "_M" {
+		if d := &decls[i]; d.Kind == record.Function && !isLuaModule(d.Owner) {
 			hasFunctions[d.Owner] = true
 		}
 	}
@@ -181,7 +183,9 @@ func (r luaReader) assignment(s run, targets []run, value run) {
 		var d *rawDecl
 		for _, target := range targets {
 			d = r.named(record.State, "variable", s, target)
-			d.Kind = dataKind(d.Name)
+			if !isLuaModule(d.Name) {
+				d.Kind = dataKind(d.Name)
+			}
 		}
 		r.lookInto(d, value)
 	}
@@ -227,6 +231,7 @@ func (r luaReader) table(fields run) {
 		for _, field := range r.items(fields) {
 			equals := r.seek(field, "=")
 			if equals >= field.last {
+				r.lookInto(r.parent(), field)
 				continue
 			}
 			key := run{field.first, equals - 1}

@@ -80,3 +80,16 @@ class CartSuite extends munit.FunSuite {
 }
 
 @main def run(): Unit = println(Cart.empty)
+
+trait Audit { self: Cart =>
+  def <*>(other: Cart): Cart = other
+  protected[shop] def unary_! : Boolean =
+  isFree
+}
+
+type Step = (next: Cart, price: Long)
+
+given [A: Ordering] => Priced[List[A]]:
+  def total: Long = 0 match
+  case 0 => 1
+  case _ => 2

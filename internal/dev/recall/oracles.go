@@ -17,7 +17,7 @@ var oracles = map[string]oracle{
 	"csharp":     {ctags("C#", "method property", "class interface enum struct"), csharpMistake},
 	"elixir":     {ctags("Elixir", "function macro guard delegate callback", "module protocol type"), elixirMistake},
 	"groovy":     {matchingLines(groovyDefinition), groovyMistake},
-	"lua":        {ctags("Lua", "function", ""), luaMistake},
+	"lua":        {luaTags, luaMistake},
 	"scala":      {matchingLines(scalaDefinition), scalaMistake},
 	"go":         {tags: goTags},
 	"java":       {tags: ctags("Java", "method", "class interface enum annotation")},
