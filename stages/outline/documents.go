@@ -121,3 +121,26 @@ func (e *editor) endOfLine(first int, ends []int) int {
 	}
 	return last
 }
+
+// logicalLines returns the lines that are neither blank nor comments. A line that
+// ends in a backslash takes in the next.
+func (f *File) logicalLines() []textLine {
+	var joined []textLine
+	continued := false
+	for _, line := range f.textLines() {
+		if strings.HasPrefix(line.text, "#") {
+			continue
+		}
+		switch {
+		case line.text == "":
+		case continued:
+			last := &joined[len(joined)-1]
+			last.End = line.End
+			last.text = f.Text[last.Start:last.End]
+		default:
+			joined = append(joined, line)
+		}
+		continued = strings.HasSuffix(line.text, `\`)
+	}
+	return joined
+}

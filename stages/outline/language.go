@@ -27,6 +27,7 @@ type Language struct {
 
 	extensions   []string // in lower case, with the dot, and the usual one first
 	files        []string // whole names, such as Rakefile
+	prefixes     []string // of names whose extension tells nothing, such as "Dockerfile."
 	interpreters []string // as in a shebang, without a version
 	// aliases maps the other names that editors give the language to an extension.
 	aliases map[string]string
@@ -160,13 +161,14 @@ func Detect(name string, head func() string) *Language {
 	if l := find(func(l *Language) bool { return slices.Contains(l.files, base) }); l != nil {
 		return l
 	}
+	byPrefix := find(func(l *Language) bool { return hasPrefix(base, l.prefixes...) })
 	extension := strings.ToLower(path.Ext(name))
 	if extension != "" {
 		claimant := find(func(l *Language) bool { return l.claims != nil && l.claims(extension, head) })
-		return cmp.Or(claimant, find(func(l *Language) bool { return slices.Contains(l.extensions, extension) }))
+		return cmp.Or(claimant, find(func(l *Language) bool { return slices.Contains(l.extensions, extension) }), byPrefix)
 	}
 	program := interpreter(head())
-	return find(func(l *Language) bool { return slices.Contains(l.interpreters, program) })
+	return cmp.Or(find(func(l *Language) bool { return slices.Contains(l.interpreters, program) }), byPrefix)
 }
 
 // Lookup returns the language with the given key. A stored key may be that of an
