@@ -14,7 +14,7 @@ import (
 
 // Version is part of the keys of local results and summaries. Raise it when the
 // same outline would get another result.
-const Version = "1"
+const Version = "2"
 
 // Analyze returns a file's intent and its groups of units.
 func Analyze(f *outline.File) record.Answer {

@@ -67,7 +67,7 @@ func (e *editor) between(first, last int) span {
 // blockEnds returns, for each token, the index of the bracket that closes it, or
 // else its own. A bracket that is never closed reaches to the last token.
 func (e *editor) blockEnds() []int {
-	ends := e.closingBracketsByShape(nil)
+	ends := e.closingBracketsByShape(func(i int) bool { return e.isKind(i, lex.String) })
 	for i, end := range ends {
 		switch {
 		case end > 0:

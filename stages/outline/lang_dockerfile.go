@@ -27,7 +27,7 @@ var dockerHeredoc = regexp.MustCompile(`(?:^|\s)<<-?["']?([A-Za-z_]\w*)`)
 // by its alias, or else by its base image without the tag, which often changes.
 func readDockerfile(f *File) *rawFile {
 	var decls []rawDecl
-	inStage := false
+	stages := map[string]bool{}
 	heredoc := ""
 	for _, line := range f.logicalLines() {
 		words := slices.DeleteFunc(strings.Fields(line.text), func(word string) bool { return word == `\` || hasPrefix(word, "--") })
@@ -42,10 +42,12 @@ func readDockerfile(f *File) *rawFile {
 				name = words[3]
 			} else if tag := strings.IndexAny(name, ":@"); tag > 0 && !strings.Contains(name, "$") {
 				name = name[:tag]
+			} else if stages[name] {
+				name = "from " + name
 			}
+			stages[name] = true
 			decls = append(decls, rawDecl{Kind: record.Type, Syntax: "stage", Name: name, Whole: line.span, Head: line.span})
-			inStage = true
-		case !inStage && len(words) > 1:
+		case len(stages) == 0 && len(words) > 1:
 			name, _, _ := strings.Cut(words[1], "=")
 			head := span{line.Start, line.Start + len(words[0]) + 1 + len(name)}
 			decls = append(decls, rawDecl{Kind: record.Constant, Syntax: "argument", Name: name, Whole: line.span, Head: head})
@@ -54,7 +56,7 @@ func readDockerfile(f *File) *rawFile {
 				heredoc = m[1]
 			}
 		}
-		if inStage {
+		if len(stages) > 0 {
 			decls[len(decls)-1].Whole.End = line.End
 		}
 	}

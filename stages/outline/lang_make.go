@@ -24,7 +24,7 @@ var _ = register(&Language{
 var (
 	makeVariable = regexp.MustCompile(`^(?:(?:export|override|private)\s+)*(?:define\s+([^\s=:]+)|([^\s=:#]+?)\s*(?::{1,3}|[+?!])?=)`)
 	// makeRule captures the targets, in which a colon may only stand inside a reference.
-	makeRule = regexp.MustCompile(`^((?:\$\([^)]*\)|[^:=#;"'($]|\$[^(])+?)\s*&?:[^#;=]*`)
+	makeRule = regexp.MustCompile(`^((?:\$\([^)]*\)|[^:=#;"'($]|\$[^(])+?)\s*&?:(?:\$\([^)]*\)|[^#;=])*`)
 )
 
 func readMakefile(f *File) *rawFile {

@@ -32,7 +32,7 @@ func readTOML(f *File) *rawFile {
 	for first := 0; first < len(ends); {
 		last := e.endOfLine(first, ends)
 		whole := e.between(first, last)
-		name, _, _ := strings.Cut(f.Text[whole.Start:whole.End], "=")
+		name, _, assigns := strings.Cut(f.Text[whole.Start:whole.End], "=")
 		key := f.newKey(span{whole.Start, whole.Start + len(strings.TrimSpace(name))}, 0)
 		key.Whole = whole
 		switch {
@@ -41,10 +41,13 @@ func readTOML(f *File) *rawFile {
 			key.Name = strings.Trim(key.Name, "[] ")
 			table = key.Name
 			decls = append(decls, key)
+		case !assigns:
 		case table == "":
 			decls = append(decls, key)
 		default:
-			decls[len(decls)-1].Whole.End = whole.End
+			around := &decls[len(decls)-1]
+			around.Whole.End = whole.End
+			around.Fields = append(around.Fields, key.Name)
 		}
 		if key.Name == "description" && slices.Contains([]string{"", "package", "project", "tool.poetry"}, table) {
 			description = f.valueOf(&key)

@@ -61,10 +61,10 @@ func (s *sections) addParagraph(paragraph span) {
 	}
 }
 
-// isProse tells sentences from badges, rows of links and notices of a licence.
+// isProse tells sentences from badges, rows of links, dates and notices of a licence.
 func isProse(paragraph string) bool {
 	text := prose.Strip(paragraph)
-	if isLicence(text) || strings.Contains(text, " | ") {
+	if isLicence(text) || isByline(text) || hasPrefix(text, "Last updated") || strings.Contains(text, " | ") {
 		return false
 	}
 	words := 0

@@ -19,27 +19,31 @@ func (f *File) newKey(key span, depth int) rawDecl {
 }
 
 // settingsFile is given every key, in order. It keeps the top keys and the groups
-// directly inside them. It keeps deeper groups where their parent holds most of the file.
+// directly inside them. It keeps deeper groups where their parent holds most of the
+// file. The other keys of one that is kept are its fields.
 func (f *File) settingsFile(keys []rawDecl) *rawFile {
 	var kept []rawDecl
-	var around []rawDecl
+	var around []int // indices into kept
 	var description span
 	for _, key := range keys {
 		if key.Depth > len(around) {
 			continue
 		}
 		around = around[:key.Depth]
+		var parent *rawDecl
 		if key.Depth > 0 {
-			parent := around[key.Depth-1]
+			parent = &kept[around[key.Depth-1]]
 			key.Owner = strings.TrimPrefix(parent.Owner+"."+parent.Name, ".")
 		}
 		if description == (span{}) && key.Name == "description" && (key.Owner == "" || key.Owner == "info") {
 			description = f.valueOf(&key)
 		}
-		if key.Depth == 0 || f.isMainGroup(&key, &around[key.Depth-1]) {
-			kept = append(kept, key)
-			around = append(around, key)
+		if parent != nil && !f.isMainGroup(&key, parent) {
+			parent.Fields = append(parent.Fields, key.Name)
+			continue
 		}
+		around = append(around, len(kept))
+		kept = append(kept, key)
 	}
 	found := f.documentFile(kept)
 	found.Docstring = description

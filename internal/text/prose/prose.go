@@ -21,7 +21,7 @@ var (
 	// inline captures the words to keep, if any. Code comes first, since nothing in it is markup.
 	inline = pattern("(?::[\\w:]+:)?`+[~!]?([^`]+?)(?: <[^`>]*>)?`+" +
 		`|</?[A-Za-z][^<>]*>|<!--.*?-->|\{#[^}]*\}|\[[!^]\w+\]|\B\[([^\[\]]+)\]|\B\|\w[\w-]*\|_?|\B:[a-z_]+:\B|\\([[:punct:]])`)
-	emphasis = pattern(`\*\*|~~|\B\*([^*\s][^*]*)\*|\b_([^_\s][^_]*)_\b`)
+	emphasis = pattern(`\*\*|~~|\B\*([^*\s][^*]*)\*|\b_([^_\s][^_]*)_\b|\b([A-Za-z][A-Za-z0-9]+)_\b`)
 )
 
 // Strip returns text on one line, without images, tags, links' targets and emphasis.
@@ -33,7 +33,7 @@ func Strip(text string) string {
 	text = image().ReplaceAllString(text, "")
 	text = link().ReplaceAllString(text, "$1$2$3")
 	text = inline().ReplaceAllString(text, "$1$2$3")
-	text = emphasis().ReplaceAllString(text, "$1$2")
+	text = emphasis().ReplaceAllString(text, "$1$2$3")
 	return strings.Join(strings.Fields(html.UnescapeString(text)), " ")
 }
 

@@ -1,9 +1,13 @@
 // Package documents groups and words the files that are not code: documents,
 // settings and schemas, and text that irisd does not outline.
+//
+// It quotes headings, names, comments and prose, but never the value of a
+// setting, which may be a secret.
 package documents
 
 import (
 	"fmt"
+	"strings"
 
 	"irisd/internal/record"
 	"irisd/internal/text/phrase"
@@ -12,16 +16,35 @@ import (
 
 // Describe returns a file's intent and its groups of units.
 func Describe(f *outline.File) record.Answer {
-	units := make([]int, len(f.Units()))
-	if len(units) == 0 {
+	if len(f.Units()) == 0 {
 		return record.Answer{Intent: "An empty file."}
 	}
+	if f.Traits().Class == outline.Plain || f.Decls[0].Syntax == "text" {
+		return describePlain(f)
+	}
+	switch f.Traits().Form {
+	case outline.Prose:
+		return describeProse(f)
+	case outline.Settings:
+		return describeSettings(f)
+	case outline.Image:
+		return describeImage(f)
+	default:
+		return describeSchema(f)
+	}
+}
+
+func describePlain(f *outline.File) record.Answer {
+	units := make([]int, len(f.Units()))
 	for i := range units {
 		units[i] = i + 1
 	}
-	size := fmt.Sprintf("%s of %s", phrase.Count(f.Lines, "line"), f.Traits().Title)
 	return record.Answer{
-		Intent: size + ", not outlined.",
-		Groups: []record.Group{{Label: "Contents", Description: size + ".", Units: units}},
+		Intent: strings.TrimSpace(commentSentence(f.OpeningComment()) + " " + size(f) + ", not outlined."),
+		Groups: []record.Group{{Label: "Contents", Description: size(f) + ".", Units: units}},
 	}
+}
+
+func size(f *outline.File) string {
+	return fmt.Sprintf("%s of %s", phrase.Count(f.Lines, "line"), f.Traits().Title)
 }
