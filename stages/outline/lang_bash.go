@@ -13,9 +13,9 @@ import (
 var _ = register(&Language{
 	name:         "bash",
 	version:      "2",
-	extensions:   []string{".sh", ".bash"},
+	extensions:   []string{".sh", ".bash", ".bats"},
 	files:        []string{".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD", "APKBUILD"},
-	interpreters: []string{"sh", "bash", "dash", "ash"},
+	interpreters: []string{"sh", "bash", "dash", "ash", "bats"},
 	grammar:      bash.GetLanguage,
 	syntax:       bashSyntax,
 	prepare:      prepareBash,
@@ -27,12 +27,16 @@ var _ = register(&Language{
 func visitBash(w *walker, n node) {
 	switch n.kind() {
 	case "function_definition":
-		w.addNamed(record.Function, n)
+		if n.field("name").text() == batsTest {
+			w.add(record.Statement, n, none, n.field("body")).Syntax = TestSyntax
+		} else {
+			w.addNamed(record.Function, n)
+		}
 	case "variable_assignment", "variable_assignments", "declaration_command":
 		bashVariables(w, n)
 	case "command":
 		name := n.field("name").text()
-		if file := n.field("argument"); (name == "source" || name == ".") && file.exists() {
+		if file := n.field("argument"); (name == "source" || name == "." || name == "load") && file.exists() {
 			w.addImport(n, strings.NewReplacer(`"`, "", "'", "").Replace(file.text()))
 		} else {
 			w.addStatement(n)

@@ -34,6 +34,8 @@ func prepareBash(e *editor) {
 		case last > i:
 			bashWord(e, start, e.end(last))
 			i = last
+		case e.beginsLine(i) && hasPrefix(e.text[start:], "@test ", "@test\t"):
+			i = prepareBatsTest(e, i)
 		case bashSources(e, i): // Leave this command alone, since it names an import.
 			for i+1 < len(e.tokens) && !e.beginsLine(i+1) && e.word(i+1) != ";" {
 				i++
@@ -61,6 +63,22 @@ func prepareBash(e *editor) {
 			e.put(start-1, ";")
 		}
 	}
+}
+
+// batsTest is the name of the function that stands in for a test of Bats.
+const batsTest = "_@_"
+
+// prepareBatsTest turns `@test "title" {`, which begins with token i, into the head of
+// a function. It returns the last token before the brace, or i if there is none.
+func prepareBatsTest(e *editor, i int) int {
+	for brace := i + 1; brace < len(e.tokens) && !e.beginsLine(brace); brace++ {
+		if e.is(brace, "{") && e.gap(brace) != "" {
+			e.hide(i, brace-1)
+			e.write(i, batsTest+"()")
+			return brace - 1
+		}
+	}
+	return i
 }
 
 // bashHoleEnd returns the last piece of the string whose piece i ends in "$(".
@@ -99,7 +117,7 @@ func bashWord(e *editor, start, end int) { e.put(start, strings.Repeat("/", max(
 
 // bashSources reports whether token i is a command that reads another script.
 func bashSources(e *editor, i int) bool {
-	return e.is(i, "source", ".") && strings.HasPrefix(e.text[e.tokens[i].End:], " ") &&
+	return e.is(i, "source", ".", "load") && strings.HasPrefix(e.text[e.tokens[i].End:], " ") &&
 		(e.beginsLine(i) || e.is(i-1, "then", "else", "do", "&&", "||", ";"))
 }
 

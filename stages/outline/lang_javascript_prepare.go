@@ -8,16 +8,19 @@ import (
 
 // prepareJS hides the JavaScript and TypeScript that the grammars lack.
 func prepareJS(e *editor) {
-	before := "" // the last token that is not a comment
+	before := -1 // the last token that is not a comment
 	for i, t := range e.tokens {
 		start := int(t.Start)
+		if jsNeedsSemicolon(e, before, i) {
+			e.put(start-1, ";")
+		}
 		switch word := e.word(i); word {
 		case "using", "accessor":
 			if jsModifies(e, i) {
 				e.hide(i, i)
 			}
 		case "in", "out": // the variance of a type parameter
-			if jsModifies(e, i) && (before == "<" || before == "," || before == "in") {
+			if jsModifies(e, i) && e.is(before, "<", ",", "in") {
 				e.hide(i, i)
 			}
 		case "type":
@@ -43,8 +46,37 @@ func prepareJS(e *editor) {
 			}
 		}
 		if t.Kind != lex.Comment {
-			before = e.word(i)
+			before = i
 		}
+	}
+}
+
+// jsNeedsSemicolon reports whether token i begins a member that the grammars would
+// take for the rest of the line above: "<T>(a: T): T", or a name such as "in_stock".
+func jsNeedsSemicolon(e *editor, before, i int) bool {
+	word := e.word(i)
+	rest, isIn := strings.CutPrefix(word, "instanceof")
+	if !isIn {
+		rest, isIn = strings.CutPrefix(word, "in")
+	}
+	switch {
+	case word == "<" && e.gap(i+1) != " " && (e.isKind(i+1, lex.Identifier) || e.is(i+1, "const")):
+	case isIn && rest == "" && e.is(i+1, ":", "?"):
+	case isIn && rest != "" && strings.IndexByte("_$0123456789", rest[0]) >= 0:
+	default:
+		return false
+	}
+	// The semicolon takes the place of white space, which must not be what ends a comment.
+	if !e.beginsLine(i) || before < 0 || before < i-1 && e.gap(i) == "\n" {
+		return false
+	}
+	switch e.tokens[before].Kind {
+	case lex.Operator:
+		return e.is(before, "]", "}") || e.is(before, ">", ">>", ">>>") && e.gap(before) != " "
+	case lex.Keyword:
+		return e.is(before, "void", "null", "true", "false", "this")
+	default:
+		return !strings.HasSuffix(e.word(before), "${")
 	}
 }
 

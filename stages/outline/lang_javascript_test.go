@@ -69,3 +69,21 @@ func TestJavaScriptRoutes(t *testing.T) {
 		{"a.js", "function save(bag) {\n  api.post('/bags', bag)\n  $.get('/bags', () => {})\n}\nconst all = api.get('/bags', query)\nawait api.put('/bags', all)", "save(), all"},
 	})
 }
+
+func TestFlowTypes(t *testing.T) {
+	wantDeclared(t, []declared{
+		{"a.js", "import typeof B from 'b'\nexport function f(a: ?string, b: (number, Array<B>) => void): Array<?B> {}", "f()"},
+		{"a.js", "export opaque type Id: string = string\ntype P<+T> = {\n  +a: T,\n  ...Q,\n  ...\n}\nconst f = (p: P<>): Id => p.a", "Id, P, f()"},
+		{"a.js", "class A<T: {}> extends B<T> {\n  +a: string => void;\n  static b: ?T;\n  c(d: {| e: 1 |}): boolean %checks {}\n}", "A, >a, >b, >c()"},
+		{"a.js", "declare export function f(string): void;\nmodule.exports = (f: any);", "f()"},
+	})
+}
+
+func TestMembersWithoutSemicolons(t *testing.T) {
+	wantDeclared(t, []declared{
+		{"a.ts", "type F = {\n  (a: 1): A<B<C>>\n  // b\n  <T>(b: T): T[]\n  <const T>(c: T): void\n  (d: 1): 2\n}\nfunction f() {}", "F, f()"},
+		{"a.ts", "class A {\n  a: string\n  in_stock = 1\n  instanceof_b = 2\n  in2() {}\n}", "A, >a, >in_stock, >instanceof_b, >in2()"},
+		{"a.ts", "interface P {\n  name: 'a'\n  in: string\n  in_use(): void\n}", "P, >in_use()"},
+		{"a.tsx", "const A = () => (\n  <p>\n    {a}\n    <b>b</b>\n    <i />\n  </p>\n)", "A()"},
+	})
+}

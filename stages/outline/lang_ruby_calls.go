@@ -20,6 +20,9 @@ func rubyCall(w *walker, n node) {
 		if found := w.wrap(n, first); len(found) > 0 {
 			found[0].Head.Start = n.span().Start
 		}
+	case rubyTest(w, n):
+	case !w.inside(record.Statement) && rubyBeginsRoutes(n):
+		rubyRoutes(w, n, rubyScope{})
 	case n.field("receiver").exists():
 		rubyBlock(w, n, block)
 	case (method == "require" || method == "require_relative" || method == "load") && first.is("string"):
@@ -60,7 +63,7 @@ func rubySetsVisibility(method string) bool {
 }
 
 // rubyBlock records a statement that may have a block. The block has members if
-// it holds definitions, or is a large one made of others, as a suite of tests is.
+// it holds definitions, or is a large one made of others, as a namespace of tasks is.
 func rubyBlock(w *walker, n, block node) {
 	body := block.field("body")
 	if !body.exists() || n.lines() == 1 && !body.child("method", "singleton_method").exists() {

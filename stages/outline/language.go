@@ -44,6 +44,8 @@ type Language struct {
 	read func(f *File) *rawFile
 	// prepare, if set, hides from the parser what its grammar cannot follow.
 	prepare func(*editor)
+	// retry, if set, reads a text with syntax errors in another way, or returns nil.
+	retry func(f *File) *rawFile
 	// cuts, if set, finds the bodies that the parser need not see.
 	cuts func(text string, tokens []lex.Token) (cuts []cut, sure bool)
 	// quick, if set, replaces the grammar and visit for a text whose bodies are cut.

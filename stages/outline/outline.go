@@ -60,6 +60,9 @@ func (l *Language) Parse(text string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if found.Broken && l.retry != nil {
+		found = cmp.Or(l.retry(f), found)
+	}
 	if found.Broken {
 		found = cmp.Or(f.extractWithoutStrayBackslashes(found), found)
 	}

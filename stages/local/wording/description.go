@@ -18,6 +18,9 @@ func (s *source) description(g *group) string {
 	if cases := filter(g.members, isCase); len(cases) > 0 {
 		return s.testDescription(g, cases)
 	}
+	if routes := s.routesOf(g); len(routes) > 0 {
+		return describeRoutes(routes)
+	}
 	for i, m := range take(g.members, 5) {
 		// A member's comment describes the block if the member leads it or is named in its label.
 		leads := i == 0 && m.weight >= 0.3*g.weight
@@ -136,6 +139,9 @@ func takesArticle(head *word) bool {
 func (s *source) listMembers(g *group) string {
 	lead := g.members[0]
 	named := filter(g.members, func(m *member) bool { return !isAnonymous(m) && m.Name != "_" && (m.Name != "__all__" || g.count == 1) })
+	if len(named) == 0 && isDefaultExport(lead) {
+		return s.describeExport(lead)
+	}
 	if len(named) == 0 || mostly(g.members, func(m *member) bool { return m.fromBody && m.Kind != record.Type }) {
 		if calls := s.callsOf(g.members); len(calls) > 0 {
 			return "Calls " + series(calls) + "."
@@ -154,7 +160,7 @@ func (s *source) listMembers(g *group) string {
 		return lead.Name + " renders " + some(children, 3, len(children)) + "."
 	}
 	if len(lead.parts) > 0 && lead.weight+weightOf(named, func(m *member) bool { return m.parent == lead }) >= 0.4*g.weight {
-		parts := filter(lead.parts, func(m *member) bool { return m.group == g })
+		parts := filter(functionsIn(lead), func(m *member) bool { return m.group == g })
 		if isExtension(lead.Decl) {
 			return s.extends(lead, parts)
 		}

@@ -22,7 +22,10 @@ func (s *source) intent() string {
 	case len(s.groups) == 0 || !slices.ContainsFunc(s.members, func(m member) bool { return m.Kind != record.Import && !isExportList(&m) }):
 		return s.intentWithoutCode()
 	}
-	if text := cmp.Or(s.staticDescription(), s.programIntent()); text != "" {
+	if routes := s.mainRoutes(func(*member) bool { return true }); len(routes) > 0 {
+		return describeRoutes(routes)
+	}
+	if text := cmp.Or(s.staticDescription(), s.exportIntent(), s.programIntent()); text != "" {
 		return text
 	}
 	centre := s.recurringType()
@@ -173,7 +176,7 @@ func (s *source) intentOf(m *member) string {
 	if children := s.rendered(m); len(children) > 0 {
 		return "Defines " + the + ", built from " + some(children, 2, len(children)) + "."
 	}
-	return "Defines " + the + s.aboutParts(m.parts) + "."
+	return "Defines " + the + s.aboutParts(functionsIn(m)) + "."
 }
 
 // composedIntent describes a file by the topics of its groups.

@@ -110,6 +110,9 @@ func (s *source) topics(members []*member) iter.Seq[topic] {
 			s.testTopics(cases, yield)
 			return
 		}
+		if !s.routeTopics(s.routesOf(members[0].group), yield) {
+			return
+		}
 		if t := s.conventionalTopic(members); t.label != "" && !yield(t) {
 			return
 		}

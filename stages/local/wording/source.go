@@ -24,6 +24,8 @@ type source struct {
 	stemWeights map[int32]float64
 	// hasTests says that the file exists for its tests.
 	hasTests bool
+	// hasRoutes says that some declaration is a route.
+	hasRoutes bool
 	// exportsByKeyword says that what is not marked "export" is private.
 	exportsByKeyword bool
 }
@@ -108,6 +110,7 @@ func (s *source) findParents() {
 			types[d.Name] = &s.members[i]
 		}
 		s.noteType(either(d.Kind == record.Type, d.Name, d.Owner))
+		s.hasRoutes = s.hasRoutes || isRoute(&s.members[i])
 		s.exportsByKeyword = s.exportsByKeyword || hasPrefix(d.Signature, "export ", "pub ")
 	}
 	for i, parent := range s.Parents() {
@@ -199,6 +202,8 @@ func (s *source) parseName(m *member) name {
 		return s.testName(m)
 	case m.test == testHook, isMain(m), isSpecial(m.Name) && !isConstructor(m), m.Name == "" && onlyExports(m.Signature):
 		return name{}
+	case isRoute(m):
+		return s.routeName(m)
 	case isConstructor(m):
 		return name{verb: dictionary()["setup"].verb}
 	case isAnonymous(m):

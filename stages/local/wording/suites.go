@@ -8,6 +8,7 @@ import (
 
 	"irisd/internal/record"
 	"irisd/internal/text/lex"
+	"irisd/stages/outline"
 )
 
 // A testKind is the part that a declaration plays in a file of tests.
@@ -38,7 +39,7 @@ func (s *source) findTests() {
 		if isCase(m) {
 			tested += m.lines
 		}
-		if m.Kind == record.Function || m.Kind == record.Statement {
+		if (m.Kind == record.Function || m.Kind == record.Statement) && m.Syntax != outline.HookSyntax {
 			all += m.lines
 		}
 	}
@@ -53,14 +54,14 @@ func (s *source) findTests() {
 func (s *source) testKind(m *member, framework bool) testKind {
 	switch m.Kind {
 	case record.Statement:
-		if testTitle(m) != "" {
+		if isMarkedTest(m) || testTitle(m) != "" {
 			return testCase
 		}
-		if hasPrefix(m.Signature, "beforeEach(", "afterEach(", "beforeAll(", "afterAll(", "before(", "after(", "vi.", "jest.") {
+		if m.Syntax == outline.HookSyntax || hasPrefix(m.Signature, "beforeEach(", "afterEach(", "beforeAll(", "afterAll(", "before(", "after(", "vi.", "jest.") {
 			return testHook
 		}
 	case record.Type:
-		if strings.Contains(m.Name, "Test") || strings.Contains(m.Signature, "TestCase") {
+		if strings.Contains(m.Name, "Test") || strings.Contains(m.Signature, "TestCase") || hasSuffix(m.Signature, "Test", "::Spec") {
 			if slices.ContainsFunc(m.parts, func(part *member) bool { return s.testKind(part, true).isCase() }) {
 				return testCase
 			}
@@ -78,6 +79,8 @@ func (s *source) testFunctionKind(m *member, framework bool) testKind {
 		marks = s.Index.Text(m.Start, m.Line)
 	}
 	switch {
+	case listed("setup teardown setup_file teardown_file", m.Name):
+		return testHook
 	case hasPrefix(m.Name, "TestMain", "setUp", "tearDown") && !strings.Contains(marks, "testing.T"), hasPrefix(strings.TrimSpace(marks), "@pytest.fixture"):
 		return testHook
 	case hasPrefix(m.Name, "Benchmark") && strings.Contains(marks, ".B)"):
@@ -103,6 +106,9 @@ const testCalls = "describe it test suite context specify"
 
 // testTitle returns the title of a statement such as `describe("title", …`, or "".
 func testTitle(m *member) string {
+	if isMarkedTest(m) {
+		return markedTitle(m.Signature)
+	}
 	callee, rest, ok := strings.Cut(m.Signature, "(")
 	if !ok || m.Kind != record.Statement {
 		return ""
@@ -115,6 +121,33 @@ func testTitle(m *member) string {
 		_, rest, _ = strings.Cut(rest, ")(")
 	}
 	return unquote(rest)
+}
+
+// isMarkedTest reports whether the outline itself says that m is a test or a suite.
+func isMarkedTest(m *member) bool {
+	return m.Syntax == outline.TestSyntax || m.Syntax == outline.SuiteSyntax
+}
+
+// markedTitle returns what follows the first word of a test or a suite. That may
+// be a string, the class that is tested, or a matcher.
+func markedTitle(signature string) string {
+	end := strings.IndexAny(signature, " (")
+	if end < 0 {
+		return strings.ReplaceAll(strings.TrimPrefix(signature, "should_"), "_", " ")
+	}
+	word := signature[:end]
+	rest := strings.Trim(signature[end+1:], " {}")
+	title := unquote(rest)
+	if title == "" {
+		title, _, _ = strings.Cut(rest, ", ")
+		if !strings.Contains(title, "(") {
+			title = strings.TrimSuffix(title, ")")
+		}
+	}
+	if macro, ok := strings.CutPrefix(word, "should_"); ok {
+		return strings.ReplaceAll(macro, "_", " ") + " " + title
+	}
+	return title
 }
 
 // unquote returns the content of the string that opens the text, or "".
@@ -215,8 +248,14 @@ func (s *source) innerTitles(m *member) []string {
 	var titles []string
 	tokens := s.tokens(m, 8*maxBodyTokens)
 	for i := 1; i+2 < len(tokens); i++ {
-		if tokens[i+2].Kind == lex.String && tokens[i+1].Text(s.Text) == "(" && tokens[i-1].Text(s.Text) != "." && listed(testCalls, tokens[i].Text(s.Text)) {
-			titles = append(titles, unquote(tokens[i+2].Text(s.Text)))
+		title := tokens[i+1]
+		if title.Text(s.Text) == "(" {
+			title = tokens[i+2]
+		}
+		word := tokens[i].Text(s.Text)
+		isTest := listed(testCalls, word) || m.Syntax == outline.SuiteSyntax && listed("should scenario", word)
+		if isTest && title.Kind == lex.String && tokens[i-1].Text(s.Text) != "." {
+			titles = append(titles, strings.TrimSuffix(unquote(title.Text(s.Text)), " #{"))
 		}
 	}
 	return titles
@@ -294,6 +333,9 @@ func (s *source) testIntent() string {
 			}
 		}
 	}
+	if text := s.looseTestsIntent(); text != "" {
+		return text
+	}
 	// If the suites are few and their titles short, the titles are quoted.
 	var titles []string
 	length := 0
@@ -323,6 +365,45 @@ func (s *source) testIntent() string {
 		return "Holds " + strings.ToLower(testNoun(cases)) + either(s.Package != "", " for package "+strings.TrimSuffix(s.Package, "_test"), "") + "."
 	}
 	return testVerb(cases) + " " + briefSeries(subjects) + "."
+}
+
+// looseTestsIntent describes tests that are in no suite, as those of Bats are, by
+// their titles and the command that most of them run. It returns "" for others.
+func (s *source) looseTestsIntent() string {
+	var titles []string
+	runs := map[string]int{}
+	command := ""
+	for i := range s.members {
+		m := &s.members[i]
+		if m.Syntax != outline.TestSyntax || m.parent != nil {
+			continue
+		}
+		titles = append(titles, testTitle(m))
+		run := s.commandRun(m)
+		runs[run]++
+		if run != "" && (command == "" || runs[run] > runs[command]) {
+			command = run
+		}
+	}
+	switch {
+	case len(titles) == 0:
+		return ""
+	case command != "" && 2*runs[command] >= len(titles):
+		return "Tests " + command + ", with " + quoteSome(titles[:1], len(titles)) + "."
+	default:
+		return "Tests " + quoteSome(take(titles, 2), len(titles)) + "."
+	}
+}
+
+// commandRun returns the first command that a test of Bats gives to "run", or "".
+func (s *source) commandRun(m *member) string {
+	tokens := s.tokens(m, maxBodyTokens)
+	for i := 0; i+1 < len(tokens); i++ {
+		if tokens[i].Text(s.Text) == "run" && tokens[i+1].Kind == lex.Identifier {
+			return tokens[i+1].Text(s.Text)
+		}
+	}
+	return ""
 }
 
 // supportsTests reports whether a file without tests exists to help those of other files.

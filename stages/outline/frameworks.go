@@ -6,9 +6,15 @@ import (
 	"irisd/internal/record"
 )
 
-// RouteSyntax is the Syntax of a declaration that is a route. Its name is its
-// method, if it has one, and its path, as in "GET /parcels".
-const RouteSyntax = "route"
+// These are the Syntax of declarations that frameworks make out of calls.
+const (
+	// A route's name is its method, if it has one, and its path, as in "GET /parcels".
+	RouteSyntax = "route"
+	// Suites, tests and their hooks are statements. A title follows the first word.
+	SuiteSyntax = "test_suite"
+	TestSyntax  = "test_case"
+	HookSyntax  = "test_hook"
+)
 
 // addRoute records n as a route. Its signature ends where body begins.
 func (w *walker) addRoute(n, body node, method, path string) *rawDecl {

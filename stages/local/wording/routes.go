@@ -1,0 +1,123 @@
+package wording
+
+import (
+	"slices"
+	"strings"
+
+	"irisd/internal/record"
+	"irisd/stages/outline"
+)
+
+func isRoute(m *member) bool { return m.Syntax == outline.RouteSyntax }
+
+// routePath returns a route's name without its method.
+func routePath(m *member) string {
+	return m.Name[max(0, strings.IndexByte(m.Name, '/')):]
+}
+
+// routeSegments returns the parts of a path that are not parameters.
+func routeSegments(m *member) []string {
+	return slices.DeleteFunc(strings.Split(routePath(m), "/"), func(segment string) bool {
+		return segment == "" || strings.ContainsAny(segment, ":*{[(^ ")
+	})
+}
+
+// routeName names a route by the last fixed part of its path.
+func (s *source) routeName(m *member) name {
+	segments := routeSegments(m)
+	if len(segments) == 0 {
+		return name{}
+	}
+	return s.nounName(segments[len(segments)-1])
+}
+
+// mainRoutes returns the routes of the members that pass a test, in source order,
+// if they make up a good part of those members.
+func (s *source) mainRoutes(passes func(*member) bool) []*member {
+	if !s.hasRoutes || s.hasTests {
+		return nil
+	}
+	var routes []*member
+	var routeLines, otherLines int
+	for i := range s.members {
+		switch m := &s.members[i]; {
+		case m.Kind == record.Import || !passes(m):
+		case isRoute(m):
+			routes = append(routes, m)
+			routeLines += m.lines
+		case m.Kind != record.Statement || len(m.parts) == 0:
+			otherLines += m.lines
+		}
+	}
+	if 2*routeLines < otherLines {
+		return nil
+	}
+	return routes
+}
+
+func (s *source) routesOf(g *group) []*member {
+	return s.mainRoutes(func(m *member) bool { return m.group == g })
+}
+
+// routeTopics yields labels for a group of routes, and reports whether more is wanted.
+func (s *source) routeTopics(routes []*member, yield func(topic) bool) bool {
+	if len(routes) == 0 {
+		return true
+	}
+	areas := routeAreas(routes)
+	var nouns []string
+	for _, area := range take(areas, 4) {
+		if object := s.nounName(area[strings.LastIndexByte(area, '/')+1:]).object; len(object) > 0 {
+			nouns = append(nouns, singular(object.tail(2).String()))
+		}
+	}
+	if len(nouns) > 1 && !yield(topicOf(nouns[0], "and", nouns[1], "Routes")) {
+		return false
+	}
+	for _, noun := range append(nouns, "Request") {
+		if !yield(topicOf(noun, "Routes")) {
+			return false
+		}
+	}
+	return true
+}
+
+// routeAreas returns the paths that the routes are under, the busiest first. A
+// prefix such as /api/v1 is no area of its own.
+func routeAreas(routes []*member) []string {
+	var areas []string
+	counts := map[string]int{}
+	for _, m := range routes {
+		area := ""
+		for segment := range strings.SplitSeq(strings.Trim(routePath(m), "/"), "/") {
+			area += "/" + segment
+			isVersion := strings.TrimRight(segment, "0123456789.") == "v"
+			if segment != "api" && !isVersion && !hasPrefix(segment, ":", "(", "{") {
+				break
+			}
+		}
+		if counts[area] == 0 {
+			areas = append(areas, area)
+		}
+		counts[area]++
+	}
+	slices.SortStableFunc(areas, func(a, b string) int { return counts[b] - counts[a] })
+	return areas
+}
+
+// describeRoutes names a few routes, or the paths that many are under.
+func describeRoutes(routes []*member) string {
+	names := make([]string, len(routes))
+	for i, m := range routes {
+		names[i] = strings.TrimPrefix(m.Name, "USE ")
+		if !startsUpper(names[i]) {
+			names[i] = routePath(m)
+		}
+	}
+	names = distinct(names)
+	areas := routeAreas(routes)
+	if len(names) > 5 && len(areas) > 2 {
+		return "Defines routes under " + some(areas, 4, len(areas)) + "."
+	}
+	return "Defines the " + either(len(names) == 1, "route ", "routes ") + some(names, 4, len(names)) + "."
+}
