@@ -78,6 +78,9 @@ func Load(name string, size int64, read Reader, hints Hints) (*Source, error) {
 	if err != nil {
 		return nil, record.Skip(err.Error())
 	}
+	if role.IsCredential(text) {
+		return nil, record.Skip("holds credentials, so it is not stored")
+	}
 	if !hints.Generated {
 		if reason := role.Generated(text); reason != "" {
 			return nil, record.Skip(reason)

@@ -2,7 +2,6 @@ package stages
 
 import (
 	"irisd/internal/record"
-	"irisd/internal/source/secret"
 	"irisd/internal/text/decode"
 	"irisd/stages/outline"
 )
@@ -14,6 +13,6 @@ func Parse(language *outline.Language, raw []byte, knownSecrets []string) (parse
 	if err != nil {
 		return nil, "", record.Skip(err.Error())
 	}
-	parsed, err = language.Parse(secret.Mask(text, knownSecrets...))
+	parsed, err = language.Parse(language.Mask(text, knownSecrets...))
 	return parsed, encoding, err
 }

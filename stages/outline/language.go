@@ -127,11 +127,14 @@ func init() {
 	secret.RegisterTokenizer(func(name, text string) (secret.Style, []lex.Token) {
 		l := Detect(name, func() string { return text })
 		if l == nil {
-			return secret.Prose, nil
+			return DetectPlain(name).masking, nil
 		}
 		return l.masking, l.Tokens(text)
 	})
 }
+
+// Mask returns a file's text as it is stored, without its secrets and the known ones.
+func (l *Language) Mask(text string, known ...string) string { return l.masking.Mask(text, known...) }
 
 // Name returns the language's name in results, such as "go".
 func (l *Language) Name() string { return l.name }

@@ -4,6 +4,7 @@ package outline
 // files are stored, searched and compared like any other.
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -28,6 +29,11 @@ var plainExtensions = map[string]string{
 	"XML": ".xml .xsd .csproj .props .targets .plist .resx .ui .qrc", "CSV": ".csv .tsv", "SVG": ".svg",
 }
 
+// plainMasking lists those that are not source. Text of no known kind may be settings.
+var plainMasking = map[string]secret.Style{
+	"INI": secret.Settings, "properties": secret.Settings, "XML": secret.Settings, "CSV": secret.Settings, "text": secret.Settings,
+}
+
 var plainByExtension = func() map[string]*Language {
 	byExtension := map[string]*Language{}
 	for title, extensions := range plainExtensions {
@@ -49,7 +55,7 @@ func registerPlain(title string) *Language {
 		version: "1",
 		syntax:  lex.Syntax{},
 		read:    readAsOnePiece,
-		masking: secret.Prose,
+		masking: cmp.Or(plainMasking[title], secret.PlainSource),
 		Traits:  Traits{Class: Plain, Title: title},
 	}
 	register(l)

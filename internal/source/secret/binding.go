@@ -208,7 +208,7 @@ func (s *scanner) skipType(i int) int {
 // addIfSecret reports whether it added the value.
 func (s *scanner) addIfSecret(b binding, at span) bool {
 	value := s.slice(at)
-	if b.comment && strings.Contains(value, "*/") || !isSecret(b.name, b.grade, value) {
+	if b.comment && strings.Contains(value, "*/") || !isSecret(b.name, b.grade, value) || s.keeps(b.name, at) {
 		return false
 	}
 	s.add(at.start, at.end)

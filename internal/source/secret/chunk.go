@@ -17,14 +17,15 @@ type place int
 const (
 	inProse place = iota
 	inLiteral
+	inSetting // as in a literal, but a number may be a port or a size
 )
 
 // plainDigits is the length up to which any number is harmless.
 func (p place) plainDigits() int {
-	if p == inProse {
-		return 5
+	if p == inLiteral {
+		return 3
 	}
-	return 3
+	return 5
 }
 
 const (
@@ -157,6 +158,8 @@ func (s *scanner) isOdd(r span, p place) bool {
 	switch {
 	case isPlainRun(text, p, before == '_' || after == '_'), text == redacted:
 		return false
+	case !s.style.isCode() && s.isFamiliar(r):
+		return false
 	case digit.all(text) && len(text) == 4 && oneOf(s.wordBefore(r.start), "rfc", "pep", "iso"):
 		return false
 	case digit.all(text):
@@ -178,17 +181,17 @@ func (s *scanner) isOdd(r span, p place) bool {
 func (s *scanner) isOddPair(left, right run, p place) bool {
 	stem, rest := s.slice(left.span), s.slice(right.span)
 	gap := s.gap(left, right)
-	if len(gap) > 2 || digit.all(stem) || s.at(left.start-1) == '$' {
+	if len(gap) > 2 || digit.all(stem) || s.at(left.start-1) == '$' || !s.style.isCode() && s.isFamiliarPair(left.span, right.span) {
 		return false
 	}
 	if digit.all(rest) {
-		joins := strings.Trim(gap, "!@#$") == "" || p == inLiteral && strings.Trim(gap, symbols+"_-.") == ""
+		joins := strings.Trim(gap, "!@#$") == "" || p != inProse && strings.Trim(gap, symbols+"_-.") == ""
 		last := !s.atAny(right.end, ".-_") || !alnum.has(s.at(right.end+1))
 		numbered := standards.has(stem) || len(rest) <= 2 && numberedWords.has(stem) || len(rest) == 1 && in(gap[0], "_-.+*")
 		return joins && last && len(stem) >= 4 && letter.all(stem) && !numbered
 	}
 	marks := "!@$"
-	if p == inLiteral {
+	if p != inProse {
 		marks = "!@$#^*~"
 	}
 	// An address or a template goes on, as in ann@example.com.
@@ -229,7 +232,7 @@ func (s *scanner) looksGenerated(text string, runs []run, p place) bool {
 	touchesSymbol := false
 	for i, r := range runs {
 		piece := s.slice(r.span)
-		if s.isWord(r) || !r.odd && len(piece) >= 8 && letter.all(piece) {
+		if s.isWord(r) || !r.odd && len(piece) >= 8 && (letter.all(piece) || !s.style.isCode() && s.isFamiliar(r.span)) {
 			wordBytes += len(piece)
 			continue
 		}

@@ -161,7 +161,7 @@ func (s *scanner) readToken(e *expression, i int) int {
 			return stop
 		}
 		suspected := e.suspects == allValues || e.suspects == laterValues && e.commas > 0
-		if suspected && s.isValue(span{i, end}, e.suspects) && couldBePassword(e.name, s.slice(body)) {
+		if suspected && s.isValue(span{i, end}, e.suspects) && couldBePassword(e.name, s.slice(body)) && !s.keeps(e.name, body) {
 			s.add(body.start, body.end)
 			s.hintEnd = end
 		}

@@ -23,6 +23,12 @@ const (
 	PlainSource              // anywhere in code whose syntax is unknown
 )
 
+// isCode reports whether the style's tokens tell its literals from its names.
+func (style Style) isCode() bool { return style == Code || style == CodeWithJSX || style == Shell }
+
+// isText reports whether the style is that of documents or settings, and of no source.
+func (style Style) isText() bool { return style == Settings || style == Prose }
+
 // A Tokenizer splits a file by the rules of its language, and gives that language's style.
 type Tokenizer func(name, text string) (Style, []lex.Token)
 
@@ -80,9 +86,20 @@ func MaskName(name string) string {
 
 func (s *scanner) findInSource(name string) {
 	style, tokens := tokenize(name, s.text)
+	s.style = style
 	switch style {
-	case Prose, Settings, PlainSource:
-		s.findInProse()
+	case Prose:
+		s.findInDocument()
+		s.findInSettings()
+	case Settings:
+		s.findInChunks(0, len(s.text), inSetting)
+		s.findInConcatenations()
+		s.findInSettings()
+	case PlainSource:
+		// Any part of it may be a literal that runs over several lines.
+		s.findInChunks(0, len(s.text), inLiteral)
+		s.findInConcatenations()
+		s.findInSettings()
 	case Shell:
 		s.findInShell(tokens)
 	case CodeWithJSX:
@@ -113,6 +130,23 @@ func (s *scanner) findInProse() {
 	}
 	s.findInChunks(done, len(s.text), inProse)
 	s.findInConcatenations()
+}
+
+// findInDocument judges fenced code as settings, and the rest as prose.
+func (s *scanner) findInDocument() {
+	start := 0
+	fenced := false
+	for line := range strings.Lines(s.text) {
+		if text := strings.TrimSpace(line); hasPrefix(text, "```") || hasPrefix(text, "~~~") {
+			fenced = !fenced
+		}
+		if fenced {
+			s.findInChunks(start, start+len(line), inSetting)
+		} else {
+			s.findInChunks(start, start+len(line), inProse)
+		}
+		start += len(line)
+	}
 }
 
 // findInShell takes every word outside the comments for a literal.

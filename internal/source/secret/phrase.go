@@ -53,6 +53,15 @@ var phrases = []*phrase{
 	phraseOf("pass", `(?:requirepass|login \S+ password) +§`),
 }
 
+// findCommands follows up the hints at i of those phrases that leave little doubt.
+func (s *scanner) findCommands(i int) {
+	for _, h := range hints[s.text[i]|0x20] {
+		if h.phrase != nil && !h.phrase.loose && hasPrefix(s.text[i:], h.text) {
+			s.findPhrase(h.phrase, i)
+		}
+	}
+}
+
 // findPhrase looks for a phrase on the line that holds i, and on its continuations.
 func (s *scanner) findPhrase(p *phrase, i int) {
 	if i < s.phraseEnds[p] {
@@ -76,11 +85,22 @@ func (s *scanner) findPhrase(p *phrase, i int) {
 				continue
 			}
 			value := line[group[0]:group[1]]
-			if couldBePassword("password", value) && (!p.loose || !s.isOrdinary(value)) {
-				s.add(start+group[0], start+group[1])
+			if s.style.isText() && !isQuote(s.at(start+group[0]-1)) && !strings.Contains(value, "{") {
+				value = strings.TrimSuffix(value, "}") // It closes a mapping.
+			}
+			at := span{start + group[0], start + group[0] + len(value)}
+			if couldBePassword("password", value) && (!p.loose || !s.isOrdinary(value)) && !s.keeps(s.nameBefore(at.start), at) {
+				s.add(at.start, at.end)
 			}
 		}
 	}
+}
+
+// nameBefore returns the last name before i.
+func (s *scanner) nameBefore(i int) string {
+	before := s.clip(i-maxName, i)
+	end := i - len(before) + len(strings.TrimRight(before, " \t:=\"'"))
+	return s.text[base64URL.back(s.text, end, maxName):end]
 }
 
 // fieldWords stand beside "password" in forms and in lists of fields.

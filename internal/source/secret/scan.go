@@ -17,9 +17,10 @@ const (
 	privateKeyRule
 	twilioRule
 	entraRule
+	phraseRule
 	hintRule
 
-	storedRules   = hintRule - 1
+	storedRules   = phraseRule - 1
 	outboundRules = storedRules | hintRule
 )
 
@@ -39,7 +40,7 @@ var rulesBySlot = func() (table [1 << slotBits]ruleSet) {
 		add(shapeRule, sh.prefix)
 	}
 	for _, h := range slices.Concat(hints[:]...) {
-		add(hintRule, h.text)
+		add(hintRule|phraseRule, h.text)
 	}
 	for _, c := range hexDigits {
 		add(twilioRule, "SK"+string(c), "AC"+string(c))
@@ -70,6 +71,9 @@ func (s *scanner) scan(wanted ruleSet) {
 		}
 		if rules&hintRule != 0 {
 			s.findHinted(i)
+		}
+		if rules&phraseRule != 0 {
+			s.findCommands(i)
 		}
 		if rules&urlRule != 0 {
 			s.findURLPassword(i)

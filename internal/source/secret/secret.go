@@ -2,7 +2,8 @@
 //
 // Mask is for source that is stored. It is precise, and the code parses as it did
 // before. It knows a secret by its own form (shape.go), by its place in a URL or a
-// header (credentials.go), or by the name that it is assigned to (binding.go).
+// header (credentials.go), or by the name that it is assigned to (binding.go). In
+// settings and documents, it also knows values without quotes (settings.go).
 //
 // MaskSource and MaskText are for what leaves the machine. They also mask whatever
 // is not plainly words, a path, a small number or a format (chunk.go), and plain
@@ -42,6 +43,23 @@ func Mask(text string, known ...string) string {
 	})
 }
 
+// Mask masks a file of the style before it is stored. Outside code, it also finds
+// values without quotes, and the passwords in commands.
+func (style Style) Mask(text string, known ...string) string {
+	if style.isCode() {
+		return Mask(text, known...)
+	}
+	return untilStable(text, func(s scanner) string {
+		s.style = style
+		s.scan(storedRules | phraseRule)
+		s.findInSettings()
+		for _, value := range known {
+			s.findKnown(value)
+		}
+		return s.masked()
+	})
+}
+
 // untilStable repeats a pass until it changes nothing, because masking one secret
 // can change how the text beside it reads.
 func untilStable(text string, pass func(scanner) string) string {
@@ -58,6 +76,7 @@ func untilStable(text string, pass func(scanner) string) string {
 // A scanner collects the secrets of one text. Its methods named find… add to them.
 type scanner struct {
 	text    string
+	style   Style
 	found   []span
 	nameEnd int // findBinding has dealt with the names before this offset
 	line    lineState
