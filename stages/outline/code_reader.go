@@ -38,8 +38,8 @@ type blockWords struct {
 var onlyBrackets = blockWords{closers: map[string]string{"(": ")", "[": "]", "{": "}"}}
 
 func newCodeReader(f *File, words blockWords) *codeReader {
-	code := slices.DeleteFunc(slices.Clone(f.Tokens), func(t lex.Token) bool { return t.Kind == lex.Comment })
-	r := &codeReader{editor: editor{text: f.Text, tokens: code}, lines: f.Index, ends: make([]int, len(code))}
+	code := f.codeTokens()
+	r := &codeReader{editor: *code, lines: f.Index, ends: make([]int, len(code.tokens))}
 	if unpaired := r.pair(words, false); unpaired >= 0 {
 		r.file.Broken = true
 		r.file.ErrorAt = r.start(max(0, r.pair(words, true)))

@@ -32,7 +32,7 @@ var _ = register(&Language{
 	read:        readGroovyBuild,
 	notSelector: "->",
 	syntax:      groovySyntax,
-	Traits:      Traits{Class: Document, Title: "Gradle"},
+	Traits:      Traits{Class: Document, Title: "Gradle", Form: Schema},
 })
 
 var _ = register(&Language{
@@ -43,7 +43,7 @@ var _ = register(&Language{
 	read:        readGroovyBuild,
 	notSelector: "->",
 	syntax:      groovySyntax,
-	Traits:      Traits{Class: Document, Title: "Jenkins"},
+	Traits:      Traits{Class: Document, Title: "Jenkins", Form: Schema},
 })
 
 var groovySyntax = lex.Syntax{
@@ -237,7 +237,7 @@ func (r groovyReader) withBody(kind record.Kind, syntax string, s run, name int)
 }
 
 func (r groovyReader) class(s run, keyword int) *rawDecl {
-	d, body := r.withBody(record.Type, r.word(keyword)+"_declaration", s, keyword+1)
+	d, body := r.withBody(record.Type, r.word(keyword), s, keyword+1)
 	r.within(d, func() {
 		if r.is(keyword, "enum") {
 			body.first = r.enumCases(body)
@@ -270,7 +270,7 @@ func (r groovyReader) enumCases(body run) int {
 
 // method records a method. One whose name is a string is a feature of Spock.
 func (r groovyReader) method(s run, name int) *rawDecl {
-	d, body := r.withBody(record.Function, "method_declaration", s, name)
+	d, body := r.withBody(record.Function, "method", s, name)
 	d.Joined = body == unnamed
 	if r.isKind(name, lex.String) {
 		d.Syntax = "feature_method"
@@ -281,7 +281,7 @@ func (r groovyReader) method(s run, name int) *rawDecl {
 // variable records a field or a variable. One that holds a closure is a function.
 func (r groovyReader) variable(s run, name int) *rawDecl {
 	if !r.is(name+1, "=") || !r.is(name+2, "{") || r.after(name+2) <= s.last {
-		return r.declare(dataKind(r.word(name)), "variable_declaration", s, run{name, name})
+		return r.declare(dataKind(r.word(name)), "variable", s, run{name, name})
 	}
 	d, body := r.withBody(record.Function, "closure", s, name)
 	if arrow := r.seek(body, "->"); arrow <= body.last && r.lines.At(r.start(arrow)) == r.lines.At(d.Head.End) {
@@ -309,7 +309,7 @@ func (r groovyReader) buildStatement(s run) {
 		r.call(s)
 		return
 	}
-	d, body := r.withBody(record.State, "block", s, s.first)
+	d, body := r.withBody(record.Type, "block", s, s.first)
 	d.Name = r.source(run{s.first, r.skipPath(s.first) - 1})
 	r.within(d, func() { r.eachStatement(body, r.nestedTasks) })
 }
@@ -328,10 +328,13 @@ func (r groovyReader) nestedTasks(s run) {
 // `tasks.register("name")` and its like, and `stage("name")`.
 func (r groovyReader) task(s run) bool {
 	name := s.first + 1
+	syntax := "task"
 	switch {
+	case r.is(s.first, "stage"):
+		syntax = "pipeline stage"
 	case r.is(s.first, "tasks") && r.is(s.first+2, "register", "create", "named"):
 		name = s.first + 3
-	case !r.is(s.first, "task", "stage"):
+	case !r.is(s.first, "task"):
 		return false
 	}
 	if r.is(name, "(") {
@@ -340,7 +343,7 @@ func (r groovyReader) task(s run) bool {
 	if name > s.last || !r.isKind(name, lex.Identifier) && !r.isKind(name, lex.String) {
 		return false
 	}
-	d := r.declare(record.Function, strings.TrimSuffix(r.word(s.first), "s"), s, run{name, name})
+	d := r.declare(record.Function, syntax, s, run{name, name})
 	d.Name = strings.Trim(d.Name, `"' ${`)
 	d.Owner = ""
 	if brace := r.seek(s, "{"); brace <= s.last {

@@ -179,6 +179,8 @@ func (r luaReader) assignment(s run, targets []run, value run) {
 		r.function(s, targets[0], value.first+1)
 	case isLocal && (r.is(value.first, "require") || r.is(value.first, "pcall") && r.is(value.first+2, "require")):
 		r.require(s, value, names)
+	case isLocal && len(names) == 1 && r.isAlias(names[0], value):
+		r.declare(record.Import, "alias", s, value).Binds = names
 	default:
 		var d *rawDecl
 		for _, target := range targets {
@@ -189,6 +191,12 @@ func (r luaReader) assignment(s run, targets []run, value run) {
 		}
 		r.lookInto(d, value)
 	}
+}
+
+// isAlias reports whether a local only stands for what has its name elsewhere, as
+// in "local concat = table.concat". That is an import in all but form.
+func (r luaReader) isAlias(name string, value run) bool {
+	return r.word(value.last) == name && r.skipPath(value.first) == value.last+1
 }
 
 // require records an import, if the module's name is written out.

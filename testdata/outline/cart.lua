@@ -3,6 +3,7 @@
 local json = require("cjson.safe")
 local ok, log = pcall(require, "log")
 require "strict"
+local setmetatable = setmetatable
 
 local MAX_ITEMS <const> = 100
 local M = {}
