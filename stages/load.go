@@ -74,9 +74,9 @@ func Load(name string, size int64, read Reader, hints Hints) (*Source, error) {
 	if reason := whyHashOnly(name, language, len(raw)); reason != "" {
 		return &Source{Identity: id, HashOnly: reason}, nil
 	}
-	text, _, err := decode.Text(raw)
+	text, _, err := textOf(language, raw)
 	if err != nil {
-		return nil, record.Skip(err.Error())
+		return nil, err
 	}
 	if role.IsCredential(text) {
 		return nil, record.Skip("holds credentials, so it is not stored")

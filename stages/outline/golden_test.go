@@ -43,6 +43,10 @@ func parse(t testing.TB, name, text string) *File {
 	if language == nil {
 		t.Fatalf("%s is in no language", name)
 	}
+	text, err := language.Convert(text)
+	if err != nil {
+		t.Fatalf("%s: %v", name, err)
+	}
 	f, err := language.Parse(text)
 	if err != nil {
 		t.Fatalf("%s: %v", name, err)

@@ -42,6 +42,12 @@ type Language struct {
 	// read, if set, replaces the grammar and visit. It works from the file's text
 	// and tokens, in this process.
 	read func(f *File) *rawFile
+	// regions and assemble, if set, replace the syntax and the grammar of a format
+	// that holds code of other languages.
+	regions  func(text string) []region
+	assemble func(text string) (*rawFile, error)
+	// convert, if set, turns a file's text into the one that is stored and parsed.
+	convert func(text string) (string, error)
 	// prepare, if set, hides from the parser what its grammar cannot follow.
 	prepare func(*editor)
 	// retry, if set, reads a text with syntax errors in another way, or returns nil.
@@ -74,12 +80,16 @@ type Language struct {
 // need not tell languages by name. The zero value suits most languages.
 type Traits struct {
 	Class Class
-	// Title is the language's name in a sentence, for those that are not code.
+	// Title is the language's name in a sentence, for components and what is not code.
 	Title string
 	// Form says what a Document holds.
 	Form Form
 	// Opening must precede a piece of a file for that to be read as code.
 	Opening string
+	// Component says that a file is one component: scripts, a template and styles.
+	Component bool
+	// Notebook says that a file is cells of code and of Markdown.
+	Notebook bool
 	// PublicByCapital says that only a name with a capital first letter is public.
 	PublicByCapital bool
 	// DocsOpenWithName says that a doc comment begins with the name that it documents.
@@ -129,7 +139,7 @@ func init() {
 		if l == nil {
 			return DetectPlain(name).masking, nil
 		}
-		return l.masking, l.Tokens(text)
+		return l.masking, l.tokensToMask(text)
 	})
 }
 
@@ -150,8 +160,20 @@ func (l *Language) Key() record.Key {
 // and must outlive both. The two constants are those of the first release.
 func (l *Language) ModelKey() record.Key { return record.KeyOf("outline", "1", "1", l.name, l.dialect) }
 
+// Convert returns the text that stands for a file's own, such as a notebook's cells
+// for its JSON. All else in this package takes that text. An error is a record.Skip.
+func (l *Language) Convert(text string) (string, error) {
+	if l.convert == nil {
+		return text, nil
+	}
+	return l.convert(text)
+}
+
 // Tokens splits text by the language's rules.
 func (l *Language) Tokens(text string) []lex.Token {
+	if l.regions != nil {
+		return tokensOfRegions(text, l.regions(text))
+	}
 	l.compile.Do(func() { l.lexer = lex.New(l.syntax) })
 	if l.Class == Document {
 		return splitStrings(text, l.lexer.Tokens(text))

@@ -21,7 +21,7 @@ var directives = []string{
 	"@", ":", "go:", "+build", "line ", "export ", "nolint", "lint:", "eslint", "prettier-", "tslint", "jshint", "istanbul ", "c8 ",
 	"biome-", "global ", "noqa", "type:", "pylint", "pyright", "mypy", "flake8", "ruff", "fmt:", "pragma", "-*-", "vim:",
 	"coding:", "coding=", "encoding:", "frozen_string_literal", "rubocop", "shellcheck", "swiftlint", "NOLINT",
-	"clang-format", "<reference", "region", "endregion", "TODO", "FIXME", "XXX", "$Id", "typed:",
+	"clang-format", "<reference", "region", "endregion", "TODO", "FIXME", "XXX", "$Id", "typed:", "%%", "svelte-ignore",
 }
 
 var licenceWords = []string{
@@ -38,6 +38,7 @@ var markup = sync.OnceValue(func() *regexp.Regexp {
 // stripMarkers strips the comment markers, quotes and markup from one line of a comment.
 func stripMarkers(line string) string {
 	line = strings.TrimSpace(line)
+	line = strings.TrimSuffix(strings.TrimPrefix(line, "<!--"), "-->")
 	if i := strings.IndexAny(line, `"'`); i >= 0 && i <= 2 && strings.Trim(line[:i], "rRuU") == "" {
 		if quotes := strings.Repeat(line[i:i+1], 3); strings.HasPrefix(line[i:], quotes) {
 			line = line[i+3:]

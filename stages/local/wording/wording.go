@@ -14,7 +14,19 @@ import (
 
 // Describe describes the file and each group of unit numbers, in their order. No
 // two labels are equal. The intent and the descriptions end in a full stop.
+// Components and notebooks are regrouped by their own parts first.
 func Describe(f *outline.File, groups [][]int) record.Answer {
+	switch {
+	case f.Traits().Component:
+		return describeComponent(f, groups)
+	case f.Traits().Notebook:
+		return describeNotebook(f, groups)
+	default:
+		return describeCode(f, groups)
+	}
+}
+
+func describeCode(f *outline.File, groups [][]int) record.Answer {
 	s := newSource(f, groups)
 	answer := record.Answer{Groups: make([]record.Group, len(groups))}
 	s.nameGroups()

@@ -1,0 +1,120 @@
+package wording
+
+// This file describes a notebook by the headings of its Markdown cells.
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"irisd/internal/record"
+	"irisd/stages/outline"
+)
+
+const (
+	maxSections    = 12
+	maxHeadingSize = 80
+)
+
+func describeNotebook(f *outline.File, groups [][]int) record.Answer {
+	headings := plainHeadings(f.NotebookHeadings())
+	titles, sections := notebookSections(f, headings)
+	if len(sections) > 1 {
+		groups = sections
+	}
+	answer := describeCode(f, groups)
+	if len(sections) > 1 {
+		labelByTitles(answer.Groups, titles)
+	}
+	switch {
+	case len(headings) > 0:
+		answer.Intent = intentOfHeadings(headings)
+	case len(f.Decls) > 0:
+		answer.Intent = "Notebook: " + uncapitalise(strings.Replace(answer.Intent, "Runs a script", "Runs code", 1))
+	case answer.Intent != emptyIntent:
+		answer.Intent = "Notebook without code."
+	}
+	return answer
+}
+
+// headingMarkup matches tags, the targets of links, emphasis and a leading number.
+var headingMarkup = regexp.MustCompile("<[^<>]*>|\\]\\([^()]*\\)|[\\[\\]*`#]|^\\d+[.)][\\d.]* ")
+
+func plainHeadings(headings []outline.Heading) []outline.Heading {
+	var plain []outline.Heading
+	for _, h := range headings {
+		h.Text = strings.Join(strings.Fields(headingMarkup.ReplaceAllString(h.Text, "")), " ")
+		h.Text = strings.TrimRight(h.Text, ".: ")
+		if h.Text != "" && len(h.Text) <= maxHeadingSize {
+			plain = append(plain, h)
+		}
+	}
+	return plain
+}
+
+// intentOfHeadings takes the first heading for the title, and the highest of the others for the topics.
+func intentOfHeadings(headings []outline.Heading) string {
+	text := `Notebook on "` + headings[0].Text + `"`
+	rest := headings[1:]
+	if len(rest) == 0 {
+		return text + "."
+	}
+	highest := slices.MinFunc(rest, func(a, b outline.Heading) int { return a.Level - b.Level })
+	var topics []string
+	for _, h := range rest {
+		if h.Level == highest.Level {
+			topics = append(topics, `"`+h.Text+`"`)
+		}
+	}
+	return text + ", covering " + some(topics, 2, len(topics)) + "."
+}
+
+// notebookSections groups the units by the headings above them, down to the first
+// level that makes three groups, as long as they are not too many.
+func notebookSections(f *outline.File, headings []outline.Heading) (titles []string, sections [][]int) {
+	for level := 1; level <= 6 && len(sections) < 3; level++ {
+		finerTitles, finer := sectionsAtLevel(f, headings, level)
+		if len(finer) > maxSections {
+			break
+		}
+		titles, sections = finerTitles, finer
+	}
+	return titles, sections
+}
+
+func sectionsAtLevel(f *outline.File, headings []outline.Heading, level int) (titles []string, sections [][]int) {
+	title := ""
+	isNew := true
+	for i, decls := range f.Units() {
+		for ; len(headings) > 0 && headings[0].Line < f.Decls[decls[0]].Line; headings = headings[1:] {
+			if headings[0].Level <= level {
+				title = headings[0].Text
+				isNew = true
+			}
+		}
+		if isNew {
+			titles = append(titles, title)
+			sections = append(sections, nil)
+			isNew = false
+		}
+		last := len(sections) - 1
+		sections[last] = append(sections[last], i+1)
+	}
+	return titles, sections
+}
+
+// labelByTitles labels each group by its title, if that makes a label and no other group has it.
+func labelByTitles(groups []record.Group, titles []string) {
+	for i, title := range titles {
+		label := capitalise(title)
+		if countWords(label) == 1 {
+			label += " Section"
+		}
+		isTaken := slices.ContainsFunc(groups, func(g record.Group) bool { return takenKey(g.Label) == takenKey(label) })
+		if title != "" && topicOf(label).fits() && !isTaken {
+			groups[i].Label = label
+		} else if title != "" {
+			groups[i].Description = `Holds the code of "` + title + `".`
+		}
+	}
+}
