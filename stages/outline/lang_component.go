@@ -4,6 +4,7 @@ package outline
 // template and its styles are statements, so that blocks cover them too.
 
 import (
+	"slices"
 	"strings"
 
 	"irisd/internal/source/secret"
@@ -31,6 +32,9 @@ var (
 	_ = register(astro.language())
 )
 
+var componentConventional = slices.Concat(jsConventional,
+	strings.Fields("data setup created mounted updated unmounted connectedCallback disconnectedCallback"))
+
 func (fw framework) language() *Language {
 	name := strings.ToLower(string(fw))
 	return &Language{
@@ -40,7 +44,7 @@ func (fw framework) language() *Language {
 		regions:      func(text string) []region { return scanMarkup(fw, text).regions },
 		assemble:     fw.assemble,
 		masking:      secret.CodeWithJSX,
-		conventional: jsConventional,
+		conventional: componentConventional,
 		Traits:       Traits{Title: string(fw), Component: true, Opening: "<script>"},
 	}
 }

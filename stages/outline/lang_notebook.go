@@ -5,6 +5,7 @@ package outline
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"irisd/internal/text/lex"
@@ -125,11 +126,24 @@ func assembleNotebook(text string) (*rawFile, error) {
 				code.put(magic.End-1, ")")
 			}
 		}
+		before := *found
 		if err := found.addCode(k.language, code.result(), cell.Start); err != nil {
 			return nil, err
 		}
+		// Lessons show errors on purpose, and such a cell hides no declaration.
+		if found.Broken && !before.Broken && !k.mayDeclare(code.result()) {
+			*found = before
+			found.addOpaque("cell", text, cell)
+		}
 	}
 	return found, nil
+}
+
+// mayDeclare reports whether a cell has a word by which it could declare a name.
+func (k kernel) mayDeclare(cell string) bool {
+	return k.language.name != "python" || slices.ContainsFunc(k.language.Tokens(cell), func(t lex.Token) bool {
+		return slices.Contains([]string{"def", "class", "import", "="}, t.Text(cell))
+	})
 }
 
 var (
@@ -174,17 +188,28 @@ func (k kernel) magics(cell string) []span {
 }
 
 // magicAt returns the magic in the line that begins at start, with the lines
-// that backslashes join to it, or else the zero span.
+// that backslashes or open brackets join to it, or else the zero span.
 func magicAt(cell string, start int) span {
 	end := lex.LineEnd(cell, start)
 	match := lineMagic.FindStringSubmatchIndex(cell[start:end])
 	if match == nil {
 		return span{}
 	}
-	for cell[end-1] == '\\' && end+1 < len(cell) && cell[end+1] != '\n' {
-		end = lex.LineEnd(cell, end+1)
+	open := openBrackets(cell[start:end])
+	for end+1 < len(cell) && (cell[end-1] == '\\' && cell[end+1] != '\n' || open > 0 && isOneOf(cell[end+1], " \t)]}")) {
+		next := lex.LineEnd(cell, end+1)
+		open += openBrackets(cell[end:next])
+		end = next
 	}
 	return span{start + max(match[2], match[4], match[6]), end}
+}
+
+func openBrackets(line string) int {
+	open := 0
+	for i := range len(line) {
+		open += bracketStep(line[i : i+1])
+	}
+	return open
 }
 
 // A Heading is one in a notebook's Markdown.

@@ -33,7 +33,9 @@ func newText(filename, language, source string) (*text, error) {
 	}
 	head := func() string { return t.source[:min(len(t.source), 16<<10)] }
 	t.language = outline.Detect(t.name, head)
-	if t.language != nil {
+	// An editor sends one cell of a notebook under the notebook's name.
+	isCell := t.language != nil && t.language.Notebook && !strings.HasPrefix(strings.TrimLeft(t.source, "\ufeff \t\r\n"), "{")
+	if t.language != nil && !isCell {
 		return t, nil
 	}
 	extension, known := extensions[strings.ToLower(language)]
@@ -71,6 +73,9 @@ func withoutLineNumbers(source string) string {
 // whole returns one block from the first line that is not blank to the last.
 func (t *text) whole(label, description string) record.Block {
 	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(t.source)
+	if converted, err := t.language.Convert(lines); err == nil && !isBlank(converted) {
+		lines = converted
+	}
 	lineAt := func(offset int) int { return 1 + strings.Count(lines[:offset], "\n") }
 	notSpace := func(r rune) bool { return !unicode.IsSpace(r) }
 	first := lineAt(strings.IndexFunc(lines, notSpace))

@@ -113,8 +113,8 @@ func mainFunctions(s *source) []string {
 	var functions []*member
 	for i := range s.members {
 		m := &s.members[i]
-		isLocal := m.parent != nil && m.parent.Kind == record.Function && m.parent.Name != "setup"
-		if m.Kind == record.Function && !isLocal && !isAnonymous(m) && !listed("setup data default get set handler validator render", m.Name) {
+		isOwn := m.parent == nil || m.parent.Kind == record.Type || listed("methods computed setup", m.parent.Name)
+		if m.Kind == record.Function && isOwn && !isAnonymous(m) && m.Name != "default" && !s.IsConventional(m.Name) {
 			functions = append(functions, m)
 		}
 	}

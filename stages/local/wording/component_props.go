@@ -15,6 +15,10 @@ const maxKeys = 200
 
 func (c component) props() []string {
 	names := slices.Concat(c.macroKeys("defineProps"), c.optionKeys("props"), c.firstArguments("defineModel"))
+	// A model that is given no name has this one.
+	if c.find("defineModel") >= 0 && len(c.firstArguments("defineModel")) == 0 {
+		names = append(names, "modelValue")
+	}
 	for _, marker := range [][]string{{"=", "$props", "("}, {"=", "Astro", ".", "props"}} {
 		names = append(names, c.destructuredKeys(c.find(marker...))...)
 	}
@@ -111,11 +115,26 @@ func (c component) destructuredKeys(at int) []string {
 func (c component) firstArguments(function string) []string {
 	var names []string
 	for i := range c.Tokens {
-		if c.word(i) == function && c.word(i+1) == "(" && isQuotedName(c.word(i+2)) {
-			names = append(names, strings.Trim(c.word(i+2), `"'`))
+		if c.word(i) != function {
+			continue
+		}
+		open := c.afterTypeArguments(i + 1)
+		if c.word(open) == "(" && isQuotedName(c.word(open+1)) {
+			names = append(names, strings.Trim(c.word(open+1), `"'`))
 		}
 	}
 	return names
+}
+
+// afterTypeArguments moves past "<…>", if that begins at token i.
+func (c component) afterTypeArguments(i int) int {
+	const maxTokens = 40
+	for end := i; c.word(i) == "<" && end < i+maxTokens; end++ {
+		if strings.HasSuffix(c.word(end), ">") && c.word(end+1) == "(" {
+			return end + 1
+		}
+	}
+	return i
 }
 
 func isQuotedName(word string) bool {
