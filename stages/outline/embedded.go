@@ -12,19 +12,19 @@ import (
 	"irisd/internal/text/lex"
 )
 
-// A region is a stretch of a file that has one set of rules for its tokens.
-type region struct {
+// A zone is a stretch of a file that has one set of rules for its tokens.
+type zone struct {
 	span
-	// language is that of the code here. Without one, the region is one comment,
+	// language is that of the code here. Without one, the zone is one comment,
 	// or else it is split into words and signs, so that each can be searched for.
 	language *Language
 	// kind is that of the words, if there is no language.
 	kind lex.Kind
 }
 
-var regionLexer = lex.New(lex.Syntax{})
+var zoneLexer = lex.New(lex.Syntax{})
 
-func (r region) appendTokens(tokens []lex.Token, text string) []lex.Token {
+func (r zone) appendTokens(tokens []lex.Token, text string) []lex.Token {
 	var found []lex.Token
 	switch {
 	case r.language != nil:
@@ -32,7 +32,7 @@ func (r region) appendTokens(tokens []lex.Token, text string) []lex.Token {
 	case r.kind == lex.Comment:
 		return append(tokens, r.asToken(lex.Comment))
 	default:
-		found = regionLexer.Tokens(text[r.Start:r.End])
+		found = zoneLexer.Tokens(text[r.Start:r.End])
 	}
 	for _, t := range found {
 		if r.language == nil && (r.kind == lex.String || t.Kind == lex.Identifier) {
@@ -45,13 +45,13 @@ func (r region) appendTokens(tokens []lex.Token, text string) []lex.Token {
 	return tokens
 }
 
-func (r region) asToken(kind lex.Kind) lex.Token {
+func (r zone) asToken(kind lex.Kind) lex.Token {
 	return lex.Token{Start: int32(r.Start), End: int32(r.End), Kind: kind}
 }
 
-func tokensOfRegions(text string, regions []region) []lex.Token {
+func tokensOfZones(text string, zones []zone) []lex.Token {
 	var tokens []lex.Token
-	for _, r := range regions {
+	for _, r := range zones {
 		tokens = r.appendTokens(tokens, text)
 	}
 	return tokens
@@ -60,11 +60,11 @@ func tokensOfRegions(text string, regions []region) []lex.Token {
 // tokensToMask is like Tokens, but keeps text and shell commands whole, as
 // literals. A secret cannot be told from the words that it splits into.
 func (l *Language) tokensToMask(text string) []lex.Token {
-	if l.regions == nil {
+	if l.zones == nil {
 		return l.Tokens(text)
 	}
 	var tokens []lex.Token
-	for _, r := range l.regions(text) {
+	for _, r := range l.zones(text) {
 		if r.kind == lex.String || r.language != nil && r.language.masking == secret.Shell {
 			tokens = append(tokens, r.asToken(lex.String))
 		} else {

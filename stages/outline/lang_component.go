@@ -41,7 +41,7 @@ func (fw framework) language() *Language {
 		name:         name,
 		version:      "1",
 		extensions:   []string{"." + name},
-		regions:      func(text string) []region { return scanMarkup(fw, text).regions },
+		zones:        func(text string) []zone { return scanMarkup(fw, text).zones },
 		assemble:     fw.assemble,
 		masking:      secret.CodeWithJSX,
 		conventional: componentConventional,

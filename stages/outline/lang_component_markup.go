@@ -21,7 +21,7 @@ type markupScanner struct {
 	expression *Language
 	text       string
 	at         int
-	regions    []region
+	zones      []zone
 	sections   []section
 
 	templates int // how many of Vue's <template> tags are open
@@ -76,15 +76,15 @@ func (s *markupScanner) indexAny(set string, from int) int {
 	return len(s.text)
 }
 
-// take makes a region of the words from here up to end.
-func (s *markupScanner) take(end int, kind lex.Kind) { s.takeRegion(end, region{kind: kind}) }
+// take makes a zone of the words from here up to end.
+func (s *markupScanner) take(end int, kind lex.Kind) { s.takeZone(end, zone{kind: kind}) }
 
-func (s *markupScanner) takeCode(end int, l *Language) { s.takeRegion(end, region{language: l}) }
+func (s *markupScanner) takeCode(end int, l *Language) { s.takeZone(end, zone{language: l}) }
 
-func (s *markupScanner) takeRegion(end int, r region) {
+func (s *markupScanner) takeZone(end int, r zone) {
 	r.span = span{s.at, min(end, len(s.text))}
 	if r.Start < r.End {
-		s.regions = append(s.regions, r)
+		s.zones = append(s.zones, r)
 		s.at = r.End
 	}
 }

@@ -16,7 +16,7 @@ var _ = register(&Language{
 	version:      "1",
 	extensions:   []string{".ipynb"},
 	convert:      convertNotebook,
-	regions:      notebookRegions,
+	zones:        notebookZones,
 	assemble:     assembleNotebook,
 	notSelector:  "->",
 	conventional: []string{"__*__"},
@@ -82,14 +82,14 @@ func (k kernel) codeCells(text string) []span {
 	return cells
 }
 
-func notebookRegions(text string) []region {
+func notebookZones(text string) []zone {
 	k := kernelOf(text)
-	var regions []region
+	var zones []zone
 	at := 0
 	addComments := func(end int) {
 		for line := range strings.Lines(text[at:end]) {
 			if length := len(strings.TrimSuffix(line, "\n")); length > 0 {
-				regions = append(regions, region{span: span{at, at + length}, kind: lex.Comment})
+				zones = append(zones, zone{span: span{at, at + length}, kind: lex.Comment})
 			}
 			at += len(line)
 		}
@@ -98,14 +98,14 @@ func notebookRegions(text string) []region {
 		addComments(cell.Start)
 		for _, magic := range k.magics(text[cell.Start:cell.End]) {
 			magic = span{cell.Start + magic.Start, cell.Start + magic.End}
-			regions = append(regions, region{span: span{at, magic.Start}, language: k.language}, region{span: magic, kind: lex.String})
+			zones = append(zones, zone{span: span{at, magic.Start}, language: k.language}, zone{span: magic, kind: lex.String})
 			at = magic.End
 		}
-		regions = append(regions, region{span: span{at, cell.End}, language: k.language})
+		zones = append(zones, zone{span: span{at, cell.End}, language: k.language})
 		at = cell.End
 	}
 	addComments(len(text))
-	return regions
+	return zones
 }
 
 func assembleNotebook(text string) (*rawFile, error) {

@@ -42,9 +42,9 @@ type Language struct {
 	// read, if set, replaces the grammar and visit. It works from the file's text
 	// and tokens, in this process.
 	read func(f *File) *rawFile
-	// regions and assemble, if set, replace the syntax and the grammar of a format
+	// zones and assemble, if set, replace the syntax and the grammar of a format
 	// that holds code of other languages.
-	regions  func(text string) []region
+	zones    func(text string) []zone
 	assemble func(text string) (*rawFile, error)
 	// convert, if set, turns a file's text into the one that is stored and parsed.
 	convert func(text string) (string, error)
@@ -171,8 +171,8 @@ func (l *Language) Convert(text string) (string, error) {
 
 // Tokens splits text by the language's rules.
 func (l *Language) Tokens(text string) []lex.Token {
-	if l.regions != nil {
-		return tokensOfRegions(text, l.regions(text))
+	if l.zones != nil {
+		return tokensOfZones(text, l.zones(text))
 	}
 	l.compile.Do(func() { l.lexer = lex.New(l.syntax) })
 	if l.Class == Document {
