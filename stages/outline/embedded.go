@@ -74,9 +74,18 @@ func (l *Language) tokensToMask(text string) []lex.Token {
 	return tokens
 }
 
+func (f *File) assemble() (*rawFile, error) {
+	found, err := f.language.assemble(f.Text)
+	if err != nil {
+		return nil, err
+	}
+	found.normalize(len(f.Text))
+	return found, nil
+}
+
 // addCode adds the declarations of code that begins at the given offset of the file.
 func (f *rawFile) addCode(l *Language, code string, offset int) error {
-	found, err := l.newFile(code).extract()
+	found, err := l.newFile(code).bestReading()
 	if err != nil {
 		return err
 	}

@@ -31,13 +31,6 @@ type parseJob struct {
 
 // extract finds a file's declarations.
 func (f *File) extract() (*rawFile, error) {
-	if f.language.assemble != nil {
-		found, err := f.language.assemble(f.Text)
-		if err == nil {
-			found.normalize(len(f.Text))
-		}
-		return found, err
-	}
 	if f.language.read != nil {
 		found := f.language.read(f)
 		found.normalize(len(f.Text))

@@ -33,7 +33,8 @@ var (
 )
 
 var componentConventional = slices.Concat(jsConventional,
-	strings.Fields("data setup created mounted updated unmounted connectedCallback disconnectedCallback"))
+	strings.Fields("data setup beforeCreate created beforeMount mounted updated activated deactivated beforeDestroy destroyed "+
+		"beforeUnmount unmounted connectedCallback disconnectedCallback"))
 
 func (fw framework) language() *Language {
 	name := strings.ToLower(string(fw))

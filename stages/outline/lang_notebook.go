@@ -30,7 +30,7 @@ const (
 )
 
 type kernel struct {
-	language *Language // nil if irisd has no grammar for it
+	language *Language // nil if irisd does not outline it
 	comment  string
 }
 
@@ -38,7 +38,7 @@ func kernelNamed(name string) kernel {
 	l := find(func(l *Language) bool {
 		return l.name == strings.Replace(name, "#", "sharp", 1) || l.aliases[name] != ""
 	})
-	if l == nil || l.grammar == nil || l.Opening != "" {
+	if l == nil || l.Class != Code || l.Opening != "" {
 		return kernel{comment: "#"}
 	}
 	for _, form := range l.syntax.Comments {
@@ -212,7 +212,7 @@ func openBrackets(line string) int {
 	return open
 }
 
-// A Heading is one in a notebook's Markdown.
+// A Heading is one in a notebook's Markdown. A title in bold above them all has level 0.
 type Heading struct {
 	Line, Level int
 	Text        string
@@ -236,6 +236,8 @@ func (f *File) NotebookHeadings() []Heading {
 		case inMarkdown && !inFence:
 			if match := commentedHeading.FindStringSubmatch(text); match != nil {
 				headings = append(headings, Heading{line, len(match[1]), match[2]})
+			} else if len(headings) == 0 && strings.HasPrefix(text, comment+" **") && strings.HasSuffix(text, "**") {
+				headings = append(headings, Heading{line, 0, text[len(comment):]})
 			}
 		}
 	}

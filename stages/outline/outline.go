@@ -53,21 +53,33 @@ func (f *File) IsConventional(name string) bool {
 // the limits, the error is a record.Skip.
 func (l *Language) Parse(text string) (*File, error) {
 	f := l.newFile(text)
+	found, err := f.bestReading()
+	if err != nil {
+		return nil, err
+	}
+	f.complete(found)
+	return f, nil
+}
+
+// bestReading finds the declarations, in other ways too if the first meets an error.
+func (f *File) bestReading() (*rawFile, error) {
 	if err := f.checkText(); err != nil {
 		return nil, err
+	}
+	if f.language.assemble != nil {
+		return f.assemble()
 	}
 	found, err := f.extract()
 	if err != nil {
 		return nil, err
 	}
-	if found.Broken && l.retry != nil {
-		found = cmp.Or(l.retry(f), found)
+	if found.Broken && f.language.retry != nil {
+		found = cmp.Or(f.language.retry(f), found)
 	}
 	if found.Broken {
 		found = cmp.Or(f.extractWithoutStrayBackslashes(found), found)
 	}
-	f.complete(found)
-	return f, nil
+	return found, nil
 }
 
 func (l *Language) newFile(text string) *File {

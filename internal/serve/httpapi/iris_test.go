@@ -65,6 +65,7 @@ func TestLanguages(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a.py", "javascript", "python"}, {"a.rs", "", "rust"}, {"a.tsx", "typescript", "typescript"},
 		{"Untitled-1", "c++", "cpp"}, {"a.txt", "javascriptreact", "javascript"},
+		{"a.vue", "javascript", "vue"}, {"a.ipynb", "python", "python"},
 	} {
 		f.do(analyzeRoute, analyzeBody(c[0], c[1], "x")).want(200, "metadata.analyzed_as", `"`+c[2]+`"`)
 	}
@@ -72,6 +73,12 @@ func TestLanguages(t *testing.T) {
 		f.do(analyzeRoute, analyzeBody("untitled", language, "")).want(200)
 	}
 	f.post("run", "#!/usr/bin/env python3\nprint(1)\n").want(200, "metadata.analyzed_as", `"python"`)
+}
+
+func TestNotebooksAreConverted(t *testing.T) {
+	f := newFixture(t, nil)
+	f.post("a.ipynb", `{"cells": [{"cell_type": "code", "source": "def load():\n  pass"}]}`).
+		want(200, "responsibilities.#.elements.functions", `[["load"]]`, "responsibilities.#.ranges", "[[[3,5]]]")
 }
 
 func TestOnlyBlankSourceHasNoBlock(t *testing.T) {

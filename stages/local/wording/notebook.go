@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"irisd/internal/record"
 	"irisd/stages/outline"
@@ -45,28 +46,35 @@ func plainHeadings(headings []outline.Heading) []outline.Heading {
 	for _, h := range headings {
 		h.Text = strings.Join(strings.Fields(headingMarkup.ReplaceAllString(h.Text, "")), " ")
 		h.Text = strings.TrimRight(h.Text, ".: ")
-		if h.Text != "" && len(h.Text) <= maxHeadingSize {
+		if strings.ContainsFunc(h.Text, unicode.IsLetter) && len(h.Text) <= maxHeadingSize {
 			plain = append(plain, h)
 		}
 	}
 	return plain
 }
 
-// intentOfHeadings takes the first heading for the title, and the highest of the others for the topics.
+// intentOfHeadings names the title and the highest headings below it. The first
+// heading is the title only if it stands above all the others.
 func intentOfHeadings(headings []outline.Heading) string {
-	text := `Notebook on "` + headings[0].Text + `"`
-	rest := headings[1:]
-	if len(rest) == 0 {
-		return text + "."
+	first := headings[0]
+	title := `Notebook on "` + first.Text + `"`
+	if len(headings) == 1 {
+		return title + "."
 	}
-	highest := slices.MinFunc(rest, func(a, b outline.Heading) int { return a.Level - b.Level })
+	highest := slices.MinFunc(headings[1:], func(a, b outline.Heading) int { return a.Level - b.Level }).Level
 	var topics []string
-	for _, h := range rest {
-		if h.Level == highest.Level {
+	for i, h := range headings {
+		if h.Level == highest || i == 0 && h.Level > highest {
 			topics = append(topics, `"`+h.Text+`"`)
 		}
 	}
-	return text + ", covering " + some(topics, 2, len(topics)) + "."
+	if first.Level >= highest {
+		return "Notebook covering " + some(topics, 3, len(topics)) + "."
+	}
+	if len(topics) > 1 && listed("setup imports introduction contents", strings.ToLower(strings.Trim(topics[0], `"`))) {
+		topics = topics[1:]
+	}
+	return title + ", covering " + some(topics, 2, len(topics)) + "."
 }
 
 // notebookSections groups the units by the headings above them, down to the first
