@@ -35,6 +35,9 @@ func (a *app) printConcordance(result *kwic.Result, from origin, f *kwicFlags) e
 	}
 	a.printSections(result, sections, f.width)
 	a.printTally(len(shown), result.Selected(), result.Nodes[0].Lines)
+	if result.OnlyQuoted > 0 {
+		a.log.Printf("%s\n", terminal.Dim("Not listed: "+phrase.Count(result.OnlyQuoted, "file")+" of code with it only in comments or strings; --regex looks there."))
+	}
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"irisd/internal/query/search"
 	"irisd/internal/render/terminal"
+	"irisd/internal/source/role"
 )
 
 func (a *app) searchCommand() *cobra.Command {
@@ -64,7 +65,7 @@ func (a *app) printHits(hits []search.Hit) {
 		if i > 0 {
 			a.out.Printf("\n")
 		}
-		a.out.Printf("%s%s\n", terminal.Bold(hit.Path), mark(hit.Stale, "stale"))
+		a.out.Printf("%s%s%s\n", terminal.Bold(hit.Path), mark(hit.Role != role.Source.String(), hit.Role), mark(hit.Stale, "stale"))
 		a.out.Wrap(terminal.Dim("  "), hit.Intent)
 		for _, b := range hit.Blocks {
 			where := formatRanges(b.Ranges)

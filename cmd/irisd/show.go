@@ -35,7 +35,7 @@ func (a *app) showCommand() *cobra.Command {
 			return a.show(place, all, depth)
 		},
 	}
-	command.Flags().BoolVar(&all, "all", false, "list every level of a folder, skipped files too, and every element of a block")
+	command.Flags().BoolVar(&all, "all", false, "list every level of a folder, skipped files and documents too, and every element of a block")
 	command.Flags().IntVar(&depth, "depth", 0, "list `N` levels of a folder (default: as many as stay readable, and all in JSON)")
 	addRevFlag(command)
 	return command
@@ -46,6 +46,7 @@ func (a *app) show(place *query.Place, all bool, depth int) error {
 	if !all && !a.json {
 		limits.Lines = readableLines
 		limits.HideSkipped = true
+		limits.CodeFirst = true
 	}
 	answer, err := show.At(place, limits)
 	switch {
@@ -75,7 +76,7 @@ func (a *app) printFile(f *query.File, from origin, all bool) {
 		from.print(a.out)
 		return
 	}
-	a.out.Printf("%s  %s\n", terminal.Bold(f.Path), terminal.Dim(f.Language+", by "+analystName(f.Metadata.Analyst)))
+	a.out.Printf("%s  %s\n", terminal.Bold(f.Path), terminal.Dim(f.Language+" "+f.Role+", by "+analystName(f.Metadata.Analyst)))
 	from.print(a.out)
 	a.out.Wrap(terminal.Dim(""), f.Intent)
 	if f.StaleReason != "" {

@@ -48,12 +48,30 @@ func (a *app) printFolder(place *query.Place, folder *show.Folder) {
 	for _, sub := range folder.Collapsed {
 		a.out.Wrap(terminal.Accent(sub.Path+"/  "), summaries[sub.Path]+" ("+phrase.Count(sub.Files, "file")+")")
 	}
+	a.printApart(folder)
 	if folder.Unlisted > 0 {
 		note := fmt.Sprintf("%s not listed; show a subfolder, or add --depth %d", phrase.Count(folder.Unlisted, "file"), folder.Depth+1)
 		a.out.Printf("\n%s\n", terminal.Dim(note))
 	}
 	if folder.Hidden > 0 {
 		a.out.Printf("\n%s\n", terminal.Dim(phrase.Count(folder.Hidden, "file")+" skipped; --all lists them with the reasons"))
+	}
+}
+
+// printApart names a few files of each role that is not code.
+func (a *app) printApart(folder *show.Folder) {
+	const most = 6
+	if len(folder.Apart) == 0 {
+		return
+	}
+	a.out.Printf("\n%s\n", terminal.Dim("Other files, by role; --all lists each with its intent"))
+	for _, part := range slices.Sorted(maps.Keys(folder.Apart)) {
+		paths := folder.Apart[part]
+		text := strings.Join(paths[:min(len(paths), most)], ", ")
+		if len(paths) > most {
+			text += " and " + phrase.Number(len(paths)-most) + " more"
+		}
+		a.out.Wrap(terminal.Accent(fmt.Sprintf("  %-8s  ", part)), text)
 	}
 }
 
@@ -69,7 +87,7 @@ func (a *app) printListings(files []show.Listing) {
 		if f.Intent == "" {
 			a.out.Printf("%s%s\n", name, withoutResult(f.Skipped, f.Failed, f.Pending))
 		} else {
-			a.out.Wrap(name, f.Intent+mark(f.Stale, "stale")+mark(f.Partial, "partial"))
+			a.out.Wrap(name, f.Intent+mark(!query.IsCode(f.Path, f.Language), f.Role)+mark(f.Stale, "stale")+mark(f.Partial, "partial"))
 		}
 	}
 }

@@ -9,7 +9,9 @@ import (
 	"maps"
 	"slices"
 
+	"irisd/internal/index/search"
 	"irisd/internal/record"
+	"irisd/internal/source/role"
 	"irisd/store"
 )
 
@@ -17,6 +19,7 @@ import (
 // for having none.
 type File struct {
 	Path     string      `json:"path"`
+	Role     string      `json:"role"`
 	Language string      `json:"language,omitempty"`
 	Hash     record.Hash `json:"hash,omitzero"`
 	*record.Result
@@ -30,6 +33,9 @@ type File struct {
 	Failed  string `json:"failed,omitempty"`
 	Pending bool   `json:"-"`
 }
+
+// IsCode tells program text from documents, settings, data and text of no known kind.
+func IsCode(path, language string) bool { return search.IsCode(path, language) }
 
 // A Summary says what a folder is for. It is empty if the folder holds no result.
 type Summary struct {
@@ -144,16 +150,17 @@ func EachResult(db *store.DB, entries []record.Entry, visit func(int, *record.Re
 }
 
 func newFile(e *record.Entry, result *record.Result) *File {
+	part := role.Of(e.Path).String()
 	switch {
 	case result != nil:
 		result.Trail = record.Trail{}
 		return &File{
-			Path: e.Path, Language: e.Language, Hash: e.Hash, Result: result,
+			Path: e.Path, Role: part, Language: e.Language, Hash: e.Hash, Result: result,
 			Stale: e.Failed != "", StaleReason: e.Failed,
 		}
 	case e.HasResult():
-		return &File{Path: e.Path, Failed: "its stored result is damaged; run irisd db repair and scan again"}
+		return &File{Path: e.Path, Role: part, Failed: "its stored result is damaged; run irisd db repair and scan again"}
 	default:
-		return &File{Path: e.Path, Skipped: e.Skipped, Failed: e.Failed, Pending: e.Pending}
+		return &File{Path: e.Path, Role: part, Skipped: e.Skipped, Failed: e.Failed, Pending: e.Pending}
 	}
 }

@@ -26,6 +26,11 @@ func (e *Entry) IsRuledOut() bool {
 	return e.Skipped == NotIncluded || strings.HasPrefix(e.Skipped, excludedBy)
 }
 
+// IsUnsupported reports whether a release that read only code skipped the file for its kind.
+func (e *Entry) IsUnsupported() bool {
+	return strings.HasPrefix(e.Skipped, "unsupported language") || strings.HasPrefix(e.Skipped, "not source in a supported language")
+}
+
 var passedOver = []string{
 	"nested repository", "submodule", "unreadable folder", "vendored code", "virtual environment", "generated", "minified",
 }

@@ -13,6 +13,7 @@ import (
 	"irisd/internal/index/search"
 	"irisd/internal/text/words"
 	"irisd/pipeline"
+	"irisd/stages/outline"
 )
 
 // BenchmarkSearch asks for the subjects of the last 200 commits that changed
@@ -65,6 +66,9 @@ func newSearchers(b *testing.B, repository string) searchers {
 	check(b, err)
 	baseline := &bm25{counts: map[string]map[int]float64{}}
 	for _, e := range withResults(report.Entries) {
+		if outline.TraitsOf(e.Language).Class != outline.Code {
+			continue // Such a file is searched, but is never a right answer.
+		}
 		text, err := db.Source(e.Hash)
 		check(b, err)
 		baseline.add(e.Path, text)

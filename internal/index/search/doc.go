@@ -18,7 +18,7 @@
 // and strings.
 //
 //	stats     1 part          for each file: the size of its text and of its
-//	                          gist, and its role
+//	                          gist, its role, and its genre
 //	entries   1 per 64 files  for each file: path, language, failure, hash,
 //	                          outline key and result key as strings; then
 //	                          1 if from a model, plus 2 if pending

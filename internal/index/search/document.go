@@ -22,6 +22,7 @@ type document struct {
 type fileStats struct {
 	text, gist int // the sum of the counts in each
 	role       role.Role
+	genre      genre
 }
 
 // What one mention adds to a term's count in the gist.
@@ -59,6 +60,7 @@ func newDocument(entry record.Entry, text string, outline *record.Outline, resul
 	d := &document{entry: entry}
 	d.postings, d.stats = c.take()
 	d.stats.role = role.Of(entry.Path)
+	d.stats.genre = genreOf(&entry)
 	return d
 }
 

@@ -31,14 +31,15 @@ func (m mention) each(use func(concept int, share float64)) {
 
 // A matcher finds where in a file a query's concepts come together.
 type matcher struct {
-	concepts []concept
-	byTerm   map[term]mention
-	byRun    map[string]mention // caches the mentions of each run of word bytes
+	weights []float64 // of each concept
+	byTerm  map[term]mention
+	byRun   map[string]mention // caches the mentions of each run of word bytes
 }
 
-func newMatcher(q *query) *matcher {
-	m := &matcher{concepts: q.concepts, byTerm: map[term]mention{}, byRun: map[string]mention{}}
+func newMatcher(q *query, among population) *matcher {
+	m := &matcher{byTerm: map[term]mention{}, byRun: map[string]mention{}}
 	for i, c := range q.concepts {
+		m.weights = append(m.weights, c.weight*c.idf[among])
 		for _, t := range c.forms {
 			m.byTerm[t] = m.byTerm[t].with(mention{loose: 1 << i})
 		}
@@ -63,7 +64,7 @@ func (m *matcher) mentionIn(text string) (all mention) {
 
 // weigh adds up the weights of the concepts mentioned.
 func (m *matcher) weigh(found mention) (sum float64) {
-	found.each(func(i int, share float64) { sum += share * m.concepts[i].weight })
+	found.each(func(i int, share float64) { sum += share * m.weights[i] })
 	return sum
 }
 
@@ -92,8 +93,8 @@ func (m *matcher) passage(lines []mention, ranges []record.Range) (score float64
 			lines[n-1].each(func(i int, share float64) { counts[i] += share })
 		}
 	}
-	for i, c := range m.concepts {
-		score += c.weight * saturate(counts[i], blockSaturation, blockNorm, length/usualBlockLines)
+	for i, weight := range m.weights {
+		score += weight * saturate(counts[i], blockSaturation, blockNorm, length/usualBlockLines)
 	}
 	return score
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,8 +12,12 @@ import (
 // A concept is one thing that a query asks for: a word in any of its forms, or
 // an identifier.
 type concept struct {
-	// weight is its importance in the query. Ranking multiplies it by the idf.
+	// weight is its importance in the query.
 	weight float64
+	// idf is its rarity in each population. Ranking sets it.
+	idf [populations]float64
+	// isRequired says that it is about the subject, and not about the kind of file.
+	isRequired bool
 	// forms has the term as it was asked for, and then its variants.
 	forms []term
 }
@@ -22,6 +27,8 @@ type query struct {
 	concepts []concept
 	// roles has the roles of files that it names, as "tests" does.
 	roles []role.Role
+	// namesChangelog says that it asks for a list of changes.
+	namesChangelog bool
 }
 
 // The weights of concepts other than plain words.
@@ -38,6 +45,23 @@ const maxConcepts = 64
 var genericWords = strings.Fields(`code codebase file function method class logic implement implementation define
 	definition handle happen live locate find responsible place part work use used get make take done way thing
 	something look show tell decide determine actually fix add support`)
+
+// roleByWord has the words with which people ask for a file that is not code.
+var roleByWord = map[string]role.Role{
+	"readme": role.Document, "guide": role.Document, "documentation": role.Document, "documented": role.Document,
+	"tutorial": role.Document, "manual": role.Document, "license": role.Document, "licence": role.Document,
+	"setting": role.Settings, "settings": role.Settings, "config": role.Settings, "configuration": role.Settings,
+	"configured": role.Settings, "yaml": role.Settings, "yml": role.Settings, "toml": role.Settings,
+	"build": role.Build, "dependency": role.Build, "dependencies": role.Build, "workflow": role.Build,
+	"makefile": role.Build, "dockerfile": role.Build, "translation": role.Data,
+}
+
+var roleTerms = func() (terms []term) {
+	for word := range roleByWord {
+		terms = append(terms, termOf(word))
+	}
+	return terms
+}()
 
 func parseQuery(text string) *query {
 	q := &query{}
@@ -61,7 +85,8 @@ func parseQuery(text string) *query {
 			q.add(genericWeight, formsOf(word)...)
 		default:
 			q.add(1, formsOf(word)...)
-			q.roles = append(q.roles, role.OfWord(word))
+			q.roles = append(q.roles, cmp.Or(role.OfWord(word), roleByWord[word]))
+			q.namesChangelog = q.namesChangelog || word == "changelog"
 		}
 	}
 	for i := 1; i < len(typed); i++ {
@@ -77,6 +102,6 @@ func parseQuery(text string) *query {
 func (q *query) add(weight float64, forms ...term) {
 	isRepeat := slices.ContainsFunc(q.concepts, func(c concept) bool { return c.forms[0] == forms[0] })
 	if !isRepeat && len(q.concepts) < maxConcepts {
-		q.concepts = append(q.concepts, concept{weight, forms})
+		q.concepts = append(q.concepts, concept{weight: weight, isRequired: weight == 1 && !slices.Contains(roleTerms, forms[0]), forms: forms})
 	}
 }

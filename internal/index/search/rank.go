@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"irisd/internal/record"
-	"irisd/internal/source/role"
 )
 
 // The parameters of the first ranking, a BM25 in which each field saturates by
@@ -22,9 +21,6 @@ const (
 
 	// variantShare is what another form of a word counts for.
 	variantShare = 0.5
-	// testShare is what is left of the score of a test, an example or a
-	// benchmark, unless the query asks for one.
-	testShare = 0.65
 )
 
 // A match is a file that has some of a query's concepts.
@@ -32,7 +28,8 @@ type match struct {
 	id    fileID
 	score float64
 	// prior is the share of any score that the file keeps, given its role.
-	prior float64
+	prior      float64
+	population population
 }
 
 // A candidate is one of the best matches, with its entry.
@@ -63,9 +60,17 @@ func saturate(count, saturation, norm, ratio float64) float64 {
 
 // corpusStats describes the live files of an index.
 type corpusStats struct {
-	byFile             []fileStats
-	files              int
-	meanText, meanGist float64
+	byFile []fileStats
+	totals [populations]totals
+}
+
+// totals adds up the files of a population, and the sizes of their fields.
+type totals struct{ files, text, gist float64 }
+
+func (t *totals) add(file fileStats) {
+	t.files++
+	t.text += float64(file.text)
+	t.gist += float64(file.gist)
 }
 
 func (r *reader) corpusStats() (*corpusStats, error) {
@@ -81,37 +86,41 @@ func (r *reader) corpusStats() (*corpusStats, error) {
 		}
 		return !d.Broken
 	})
-	sum := fileStats{text: 1, gist: 1} // No mean may be zero.
-	for _, id := range r.liveFiles() {
-		c.files++
-		sum.text += c.byFile[id].text
-		sum.gist += c.byFile[id].gist
+	for p := range c.totals {
+		c.totals[p] = totals{text: 1, gist: 1} // No mean may be zero.
 	}
-	c.meanText = float64(sum.text) / float64(c.files)
-	c.meanGist = float64(sum.gist) / float64(c.files)
+	for _, id := range r.liveFiles() {
+		c.totals[allFiles].add(c.byFile[id])
+		if c.byFile[id].genre == codeGenre {
+			c.totals[codeFiles].add(c.byFile[id])
+		}
+	}
 	return c, err
 }
 
 // idf is the inverse document frequency of a concept that this many files have.
-func (c *corpusStats) idf(files float64) float64 {
-	return math.Log(1 + (float64(c.files)-files+0.5)/(files+0.5))
+func (t *totals) idf(files float64) float64 {
+	return math.Log(1 + (t.files-files+0.5)/(files+0.5))
 }
 
 func (c *corpusStats) score(id fileID, e evidence) float64 {
 	m := c.byFile[id]
-	return saturate(e.text, textSaturation, textNorm, float64(m.text)/c.meanText) +
-		gistShare*saturate(e.gist, gistSaturation, gistNorm, float64(m.gist)/c.meanGist) +
+	t := &c.totals[m.genre.population()]
+	return saturate(e.text, textSaturation, textNorm, float64(m.text)/(t.text/t.files)) +
+		gistShare*saturate(e.gist, gistSaturation, gistNorm, float64(m.gist)/(t.gist/t.files)) +
 		nameShare*e.name + folderShare*e.folder
 }
 
-// rank scores every file that has a concept, best first, and multiplies each
-// concept's weight by its idf.
+// rank scores every file that has a concept, best first, and sets each concept's idf.
 func (r *reader) rank(q *query) ([]match, error) {
 	corpus, err := r.corpusStats()
 	if err != nil {
 		return nil, err
 	}
 	scores := make([]float64, idOf(len(r.Segments), 0))
+	// Of the weight of the words that any file has, covered holds each file's part.
+	covered := make([]float64, len(scores))
+	coverable := 0.0
 	found := make([]evidence, len(scores))
 	for i := range q.concepts {
 		concept := &q.concepts[i]
@@ -120,40 +129,46 @@ func (r *reader) rank(q *query) ([]match, error) {
 			return nil, err
 		}
 		var files []fileID
-		frequency := 0.0 // A file that has only a variant counts for less than one.
+		var frequency [populations]float64 // A file that has only a variant counts for less than one.
 		share := 1.0
 		for _, list := range lists {
 			for _, o := range list {
 				if found[o.file] == (evidence{}) {
 					files = append(files, o.file)
-					frequency += share
+					frequency[allFiles] += share
+					if corpus.byFile[o.file].genre == codeGenre {
+						frequency[codeFiles] += share
+					}
 				}
 				found[o.file].add(o.counts, share)
 			}
 			share = variantShare // Every form but the first is a variant.
 		}
-		concept.weight *= corpus.idf(frequency)
+		for p := range populations {
+			concept.idf[p] = corpus.totals[p].idf(frequency[p])
+		}
+		cover := 0.0
+		if concept.isRequired && len(files) > 0 {
+			cover = concept.idf[allFiles]
+		}
+		coverable += cover
 		for _, id := range files {
-			scores[id] += concept.weight * corpus.score(id, found[id])
+			covered[id] += cover
+			idf := concept.idf[corpus.byFile[id].genre.population()]
+			scores[id] += concept.weight * idf * corpus.score(id, found[id])
 			found[id] = evidence{}
 		}
 	}
 	var matches []match
 	for i, score := range scores {
 		if score > 0 {
-			prior := q.priorOf(corpus.byFile[i].role)
-			matches = append(matches, match{id: fileID(i), score: score * prior, prior: prior})
+			file := corpus.byFile[i]
+			prior := q.priorOf(file, covered[i] >= coverable)
+			matches = append(matches, match{id: fileID(i), score: score * prior, prior: prior, population: file.genre.population()})
 		}
 	}
 	slices.SortFunc(matches, func(a, b match) int { return cmp.Compare(b.score, a.score) })
 	return matches, nil
-}
-
-func (q *query) priorOf(r role.Role) float64 {
-	if r != role.Test && r != role.Example || slices.Contains(q.roles, r) {
-		return 1
-	}
-	return testShare
 }
 
 // shortlist returns the n best matches that are at or below a path. It reads

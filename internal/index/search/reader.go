@@ -10,7 +10,7 @@ import (
 
 // version changes with the layout, and with whatever decides a file's terms,
 // counts or role. An index of another version is made again.
-const version = 2
+const version = 3
 
 // A manifest lists the segments that cover a snapshot, oldest first.
 type manifest struct {

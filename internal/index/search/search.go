@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"irisd/internal/record"
+	"irisd/internal/source/role"
 	"irisd/store"
 )
 
@@ -15,6 +16,7 @@ import (
 type Hit struct {
 	// Path is relative to the scan's root.
 	Path   string  `json:"path"`
+	Role   string  `json:"role"`
 	Score  float64 `json:"score"`
 	Intent string  `json:"file_intent"`
 	// Stale marks a hit in what an earlier scan left, and StaleReason says why
@@ -57,9 +59,8 @@ const (
 // Search returns up to limit files for a query in any words, best first. It looks
 // at or below a path, which is "" for the root. The list is never nil.
 func (x *Index) Search(text, below string, limit int) ([]Hit, error) {
-	var q *query
+	q := parseQuery(text)
 	candidates, err := withReader(x, func(r *reader) ([]candidate, error) {
-		q = parseQuery(text) // Ranking changes the weights, so each attempt parses anew.
 		matches, err := r.rank(q)
 		if err != nil {
 			return nil, err
@@ -69,20 +70,22 @@ func (x *Index) Search(text, below string, limit int) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := newMatcher(q)
+	matchers := [...]*matcher{codeFiles: newMatcher(q, codeFiles), allFiles: newMatcher(q, allFiles)}
 	hits := make([]Hit, len(candidates))
 	for i, c := range candidates {
 		source, result, err := x.stored(&c.entry)
 		if err != nil {
 			return nil, err
 		}
+		m := matchers[c.population]
 		lines := m.lines(source)
 		if i < rerankDepth {
 			c.score += c.prior * m.rerankScore(lines, result)
 		}
 		hits[i] = Hit{
-			Path: c.entry.Path, Score: rounded(c.score), Intent: result.Intent, Blocks: m.bestBlocks(lines, result.Blocks),
-			Stale: c.entry.Failed != "", StaleReason: c.entry.Failed,
+			Path: c.entry.Path, Role: role.Of(c.entry.Path).String(), Score: rounded(c.score), Intent: result.Intent,
+			Blocks: m.bestBlocks(lines, result.Blocks),
+			Stale:  c.entry.Failed != "", StaleReason: c.entry.Failed,
 		}
 	}
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })

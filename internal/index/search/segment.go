@@ -55,7 +55,7 @@ type builder struct {
 }
 
 func (b *builder) add(doc *document) {
-	for _, n := range [...]int{doc.stats.text, doc.stats.gist, int(doc.stats.role)} {
+	for _, n := range [...]int{doc.stats.text, doc.stats.gist, int(doc.stats.role), int(doc.stats.genre)} {
 		b.stats = binary.AppendUvarint(b.stats, uint64(n))
 	}
 	if b.files%filesPerChunk == 0 {
@@ -113,5 +113,5 @@ func readEntry(d *decoder) record.Entry {
 }
 
 func readStats(d *decoder) fileStats {
-	return fileStats{text: int(d.Number()), gist: int(d.Number()), role: role.Role(d.Number())}
+	return fileStats{text: int(d.Number()), gist: int(d.Number()), role: role.Role(d.Number()), genre: genre(d.Number())}
 }

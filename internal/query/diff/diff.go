@@ -3,7 +3,7 @@
 // It reports work that someone did. Declarations are matched first, by name
 // and stored source, and blocks only through them, so a reworded label or a
 // regrouping of untouched declarations is no change. Of a skipped file, a scan
-// knows only that it exists.
+// knows only that it exists, or at most its hash.
 package diff
 
 import (
@@ -43,7 +43,7 @@ const (
 // Order is the order in which kinds of change are listed.
 var Order = []Change{Added, Removed, Renamed, Moved, Grown, Shrunk, Changed, Commented, Skipped, Failed, Analysed, Reanalysed}
 
-// A Diff is what changed at or below a path. Of its lists, only Imports may be nil.
+// A Diff is what changed at or below a path. Of its lists, only Imports and Lines may be nil.
 type Diff struct {
 	Root string `json:"root"`
 	Path string `json:"path"`
@@ -52,8 +52,8 @@ type Diff struct {
 	// Summary is Totals in one line.
 	Summary string `json:"summary"`
 	Totals  Totals `json:"totals"`
-	// Files is sorted by path, and so is Others: the skipped files, such as
-	// documents, that were added or removed.
+	// Files is sorted by path, and so is Others: the skipped files that were added
+	// or removed, and any flood of files that differ only by the version of irisd that read them.
 	Files  []File `json:"files"`
 	Others []File `json:"other_files"`
 }
@@ -71,6 +71,7 @@ type Side struct {
 type File struct {
 	Path    string `json:"path"`
 	OldPath string `json:"old_path,omitempty"`
+	Role    string `json:"role"`
 	Change  Change `json:"change"`
 	// Note says why the file was skipped or failed, or has no blocks to show.
 	Note string `json:"note,omitempty"`
@@ -82,6 +83,10 @@ type File struct {
 	Imports []Import `json:"imports,omitempty"`
 	// Blocks holds those that were touched, with the ones that are gone last.
 	Blocks []Block `json:"responsibilities"`
+	// Lines holds the first lines that differ in a file that is not code, and
+	// MoreLines counts the rest.
+	Lines     []Line `json:"lines,omitempty"`
+	MoreLines int    `json:"more_lines,omitempty"`
 
 	// OldHash and Hash identify the stored source in the earlier and the later scan.
 	OldHash record.Hash `json:"-"`
@@ -143,20 +148,37 @@ func Between(db *store.DB, from, to *record.Scan, path string) (*Diff, error) {
 		return nil, err
 	}
 	d := &Diff{Root: to.Root, Path: path, From: sideOf(from), To: sideOf(to), Files: []File{}, Others: []File{}}
+	var upgraded []File
 	for _, p := range pairs {
 		f := p.describe()
 		inPath := record.Within(f.Path, path) || record.Within(f.EarlierPath(), path)
 		switch {
 		case f.Change == "" || !inPath:
+		case p.isUpgrade(f.Change):
+			upgraded = append(upgraded, f)
 		case p.isOther():
 			d.Others = append(d.Others, f)
 		default:
 			d.Files = append(d.Files, f)
 		}
 	}
+	if len(upgraded) <= maxListedUpgrades {
+		d.Files = merged(d.Files, upgraded)
+	} else {
+		d.Others = merged(d.Others, upgraded)
+	}
 	d.Totals = totalsOf(d.Files, path)
 	d.Summary = d.Totals.summary()
 	return d, nil
+}
+
+// maxListedUpgrades is how many files an upgrade may touch before they are set apart.
+const maxListedUpgrades = 5
+
+func merged(files, more []File) []File {
+	files = append(files, more...)
+	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	return files
 }
 
 // shared returns the entries of a scan that lie in both its root and another's,
@@ -186,6 +208,9 @@ func sideOf(s *record.Scan) Side {
 
 // When returns the local time at which the scan finished, to the minute.
 func (s *Side) When() string { return s.Finished.Local().Format("2006-01-02 15:04") }
+
+// IsUpgrade reports whether one of a diff's Others is there because irisd changed.
+func (f *File) IsUpgrade() bool { return f.Change != Added && f.Change != Removed }
 
 // EarlierPath returns the path that the file had in the earlier scan.
 func (f *File) EarlierPath() string { return cmp.Or(f.OldPath, f.Path) }

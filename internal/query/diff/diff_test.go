@@ -109,6 +109,21 @@ func TestAMoveCountsOnceAndCrossesThePath(t *testing.T) {
 	}
 }
 
+func TestAnUpgradeIsSetApart(t *testing.T) {
+	pay := "== Pay\n" + defs("charge")
+	before, after := tree{"work.py": pay}, tree{"work.py": pay + defs("void")}
+	for _, name := range []string{"a", "b", "c"} {
+		before[name+".py"] = "unsupported"
+		after[name+".py"] = pay
+		before[name+"_worded.py"] = pay
+		after[name+"_worded.py"] = "? Takes money\n" + pay
+	}
+	d := between(t, before, after, "")
+	if got, want := story(d), "work.py changed | Pay: grown | added: void"; got != want || len(d.Others) != 6 {
+		t.Errorf("got %s, and %d others; want %s, and 6", got, len(d.Others), want)
+	}
+}
+
 func TestDamageIsNotTakenForWork(t *testing.T) {
 	db := openDB(t)
 	from, to := save(t, db, "one", tree{"a.py": "== Pay\n" + defs("charge")}), &record.Scan{Root: "/shop"}

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"irisd/internal/record"
+	"irisd/internal/source/role"
 	"irisd/internal/text/words"
+	"irisd/stages/outline"
 	"irisd/store"
 )
 
@@ -18,8 +20,29 @@ type pair struct{ before, after *version }
 
 func (p *pair) latest() *version { return cmp.Or(p.after, p.before) }
 
-// isOther reports whether the file came or went without ever being code.
+// isOther reports whether the file came or went without ever being stored.
 func (p *pair) isOther() bool { return (p.before == nil || p.after == nil) && p.latest().Skipped != "" }
+
+// isUpgrade reports whether a change comes of a new version of irisd, and not of
+// anyone's work: it reads more kinds of file, or words the same source otherwise.
+func (p *pair) isUpgrade(change Change) bool {
+	switch change {
+	case Analysed:
+		return p.before.IsUnsupported()
+	case Reanalysed:
+		return p.before.isByLocalAnalyst() && p.after.isByLocalAnalyst()
+	case Skipped:
+		return p.after.isHashOnly() && p.before.Hash == p.after.Hash
+	}
+	return false
+}
+
+// hashDiffers reports whether the content is known to differ in a file that at least
+// one of the scans noted by its hash alone.
+func (p *pair) hashDiffers() bool {
+	isKnown := func(v *version) bool { return v.HasResult() || v.isHashOnly() }
+	return (p.before.isHashOnly() || p.after.isHashOnly()) && isKnown(p.before) && isKnown(p.after) && p.before.Hash != p.after.Hash
+}
 
 // isEdit reports whether there are declarations to compare: the file has a
 // result wherever it exists, and its content differs.
@@ -183,7 +206,7 @@ func sharedWith(v *version, byName map[string][]*decl) map[*version]float64 {
 
 // describe returns what happened to the file. Its Change is empty if nothing did.
 func (p *pair) describe() File {
-	f := File{Path: p.latest().Path, Change: p.change(), Blocks: []Block{}}
+	f := File{Path: p.latest().Path, Role: role.Of(p.latest().Path).String(), Change: p.change(), Blocks: []Block{}}
 	if p.before != nil {
 		f.OldHash = p.before.Hash
 		if p.before.Path != f.Path {
@@ -201,15 +224,21 @@ func (p *pair) describe() File {
 		f.Intent = "" // The file may have been excluded to keep it private.
 	}
 	if p.isEdit() && !p.isDamaged() {
-		f.Blocks = p.blocks()
-		f.Imports = p.imports()
+		// Plain text is one unnamed statement, which says nothing of what changed.
+		if p.latest().class() != outline.Plain {
+			f.Blocks = p.blocks()
+			f.Imports = p.imports()
+		}
+		if p.before != nil && p.after != nil && p.after.class() != outline.Code {
+			f.Lines, f.MoreLines = changedLines(p.before.source, p.after.source)
+		}
 	}
 	f.Note = cmp.Or(p.latest().Skipped, p.latest().Failed)
 	switch {
 	case f.Note != "":
 	case p.isDamaged():
 		f.Note = "its stored analysis is damaged, so its declarations were not compared; run irisd db repair and scan again"
-	case p.isEdit() && p.before != nil && p.after != nil && len(f.Blocks) == 0:
+	case p.isEdit() && p.before != nil && p.after != nil && len(f.Blocks)+len(f.Lines) == 0:
 		f.Note = "only outside its declarations, or in their order"
 	}
 	return f
@@ -224,7 +253,7 @@ func (p *pair) intents() (old, latest string) {
 		}
 	}
 	// The local analyst lists topics by size, so a new order alone says little.
-	if old != "" && p.after.result.Metadata.Analyst == record.LocalAnalyst && sameWords(old, latest) {
+	if old != "" && p.after.isByLocalAnalyst() && sameWords(old, latest) {
 		old = ""
 	}
 	return old, latest
@@ -244,6 +273,8 @@ func (p *pair) change() Change {
 		return Added
 	case before.Path != after.Path:
 		return Renamed
+	case p.hashDiffers():
+		return Changed
 	case after.Skipped != "" && before.Skipped == "":
 		return Skipped
 	case after.Failed != "" && before.Failed == "":

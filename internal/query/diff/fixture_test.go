@@ -15,7 +15,7 @@ import (
 	"irisd/store"
 )
 
-// A tree is files by their paths. A text of "skipped" or "failed" is that
+// A tree is files by their paths. A text of "skipped", "unsupported" or "failed" is that
 // outcome. In others, a line such as "== Label" is no source: it puts what
 // follows in a block, and a first line such as "? Intent" gives the intent.
 type tree = map[string]string
@@ -30,6 +30,9 @@ func save(t *testing.T, db *store.DB, id string, files tree) *record.Scan {
 		switch e := (record.Entry{Path: path}); text {
 		case "skipped":
 			e.Skipped = "generated"
+			entries = append(entries, e)
+		case "unsupported":
+			e.Skipped = "unsupported language: SQL"
 			entries = append(entries, e)
 		case "failed":
 			e.Failed = "refused"

@@ -10,6 +10,7 @@ import (
 	"irisd/internal/record"
 	"irisd/internal/text/phrase"
 	"irisd/internal/text/words"
+	"irisd/stages/outline"
 	"irisd/store"
 )
 
@@ -19,6 +20,7 @@ type version struct {
 	result  *record.Result
 	decls   []*decl
 	imports map[string][]string // by module, as importsOf returns them
+	source  string
 	damaged bool
 }
 
@@ -38,6 +40,15 @@ type decl struct {
 
 // stayed reports whether the declaration is also in the other version of its file.
 func (d *decl) stayed(other *version) bool { return d.twin != nil && d.twin.file == other }
+
+// isHashOnly reports whether the file was noted by its hash, and not stored.
+func (v *version) isHashOnly() bool { return v.Skipped != "" && v.Hash != record.Hash{} }
+
+func (v *version) class() outline.Class { return outline.TraitsOf(v.Language).Class }
+
+func (v *version) isByLocalAnalyst() bool {
+	return v.result != nil && v.result.Metadata.Analyst == record.LocalAnalyst
+}
 
 // declarations returns none for a file that the scan lacks.
 func (v *version) declarations() []*decl {
@@ -81,6 +92,7 @@ func (v *version) loadDecls(db *store.DB) error {
 	} else if err != nil {
 		return err
 	}
+	v.source = source
 	lines := strings.Split(source, "\n")
 	v.readDecls(outline, lines)
 	v.imports = importsOf(outline, lines)

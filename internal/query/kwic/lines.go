@@ -9,6 +9,7 @@ import (
 
 	"irisd/concordance"
 	"irisd/internal/record"
+	"irisd/internal/source/role"
 	"irisd/internal/text/lex"
 	"irisd/stages/outline"
 	"irisd/store"
@@ -24,7 +25,7 @@ const (
 
 // ScanAttributes names the attributes that every line from a scan has for its reader.
 func ScanAttributes() []string {
-	return []string{"path", "line", "language", "declaration", "block", "intent"}
+	return []string{"path", "line", "language", "declaration", "block", "intent", "role"}
 }
 
 // IsStale reports whether a line's file may have changed since the line was read.
@@ -178,6 +179,7 @@ func (f *file) attributesAt(line int) map[string]any {
 		"path":        f.entry.Path,
 		"line":        line,
 		"language":    f.entry.Language,
+		"role":        role.Of(f.entry.Path).String(),
 		"declaration": f.declarationAt(line),
 		"block":       f.blockAt(line),
 		"intent":      f.result.Intent,

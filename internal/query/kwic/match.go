@@ -25,10 +25,12 @@ func Kinds() []string {
 	return names
 }
 
-// A matcher is a query that has been checked and m.
+// A matcher is a query that has been checked and compiled.
 type matcher struct {
 	record.ConcordanceQuery
 	pattern *regexp.Regexp // nil for a query of tokens
+	// phrase finds a query of tokens inside a comment or a string. It is nil if the query has no word.
+	phrase *regexp.Regexp
 	// Every file with a use has all of words as whole words, in any case. It also
 	// contains all of pieces; if folded is set, that holds for its lower-cased text.
 	words, pieces []string
@@ -52,6 +54,7 @@ func newMatcher(q record.ConcordanceQuery) (*matcher, error) {
 		m.Text = strings.TrimSpace(q.Text)
 		m.words = strings.FieldsFunc(q.Text, func(r rune) bool { return !isWordRune(r) })
 		m.pieces = m.words
+		m.compilePhrase()
 	} else if err := m.compilePattern(); err != nil {
 		return nil, fmt.Errorf("%w; the syntax is RE2's, where a backslash quotes any of %s", err, `\.+*?()|[]{}^$`)
 	}
@@ -62,6 +65,37 @@ func newMatcher(q record.ConcordanceQuery) (*matcher, error) {
 		}
 	}
 	return m, nil
+}
+
+func (m *matcher) compilePhrase() {
+	const edge = `[^\w\x{80}-\x{10FFFF}]`
+	if len(m.words) == 0 {
+		return
+	}
+	expr := regexp.QuoteMeta(m.Text)
+	if m.IgnoreCase {
+		expr = "(?i:" + expr + ")"
+	}
+	// A query that is not UTF-8 does not compile, and no stored text holds it.
+	m.phrase, _ = regexp.Compile("(?:^|" + edge + ")(" + expr + ")(?:$|" + edge + ")")
+}
+
+// inside returns where in a comment or a string the query first stands as whole words, or -1.
+func (m *matcher) inside(text string, token lex.Token) int {
+	if m.phrase == nil || token.Kind != lex.String && token.Kind != lex.Comment {
+		return -1
+	}
+	found := m.phrase.FindStringSubmatchIndex(token.Text(text))
+	if found == nil {
+		return -1
+	}
+	return int(token.Start) + found[2]
+}
+
+// isOnlyQuoted reports whether a file without uses has the query in a comment or a string.
+func (m *matcher) isOnlyQuoted(f *file) bool {
+	isQuoted := func(token lex.Token) bool { return m.inside(f.text, token) >= 0 }
+	return len(f.uses) == 0 && len(m.Kinds) == 0 && slices.ContainsFunc(f.tokens, isQuoted)
 }
 
 func (m *matcher) compilePattern() error {
@@ -98,7 +132,7 @@ func (m *matcher) find(language *outline.Language, text string) (uses []use, tok
 	case !m.mayMatch(text):
 	case m.pattern == nil:
 		tokens = language.Tokens(text)
-		uses = m.findSequence(m.split(language), text, tokens)
+		uses = m.findSequence(language, text, tokens)
 	default:
 		eachMatch(m.pattern, text, func(start, end int) {
 			if tokens == nil {
@@ -125,7 +159,8 @@ func (m *matcher) split(language *outline.Language) []string {
 	return sequence
 }
 
-func (m *matcher) findSequence(sequence []string, text string, tokens []lex.Token) []use {
+func (m *matcher) findSequence(language *outline.Language, text string, tokens []lex.Token) []use {
+	sequence := m.split(language)
 	same := func(token lex.Token, word string) bool {
 		return token.Text(text) == word || m.IgnoreCase && strings.EqualFold(token.Text(text), word)
 	}
@@ -136,6 +171,10 @@ func (m *matcher) findSequence(sequence []string, text string, tokens []lex.Toke
 			uses = append(uses, use{first: i, last: i, at: int(token.Start)})
 		case len(sequence) > 1 && end <= len(tokens) && slices.EqualFunc(tokens[i:end], sequence, same):
 			uses = append(uses, use{first: i, last: end - 1, at: int(token.Start)})
+		case language.Class != outline.Code: // There the strings and comments are the content.
+			if at := m.inside(text, token); at >= 0 {
+				uses = append(uses, use{first: i, last: i, at: at})
+			}
 		}
 	}
 	return uses

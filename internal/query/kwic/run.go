@@ -11,6 +11,7 @@ package kwic
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"irisd/concordance"
 	"irisd/internal/query"
@@ -65,6 +66,9 @@ type Result struct {
 	Node    int
 	View    *concordance.View
 	Changes *Changes // nil unless the request was a rerun
+	// OnlyQuoted counts the files of code that have no line, but hold the query in
+	// a comment or a string.
+	OnlyQuoted int
 }
 
 // Selected counts the lines at the result's node, with any that Request.First
@@ -96,7 +100,8 @@ func (e *NoNodeError) Error() string {
 // A run is one call of Run.
 type run struct {
 	Request
-	db *store.DB
+	db         *store.DB
+	onlyQuoted atomic.Int64
 }
 
 // Run answers a request. The database may be nil for imported lines that are not
@@ -120,7 +125,7 @@ func Run(ctx context.Context, db *store.DB, request Request) (*Result, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the view of the tree %q: %w", c.Name, err)
 	}
-	return &Result{Concordance: c, Node: node, View: view, Changes: changes}, nil
+	return &Result{Concordance: c, Node: node, View: view, Changes: changes, OnlyQuoted: int(r.onlyQuoted.Load())}, nil
 }
 
 // open returns the concordance that the request starts from.

@@ -124,6 +124,9 @@ func (r *run) searchFiles(ctx context.Context, m *matcher, entries []record.Entr
 	counts := make([]int, len(entries))
 	lines, err := r.buildLines(ctx, m, entries, func(f *file) (int, error) {
 		counts[f.index] = len(f.uses)
+		if m.isOnlyQuoted(f) {
+			r.onlyQuoted.Add(1)
+		}
 		usesSoFar := uses.Add(int64(len(f.uses)))
 		if usesSoFar > MaxLines {
 			return 0, errTooManyLines

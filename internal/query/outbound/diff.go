@@ -6,6 +6,7 @@ import (
 	"irisd/internal/query/diff"
 	"irisd/internal/query/prompts"
 	"irisd/internal/record"
+	"irisd/internal/source/role"
 	"irisd/internal/text/phrase"
 	"irisd/store"
 )
@@ -44,9 +45,9 @@ func confine(f *diff.File, served string) (crossed bool) {
 	isOutside := func(path string) bool { return path != "" && !record.Within(path, served) }
 	switch {
 	case isOutside(f.Path):
-		*f = diff.File{Path: f.OldPath, Change: diff.Removed, Crossed: true}
+		*f = diff.File{Path: f.OldPath, Role: role.Of(f.OldPath).String(), Change: diff.Removed, Crossed: true}
 	case isOutside(f.OldPath):
-		*f = diff.File{Path: f.Path, Change: diff.Added, Intent: f.Intent, Crossed: true}
+		*f = diff.File{Path: f.Path, Role: f.Role, Change: diff.Added, Intent: f.Intent, Crossed: true}
 	}
 	crossed = f.Crossed
 	hide := func(paths ...*string) {
@@ -85,7 +86,7 @@ func maskChange(db *store.DB, f *diff.File, root string) error {
 			}
 		}
 	}
-	if quoting == nil {
+	if quoting == nil && f.Lines == nil {
 		return nil
 	}
 
@@ -97,6 +98,14 @@ func maskChange(db *store.DB, f *diff.File, root string) error {
 	later, err := prompts.LoadMasked(db, f.Path, f.Hash)
 	if err != nil {
 		return err
+	}
+	for i := range f.Lines {
+		line := &f.Lines[i]
+		source := later
+		if line.Change == diff.Removed {
+			source = earlier
+		}
+		line.Text = source.MaskQuote(line.Text, line.Line, line.Line)
 	}
 	for _, d := range quoting {
 		source := later

@@ -6,6 +6,7 @@ import (
 
 	"irisd/internal/query"
 	"irisd/internal/record"
+	"irisd/internal/source/role"
 )
 
 // Limits say how much of a folder is listed. The zero value lists everything.
@@ -16,6 +17,8 @@ type Limits struct {
 	// many files and folders.
 	Lines       int
 	HideSkipped bool
+	// CodeFirst sets apart the files that are not code, unless there are no others.
+	CodeFirst bool
 }
 
 // A Folder lists the folders and files below a place, by path.
@@ -33,6 +36,8 @@ type Folder struct {
 	// skipped files that were left out.
 	Unlisted int `json:"-"`
 	Hidden   int `json:"-"`
+	// Apart holds the paths that CodeFirst set apart by their role, most prominent first.
+	Apart map[role.Role][]string `json:"-"`
 }
 
 // A CollapsedFolder is listed with the number of its files, and not their names.
@@ -43,14 +48,16 @@ type CollapsedFolder struct {
 
 // A Listing is a file without its blocks.
 type Listing struct {
-	Path    string `json:"path"`
-	Intent  string `json:"file_intent,omitempty"`
-	Analyst string `json:"analyst,omitempty"`
-	Stale   bool   `json:"stale,omitempty"`
-	Partial bool   `json:"partial,omitempty"`
-	Skipped string `json:"skipped,omitempty"`
-	Failed  string `json:"failed,omitempty"`
-	Pending bool   `json:"-"`
+	Path     string `json:"path"`
+	Role     string `json:"role"`
+	Intent   string `json:"file_intent,omitempty"`
+	Analyst  string `json:"analyst,omitempty"`
+	Stale    bool   `json:"stale,omitempty"`
+	Partial  bool   `json:"partial,omitempty"`
+	Skipped  string `json:"skipped,omitempty"`
+	Failed   string `json:"failed,omitempty"`
+	Pending  bool   `json:"-"`
+	Language string `json:"-"`
 }
 
 // describeFolder loads the results of only those files that it lists.
@@ -61,6 +68,9 @@ func describeFolder(place *query.Place, entries []record.Entry, summaries []quer
 		entries = slices.DeleteFunc(entries, func(e record.Entry) bool { return e.Skipped != "" })
 	}
 	folder.Hidden = total - len(entries)
+	if limits.CodeFirst {
+		entries, folder.Apart = setApart(entries)
+	}
 
 	fitToLines := limits.Depth == 0 && limits.Lines > 0
 	if fitToLines {
@@ -84,6 +94,33 @@ func describeFolder(place *query.Place, entries []record.Entry, summaries []quer
 	return folder, err
 }
 
+// setApart divides entries into code, and the paths of the rest. A file that failed
+// stays with the code, so that its reason is shown.
+func setApart(entries []record.Entry) (code []record.Entry, apart map[role.Role][]string) {
+	if !slices.ContainsFunc(entries, func(e record.Entry) bool { return query.IsCode(e.Path, e.Language) }) {
+		return entries, nil
+	}
+	apart = map[role.Role][]string{}
+	for _, e := range entries {
+		if query.IsCode(e.Path, e.Language) || e.Failed != "" {
+			code = append(code, e)
+		} else {
+			part := role.Of(e.Path)
+			apart[part] = append(apart[part], e.Path)
+		}
+	}
+	for _, paths := range apart {
+		slices.SortStableFunc(paths, func(a, b string) int { return prominence(b) - prominence(a) })
+	}
+	return code, apart
+}
+
+// prominence is highest for a path near the top, and lowest for a hidden one.
+func prominence(path string) int {
+	const hidden = 100
+	return -strings.Count(path, "/") - hidden*strings.Count("/"+path, "/.")
+}
+
 // List returns a listing for each of some entries of a place.
 func List(place *query.Place, entries []record.Entry) ([]Listing, error) {
 	listings := make([]Listing, 0, len(entries))
@@ -91,7 +128,7 @@ func List(place *query.Place, entries []record.Entry) ([]Listing, error) {
 		if err != nil {
 			return nil, err
 		}
-		listing := Listing{Path: f.Path, Stale: f.Stale, Skipped: f.Skipped, Failed: f.Failed, Pending: f.Pending}
+		listing := Listing{Path: f.Path, Role: f.Role, Language: f.Language, Stale: f.Stale, Skipped: f.Skipped, Failed: f.Failed, Pending: f.Pending}
 		if f.Result != nil {
 			listing.Intent = f.Intent
 			listing.Analyst = f.Metadata.Analyst

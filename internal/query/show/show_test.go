@@ -27,10 +27,10 @@ func TestList(t *testing.T) {
 	place := query.InScan(db, &record.Scan{}, "")
 	listings, err := List(place, []record.Entry{stored, stale, lost, {Path: "b.txt", Skipped: "not source"}})
 	want := []Listing{
-		{Path: "a.go", Intent: "Prices orders", Analyst: "local"},
-		{Path: "stale.go", Intent: "Prices orders", Analyst: "local", Stale: true},
-		{Path: "lost.go", Failed: "its stored result is damaged; run irisd db repair and scan again"},
-		{Path: "b.txt", Skipped: "not source"},
+		{Path: "a.go", Role: "source", Intent: "Prices orders", Analyst: "local"},
+		{Path: "stale.go", Role: "source", Intent: "Prices orders", Analyst: "local", Stale: true},
+		{Path: "lost.go", Role: "source", Failed: "its stored result is damaged; run irisd db repair and scan again"},
+		{Path: "b.txt", Role: "document", Skipped: "not source"},
 	}
 	if err != nil || !slices.Equal(listings, want) {
 		t.Errorf("got %+v, %v; want %+v", listings, err, want)

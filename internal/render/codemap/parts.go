@@ -13,6 +13,7 @@ import (
 	"irisd/internal/query/outbound"
 	"irisd/internal/record"
 	"irisd/internal/source/role"
+	"irisd/stages/outline"
 )
 
 // A codemap is all that could be written.
@@ -34,11 +35,31 @@ const (
 	namesPart
 )
 
+// A group is a kind of file. Those that come first are kept longest.
+type group int
+
+const (
+	codeGroup group = iota
+	testGroup
+	otherGroup // documents, settings and data
+	groups
+)
+
+func groupOf(f *query.File) group {
+	switch {
+	case !query.IsCode(f.Path, f.Language):
+		return otherGroup
+	case role.Of(f.Path) == role.Test:
+		return testGroup
+	}
+	return codeGroup
+}
+
 // A part is a piece of the map that may be left out.
 type part struct {
 	text   string
 	kind   kind
-	test   bool
+	group  group
 	weight float64
 	// rank is its place in the order of importance. A part ranks after the part
 	// that holds it, so a block is never kept without its file.
@@ -46,20 +67,31 @@ type part struct {
 }
 
 // tier orders parts before their weights do. The folders and files of tests come
-// after the other files, but before any blocks.
+// after the other code's, but before any blocks. What is not code comes last of all.
 func (p *part) tier() int {
-	if p.test {
-		return [...]int{folderPart: 2, filePart: 3, blockPart: 5, namesPart: 7}[p.kind]
-	}
-	return [...]int{folderPart: 0, filePart: 1, blockPart: 4, namesPart: 6}[p.kind]
+	return [groups][namesPart + 1]int{
+		codeGroup:  {folderPart: 0, filePart: 1, blockPart: 4, namesPart: 6},
+		testGroup:  {folderPart: 2, filePart: 3, blockPart: 5, namesPart: 7},
+		otherGroup: {folderPart: 8, filePart: 9, blockPart: 10, namesPart: 11},
+	}[p.group][p.kind]
 }
 
 // A folder gathers the files that have results.
 type folder struct {
 	files      []*query.File
 	subfolders int
-	// code and tests count the lines in it and below it.
-	code, tests int
+	// lines counts the lines of each group in it and below it.
+	lines [groups]int
+}
+
+// group returns the first group with lines in or below the folder. A heading that is
+// there only for a document, beside a single subfolder, goes with that document.
+func (f *folder) group() group {
+	hasCode := slices.ContainsFunc(f.files, func(file *query.File) bool { return groupOf(file) != otherGroup })
+	if !hasCode && f.subfolders <= 1 {
+		return otherGroup
+	}
+	return group(slices.IndexFunc(f.lines[:], func(lines int) bool { return lines > 0 }))
 }
 
 func load(place *query.Place) (*codemap, error) {
@@ -109,8 +141,8 @@ func (m *codemap) addFolders(folders map[string]*folder, top string, summaries m
 		if dir != top && (len(f.files) > 0 || f.subfolders > 1) {
 			depth := float64(strings.Count(dir, "/") + 1)
 			m.parts = append(m.parts, &part{
-				text: folderText(dir, summaries[dir]), kind: folderPart, test: f.code == 0,
-				weight: float64(cmp.Or(f.code, f.tests)) / (depth * depth),
+				text: folderText(dir, summaries[dir]), kind: folderPart, group: f.group(),
+				weight: float64(f.lines[f.group()]) / (depth * depth),
 			})
 		}
 		m.addFiles(f.files)
@@ -120,7 +152,7 @@ func (m *codemap) addFolders(folders map[string]*folder, top string, summaries m
 // gather puts a file in its folder, and counts it in all those up to the top.
 func gather(folders map[string]*folder, top string, file *query.File) {
 	lines := size(file)
-	test := isTest(file.Path)
+	group := groupOf(file)
 	childIsNew := false
 	for dir := record.FolderOf(file.Path); ; dir = record.FolderOf(dir) {
 		f, known := folders[dir]
@@ -132,11 +164,7 @@ func gather(folders map[string]*folder, top string, file *query.File) {
 			f.subfolders++
 		}
 		childIsNew = !known
-		if test {
-			f.tests += lines
-		} else {
-			f.code += lines
-		}
+		f.lines[group] += lines
 		if dir == top {
 			break
 		}
@@ -149,21 +177,24 @@ func gather(folders map[string]*folder, top string, file *query.File) {
 // beside it, so that one crowded folder does not take the whole budget.
 func (m *codemap) addFiles(files []*query.File) {
 	weights := map[*query.File]float64{}
-	position := map[bool]float64{} // Tests and other files are counted apart.
+	var position [groups]float64
 	largestFirst := func(a, b *query.File) int { return size(b) - size(a) }
 	for _, f := range slices.SortedStableFunc(slices.Values(files), largestFirst) {
-		test := isTest(f.Path)
-		position[test]++
-		weights[f] = float64(size(f)) / math.Sqrt(position[test])
+		group := groupOf(f)
+		position[group]++
+		weights[f] = float64(size(f)) / math.Sqrt(position[group])
 	}
 	for _, f := range files {
-		test := isTest(f.Path)
+		group := groupOf(f)
 		add := func(kind kind, text string) {
 			if text != "" {
-				m.parts = append(m.parts, &part{text: text, kind: kind, test: test, weight: weights[f]})
+				m.parts = append(m.parts, &part{text: text, kind: kind, group: group, weight: weights[f]})
 			}
 		}
 		add(filePart, fileText(f))
+		if outline.TraitsOf(f.Language).Class == outline.Plain {
+			continue // Its one block is the whole file.
+		}
 		for i := range f.Blocks {
 			add(blockPart, blockText(&f.Blocks[i]))
 			add(namesPart, namesText(&f.Blocks[i].Elements, f.Language))
@@ -181,5 +212,3 @@ func size(f *query.File) int {
 	}
 	return lines
 }
-
-func isTest(file string) bool { return role.Of(file) == role.Test }

@@ -98,7 +98,11 @@ func folderText(dir string, s query.Summary) string {
 }
 
 func fileText(f *query.File) string {
-	return "\n- " + code(path.Base(f.Path)) + ": " + prose(f.Intent, f.Stale)
+	name := code(path.Base(f.Path))
+	if groupOf(f) == otherGroup {
+		name += " (" + f.Role + ")"
+	}
+	return "\n- " + name + ": " + prose(f.Intent, f.Stale)
 }
 
 func blockText(b *record.Block) string {

@@ -7,6 +7,7 @@ import (
 
 	"irisd/internal/query/diff"
 	"irisd/internal/record"
+	"irisd/internal/source/role"
 	"irisd/internal/source/secret"
 	"irisd/internal/text/phrase"
 )
@@ -46,6 +47,9 @@ func (w writer) file(f *diff.File) []line {
 	if f.OldPath != "" {
 		status += " from " + w.code(f.OldPath)
 	}
+	if f.Role != "" && f.Role != role.Source.String() {
+		status += " [" + f.Role + "]"
+	}
 	if f.Note != "" {
 		status += " (" + w.prose(f.Note) + ")"
 	}
@@ -62,6 +66,18 @@ func (w writer) file(f *diff.File) []line {
 		b := &f.Blocks[i]
 		lines = append(lines, line{depth: 1, lead: w.prose(b.Label) + ":", text: string(b.Change) + w.route(b.From, b.To)})
 		lines = append(lines, w.declarations(b.Declarations)...)
+	}
+	return append(lines, w.changedLines(f)...)
+}
+
+// changedLines quotes as many lines as a list has names.
+func (w writer) changedLines(f *diff.File) (lines []line) {
+	shown := f.Lines[:min(len(f.Lines), w.maxNames)]
+	for _, l := range shown {
+		lines = append(lines, line{depth: 1, lead: fmt.Sprintf("Line %d %s:", l.Line, l.Change), text: w.code(l.Text)})
+	}
+	if rest := len(f.Lines) - len(shown) + f.MoreLines; rest > 0 && len(shown) > 0 {
+		lines = append(lines, line{depth: 1, lead: "And", text: phrase.Count(rest, "more line")})
 	}
 	return lines
 }
@@ -171,8 +187,8 @@ func (w writer) context(d *diff.Diff) []string {
 	return sentences
 }
 
-// others returns a sentence for the skipped files that were added, and another
-// for those removed.
+// others returns a sentence for the skipped files that were added, one for those
+// removed, and one for all that an upgrade changed.
 func (w writer) others(d *diff.Diff) []string {
 	var sentences []string
 	for _, change := range []diff.Change{diff.Added, diff.Removed} {
@@ -185,6 +201,15 @@ func (w writer) others(d *diff.Diff) []string {
 		if len(paths) > 0 {
 			sentences = append(sentences, phrase.Count(len(paths), "skipped file")+" "+string(change)+": "+w.few(paths))
 		}
+	}
+	upgraded := 0
+	for i := range d.Others {
+		if d.Others[i].IsUpgrade() {
+			upgraded++
+		}
+	}
+	if upgraded > 0 {
+		sentences = append(sentences, "Not listed: "+phrase.Count(upgraded, "file")+" that this version of irisd reads for the first time, or describes anew.")
 	}
 	return sentences
 }

@@ -10,10 +10,15 @@ import (
 	"irisd/internal/query/diff"
 	"irisd/internal/query/outbound"
 	"irisd/internal/record"
+	"irisd/internal/text/phrase"
 )
 
-// namesInNote limits the declarations that are named for one block.
-const namesInNote = 8
+const (
+	// namesInNote limits the declarations that are named for one block, and the lines of a file.
+	namesInNote = 8
+	// lineInNote limits the characters that are quoted of a line.
+	lineInNote = 200
+)
 
 // A change is a file that differs from the scan before.
 type change struct {
@@ -43,7 +48,8 @@ func (r *Report) addChanges(o *Overview) error {
 	}
 	o.Changes = []change{}
 	o.Since = previous.Finished
-	for _, f := range slices.Concat(d.Files, d.Others) {
+	others := slices.DeleteFunc(d.Others, func(f diff.File) bool { return f.IsUpgrade() })
+	for _, f := range slices.Concat(d.Files, others) {
 		o.Changes = append(o.Changes, change{Path: shown(f.Path), Kind: f.Change, Notes: r.notes(&f)})
 	}
 	return nil
@@ -92,6 +98,20 @@ func (r *Report) notes(f *diff.File) []string {
 		if !whole || b.Change != f.Change {
 			notes = append(notes, r.blockNote(&b))
 		}
+	}
+	return append(notes, r.lineNotes(f)...)
+}
+
+func (r *Report) lineNotes(f *diff.File) (notes []string) {
+	for _, line := range f.Lines[:min(len(f.Lines), namesInNote)] {
+		note := fmt.Sprintf("Line %d %s", line.Line, line.Change)
+		if !r.options.NoSource {
+			note += ": " + phrase.Clip(line.Text, lineInNote)
+		}
+		notes = append(notes, note)
+	}
+	if rest := len(f.Lines) - len(notes) + f.MoreLines; rest > 0 {
+		notes = append(notes, "And "+phrase.Count(rest, "more line"))
 	}
 	return notes
 }

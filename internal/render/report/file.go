@@ -7,6 +7,7 @@ import (
 	"irisd/internal/query/outbound"
 	"irisd/internal/query/prompts"
 	"irisd/internal/record"
+	"irisd/internal/source/role"
 	"irisd/internal/text/lex"
 	"irisd/stages/outline"
 	"irisd/store"
@@ -47,7 +48,7 @@ func (r *Report) file(path string) (*file, error) {
 	text, err := outbound.Source(r.place, stored)
 	if err == nil {
 		f.Source = &text
-		f.Highlights = highlights(entry.Path, text)
+		f.Highlights = highlights(entry, text)
 	} else if !errors.Is(err, store.ErrNotFound) {
 		return nil, err
 	}
@@ -81,9 +82,10 @@ var styles = map[lex.Kind]int{lex.Keyword: 0, lex.Number: 1, lex.String: 2, lex.
 
 // highlights returns three numbers for each coloured token: its distance from
 // the last, its length and its style. They count UTF-16 units, as JavaScript does.
-func highlights(path, text string) []int {
-	language := outline.Detect(path, func() string { return text })
-	if language == nil {
+func highlights(entry *record.Entry, text string) []int {
+	language := outline.Lookup(entry.Outline, entry.Language)
+	// In prose and in plain text, a number or a quotation is nothing to pick out.
+	if language == nil || language.Class == outline.Plain || role.Of(entry.Path) == role.Document {
 		return nil
 	}
 	var numbers []int

@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"irisd/internal/dispatch/requestlog"
+	"irisd/internal/record"
 	"irisd/store"
 )
 
@@ -131,7 +132,7 @@ func TestWhatADocumentHolds(t *testing.T) {
 }
 
 func TestHighlightsCountAsJavaScriptDoes(t *testing.T) {
-	got := highlights("a.go", "/*🛒*/ var é = 12")
+	got := highlights(&record.Entry{Language: "go"}, "/*🛒*/ var é = 12")
 	if want := []int{0, 6, 3, 1, 3, 0, 5, 2, 1}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -123,7 +123,13 @@ func (a *answer) changedFile(f *diff.File, most int) (cut bool) {
 		}
 		cut = cut || len(touched) > most
 	}
-	return cut
+	for i, line := range f.Lines {
+		if i == most || a.full() {
+			return true
+		}
+		a.linef("  line %d %s: %s", line.Line, line.Change, fit(line.Text))
+	}
+	return cut || f.MoreLines > 0
 }
 
 // describe words a change. A client is not told that there are files which are

@@ -69,6 +69,9 @@ func listUses(ctx context.Context, a *answer, in concordanceArguments) error {
 		a.use(result, next)
 	}
 	a.more("use", next, result.Selected())
+	if result.OnlyQuoted > 0 {
+		a.linef("Not listed: %s of code with it only in comments or strings; regex=true looks there.", phrase.Count(result.OnlyQuoted, "file"))
+	}
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"irisd/internal/query/outbound"
 	"irisd/internal/query/search"
+	"irisd/internal/source/role"
 )
 
 const searchHelp = `Find where something is done. Ranks files, best first, by how well their code, comments and summaries match some words or a question, and gives each one's intent and best blocks with [id] and lines. It matches words, not meanings, so try the terms the code would use. For every use of an exact name, use concordance.`
@@ -39,8 +40,11 @@ func searchFiles(_ context.Context, a *answer, in searchArguments) error {
 			break
 		}
 		mark := ""
+		if hit.Role != role.Source.String() {
+			mark = " [" + hit.Role + "]"
+		}
 		if hit.Stale {
-			mark = " [stale]"
+			mark += " [stale]"
 		}
 		a.linef("%s%s: %s", pathText(hit.Path), mark, text(hit.Intent))
 		for _, b := range hit.Blocks {

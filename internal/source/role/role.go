@@ -5,6 +5,7 @@ package role
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"strings"
 
 	"irisd/internal/text/words"
@@ -21,23 +22,71 @@ const (
 	Document
 	Settings
 	Build
+	Data
 )
+
+var names = [...]string{"source", "test", "example", "document", "settings", "build", "data"}
+
+// String returns the role's name, as users see it.
+func (r Role) String() string { return names[r] }
 
 // Of returns the role of the file at a relative path with forward slashes.
 // All that lies in a folder of tests or examples has that folder's role.
 func Of(file string) Role {
 	folders, name := path.Split(file)
-	if isTestName(name) {
+	own := ofOwnKind(file)
+	switch {
+	case own == Document && path.Ext(name) != ".txt":
+		return Document
+	case isTestName(name) && !strings.HasPrefix(folders, workflows):
 		return Test
+	case own == Document && !strings.Contains("/"+folders, "/testdata/"):
+		return Document
 	}
-	role := ofName(name)
-	if inherited := ofFolders(folders); inherited != Source && role != Document {
-		return inherited
-	}
-	if strings.HasPrefix(folders, ".github/workflows/") {
+	return cmp.Or(ofFolders(folders), own)
+}
+
+// IsCode reports whether a file may be program text, be it the product's, a test's
+// or an example's. Documents, settings, data and the build's files are not.
+func IsCode(file string) bool { return ofOwnKind(file) == Source }
+
+// IsChangelog reports whether a document lists past changes.
+func IsChangelog(file string) bool {
+	return ofOwnKind(file) == Document && changelogPath.MatchString(file)
+}
+
+const workflows = ".github/workflows/"
+
+var (
+	changelogPath = regexp.MustCompile(`(?i)(^|/)\.?(change-?logs?|changes(et)?|history|news|release[-_]?notes|releases|whatsnew)([-_./]|$)`)
+	// In these folders a file with no extension is prose, and so is a manual page.
+	proseFolder = regexp.MustCompile(`(?i)(^|/)(docs?|man|changelogs?(\.d)?|changes|news|licenses)/`)
+	noExtension = regexp.MustCompile(`^(\.\d)?$`)
+)
+
+// ofOwnKind returns the role that a file has outside a folder of tests or examples.
+func ofOwnKind(file string) Role {
+	folders, name := path.Split(strings.ToLower(file))
+	extension := path.Ext(strings.TrimSuffix(name, ".kts"))
+	listed := cmp.Or(roleByName[name], roleByExtension[extension])
+	family, _, _ := strings.Cut(strings.TrimSuffix(name, ".txt"), "-")
+	switch {
+	case strings.HasPrefix(folders, workflows) && listed == Settings, family == "requirements" && extension == ".txt":
 		return Build
+	case listed != Build && IsData(name):
+		return Data
+	case listed != Source:
+		return listed
+	case strings.HasPrefix(path.Base(file), "Dockerfile."):
+		return Build
+	case extension == name:
+		return Settings // such as .gitignore
+	case noExtension.MatchString(extension) && proseFolder.MatchString(folders):
+		return Document
+	case extension == "":
+		return roleByName[family] // such as LICENSE-MIT
 	}
-	return role
+	return Source
 }
 
 // OfWord returns the role that a word in lower case names, or else Source.
@@ -51,14 +100,14 @@ var roleByWord = table(map[Role]string{
 // ofFolders judges by the first and the last word of each name. The innermost decides.
 func ofFolders(folders string) Role {
 	found := Source
-	previous := ""
+	inPackage := false
 	for name := range strings.SplitSeq(folders, "/") {
 		first, last := outerWords(name)
-		// Java's packages make com/example the home of real code.
-		if previous != "com" {
-			found = cmp.Or(OfWord(last), OfWord(first), found)
+		// Java's packages make com/example and org/acme/samples the home of real code.
+		if named := cmp.Or(OfWord(last), OfWord(first)); named == Test || named == Example && !inPackage {
+			found = named
 		}
-		previous = name
+		inPackage = inPackage || name == "com" || name == "org"
 	}
 	return found
 }
@@ -85,21 +134,18 @@ func outerWords(name string) (first, last string) {
 var (
 	roleByName = table(map[Role]string{
 		Build: "makefile gnumakefile cmakelists.txt dockerfile containerfile jenkinsfile rakefile gemfile justfile setup.py " +
-			"pyproject.toml requirements.txt package.json go.mod go.work cargo.toml build.rs pom.xml composer.json package.swift .gitlab-ci.yml",
-		Document: "readme license licence copying changelog notice authors",
-		Settings: ".editorconfig .gitignore .gitattributes .dockerignore",
+			"pyproject.toml requirements.txt package.json go.mod go.work cargo.toml build.rs pom.xml composer.json package.swift .gitlab-ci.yml " +
+			"go.sum mvnw mvnw.cmd gradlew gradlew.bat meson.build configure.ac makefile.am makefile.in pkgbuild procfile .travis.yml",
+		Document: "readme license licence copying changelog notice authors unlicense contributors changes news",
+		Settings: "codeowners robots.txt",
 	})
 	roleByExtension = table(map[Role]string{
-		Build:    ".mk .cmake .gradle .bazel .bzl .csproj .sln .gemspec .dockerfile",
-		Document: ".md .markdown .mdx .rst .adoc .txt",
-		Settings: ".json .yaml .yml .toml .ini .cfg .conf .properties .xml .plist",
+		Build:    ".mk .cmake .gradle .bazel .bzl .csproj .sln .gemspec .dockerfile .props .targets .vcxproj .fsproj .slnx .pro .sbt",
+		Document: ".md .markdown .mdx .rst .adoc .txt .qdoc .rdoc .tex",
+		Settings: ".json .yaml .yml .toml .ini .cfg .conf .properties .xml .plist .config .jsonc .json5 .tfvars .desktop .webmanifest",
+		Data:     ".po .pot .xlf .resx",
 	})
 )
-
-func ofName(name string) Role {
-	name = strings.ToLower(name)
-	return cmp.Or(roleByName[name], roleByExtension[path.Ext(strings.TrimSuffix(name, ".kts"))])
-}
 
 // table turns each role's list of words into a map from word to role.
 func table(lists map[Role]string) map[string]Role {

@@ -43,7 +43,7 @@ async function filePage({ files, source, overview }, { id: path }) {
     view?.element ?? quiet(absence));
   const body = el("article.wide", {},
     el("header", {}, crumbs(item), el("h1", {}, item.name), el("p.lead", {}, item.intent),
-      facts(item.listing.language, count(item.lines, "line"), analystName(analyst), notes),
+      facts(item.listing.language, item.listing.role, count(item.lines, "line"), analystName(analyst), notes),
       file.stale && el("p.notice", {}, `This is the file as an earlier scan found it: ${file.stale}`),
       partial && el("p.notice", {}, `Declarations may be missing: ${partial}`)),
     panes);

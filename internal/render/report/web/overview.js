@@ -57,7 +57,7 @@ function versionName({ commit, rev, uncommitted }) {
 const analystName = (analyst) => (analyst === "local" ? "local analyst" : analyst);
 
 /** @param {Item} folder */
-const mapOf = (folder) => folder.lines > 0 && section("Map", "Area stands for lines. Choose a folder to zoom in.", treemap(folder));
+const mapOf = (folder) => folder.lines > 0 && section("Map", `Area stands for lines. A grey file is not code, and counts for at most ${mostOtherLines}. Choose a folder to zoom in.`, treemap(folder));
 
 /** @param {Item} folder */
 function contentsOf(folder) {
@@ -65,7 +65,7 @@ function contentsOf(folder) {
   return section("Contents", "", paged(folder.children, (item) =>
     el("a.row.entry", { href: addressOf(item) },
       el("b", {}, item.name + (item.listing ? "" : "/")), el("span", {}, item.intent),
-      el("small", {}, item.listing ? count(item.lines, "line") : count(item.files, "file")))));
+      el("small", {}, item.listing ? `${item.listing.role}, ${count(item.lines, "line")}` : count(item.files, "file")))));
 }
 
 /** @param {Model} model @param {number} first */

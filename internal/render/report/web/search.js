@@ -22,7 +22,7 @@ function wordScore({ name, path, intent, labels, names }, word) {
   return inPath + inNames + (intent.includes(word) ? 3 : 0) + (labels.includes(word) ? 2 : 0);
 }
 
-/** Returns the files that have every word, best first. @param {Listing[]} files @param {string[]} words */
+/** Returns the files that have every word: code first, and best first. @param {Listing[]} files @param {string[]} words */
 function search(files, words) {
   searchables ??= files.map(searchable);
   const hits = [];
@@ -31,7 +31,7 @@ function search(files, words) {
     for (const word of words) score &&= score * wordScore(text, word);
     if (score > 0) hits.push({ file: text.file, score });
   }
-  return hits.sort((a, b) => b.score - a.score || a.file.path.length - b.file.path.length).map((hit) => hit.file);
+  return hits.sort((a, b) => Number(!!b.file.code) - Number(!!a.file.code) || b.score - a.score || a.file.path.length - b.file.path.length).map((hit) => hit.file);
 }
 
 /** @param {Listing} file @param {RegExp} pattern captures any of the words */

@@ -1,4 +1,4 @@
-// A map of a folder, two levels deep, in which area stands for lines.
+// A map of a folder, two levels deep, in which area stands for lines, and grey for what is not code.
 
 /** @typedef {{x: number, y: number, w: number, h: number}} Box */
 
@@ -8,9 +8,9 @@
  * @param {Item[]} items @param {Box} box
  */
 function squarify(items, { x, y, w, h }) {
-  const sorted = items.filter((item) => item.lines > 0).sort((a, b) => b.lines - a.lines);
-  const scale = (w * h) / sorted.reduce((sum, item) => sum + item.lines, 0);
-  const areas = sorted.map((item) => item.lines * scale);
+  const sorted = items.filter((item) => item.area > 0).sort((a, b) => b.area - a.area);
+  const scale = (w * h) / sorted.reduce((sum, item) => sum + item.area, 0);
+  const areas = sorted.map((item) => item.area * scale);
   /** @type {[Item, Box][]} */
   const tiles = [];
   for (let first = 0, end = 0; first < sorted.length; first = end) {
@@ -42,7 +42,7 @@ function treemap(top) {
 
   /** @param {Item} item */
   function describe(item) {
-    const size = (item.listing ? "" : `${count(item.files, "file")}, `) + count(item.lines, "line");
+    const size = (item.listing ? `${item.listing.role}, ` : `${count(item.files, "file")}, `) + count(item.lines, "line");
     caption.replaceChildren(el("a", { href: addressOf(item) }, item.path || item.name), el("span", {}, item.intent), el("small", {}, size));
   }
 
@@ -64,6 +64,7 @@ function treemap(top) {
     Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${w - gap}px`, height: `${h - gap}px` });
     element.style.setProperty("--hue", String(colour));
     element.classList.toggle("holds", holds);
+    element.classList.toggle("other", !item.hasCode);
     element.ariaLabel = item.name;
     element.tabIndex = outer ? 0 : -1;
     const nameFits = w > (outer ? 44 : Math.min(96, item.name.length * 6.5 + 18));

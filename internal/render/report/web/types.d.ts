@@ -51,6 +51,9 @@ interface Usage {
 interface Listing {
   path: string;
   language: string;
+  role: string;
+  /** Missing for documents, settings and data. */
+  code?: boolean;
   intent: string;
   lines: number;
   blocks: { id: string; label: string; names: string }[];
@@ -145,6 +148,9 @@ interface Item {
   name: string;
   intent: string;
   lines: number;
+  /** What it counts for in the treemap. */
+  area: number;
+  hasCode: boolean;
   files: number;
   parent?: Item;
   children: Item[];
