@@ -57,7 +57,7 @@ func Load(name string, size int64, read Reader, hints Hints) (*Source, error) {
 	if role.HoldsCredentials(name) {
 		return nil, record.Skip("holds credentials, so it is never read")
 	}
-	language, err := detect(name, read)
+	language, err := detect(name, size, read)
 	if err != nil {
 		return nil, err
 	}
@@ -90,8 +90,9 @@ func Load(name string, size int64, read Reader, hints Hints) (*Source, error) {
 }
 
 // detect tells a file's language. It reads the start of the file only if the name
-// does not tell, which is enough to skip an image or an archive.
-func detect(name string, read Reader) (*outline.Language, error) {
+// does not tell or the file is large, which is enough to skip an image, an archive
+// or a video named .ts.
+func detect(name string, size int64, read Reader) (*outline.Language, error) {
 	var headErr error
 	head := sync.OnceValue(func() string {
 		raw, err := read(headSize)
@@ -110,8 +111,10 @@ func detect(name string, read Reader) (*outline.Language, error) {
 		return text
 	})
 	language := outline.Detect(name, head)
-	if language == nil {
+	if language == nil || size > maxTextSize {
 		head()
+	}
+	if language == nil {
 		language = outline.DetectPlain(name)
 	}
 	return language, headErr

@@ -19,9 +19,12 @@ import (
 // C is parsed with the grammar of C++, since prepareC reduces both to the same
 // skeletons. So a C++ header that is taken for C still gets its outline.
 var _ = register(&Language{
-	name:         "c",
-	version:      "2",
-	extensions:   []string{".c", ".h"},
+	name:       "c",
+	version:    "2",
+	extensions: []string{".c", ".h"},
+	claims: func(extension string, head func() string) bool {
+		return extension == ".inc" && isCFragment(head()) && !cppSign().MatchString(head())
+	},
 	grammar:      cpp.GetLanguage,
 	syntax:       cSyntax(cKeywords),
 	prepare:      prepareC,
@@ -30,12 +33,16 @@ var _ = register(&Language{
 })
 
 var _ = register(&Language{
-	name:       "cpp",
-	version:    "2",
-	extensions: []string{".cpp", ".cc", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".tpp"},
-	aliases:    map[string]string{"c++": ".cpp"},
+	name:    "cpp",
+	version: "2",
+	extensions: []string{
+		".cpp", ".cc", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".tpp", ".txx",
+		".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".mpp", ".mxx",
+	},
+	aliases: map[string]string{"c++": ".cpp"},
 	claims: func(extension string, head func() string) bool {
-		return extension == ".h" && cppSign().MatchString(head())
+		isShared := extension == ".h" && !isObjCHeader(head()) || extension == ".inc" && isCFragment(head())
+		return isShared && cppSign().MatchString(head())
 	},
 	grammar: cpp.GetLanguage,
 	syntax:  cSyntax(cKeywords + cppKeywords),
@@ -52,7 +59,7 @@ const (
 	cKeywords = `__int64 __int128 _Alignas _Atomic _Bool _Complex _Noreturn _Thread_local auto bool break case char const continue default do
 		double else enum extern float for goto if inline int long register restrict return short signed sizeof static struct
 		switch typedef union unsigned void volatile while `
-	cppKeywords = `catch class concept consteval constexpr constinit decltype delete explicit false friend mutable namespace
+	cppKeywords = `catch class concept consteval constexpr constinit decltype delete explicit export false friend mutable namespace
 		new noexcept nullptr operator private protected public requires template this thread_local throw true try typename
 		using virtual`
 )
@@ -62,6 +69,22 @@ var cppSign = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)-\*- *[Cc]\+\+ *-\*-|^[ \t]*(template *<|(inline )?namespace( [\w:]+)?\s*\{|using namespace |` +
 		`class( \w+)+\s*[:;{]|(public|protected|private):|# *include *(<\w+>|.*\.hpp)|\w[\w <]*\bstd::)`)
 })
+
+// cSign matches a directive, or the start of a declaration of C or C++.
+var cSign = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^(# *(include *[<"]|define \w|ifn?def \w|pragma \w)|template *<|namespace [\w:]* *\{|` +
+		`(static|inline|extern|typedef|struct|constexpr|const|void|int|bool|unsigned) [\w:<>*& ]*[\w*&>] [*&]*[\w:]+ *[(\[{=;]|` +
+		`(void|int|bool|struct|class|enum) [\w:]+ *[({])`)
+})
+
+// otherIncludeSign matches what PHP, ASP, assembly, Pascal and POV-Ray put in an .inc file.
+var otherIncludeSign = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?mi)<\?php|^<[?%]|^\s*([.%]macro|\.globl|#declare|procedure) `)
+})
+
+func isCFragment(head string) bool {
+	return cSign().MatchString(head) && !otherIncludeSign().MatchString(head)
+}
 
 func cSyntax(keywords string) lex.Syntax {
 	return lex.Syntax{
@@ -110,7 +133,7 @@ func visitC(w *walker, n node) {
 			cDeclarator(w, n, declarator)
 		}
 	case "expression_statement":
-		w.addStatement(n).Syntax = "macro_invocation"
+		cStatement(w, n)
 	}
 }
 
@@ -146,6 +169,10 @@ func cDeclarator(w *walker, n, declarator node) {
 		d = cAdd(w, record.Type, n, name, none)
 		d.Syntax = "type_definition"
 		d.Joined = cInRecord(w)
+	case letter == cMethod:
+		d = cAdd(w, record.Function, n, name, n.field("default_value"))
+		d.Name = cUndisguise(d.Name)
+		d.Syntax = "method"
 	case strings.HasSuffix(declarator.text(), ")"):
 		d = cAdd(w, record.Function, n, name, n.field("body"))
 		d.Joined = strings.HasSuffix(strings.TrimRight(n.text(), "; \n"), "0") // pure virtual

@@ -64,7 +64,7 @@ func cPreprocess(e *editor) []lex.Token {
 		case name == "endif" && len(open) > 1:
 			open = open[:len(open)-1]
 		case top.hidden || len(line) < 3:
-		case name == "include" || name == "include_next":
+		case name == "include" || name == "include_next" || name == "import":
 			cInclude(e, line)
 		case name == "define" && line[2].Kind == lex.Identifier && !slices.Contains(cReserved, words.word(2)) && !cIsGuard(e, previous, line, i+1):
 			cDefine(e, line)
@@ -111,7 +111,7 @@ func cInclude(e *editor, line []lex.Token) {
 	}
 	if plain := "#include" + header; len(plain) < end-start {
 		e.put(start, plain+"\n")
-	} else if end < len(e.text) {
+	} else if len(plain) == end-start && end < len(e.text) {
 		e.put(start, plain)
 	}
 }

@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"slices"
 	"strings"
 
 	"irisd/internal/text/lex"
@@ -13,6 +14,7 @@ const (
 	cConstant = "K"
 	cAlias    = "T"
 	cMacro    = "M"
+	cMethod   = "F" // of Objective-C
 )
 
 // cStartMark shows where a declaration begins, if its skeleton begins later.
@@ -37,11 +39,17 @@ type cScope struct {
 // scope writes the skeletons of the declarations from token i up to to.
 func (c *cReader) scope(i, to int, in cScope) {
 	for i < to {
-		if last := c.filler(i, to, in); last >= i {
-			i = last + 1
-		} else {
-			i = c.declaration(i, to, in) + 1
+		last := c.objc(i, to, in)
+		if last < i && !in.inRecord {
+			last = c.moduleLine(i, to)
 		}
+		if last < i {
+			last = c.filler(i, to, in)
+		}
+		if last < i {
+			last = c.declaration(i, to, in)
+		}
+		i = last + 1
 	}
 }
 
@@ -51,22 +59,13 @@ func (c *cReader) filler(i, to int, in cScope) int {
 	last := i
 	switch {
 	case c.word(i) == ";":
-	case in.inRecord && c.isWord(i) && c.word(i+1) == ":" && !c.isLiteral(i+2) && (!c.isName(i) || c.word(i+3) != ";"):
+	case in.inRecord && c.isLabel(i):
 		last++
 	case c.is(i, "public", "protected", "private") && c.word(i+2) == ":":
 		last += 2
 	case c.isName(i) && c.word(i) != in.class:
-		if c.word(i+1) == "(" {
-			last = c.closer(i + 1)
-		}
-		next := last + 1
-		gap := c.gap(next)
-		beforeBlankLine := strings.Count(gap, "\n") > 1 && !strings.Contains(gap, "#")
-		endsLine := last > i && c.beginsLine(next)
-		isApart := beforeBlankLine || endsLine && (c.isMacroLine(next) ||
-			!c.isMacro(i) && !c.isName(next) && !c.is(next, "const", "noexcept") && c.word(c.next(next+1)) != ";")
-		endsHere := next >= to || c.is(next, "public", "protected", "private", "template", "namespace", "using") && c.tokens[next].Kind == lex.Keyword
-		if last == i && !c.isMacro(i) || !endsHere && (!isApart || !c.isWord(next) || c.oldStyleBody(i+1) > 0) {
+		last = c.macroEnd(i)
+		if last == i && !c.isMacro(i) || !c.standsAlone(i, to, in) {
 			return i - 1
 		}
 		if last > i {
@@ -77,6 +76,54 @@ func (c *cReader) filler(i, to int, in cScope) int {
 	}
 	c.hide(i, last)
 	return last
+}
+
+// isLabel tells "public:" and "signals:" from a bit field.
+func (c *cReader) isLabel(i int) bool {
+	return c.isWord(i) && c.word(i+1) == ":" && !c.isLiteral(i+2) && (!c.isName(i) || c.word(i+3) != ";")
+}
+
+// macroEnd returns the last token of the macro at i and its arguments, if it has any.
+func (c *cReader) macroEnd(i int) int {
+	if c.word(i+1) == "(" {
+		return c.closer(i + 1)
+	}
+	return i
+}
+
+// cWholeMacros lists how the macros of Qt, Unreal and Cocoa begin that are never
+// part of the declaration after them.
+var cWholeMacros = strings.Fields(`Q_OBJECT Q_GADGET Q_NAMESPACE Q_PROPERTY Q_PRIVATE_ Q_ENUM Q_FLAG Q_CLASSINFO Q_INTERFACES
+	Q_PLUGIN_ Q_DECLARE_ Q_DISABLE_ Q_MOC_ Q_GLOBAL_STATIC Q_LOGGING_ QML_ QT_BEGIN_ QT_END_ QT_FORWARD_
+	GENERATED_BODY GENERATED_U NS_ASSUME_ NS_HEADER_`)
+
+// standsAlone reports whether the macro at token i is complete without what follows it.
+func (c *cReader) standsAlone(i, to int, in cScope) bool {
+	next := c.macroEnd(i) + 1
+	isKnown := slices.ContainsFunc(cWholeMacros, func(prefix string) bool { return strings.HasPrefix(c.word(i), prefix) })
+	switch {
+	case next >= to || c.word(next) == "@" || in.inRecord && c.is(next, "-", "+"):
+		return true
+	case c.is(next, "public", "protected", "private", "template", "namespace", "using", "export") && c.isKind(next, lex.Keyword):
+		return true
+	case isKnown && (c.isWord(next) || c.is(next, "~", "[", "::")):
+		return true
+	case in.inRecord && c.isMacro(i) && c.beginsLine(next) && (c.isLabel(next) || c.word(next) == "~" || c.fillsLine(next)):
+		return true
+	}
+	gap := c.gap(next)
+	beforeBlankLine := strings.Count(gap, "\n") > 1 && !strings.Contains(gap, "#")
+	endsLine := next > i+1 && c.beginsLine(next)
+	isApart := beforeBlankLine || endsLine && (c.isMacroLine(next) ||
+		!c.isMacro(i) && !c.isName(next) && !c.is(next, "const", "noexcept") && c.word(c.next(next+1)) != ";")
+	return isApart && c.isWord(next) && c.oldStyleBody(i+1) == 0
+}
+
+// fillsLine reports whether a macro, with or without arguments, ends its line
+// before a word.
+func (c *cReader) fillsLine(i int) bool {
+	after := c.macroEnd(i) + 1
+	return c.isMacro(i) && c.beginsLine(after) && c.isWord(after)
 }
 
 // isMacroLine reports whether a macro and its arguments fill a line, and no
@@ -113,13 +160,17 @@ func (c *cReader) declaration(i, to int, in cScope) int {
 		return c.leftovers(i, to)
 	case !c.is(stop, ";", "=", ":", ",") && (c.closer(stop) == stop || c.closer(stop) >= to):
 		return stop // a bracket without a match
-	case c.word(stop) == "{" && stop > i && c.word(stop-2) == "extern" && c.isLiteral(stop-1):
+	case c.word(stop) == "{" && stop > i && (c.word(stop-2) == "extern" && c.isLiteral(stop-1) || stop == i+1 && c.word(i) == "export"):
 		c.hide(i, stop)
 		c.hide(c.closer(stop), c.closer(stop))
 		c.scope(stop+1, c.closer(stop), in)
 		return c.closer(stop)
 	case c.word(keyword) == "namespace" && c.word(stop) == "{":
 		return c.namespace(i, keyword, stop)
+	case c.objcEnum(i, stop):
+		last := c.find(stop, to, ";")
+		c.hide(c.closer(stop)+1, last-1)
+		return last
 	}
 	if body := c.recordBody(keyword, stop, to); body > 0 {
 		return c.record(i, keyword, body, to)

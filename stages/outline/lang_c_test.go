@@ -49,7 +49,7 @@ func TestHeadersAreCUnlessTheyShowCpp(t *testing.T) {
 // A skeleton is made outside the parser's process, where nothing may panic.
 func TestShuffledCKeepsItsShape(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, name := range []string{"ring.c", "shelf.h"} {
+	for _, name := range []string{"ring.c", "shelf.h", "Kettle.m"} {
 		text := samples(t)[name]
 		l := parse(t, name, text).language
 		tokens := l.Tokens(text)

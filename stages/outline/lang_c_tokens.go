@@ -75,7 +75,7 @@ func (c *cReader) isSpecifier(i int) bool {
 		return !strings.HasSuffix(c.word(i), "_") || c.word(i)[0] == '_'
 	}
 	return c.is(i, "struct", "union", "enum") ||
-		c.is(i, "class", "typename", "template", "explicit", "virtual", "friend", "mutable") && c.tokens[i].Kind == lex.Keyword
+		c.is(i, "class", "typename", "template", "explicit", "export", "virtual", "friend", "mutable") && c.tokens[i].Kind == lex.Keyword
 }
 
 // isAttribute reports whether token i is a word of the compiler's whose

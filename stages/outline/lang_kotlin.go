@@ -31,8 +31,10 @@ var _ = register(&Language{
 		Strings: []lex.Delimiters{
 			{Open: `"`, Close: `"`, Hole: "${", Multiline: true}, // a hole may hold line ends
 			{Open: `$$"`, Close: `"`, Hole: "$${"},
+			{Open: `$$$"`, Close: `"`, Hole: "$$${"},
 			{Open: `"""`, Close: `"""`, Hole: "${", Raw: true, Multiline: true},
 			{Open: `$$"""`, Close: `"""`, Hole: "$${", Raw: true, Multiline: true},
+			{Open: `$$$"""`, Close: `"""`, Hole: "$$${", Raw: true, Multiline: true},
 			{Open: "'", Close: "'"},
 		},
 		Special:      kotlinToken,

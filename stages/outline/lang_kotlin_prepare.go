@@ -55,9 +55,10 @@ func (k kotlinEditor) declarations(from, to int, inEntries bool) {
 				i = k.delegation(i, to)
 			}
 		case "context":
-			if k.word(i+1) == "(" && k.closers[i+1] > 0 && k.beginsLine(i) && k.word(k.closers[i+1]+1) != "{" {
-				k.mark(i, k.closers[i+1])
-				i = k.closers[i+1]
+			i = k.context(i)
+		case "field":
+			if from > 0 && k.beginsLine(i) && k.is(i+1, "=", ":") {
+				i = k.backingField(i, to)
 			}
 		case "@":
 			i = k.annotation(i)
@@ -89,10 +90,8 @@ func (k kotlinEditor) arguments(open int) int {
 			i = max(i, k.closers[i])
 		case "@":
 			i = k.annotation(i)
-		case ",":
-			if k.is(i+1, ")", ">") {
-				k.hide(i, i)
-			}
+		case "context":
+			i = k.context(i)
 		default:
 			k.simplify(i)
 		}
@@ -103,7 +102,7 @@ func (k kotlinEditor) arguments(open int) int {
 // simplify rewrites a token that the grammar would trip over.
 func (k kotlinEditor) simplify(i int) {
 	switch word := k.word(i); {
-	case strings.HasPrefix(word, `$$"`):
+	case strings.HasPrefix(word, "$$") && k.isKind(i, lex.String):
 		k.write(i, strings.ReplaceAll(strings.TrimSuffix(word, "${"), "$", " "))
 	case strings.HasPrefix(word, "0b"):
 		k.write(i, "0x")
@@ -113,6 +112,15 @@ func (k kotlinEditor) simplify(i int) {
 		for ; k.word(i-2) == "." && k.isName(i-1); i -= 2 {
 			k.write(i-2, "_")
 		}
+	case word == "," && k.is(i+1, ")", ">", ">>", ">="):
+		k.hide(i, i)
+	case word == "[" && k.word(i+1) == "]": // an annotation's empty array
+		k.write(i, "0")
+		k.hide(i+1, i+1)
+	case i > 0 && (word == "as" || word == "where" && k.word(i+2) == ":"):
+		k.joinLines(i-1, i)
+	case word == "suspend" && k.is(i-1, ":", ",") && k.word(i+1) == "(":
+		k.hide(i, i)
 	case word == "dynamic":
 		k.write(i, "D")
 	case word == "=" && k.word(i-2) == "." && k.word(i-3) == ")": // as in "f().x = 1"
@@ -124,6 +132,35 @@ func (k kotlinEditor) simplify(i int) {
 	}
 }
 
+// context hides the context parameters or receivers of a declaration or of a
+// function type, and returns their last token. A call of that name stays.
+func (k kotlinEditor) context(i int) int {
+	if k.word(i+1) != "(" || k.closers[i+1] == 0 || k.is(i-1, "fun", ".", "?.", "class") {
+		return i
+	}
+	last := k.closers[i+1]
+	next := last + 1
+	isPrefix := k.isName(next) || k.is(next, "(", "@", "fun", "val", "var", "class", "interface", "object", "constructor")
+	isValue := k.is(i-1, "=", "?:") && k.beginsLine(next) && k.word(i-3) != "typealias"
+	if !isPrefix || isValue {
+		return i
+	}
+	k.mark(i, last)
+	return last
+}
+
+// backingField hides "field: Type" below a property, so that the field's value
+// reads as the property's. It returns the last token hidden.
+func (k kotlinEditor) backingField(field, to int) int {
+	last := field
+	for last+1 < to && k.word(last+1) != "=" && !k.beginsLine(last+1) {
+		last++
+	}
+	k.joinLines(field-1, field)
+	k.hide(field, last)
+	return last
+}
+
 // annotation hides the annotation at a token, and returns its last token.
 func (k kotlinEditor) annotation(at int) int {
 	last := at + 1
@@ -133,6 +170,9 @@ func (k kotlinEditor) annotation(at int) int {
 	for k.is(last+1, ".", ":") && k.isName(last+2) {
 		last += 2
 	}
+	if k.word(last+1) == "<" && k.gap(last+1) == "" {
+		last = k.typeArguments(last + 1)
+	}
 	if k.word(last+1) == "(" && k.closers[last+1] > 0 && k.gap(last+1) == "" && k.word(k.closers[last+1]+1) != "->" {
 		last = k.closers[last+1]
 	}
@@ -140,6 +180,16 @@ func (k kotlinEditor) annotation(at int) int {
 		k.hide(at, last)
 	} else {
 		k.mark(at, last)
+	}
+	return last
+}
+
+// typeArguments returns the token that closes an angle bracket, or else the
+// last one that could be part of a type.
+func (k kotlinEditor) typeArguments(open int) int {
+	last := open
+	for depth := 1; depth > 0 && (k.isName(last+1) || k.is(last+1, "<", ">", ">>", ",", ".", "*", "?", "in")); last++ {
+		depth += strings.Count(k.word(last+1), "<") - strings.Count(k.word(last+1), ">")
 	}
 	return last
 }

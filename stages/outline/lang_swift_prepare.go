@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"irisd/internal/text/lex"
@@ -12,6 +13,7 @@ import (
 func prepareSwift(e *editor) {
 	pairs := e.closingBrackets()
 	opensType := false // whether the next brace opens the body of a type
+	typeEnd := 0       // the brace that closes the outermost type
 	for i := 0; i < len(e.tokens); i++ {
 		t := e.tokens[i]
 		next := e.word(i + 1)
@@ -21,15 +23,21 @@ func prepareSwift(e *editor) {
 		case "actor":
 			opensType = opensType || e.isKind(i+1, lex.Identifier)
 		case "func", "var", "let", "subscript", "init", "deinit":
-			opensType = false
+			if word == "let" && e.is(i-1, "<", ",") && e.word(i+2) == ":" { // as in "Vector<let count: Int>"
+				e.hide(i, i)
+			} else {
+				opensType = false
+			}
 		case "{":
 			if !opensType && pairs[i] > 0 && !e.is(e.nextCode(i), "willSet", "didSet") {
 				e.hide(i+1, pairs[i]-1)
 				i = pairs[i]
+			} else {
+				typeEnd = max(typeEnd, pairs[i])
 			}
 			opensType = false
 		case "#":
-			i = swiftDirective(e, i, pairs)
+			i = swiftDirective(e, i, pairs, i < typeEnd)
 		case "@":
 			if e.word(i+2) == "(" && e.gap(i+2) == "" && pairs[i+2] > 0 {
 				e.hide(i+2, pairs[i+2])
@@ -38,13 +46,28 @@ func prepareSwift(e *editor) {
 		case "throws", "nonisolated":
 			if next == "(" && pairs[i+1] > 0 {
 				e.hide(i+1, pairs[i+1])
+				if e.word(i+2) == "nonsending" && (e.is(i-1, ":", "=", "->", "(") || e.is(i+4, "(", "@")) {
+					e.hide(i, i) // It is part of a function type.
+				}
+			} else if word == "nonisolated" && e.is(i-1, ":", ",") && e.isKind(i+1, lex.Identifier) {
+				e.hide(i, i) // It is part of a conformance.
+			}
+		case "&":
+			swiftJoinLines(e, i)
+		case "of":
+			swiftInlineArray(e, i)
+		case "::": // as in "Module::Name"
+			e.hide(i-1, i)
+		case "unsafe":
+			if e.word(i-1) == "=" && e.isKind(i+1, lex.Identifier) && !e.beginsLine(i+1) {
+				e.hide(i, i)
 			}
 		case ",":
 			if e.is(e.nextCode(i), ")", ">", "{") {
 				e.hide(i, i)
 			}
 		case "~":
-			if e.is(i-1, ":", ",", "&") {
+			if e.is(i-1, ":", ",", "&", "any", "some") {
 				e.hide(i, i)
 			}
 		case "sending", "consuming", "borrowing", "isolated", "__consuming", "__owned", "__shared", "_const", "each", "repeat":
@@ -59,31 +82,55 @@ func prepareSwift(e *editor) {
 	}
 }
 
+// swiftInlineArray makes "[3 of Int]" a plain array, given the token "of".
+func swiftInlineArray(e *editor, of int) {
+	const maxCountTokens = 8
+	for i := of - 1; i > max(0, of-maxCountTokens) && !e.is(i, "[", ",", ":", ".", "(") && !e.is(of+1, ":", ",", "]"); i-- {
+		if e.word(i-1) == "[" {
+			e.hide(i, of)
+		}
+	}
+}
+
+// swiftJoinLines removes the line ends and comments before token i. The grammar
+// would end a declaration there, although an operator carries it on.
+func swiftJoinLines(e *editor, i int) {
+	previous := i - 1
+	for e.isKind(previous, lex.Comment) {
+		previous--
+	}
+	if previous >= 0 {
+		e.put(e.end(previous), strings.Repeat(" ", e.start(i)-e.end(previous)))
+	}
+}
+
 // swiftPlainName replaces a phrase in backticks, or the number in
 // "InlineArray<3, Int>", with a name that the grammar accepts.
 func swiftPlainName(e *editor, i int) {
 	t := e.tokens[i]
 	isQuoted := t.Kind == lex.Identifier && e.text[t.Start] == '`' && endOfWord(e.text, int(t.Start)+1) != int(t.End)-1
-	if isQuoted || t.Kind == lex.Number && e.word(i-1) == "<" && e.tokens[i-1].End == t.Start {
+	isArgument := e.word(i-1) == "<" && e.gap(i) == "" || e.word(i-1) == "," && e.is(i+1, ",", ">", ">>")
+	if isQuoted || t.Kind == lex.Number && isArgument {
 		e.put(int(t.Start), swiftSpelling(t.Text(e.text)))
 	}
 }
 
 // swiftDirective hides the "#if" or the like at token i, so that every branch
-// is read, and makes a macro a plain call. It returns the last token hidden.
-func swiftDirective(e *editor, i int, pairs []int) int {
-	switch e.word(i + 1) {
-	case "if", "elseif", "else", "endif", "warning", "error", "sourceLocation":
-		last := i + 1
-		for last+1 < len(e.tokens) && !e.beginsLine(last+1) {
-			last = max(last+1, pairs[last+1])
-		}
-		e.hide(i, last)
-		return last
-	default:
+// is read. It hides a macro that stands for members too, and makes any other a
+// plain call. It returns the last token hidden.
+func swiftDirective(e *editor, i int, pairs []int, inType bool) int {
+	isDirective := e.is(i+1, "if", "elseif", "else", "endif", "warning", "error", "sourceLocation")
+	isMember := inType && e.beginsLine(i) && !e.is(i-1, "=", "(", "[", ",", ":")
+	if !isDirective && !isMember {
 		e.write(i, "_")
+		return i
 	}
-	return i
+	last := i + 1
+	for last+1 < len(e.tokens) && !e.beginsLine(last+1) {
+		last = max(last+1, pairs[last+1])
+	}
+	e.hide(i, last)
+	return last
 }
 
 // swiftSpelling turns a token into a word of the same length. The word is the

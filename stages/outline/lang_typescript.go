@@ -1,6 +1,8 @@
 package outline
 
 import (
+	"strings"
+
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 
@@ -14,6 +16,7 @@ var _ = register(&Language{
 	name:         "typescript",
 	version:      "2",
 	extensions:   []string{".ts", ".mts", ".cts"},
+	convert:      skipXML,
 	interpreters: []string{"ts-node", "tsx", "deno"},
 	grammar:      typescript.GetLanguage,
 	masking:      secret.CodeWithJSX,
@@ -84,4 +87,16 @@ func tsShape(w *walker, n, body node) {
 			}
 		}
 	})
+}
+
+// skipXML refuses the XML that Qt and Tiled keep in .ts files.
+func skipXML(text string) (string, error) {
+	start := strings.TrimSpace(text[:min(len(text), 1000)])
+	switch {
+	case strings.HasPrefix(start, "<") && (strings.Contains(start, "<!DOCTYPE TS") || strings.Contains(start, "<TS ")):
+		return "", record.Skip("a Qt translation, not TypeScript")
+	case strings.HasPrefix(start, "<?xml") || strings.HasPrefix(start, "<!--"):
+		return "", record.Skip("XML, not TypeScript")
+	}
+	return text, nil
 }

@@ -19,7 +19,7 @@ var plainExtensions = map[string]string{
 	"COBOL": ".cob .cbl", "CoffeeScript": ".coffee", "Crystal": ".cr", "CUDA": ".cu .cuh", "Cython": ".pyx .pxd",
 	"Dart": ".dart", "Elm": ".elm", "Erlang": ".erl .hrl", "F#": ".fs .fsx", "fish": ".fish",
 	"Fortran": ".f .f90 .f95", "Haskell": ".hs", "Julia": ".jl", "Lisp": ".lisp .el .scm .rkt",
-	"Nim": ".nim", "Nix": ".nix", "Objective-C": ".m .mm", "OCaml": ".ml .mli",
+	"Nim": ".nim", "Nix": ".nix", "MATLAB": ".m", "OCaml": ".ml .mli",
 	"Pascal": ".pas", "Perl": ".pl .pm", "PowerShell": ".ps1 .psm1", "QML": ".qml", "R": ".r",
 	"Solidity": ".sol", "Tcl": ".tcl", "Verilog": ".v .sv", "VHDL": ".vhd .vhdl", "Visual Basic": ".vb",
 	"Zig": ".zig", "zsh": ".zsh",
