@@ -11,9 +11,7 @@ import (
 // not need. Where the lexer can be sure of them, they are cut out first.
 //
 // The outline must be the same as without cuts, so the whole text is parsed
-// after all if the language or the parser sees any sign of an error. An error
-// inside a body can go unseen. It then hides no declaration, and the file is
-// not marked partial.
+// after all if the bodies' ends are in doubt, or what is left has an error.
 
 // A cut replaces a span of the text with a stand-in, which is never empty.
 type cut struct {
@@ -85,41 +83,30 @@ func (f *File) parseSound(text string) *rawFile {
 	return nil
 }
 
-// An errorCheck follows a file's operators and brackets, for signs of syntax errors.
-type errorCheck struct {
-	open    []byte // the closing brackets that must still come
-	operand bool   // whether the next token must be an operand
-	failed  bool
+// A bracketCheck follows a file's brackets and quotes. A body's end is sure only if they pair up.
+type bracketCheck struct {
+	open   []byte // the closing brackets that must still come
+	failed bool
 }
 
 // step takes the next token that is not a comment.
-func (s *errorCheck) step(kind lex.Kind, word string) {
+func (s *bracketCheck) step(kind lex.Kind, word string) {
 	if kind != lex.Operator {
-		s.operand = false
 		return
 	}
-	due := s.operand
-	s.operand = false
 	switch word {
 	case "(", "[", "{":
 		s.open = append(s.open, ")]}"[strings.Index("([{", word)])
 	case ")", "]", "}":
 		last := len(s.open) - 1
-		if due || last < 0 || s.open[last] != word[0] {
+		if last < 0 || s.open[last] != word[0] {
 			s.failed = true
 		} else {
 			s.open = s.open[:last]
 		}
-	case ",", ";":
-		s.failed = s.failed || due
-	case "=", ":=", "==", "!=", "<", ">", "<=", ">=", "&&", "||", "<<", ">>", "%", "|", "+=", "-=", "*=", "/=", "|=":
-		s.failed = s.failed || due
-		s.operand = true
-	case "+", "-", "&", "!", "<-", "~":
-		s.operand = true
-	case `"`, "'", "`", "$", "?", "#", "===", "!==", "=>", "?.", "??":
-		s.failed = true // a string left open, or another language
+	case `"`, "'", "`":
+		s.failed = true // a string left open
 	}
 }
 
-func (s *errorCheck) passed() bool { return !s.failed && !s.operand && len(s.open) == 0 }
+func (s *bracketCheck) passed() bool { return !s.failed && len(s.open) == 0 }

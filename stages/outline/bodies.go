@@ -136,17 +136,27 @@ func (r *bodyRepair) bodyOwner(reading *rawFile, part region) *rawDecl {
 			d = &reading.Decls[i]
 		}
 	}
-	if d == nil || d.Kind == record.Type || d.Kind == record.Import {
+	if d == nil || !r.isInBody(part, d) {
 		return nil
 	}
-	inBody := part.Start >= d.Head.End
-	inValue := d.NameAt < part.Start && strings.Contains(r.text[d.NameAt:part.Start], "=")
-	// An indented block under a statement, such as an if, may be there to hold definitions.
-	inStatement := d.Kind == record.Statement && part.kind != indented
-	if inBody || inValue || inStatement {
-		return d
+	return d
+}
+
+// isInBody takes the innermost declaration around a region.
+func (r *bodyRepair) isInBody(part region, d *rawDecl) bool {
+	switch {
+	case part.End <= d.Head.Start:
+		return true // the arguments of an annotation
+	case d.Kind == record.Import:
+		return false
+	case d.Kind == record.Type: // Only the value or the arguments of an enum's case count.
+		isValue := part.kind == assigned || part.kind == bracketed && r.text[part.Start-1] == '('
+		return isValue && part.Start > d.Head.End+1
+	case d.Kind == record.Statement: // The indented block of an if may be there to hold definitions.
+		return part.kind != indented
 	}
-	return nil
+	inValue := d.NameAt < part.Start && strings.Contains(r.text[d.NameAt:part.Start], "=")
+	return inValue || part.Start >= d.Head.End
 }
 
 // holdsMembers reports whether blanking a region of owner would lose definitions.

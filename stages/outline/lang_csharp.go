@@ -89,6 +89,10 @@ func csharpFunction(w *walker, n, body node) {
 		d.Name = "~" + d.Name
 	case "operator_declaration":
 		d.Name = "operator " + n.field("operator").text()
+		// Only an operator that changes its operand returns nothing. Its "=" was hidden from the parser.
+		if n.field("type").text() == "void" && !n.field("operator").is("++", "--") {
+			d.Name += "="
+		}
 	case "conversion_operator_declaration":
 		d.Name = "operator " + singleSpaced(n.field("type").text())
 	case "indexer_declaration":

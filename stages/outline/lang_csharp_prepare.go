@@ -86,6 +86,10 @@ func csharpHideNewSyntax(e *editor) {
 				e.write(closers[i], ")")
 			}
 			i = closers[i]
+		case word == "?." && !e.isKind(i+1, lex.Number), word == "?" && csharpAssignsElement(e, i+1, closers):
+			e.write(i, " ") // The grammar cannot assign to "a?.b" or "a?[0]".
+		case e.is(i-1, "operator", "checked") && e.isKind(i, lex.Operator):
+			csharpHideCompoundAssignment(e, i)
 		case word == "params":
 			e.hide(i, i)
 		case word == "async" && e.is(i+1, ")", ",", "?"):
@@ -93,7 +97,7 @@ func csharpHideNewSyntax(e *editor) {
 		case word == "allows" && e.word(i+1) == "ref" && e.word(i+2) == "struct":
 			e.hide(i, i+1)
 			i += 2
-		case (word == "class" || word == "struct" || word == "interface") && !e.is(i-1, ":", ","):
+		case e.is(i, "class", "struct", "interface", "enum") && !e.is(i-1, ":", ","):
 			csharpGiveBody(e, i)
 		case word == "extension" && csharpEndsDeclaration(e.word(i-1)) && e.is(i+1, "(", "<"):
 			// The members of an extension block become those of its class.
@@ -102,6 +106,22 @@ func csharpHideNewSyntax(e *editor) {
 				e.write(closers[body], " ")
 			}
 		}
+	}
+}
+
+// csharpAssignsElement reports whether token i opens an index that is assigned to.
+func csharpAssignsElement(e *editor, i int, closers []int) bool {
+	return e.is(i, "[") && closers[i] > 0 && strings.HasSuffix(e.word(closers[i]+1), "=")
+}
+
+// csharpHideCompoundAssignment turns "operator +=(" into "operator + (".
+func csharpHideCompoundAssignment(e *editor, i int) {
+	isComparison := e.is(i, "==", "!=", "<=", ">=")
+	if !e.is(i+1, "(") {
+		i++ // The lexer may split a long operator.
+	}
+	if e.is(i+1, "(") && strings.HasSuffix(e.word(i), "=") && !isComparison {
+		e.put(e.end(i)-1, " ")
 	}
 }
 

@@ -29,18 +29,13 @@ var _ = register(&Language{
 	},
 })
 
-// prepareGo replaces the argument of new with a type. Since Go 1.26 it may be
-// any expression, which the grammar does not know.
+// prepareGo hides the type parameters of a method, and of an alias such as
+// "type List[E any] = []E". That also hides the index in an assignment, which does no harm.
 func prepareGo(e *editor) {
-	if !strings.Contains(e.text, "new(") {
-		return
-	}
-	pairs := e.closingBrackets()
-	for i := 1; i < len(e.tokens); i++ {
-		if end := pairs[i]; end > i+1 && e.word(i-1) == "new" && e.word(i) == "(" {
-			e.hide(i+1, end-1)
-			e.write(i+1, "T")
-			i = end
+	for open, end := range e.closingBrackets() {
+		ofMethod := e.is(open-2, ")") && e.isKind(open-1, lex.Identifier) && e.is(end+1, "(")
+		if end > 0 && e.is(open, "[") && (ofMethod || e.is(end+1, "=")) {
+			e.hide(open, end)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 // goCuts empties every pair of braces but those of a struct or an interface:
 // the others hold statements or values.
 func goCuts(text string, tokens []lex.Token) (cuts []cut, sure bool) {
-	var s errorCheck
+	var s bracketCheck
 	var previous string
 	var bodyDepth, bodyStart int
 	for _, t := range tokens {

@@ -111,7 +111,6 @@ func (r *goReader) spec(decl *ast.GenDecl, spec ast.Spec) {
 			add(kind, name)
 		}
 	case *ast.TypeSpec:
-		r.doubt = r.doubt || spec.Assign.IsValid() && spec.TypeParams != nil
 		r.members(add(record.Type, spec.Name), spec.Type)
 	}
 }

@@ -34,20 +34,36 @@ var _ = register(&Language{
 	},
 })
 
-// prepareJava hides a shebang, the keyword of a module import, and the
-// annotation in "String @Nullable ... rest".
+// prepareJava hides a shebang, the keyword of a module import, and the annotations
+// in "String @Nullable ... rest" and "java.util.@Nullable List".
 func prepareJava(e *editor) {
 	if strings.HasPrefix(e.text, "#!") {
 		e.blank(0, lex.LineEnd(e.text, 0))
 	}
-	for i := range e.tokens {
+	closers := e.closingBrackets()
+	for i := 0; i < len(e.tokens); i++ {
 		switch word := e.word(i); {
 		case word == "module" && e.is(i-1, "import") && !e.is(i+1, "."):
 			e.hide(i, i)
-		case word == "..." && e.is(i-2, "@"):
-			e.hide(i-2, i-1)
+		case word == "@":
+			last := javaAnnotationsEnd(e, i, closers)
+			if e.is(i-1, ".") || e.is(last+1, "...") {
+				e.hide(i, last)
+			}
+			i = last
 		}
 	}
+}
+
+// javaAnnotationsEnd returns the last token of the annotations that begin at token i.
+func javaAnnotationsEnd(e *editor, i int, closers []int) int {
+	for e.is(i, "@", ".") {
+		i += 2
+		if e.is(i, "(") && closers[i] > 0 {
+			i = closers[i] + 1
+		}
+	}
+	return i - 1
 }
 
 func visitJava(w *walker, n node) {

@@ -14,6 +14,7 @@ var _ = register(&Language{
 	version:      "2",
 	extensions:   []string{".php", ".phtml"},
 	interpreters: []string{"php"},
+	claims:       claimsPHP,
 	grammar:      php.GetLanguage,
 	syntax:       phpSyntax,
 	prepare:      preparePHP,
@@ -22,6 +23,18 @@ var _ = register(&Language{
 	notSelector:  ".",
 	conventional: []string{"__?*", "test?*", "setUp*", "tearDown*", "up", "down", "key", "next", "current", "valid", "count"},
 })
+
+// phpOtherExtensions are those that Drupal and older projects give to PHP, and others to other things.
+var phpOtherExtensions = strings.Fields(`.module .inc .install .theme .profile .engine .test .ctp .tpl .phps .php3 .php4 .php5 .php7 .php8`)
+
+func claimsPHP(extension string, head func() string) bool {
+	if !slices.Contains(phpOtherExtensions, extension) {
+		return false
+	}
+	text := strings.TrimLeft(head(), "\ufeff \t\r\n")
+	tag := phpTag.FindStringIndex(text)
+	return tag != nil && tag[0] == 0 || interpreter(text) == "php"
+}
 
 func visitPHP(w *walker, n node) {
 	name, body := n.field("name"), n.field("body")
@@ -38,6 +51,12 @@ func visitPHP(w *walker, n node) {
 	case "class_declaration", "interface_declaration", "trait_declaration", "enum_declaration":
 		w.members(phpAdd(w, record.Type, n, name, body), body)
 	case "enum_case", "use_declaration":
+		if n.hasKeyword(phpEnumConstant) {
+			d := phpAdd(w, record.Constant, n, name, none)
+			d.Syntax = "const_declaration"
+			d.Joined = true
+			return
+		}
 		field, _, _ := strings.Cut(name.or(n).text(), "{")
 		w.addField(strings.TrimRight(field, "; \n"))
 	case "const_declaration":

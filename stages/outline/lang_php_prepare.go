@@ -6,25 +6,35 @@ import (
 	"irisd/internal/text/lex"
 )
 
-// preparePHP hides what PHP has gained since 8.2.
+// preparePHP hides what PHP has gained since 8.1 and the grammar lacks.
 func preparePHP(e *editor) {
 	pairs := e.closingBrackets()
+	parametersEnd := 0 // of the last constructor
+	inParameters := func(i int) bool { return i < parametersEnd }
 	for i := range e.tokens {
 		switch word := e.word(i); {
+		case word == "(" && strings.EqualFold(e.word(i-1), "__construct"):
+			parametersEnd = pairs[i]
 		case word == "const" && e.word(i-1) != "use": // "const int A = 1"
-			name := i + 1
-			for name < i+16 && !e.is(name+1, "=", ";") {
-				name++
-			}
-			if e.word(name+1) == "=" {
-				e.hide(i+1, name-1)
-			}
+			e.hide(i+1, phpConstantName(e, i)-1)
+		case word == "readonly" && e.is(i-1, "new"), word == "final" && inParameters(i):
+			e.hide(i, i)
+		case word == "readonly" && inParameters(i) && !e.is(i-1, phpVisibilities...) && !e.is(i-1, ")"):
+			e.hide(i, i)
+		case word == "new" && e.is(i-1, "::"), word == "clone" && e.is(i+1, "("):
+			e.write(i, "_")
+		case word == "[" && e.is(i-1, "#") && pairs[i] > 0 && e.is(pairs[i]+1, "const"):
+			e.hide(i-1, pairs[i])
+		case word == "{" && e.is(i-1, `\`) && e.is(pairs[i]-1, ","): // "use A\{B, C,}"
+			e.hide(pairs[i]-1, pairs[i]-1)
+		case word == "void" && e.is(i-1, "(") && e.is(i+1, ")"):
+			e.hide(i-1, i+1)
 		case word == "set" && e.word(i-1) == "(" && e.word(i+1) == ")" && e.is(i-2, phpVisibilities...): // "private(set)"
 			e.hide(i-1, i+1)
 			if e.is(i-3, phpVisibilities...) {
 				e.hide(i-2, i-2)
 			}
-		case word == "{" && pairs[i] > 0 && phpOpensHooks(e, i):
+		case word == "{" && pairs[i] > 0 && phpOpensHooks(e, i, pairs):
 			e.hide(i, pairs[i])
 			if !e.is(pairs[i]+1, ",", ")") {
 				e.write(pairs[i], ";")
@@ -44,13 +54,67 @@ func preparePHP(e *editor) {
 			e.write(i+1, "A")
 		}
 	}
+	phpPrepareEnums(e, pairs)
+}
+
+// phpConstantName finds the name after "const" and a type. It returns 0 if there is none.
+func phpConstantName(e *editor, keyword int) int {
+	const longestType = 32
+	for name := keyword + 1; name < keyword+longestType && !e.is(name, ";"); name++ {
+		if e.is(name+1, "=") {
+			return name
+		}
+	}
+	return 0
+}
+
+func phpPrepareEnums(e *editor, pairs []int) {
+	for i := 0; i < len(e.tokens); i++ {
+		if !e.is(i, "enum") || !e.isKind(i+1, lex.Identifier) || !e.is(i+2, ":", "{", "implements") {
+			continue
+		}
+		for i < len(e.tokens)-1 && !e.is(i, "{") {
+			i++
+		}
+		phpPrepareEnum(e, i, pairs)
+		i = max(i, pairs[i])
+	}
+}
+
+// phpEnumConstant is the keyword of a case that stands for a constant. PHP ignores
+// the case of keywords, but nobody writes one so.
+const phpEnumConstant = "cASE"
+
+// phpPrepareEnum hides the values of an enum's cases, of which the grammar knows
+// only literals. It allows no constants there, so each becomes a case.
+func phpPrepareEnum(e *editor, brace int, pairs []int) {
+	value := 0 // the "=" of the current member
+	for i := brace + 1; i < pairs[brace]; i = max(i, pairs[i]) + 1 {
+		switch word := e.word(i); {
+		case word == "const" && value == 0:
+			first := i
+			for e.is(first-1, "final", "public", "protected", "private") {
+				first--
+			}
+			e.hide(first, phpConstantName(e, i)-1)
+			e.write(first, phpEnumConstant)
+		case word == "=" && value == 0:
+			value = i
+		case word == ";" && value > 0:
+			e.hide(value, i-1)
+			value = 0
+		}
+	}
 }
 
 var phpVisibilities = []string{"public", "protected", "private"}
 
 // phpOpensHooks reports whether a brace opens a property's accessors.
-func phpOpensHooks(e *editor, brace int) bool {
+func phpOpensHooks(e *editor, brace int, pairs []int) bool {
 	i := e.nextCode(brace)
+	for e.is(i, "#") && e.is(i+1, "[") && pairs[i+1] > 0 {
+		i = e.nextCode(pairs[i+1])
+	}
 	for e.is(i, "final", "&") {
 		i++
 	}

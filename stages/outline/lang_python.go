@@ -32,25 +32,16 @@ var _ = register(&Language{
 // string, a backslash keeps a quote from closing it.
 func pythonStrings() []lex.Delimiters {
 	var forms []lex.Delimiters
-	for _, prefix := range []string{"", "r", "R", "b", "B", "u", "U", "rb", "br", "f", "F", "rf", "fr", "t"} {
+	for _, prefix := range []string{"", "r", "R", "b", "B", "u", "U", "rb", "br", "f", "F", "rf", "fr", "t", "T", "rt", "tr"} {
 		for _, quote := range []string{`"`, `'`, `"""`, `'''`} {
 			form := lex.Delimiters{Open: prefix + quote, Close: quote, Multiline: len(quote) == 3}
-			if strings.ContainsAny(prefix, "fFt") {
+			if strings.ContainsAny(prefix, "fFtT") {
 				form.Hole = "{"
 			}
 			forms = append(forms, form)
 		}
 	}
 	return forms
-}
-
-// preparePython turns the template strings of Python 3.14 into f-strings.
-func preparePython(e *editor) {
-	for i, t := range e.tokens {
-		if word := e.word(i); t.Kind == lex.String && hasPrefix(word, `t"`, "t'") {
-			e.put(int(t.Start), "f")
-		}
-	}
 }
 
 func visitPython(w *walker, n node) {

@@ -41,13 +41,10 @@ func pythonCuts(text string, tokens []lex.Token) (cuts []cut, sure bool) {
 	return cuts, true
 }
 
-// pythonBlockKeywords begin the lines that must have a colon.
-var pythonBlockKeywords = strings.Fields("def class if elif else for while try except finally with")
-
-// pythonLines splits a file into logical lines. It is not sure if it sees a sign of an error.
+// pythonLines splits a file into logical lines. It is not sure if a bracket or a quote is unpaired.
 func pythonLines(text string, tokens []lex.Token) (lines []pythonLine, sure bool) {
-	var s errorCheck
-	var continued, needsColon bool
+	var s bracketCheck
+	continued := false
 	end := 0
 	for _, t := range tokens {
 		if t.Kind == lex.Comment {
@@ -58,7 +55,7 @@ func pythonLines(text string, tokens []lex.Token) (lines []pythonLine, sure bool
 		newline := strings.LastIndexByte(gap, '\n')
 		if len(lines) == 0 || newline >= 0 && len(s.open) == 0 && !continued {
 			margin := gap[newline+1:]
-			if s.operand || needsColon || strings.Trim(margin, " ") != "" {
+			if strings.Trim(margin, " ") != "" {
 				return nil, false // Only the parser can tell how deep a tab indents.
 			}
 			lines = append(lines, pythonLine{span: span{Start: int(t.Start)}, indent: len(margin), first: "async"})
@@ -66,20 +63,14 @@ func pythonLines(text string, tokens []lex.Token) (lines []pythonLine, sure bool
 		line := &lines[len(lines)-1]
 		if line.first == "async" {
 			line.first = word
-			needsColon = t.Kind == lex.Keyword && slices.Contains(pythonBlockKeywords, word)
 		}
 		end = int(t.End)
 		continued = word == `\`
 		line.End = end
 		line.last = word
 		s.step(t.Kind, word)
-		// In an f-string, "=" needs no operand, as in {x=} and {x=!r}.
-		if word == "=" && end < len(text) && strings.IndexByte("}!:", text[end]) >= 0 {
-			s.operand = false
-		}
-		needsColon = needsColon && (word != ":" || len(s.open) > 0)
 	}
-	return lines, s.passed() && !needsColon && !continued
+	return lines, s.passed() && !continued
 }
 
 // pythonIndentsAgree reports whether each block, and nothing else, is indented.

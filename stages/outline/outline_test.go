@@ -31,8 +31,8 @@ func TestAwkwardSource(t *testing.T) {
 		{"no final newline", "a.py", "def f():\n    pass", []string{"f"}, false},
 		{"deep expression", "a.js", "const s = 'a'" + strings.Repeat(" + 'a'\n", 20_000) + "function f() {}\n", []string{"s", "f"}, false},
 		{"operator as a name", "a.js", "class A { '>' () {} }\n", []string{"A", "A.>"}, false},
-		{"newer Go", "a.go", "package a\n\nfunc f() {}\n\ntype List[E any] = []E\n\nfunc g() {}\n", []string{"f", "List", "g"}, true},
-		{"newer Python", "a.py", "def f[T = int]():\n    pass\n\ndef g():\n    pass\n", []string{"f", "g"}, true},
+		{"newer Go", "a.go", "package a\n\nfunc f() {}\n\ntype List[E any] = []E\n\nfunc g() {}\n", []string{"f", "List", "g"}, false},
+		{"newer Python", "a.py", "def f[T = int]():\n    pass\n\ndef g():\n    pass\n", []string{"f", "g"}, false},
 	} {
 		t.Run(c.about, func(t *testing.T) {
 			f := parse(t, c.name, c.text)
