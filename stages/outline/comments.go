@@ -6,6 +6,7 @@ import (
 
 	"irisd/internal/record"
 	"irisd/internal/text/lex"
+	"irisd/internal/text/prose"
 )
 
 // A comment is a run of comment tokens on adjacent lines, or a docstring.
@@ -62,6 +63,9 @@ func (f *File) attachComments(found *rawFile) {
 		d.Inline = inline.text
 		d.Trailing = trailing.text
 		d.Docstring = docstring.text
+		if f.language.Form == Prose {
+			docstring.text = prose.Strip(docstring.text)
+		}
 		for _, c := range []comment{docstring, ofGroup, leading, inline} {
 			if summary, last := firstSentence(c.text); summary != "" {
 				d.Summary = summary
