@@ -109,10 +109,9 @@ func cInclude(e *editor, line []lex.Token) {
 	if header[0] != '<' && header[0] != '"' {
 		return
 	}
-	if plain := "#include" + header; len(plain) < end-start {
+	plain := "#include" + header
+	if len(plain) < end-start || len(plain) == end-start && end < len(e.text) {
 		e.put(start, plain+"\n")
-	} else if len(plain) == end-start && end < len(e.text) {
-		e.put(start, plain)
 	}
 }
 

@@ -34,12 +34,12 @@ func (c *cReader) moduleLine(i, to int) int {
 // quotedName reduces the statement from token i to last to a prefix and, in
 // quotes, the name that begins at token first.
 func (c *cReader) quotedName(i, first, last int, prefix string) {
-	name := ""
+	var name strings.Builder
 	for t := first; t < last && c.word(t) != "["; t++ {
-		name += strings.Trim(c.word(t), `"<>`)
+		name.WriteString(strings.Trim(c.word(t), `"<>`))
 	}
 	c.hide(i, last)
-	c.write(i, prefix+`"`+name+`"`)
+	c.write(i, prefix+`"`+name.String()+`"`)
 	c.show(last)
 }
 

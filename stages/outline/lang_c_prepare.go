@@ -110,6 +110,8 @@ func (c *cReader) standsAlone(i, to int, in cScope) bool {
 		return true
 	case in.inRecord && c.isMacro(i) && c.beginsLine(next) && (c.isLabel(next) || c.word(next) == "~" || c.fillsLine(next)):
 		return true
+	case in.inRecord && c.isMacro(i) && next > i+1 && c.isWord(next) && strings.Contains(c.gap(next), "\n#"):
+		return true
 	}
 	gap := c.gap(next)
 	beforeBlankLine := strings.Count(gap, "\n") > 1 && !strings.Contains(gap, "#")

@@ -15,7 +15,7 @@ func TestRecentNativeSyntax(t *testing.T) {
 		{"nested exports", "a.cxxm", "module;\n#include <a>\nmodule m;\nnamespace n { export { int f(); namespace o { class C {}; } } }\nexport extern \"C\" { void g(); }\nexport template <class T> concept K = true;\n", "n f C g K"},
 		{"module as a name", "a.c", "int a;\nmodule m;\nint import(int export);\nimport *p;\n", "a m import p"},
 		{"a fragment", "a.inc", "static int f(void) { return 1; }\n", "f"},
-		{"a header with both", "a.h", "#import <A/A.h>\n#include <string>\n@protocol P\n- (id)f;\n@end\nFOUNDATION_EXPORT int g(void);\n", "P f g"},
+		{"a header with both", "a.h", "#import <A/A.h> // all\n#include <string>\n@protocol P\n- (id)f;\n@end\nFOUNDATION_EXPORT int g(void);\n", "P f g"},
 		{"contexts in types", "a.kt", "typealias B = context(A, C) D.(Int) -> Unit\nval h: suspend context(A) () -> Unit = {}\nfun f(): context(A) () -> Unit = {}\nclass K(val b: (context(A) () -> Unit)?, val l: List<context(A) () -> Unit>)\n", "B h f K"},
 		{"contexts of declarations", "a.kt", "context(a: A, _: B)\nfun f() {}\nclass K {\n @X context(a: A) val v get() = 1\n private context(A) fun g() {}\n}\nval c = context(1)\nfun context(a: A) {}\n", "f K v g c context"},
 		{"dollars", "a.kt", "val a = $$\"$x $${y}\"\nval b = $$$\"\"\"\n${ $$${z} $$$w\"\"\"\nfun f() {}\n", "a b f"},
@@ -27,6 +27,7 @@ func TestRecentNativeSyntax(t *testing.T) {
 		{"inline arrays", "a.swift", "struct V<let n: Int, T>: ~Copyable {\n var a: [n of [2 of T]]\n func f(_ b: [_ of Int]) -> InlineArray<3, Int> {}\n func g(of x: Int) {}\n}\nlet z: [2 * 4 of UInt8] = .init(repeating: 0)\nlet y: InlineArray<_, Int> = [1]\ntypealias M = Matrix<2, 3>\n", "V f g z y M"},
 		{"ownership", "a.swift", "protocol P: ~Copyable, ~Escapable {}\nfunc f<T: ~Copyable>(a: borrowing T, b: consuming any ~Copyable) throws(E) -> sending T where T: ~Escapable {}\nextension B: P where T: ~Copyable {}\n", "P f B"},
 		{"isolation", "a.swift", "public import A\nnonisolated(nonsending) func f(b: nonisolated(nonsending) () async throws(E) -> Void, c: @escaping nonisolated(nonsending) @Sendable () async -> Void) async {}\nnonisolated struct S: nonisolated P, @MainActor Q {}\nclass C {\n isolated deinit {}\n weak let w: C?\n}\n@concurrent func g(i: isolated (any Actor)? = #isolation) async {}\nlet p = unsafe q.r\n", "f S C deinit w g p"},
+		{"an unlabelled payload", "a.swift", "enum E {\n case a(_: Int)\n}\nfunc f(_: Int) {}\n", "E f"},
 		{"macros", "a.swift", "@attached(member, names: named(a))\npublic macro M<T>(_ t: T) = #externalMacro(module: \"A\", type: \"B\")\nstruct S {\n #members(1)\n @Test func f() {}\n}\n", "M S f"},
 	} {
 		t.Run(c.about, func(t *testing.T) {
@@ -52,6 +53,8 @@ func TestSharedExtensions(t *testing.T) {
 		{"a.h", "/**\n * @interface A\n */\n", "c"},
 		{"a.m", "#import \"a.h\"\n", "objective-c"},
 		{"a.m", "% Adds.\nfunction c = add(a, b)\n", "matlab"},
+		{"lib/CMakeLists.txt", "", "cmake"},
+		{"a.HEEX", "", "eex"},
 		{"a.inc", "#define A 1\n", "c"},
 		{"a.inc", "template <class T>\nT f();\n", "cpp"},
 		{"a.inc", "#include \"a.h\"\n.macro push\n", "text"},
@@ -81,6 +84,19 @@ func TestXMLIsNotTypeScript(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%q is %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestPlainExtensionsHaveOneLanguage(t *testing.T) {
+	for title, extensions := range plainExtensions {
+		for extension := range strings.FieldsSeq(extensions) {
+			if l := Detect(extension, func() string { return "" }); l != nil {
+				t.Errorf("%s is outlined as %s, so it is not plain", extension, l.name)
+			}
+			if other := DetectPlain(extension).Title; other != title {
+				t.Errorf("%s is listed for both %s and %s", extension, title, other)
+			}
 		}
 	}
 }

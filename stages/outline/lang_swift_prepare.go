@@ -52,6 +52,10 @@ func prepareSwift(e *editor) {
 			} else if word == "nonisolated" && e.is(i-1, ":", ",") && e.isKind(i+1, lex.Identifier) {
 				e.hide(i, i) // It is part of a conformance.
 			}
+		case "_":
+			if next == ":" && e.is(i-1, "(", ",") { // The grammar wants a real label in an enum's case.
+				e.write(i, "N")
+			}
 		case "&":
 			swiftJoinLines(e, i)
 		case "of":

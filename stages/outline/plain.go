@@ -13,25 +13,44 @@ import (
 	"irisd/internal/text/lex"
 )
 
-// plainExtensions lists the extensions of each, by its title.
+// plainExtensions lists the extensions and whole file names of each, by its title.
 var plainExtensions = map[string]string{
-	"Ada": ".ada .adb .ads", "assembly": ".s .asm", "batch": ".bat .cmd", "Clojure": ".clj .cljs .cljc",
-	"COBOL": ".cob .cbl", "CoffeeScript": ".coffee", "Crystal": ".cr", "CUDA": ".cu .cuh", "Cython": ".pyx .pxd",
-	"Dart": ".dart", "Elm": ".elm", "Erlang": ".erl .hrl", "F#": ".fs .fsx", "fish": ".fish",
-	"Fortran": ".f .f90 .f95", "Haskell": ".hs", "Julia": ".jl", "Lisp": ".lisp .el .scm .rkt",
-	"Nim": ".nim", "Nix": ".nix", "MATLAB": ".m", "OCaml": ".ml .mli",
-	"Pascal": ".pas", "Perl": ".pl .pm", "PowerShell": ".ps1 .psm1", "QML": ".qml", "R": ".r",
-	"Solidity": ".sol", "Tcl": ".tcl", "Verilog": ".v .sv", "VHDL": ".vhd .vhdl", "Visual Basic": ".vb",
-	"Zig": ".zig", "zsh": ".zsh",
+	// Programming languages.
+	"Ada": ".ada .adb .ads", "Apex": ".apex .trigger", "AppleScript": ".applescript", "Arduino": ".ino",
+	"assembly": ".s .asm .nasm", "AWK": ".awk", "batch": ".bat .cmd", "Bison": ".y .yy", "Clojure": ".clj .cljs .cljc",
+	"COBOL": ".cob .cbl .cpy", "CoffeeScript": ".coffee", "Crystal": ".cr", "CUDA": ".cu .cuh", "Cython": ".pyx .pxd .pxi",
+	"Dart": ".dart", "Elm": ".elm", "Erlang": ".erl .hrl", "F#": ".fs .fsi .fsx", "fish": ".fish",
+	"Fortran": ".f .for .f77 .f90 .f95 .f03 .f08", "GDScript": ".gd", "Gherkin": ".feature", "Gleam": ".gleam",
+	"GLSL": ".glsl .vert .frag .geom", "Haskell": ".hs .lhs", "Haxe": ".hx", "HLSL": ".hlsl", "Julia": ".jl",
+	"Lisp": ".lisp .el", "MATLAB": ".m", "Metal": ".metal", "Nim": ".nim", "Nix": ".nix", "OCaml": ".ml .mli",
+	"Pascal": ".pas .dpr", "Perl": ".pl .pm", "PowerShell": ".ps1 .psm1 .psd1", "PureScript": ".purs", "QML": ".qml",
+	"R": ".r", "Racket": ".rkt", "Rego": ".rego", "Scheme": ".scm", "Solidity": ".sol", "Tcl": ".tcl", "Vala": ".vala",
+	"Verilog": ".v .sv .svh", "VHDL": ".vhd .vhdl", "Vim script": ".vim", "Visual Basic": ".vb .vbs .bas",
+	"WGSL": ".wgsl", "Zig": ".zig", "zsh": ".zsh",
 
-	"CSS": ".css .scss .sass .less", "ERB": ".erb", "HTML": ".html .htm", "Razor": ".razor .cshtml", "XAML": ".xaml",
-	"CMake": ".cmake", "GraphQL": ".graphql .gql", "INI": ".ini .cfg .conf", "properties": ".properties",
-	"XML": ".xml .xsd .csproj .props .targets .plist .resx .ui .qrc", "CSV": ".csv .tsv", "SVG": ".svg",
+	// Templates, markup and styles.
+	"ASP.NET": ".aspx .ascx", "CSS": ".css .scss .sass .less .styl", "EEx": ".eex .heex .leex", "EJS": ".ejs", "ERB": ".erb",
+	"FreeMarker": ".ftlh", "Haml": ".haml", "Handlebars": ".hbs .handlebars", "HTML": ".html .htm .xhtml",
+	"Jinja": ".j2 .jinja .jinja2", "JSP": ".jsp .jspx", "Liquid": ".liquid", "Mustache": ".mustache", "Nunjucks": ".njk",
+	"Pug": ".pug .jade", "Razor": ".razor .cshtml .vbhtml", "Slim": ".slim", "templ": ".templ", "Twig": ".twig",
+	"XAML": ".xaml .axaml", "XSLT": ".xsl .xslt",
+	"AsciiDoc": ".adoc .asciidoc", "gettext": ".po .pot", "Org": ".org", "TeX": ".tex .sty .bib",
+
+	// Build files, schemas, settings and data.
+	"Autoconf": ".ac .m4", "CMake": ".cmake CMakeLists.txt", "Just": ".just justfile Justfile", "Meson": "meson.build",
+	"Starlark": ".bzl .bazel .star", "Bicep": ".bicep", "GraphQL": ".graphql .graphqls .gql", "Jsonnet": ".jsonnet .libsonnet",
+	"Prisma": ".prisma", "Thrift": ".thrift", "INI": ".ini .cfg .conf .editorconfig .desktop", "properties": ".properties",
+	"CSV": ".csv .tsv", "SVG": ".svg", "patch": ".patch .diff",
+	"XML": `.xml .xsd .wsdl .csproj .fsproj .vbproj .vcxproj .slnx .props .targets .nuspec .resx .appxmanifest
+		.plist .entitlements .storyboard .xib .ui .qrc .xlf .xliff`,
 }
 
-// plainMasking lists those that are not source. Text of no known kind may be settings.
+// plainMasking lists those that are not source. Text of no known kind may be settings,
+// and so may a general template or a patch.
 var plainMasking = map[string]secret.Style{
 	"INI": secret.Settings, "properties": secret.Settings, "XML": secret.Settings, "CSV": secret.Settings, "text": secret.Settings,
+	"Jinja": secret.Settings, "Mustache": secret.Settings, "patch": secret.Settings, "Just": secret.Settings,
+	"AsciiDoc": secret.Prose, "Org": secret.Prose, "TeX": secret.Prose,
 }
 
 var plainByExtension = func() map[string]*Language {
@@ -64,10 +83,7 @@ func registerPlain(title string) *Language {
 
 // DetectPlain returns the language of a text file for which Detect has none.
 func DetectPlain(name string) *Language {
-	if l := plainByExtension[strings.ToLower(path.Ext(name))]; l != nil {
-		return l
-	}
-	return PlainText
+	return cmp.Or(plainByExtension[path.Base(name)], plainByExtension[strings.ToLower(path.Ext(name))], PlainText)
 }
 
 // readAsOnePiece makes one statement of all the text, so that the file has a
