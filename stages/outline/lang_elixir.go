@@ -235,11 +235,18 @@ func elixirStatement(w *walker, n node) {
 	}
 	block := n.child("do_block")
 	d := elixirAdd(w, record.Statement, n, none, block)
-	if slices.Contains([]string{"test", "property", "setup", "setup_all"}, d.Syntax) {
+	switch d.Syntax {
+	case "test", "property", "doctest":
+		d.Syntax = TestSyntax
 		return
+	case "setup", "setup_all":
+		d.Syntax = HookSyntax
+		return
+	case "describe":
+		d.Syntax = SuiteSyntax
 	}
 	members := w.members(d, block)
-	hasTests := slices.ContainsFunc(members, func(m *rawDecl) bool { return m.Syntax == "test" || m.Syntax == "property" })
+	hasTests := slices.ContainsFunc(members, func(m *rawDecl) bool { return m.Syntax == TestSyntax })
 	if !hasTests && !hasDefinition(members) {
 		w.discard(members)
 		return

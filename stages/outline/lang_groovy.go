@@ -39,7 +39,8 @@ var _ = register(&Language{
 	name:        "jenkinsfile",
 	version:     "1",
 	extensions:  []string{".jenkinsfile"},
-	files:       []string{"Jenkinsfile"},
+	files:       []string{"Jenkinsfile", "Jenkinsfile.groovy"},
+	prefixes:    []string{"Jenkinsfile."},
 	read:        readGroovyBuild,
 	notSelector: "->",
 	syntax:      groovySyntax,
@@ -272,8 +273,11 @@ func (r groovyReader) enumCases(body run) int {
 func (r groovyReader) method(s run, name int) *rawDecl {
 	d, body := r.withBody(record.Function, "method", s, name)
 	d.Joined = body == unnamed
-	if r.isKind(name, lex.String) {
-		d.Syntax = "feature_method"
+	switch {
+	case r.isKind(name, lex.String):
+		d.Syntax = TestSyntax
+	case r.is(name, "setup", "cleanup", "setupSpec", "cleanupSpec") && strings.HasSuffix(d.Owner, "Spec"):
+		d.Syntax = HookSyntax
 	}
 	return d
 }
@@ -291,11 +295,12 @@ func (r groovyReader) variable(s run, name int) *rawDecl {
 }
 
 // call records code that declares nothing. Its signature ends at any closure.
-func (r groovyReader) call(s run) {
-	d := r.declare(record.Statement, "statement", s, unnamed)
+func (r groovyReader) call(s run) *rawDecl {
+	d := r.declare(record.Statement, "call", s, unnamed)
 	if brace := r.seek(s, "{"); s.first < brace && brace <= s.last {
 		d.Head.End = r.start(brace)
 	}
+	return d
 }
 
 // buildStatement records a statement of a build script. A task or a stage goes by its
@@ -306,7 +311,15 @@ func (r groovyReader) buildStatement(s run) {
 	}
 	brace := r.seek(s, "{")
 	if brace > s.last || !r.isKind(s.first, lex.Identifier) {
-		r.call(s)
+		d := r.call(s)
+		if r.isKind(s.first, lex.Identifier) {
+			d.Syntax = r.word(s.first)
+		}
+		return
+	}
+	// These only wrap the whole of a Jenkinsfile.
+	if r.is(s.first, "pipeline", "stages") {
+		r.eachStatement(r.contents(brace), r.buildStatement)
 		return
 	}
 	d, body := r.withBody(record.Type, "block", s, s.first)

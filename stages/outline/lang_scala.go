@@ -297,7 +297,15 @@ func (r scalaReader) call(s run) {
 		return
 	}
 	d.Head.End = r.end(opener - 1)
-	r.within(d, func() { r.eachStatement(body, r.titledBlock) })
+	inner := r.during(func() { r.within(d, func() { r.eachStatement(body, r.titledBlock) }) })
+	// In ScalaTest and specs2, a title comes before a word such as "in".
+	word := r.seek(run{s.first, opener - 1}, "in", ">>")
+	switch {
+	case len(inner) > 0 && (inner[0].Syntax == TestSyntax || inner[0].Syntax == SuiteSyntax):
+		d.Syntax = SuiteSyntax
+	case word < opener && r.isKind(word-1, lex.String):
+		d.Syntax = TestSyntax
+	}
 }
 
 // titledBlock records s if it is like `"title" in { … }`, `test("title") { … }` or

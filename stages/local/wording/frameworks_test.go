@@ -15,6 +15,9 @@ func TestFrameworkIntents(t *testing.T) {
 		{"bag_test.rb", "class BagTest < ActiveSupport::TestCase\n  test 'opens' do\n  end\nend\n", "Tests Bag."},
 		{"bag_test.rb", "class BagTest < Base\n  should belong_to :owner\nend\n", "Tests Bag."},
 		{"bag.bats", "load helper\n@test \"packs ${n} $(date) bags\" {\n  run pack -a\n}\n@test 'fails' { run pack; }\n", "Tests pack, with “packs ${n} $(date) bags” and 1 more."},
+		{"bag_test.exs", "defmodule Shop.BagTest do\n  test \"opens\" do\n  end\nend\n", "Tests Bag."},
+		{"BagSpec.groovy", "class BagSpec extends Specification {\n  def \"opens\"() {\n  }\n}\n", "Tests Bag."},
+		{"BagSpec.scala", "class BagSpec extends AnyFlatSpec {\n  it should \"open\" in {\n  }\n}\n", "Tests Bag."},
 		{"check.sh", "test \"$a\" = b\n", "Runs a script of top-level statements."},
 	} {
 		f := parse(t, c.name, c.text)

@@ -61,7 +61,7 @@ func (s *source) testKind(m *member, framework bool) testKind {
 			return testHook
 		}
 	case record.Type:
-		if strings.Contains(m.Name, "Test") || strings.Contains(m.Signature, "TestCase") || hasSuffix(m.Signature, "Test", "::Spec") {
+		if strings.Contains(m.Name, "Test") || strings.Contains(m.Signature, "TestCase") || hasSuffix(m.Signature, "Test", "::Spec") || hasSuffix(m.Name, "Spec", "Suite") {
 			if slices.ContainsFunc(m.parts, func(part *member) bool { return s.testKind(part, true).isCase() }) {
 				return testCase
 			}
@@ -79,7 +79,9 @@ func (s *source) testFunctionKind(m *member, framework bool) testKind {
 		marks = s.Index.Text(m.Start, m.Line)
 	}
 	switch {
-	case listed("setup teardown setup_file teardown_file", m.Name):
+	case isMarkedTest(m):
+		return testCase
+	case listed("setup teardown setup_file teardown_file", m.Name), m.Syntax == outline.HookSyntax:
 		return testHook
 	case hasPrefix(m.Name, "TestMain", "setUp", "tearDown") && !strings.Contains(marks, "testing.T"), hasPrefix(strings.TrimSpace(marks), "@pytest.fixture"):
 		return testHook
@@ -131,6 +133,10 @@ func isMarkedTest(m *member) bool {
 // markedTitle returns what follows the first word of a test or a suite. That may
 // be a string, the class that is tested, or a matcher.
 func markedTitle(signature string) string {
+	// In Scala, the title comes before the word, as in `"opens" in` and `it should "open" in`.
+	if quote := strings.IndexByte(signature, '"'); quote == 0 || quote > 0 && strings.HasSuffix(signature, `" in`) {
+		return unquote(signature[quote:])
+	}
 	end := strings.IndexAny(signature, " (")
 	if end < 0 {
 		return strings.ReplaceAll(strings.TrimPrefix(signature, "should_"), "_", " ")
@@ -170,6 +176,9 @@ func testSubject(m *member) string {
 	text := m.Name
 	if i := strings.LastIndexByte(text, '_'); m.test == example && i >= 0 && !startsUpper(text[i+1:]) {
 		text = text[:i] // The rest only tells examples apart.
+	}
+	if m.Kind == record.Type && hasSuffix(text, "Spec", "Suite") {
+		text = text[:strings.LastIndexByte(text, 'S')]
 	}
 	for _, affix := range [...]string{"TestCase", "Tests", "Test", "testThat", "test", "Benchmark", "Example", "Fuzz"} {
 		text = strings.Trim(strings.TrimSuffix(strings.TrimPrefix(text, affix), capitalise(affix)), "_")
