@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -97,6 +98,23 @@ func TestPlainExtensionsHaveOneLanguage(t *testing.T) {
 			if other := DetectPlain(extension).Title; other != title {
 				t.Errorf("%s is listed for both %s and %s", extension, title, other)
 			}
+		}
+	}
+}
+
+// Preparing happens outside the parser's process, where nothing may panic.
+func TestPreparingAnyRunOfWords(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	words := strings.Fields(`@ @end @interface protocol property import #import export module - + ( ) { } [ ] < > ; : :: , = & # //
+		A b 3 "s" _ of let nonisolated nonsending context field as where suspend class NS_ENUM Q_OBJECT`)
+	for range 20000 {
+		text := ""
+		for range 1 + random.IntN(12) {
+			text += words[random.IntN(len(words))] + []string{" ", "\n", ""}[random.IntN(3)]
+		}
+		for _, name := range []string{"objective-c", "cpp", "kotlin", "swift"} {
+			l := named(name)
+			l.prepare(&editor{text: text, tokens: l.Tokens(text)})
 		}
 	}
 }

@@ -61,7 +61,9 @@ func prepareSwift(e *editor) {
 		case "of":
 			swiftInlineArray(e, i)
 		case "::": // as in "Module::Name"
-			e.hide(i-1, i)
+			if e.isKind(i-1, lex.Identifier) {
+				e.hide(i-1, i)
+			}
 		case "unsafe":
 			if e.word(i-1) == "=" && e.isKind(i+1, lex.Identifier) && !e.beginsLine(i+1) {
 				e.hide(i, i)
