@@ -156,7 +156,7 @@ func (c component) keys(open int) []string {
 			continue
 		}
 		beginsLine := i > open && strings.Contains(c.Text[c.Tokens[i-1].End:t.Start], "\n")
-		beginsEntry := slices.Contains([]string{"{", "[", ",", ";", "readonly"}, before) || beginsLine && !strings.Contains(":=|&?", before)
+		beginsEntry := listed("{ [ , ; readonly", before) || beginsLine && !listed(": = | & ?", before)
 		isName := t.Kind == lex.Identifier || t.Kind == lex.Keyword || isQuotedName(word)
 		isKey := depth == 1 && beginsEntry && isName && strings.ContainsAny(c.word(i+1), ":?,}]=(")
 		// An event may be declared as a call signature: (e: 'close'): void.

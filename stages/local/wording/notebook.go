@@ -85,7 +85,8 @@ func notebookSections(f *outline.File, headings []outline.Heading) (titles []str
 		if len(finer) > maxSections {
 			break
 		}
-		titles, sections = finerTitles, finer
+		titles = finerTitles
+		sections = finer
 	}
 	return titles, sections
 }
