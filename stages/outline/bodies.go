@@ -130,12 +130,7 @@ func (r *bodyRepair) innermostUntried(matches func(region) bool) []region {
 // bodyOwner returns the declaration in whose body or value a region lies, or nil.
 // The body of a type does not count.
 func (r *bodyRepair) bodyOwner(reading *rawFile, part region) *rawDecl {
-	var d *rawDecl
-	for i := range reading.Decls {
-		if reading.Decls[i].Whole.holds(part.span) {
-			d = &reading.Decls[i]
-		}
-	}
+	d := reading.innermostAround(part.span)
 	if d == nil || !r.isInBody(part, d) {
 		return nil
 	}

@@ -48,6 +48,26 @@ func TestAnErrorInABodyChangesNothing(t *testing.T) {
 	}
 }
 
+func TestAConflictInABodyChangesNothing(t *testing.T) {
+	const conflict = "x = 1;\n<<<<<<< HEAD\n        x = 2;\n||||||| base\n        old(\n=======\n        x = 3;\n>>>>>>> topic\n        x = 4;"
+	for name, form := range bodyForms {
+		if name == "a.sh" {
+			continue // In a shell, the first marker opens a here-document.
+		}
+		want := layout(parse(t, name, fmt.Sprintf(form, "x = 1;\n\n\n\n\n\n\n\n        x = 4;")))
+		if got := layout(parse(t, name, fmt.Sprintf(form, conflict))); got != want {
+			t.Errorf("%s:\n got %s\nwant %s", name, got, want)
+		}
+	}
+}
+
+func TestVeryManyErrorsInBodies(t *testing.T) {
+	f := parse(t, "A.cs", "class A {\n"+strings.Repeat("  void F() { a?.b ?= c d; }\n", 300)+"}\n")
+	if got := strings.Count(layout(f), "A.F "); got != 300 || f.Partial != "" {
+		t.Errorf("got %d methods, partial %q; want 300", got, f.Partial)
+	}
+}
+
 func TestAnErrorInAValueChangesNothing(t *testing.T) {
 	for name, form := range map[string]string{
 		"a.go":   "package a\n\nvar x = %s\n\nfunc g() {}\n",

@@ -30,7 +30,7 @@ var _ = register(&Language{
 })
 
 // prepareGo hides the type parameters of a method, and of an alias such as
-// "type List[E any] = []E". That also hides the index in an assignment, which does no harm.
+// "type List[E any] = []E". The index in an assignment goes too, which does no harm.
 func prepareGo(e *editor) {
 	for open, end := range e.closingBrackets() {
 		ofMethod := e.is(open-2, ")") && e.isKind(open-1, lex.Identifier) && e.is(end+1, "(")

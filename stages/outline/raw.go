@@ -101,3 +101,13 @@ func (f *rawFile) definitions() int {
 	}
 	return n
 }
+
+// innermostAround returns the innermost declaration that holds s, or nil.
+func (f *rawFile) innermostAround(s span) *rawDecl {
+	for i := len(f.Decls) - 1; i >= 0; i-- {
+		if f.Decls[i].Whole.holds(s) {
+			return &f.Decls[i]
+		}
+	}
+	return nil
+}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"irisd/internal/record"
 	"irisd/internal/text/lex"
 )
 
@@ -25,19 +26,20 @@ func parseLeniently(l *Language, text string, strict bool) *rawFile {
 	if !best.Broken || strict {
 		return best
 	}
-	both, ours, conflictAt := resolveConflicts(text)
-	if conflictAt < 0 {
-		text, best = repairBodies(l, text, best)
-		if !best.Broken {
-			return best
-		}
-	} else {
+	both, ours, conflicts := resolveConflicts(text)
+	if len(conflicts) > 0 {
 		text = both
 		best = parseOnce(l, text)
-		if best.Broken {
-			text = ours
-			best = parseOnce(l, text)
-		}
+	}
+	if best.Broken {
+		text, best = repairBodies(l, text, best)
+	}
+	if !best.Broken && best.functionsHold(conflicts) {
+		return best
+	}
+	if best.Broken && len(conflicts) > 0 {
+		text = ours
+		best = parseOnce(l, text)
 	}
 	if best.Broken {
 		starts := pieceStarts(text, l.Tokens(text))
@@ -52,10 +54,19 @@ func parseLeniently(l *Language, text string, strict bool) *rawFile {
 		}
 	}
 	best.Broken = true
-	if conflictAt >= 0 {
-		best.ErrorAt = conflictAt
+	if len(conflicts) > 0 {
+		best.ErrorAt = conflicts[0].Start
 	}
 	return best
+}
+
+// functionsHold reports whether each of the conflicts lies within a function.
+func (f *rawFile) functionsHold(conflicts []span) bool {
+	isOutside := func(conflict span) bool {
+		d := f.innermostAround(conflict)
+		return d == nil || d.Kind != record.Function
+	}
+	return len(conflicts) < maxErrors && !slices.ContainsFunc(conflicts, isOutside)
 }
 
 // betterReading chooses between a reading of the whole text and one in pieces,
@@ -77,14 +88,14 @@ func betterReading(whole, pieces *rawFile, text string) *rawFile {
 }
 
 // resolveConflicts blanks the markers of merge conflicts. It returns the text
-// with both sides, and with only the first, and the first marker's offset or -1.
-func resolveConflicts(text string) (both, ours string, first int) {
+// with both sides, and with only the first, and the conflicts. Each reaches from its
+// first marker to where its last side begins.
+func resolveConflicts(text string) (both, ours string, conflicts []span) {
 	if !strings.Contains(text, "<<<<<<<") {
-		return "", "", -1
+		return "", "", nil
 	}
 	keepBoth := &editor{text: text}
 	keepOurs := &editor{text: text}
-	first = -1
 	var side byte // the character of the marker that began this side, or 0 outside a conflict
 	at := 0
 	for line := range strings.Lines(text) {
@@ -92,8 +103,11 @@ func resolveConflicts(text string) (both, ours string, first int) {
 		isMarker := head == "<<<<<<<" || side != 0 && (head == "|||||||" || head == "=======" || head == ">>>>>>>")
 		if isMarker {
 			side = line[0]
-			if first < 0 {
-				first = at
+			switch side {
+			case '<':
+				conflicts = append(conflicts, span{at, at})
+			case '=':
+				conflicts[len(conflicts)-1].End = at
 			}
 		}
 		if isMarker || side == '|' {
@@ -107,7 +121,7 @@ func resolveConflicts(text string) (both, ours string, first int) {
 		}
 		at += len(line)
 	}
-	return keepBoth.result(), keepOurs.result(), first
+	return keepBoth.result(), keepOurs.result(), conflicts
 }
 
 // parseInPieces parses each top-level stretch of the file alone, so an error

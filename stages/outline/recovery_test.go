@@ -17,7 +17,7 @@ var scripts = map[string]struct{ opening, function string }{
 }
 
 func TestAnErrorCostsOnlyItsDeclaration(t *testing.T) {
-	const conflict = "run()\n<<<<<<< HEAD\n    ours()\n||||||| base\n    old(\n=======\n    theirs()\n>>>>>>> topic"
+	const conflict = "run()\n<<<<<<< HEAD\n    ours(\n||||||| base\n    old(\n=======\n    theirs(\n>>>>>>> topic\n    )"
 	for _, c := range []struct{ about, files, broken, later string }{
 		{"conflict", "a.go a.py a.js a.ts", conflict, "run()"},
 		{"open brace", "a.go a.js a.ts", "if (x) {", "run()"},
