@@ -69,3 +69,12 @@ func TestBuildScriptsAreDocuments(t *testing.T) {
 		}
 	}
 }
+
+func TestGroovyMasksCallsWithoutBrackets(t *testing.T) {
+	const text = "storePassword 'Zq8vLp2xWm9Tr4'\npassword mavenPassword\n"
+	for _, name := range []string{"build.gradle", "Jenkinsfile", "Config.groovy"} {
+		if got := Detect(name, nil).Mask(text); got != "storePassword 'REDACTED'\npassword mavenPassword\n" {
+			t.Errorf("%s is stored as %q", name, got)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"irisd/internal/record"
+	"irisd/internal/source/secret"
 	"irisd/internal/text/lex"
 )
 
@@ -21,6 +22,7 @@ var _ = register(&Language{
 	implicitSelf: true,
 	conventional: []string{"main", "call", "run", "toString", "equals", "hashCode", "get[A-Z]*", "set[A-Z]*", "setup*", "cleanup*", "test?*"},
 	syntax:       groovySyntax,
+	masking:      groovyMasking,
 })
 
 // Gradle's scripts and Jenkins' pipelines have names of their own, because a file's
@@ -32,6 +34,7 @@ var _ = register(&Language{
 	read:        readGroovyBuild,
 	notSelector: "->",
 	syntax:      groovySyntax,
+	masking:     groovyMasking,
 	Traits:      Traits{Class: Document, Title: "Gradle", Form: Schema},
 })
 
@@ -44,8 +47,12 @@ var _ = register(&Language{
 	read:        readGroovyBuild,
 	notSelector: "->",
 	syntax:      groovySyntax,
+	masking:     groovyMasking,
 	Traits:      Traits{Class: Document, Title: "Jenkins", Form: Schema},
 })
+
+// groovyMasking is not that of code, since a call needs no brackets: `password 'x'`.
+const groovyMasking = secret.PlainSource
 
 var groovySyntax = lex.Syntax{
 	Keywords: `abstract assert break case catch class continue def default do else enum extends false final finally for if
@@ -114,7 +121,8 @@ func readGroovyBuild(f *File) *rawFile {
 func (r groovyReader) endOfStatement(rest run) int {
 	start := r.skipModifiers(rest.first)
 	for i := start; i <= rest.last; i = r.after(i) {
-		last, next := r.ends[i], r.after(i)
+		last := r.ends[i]
+		next := last + 1
 		isUnfinished := r.isKind(last, lex.Operator) && !r.is(last, ")", "]", "}", "++", "--", ">", ">>", "*") ||
 			r.is(last, "extends", "implements", "throws", "else", "new")
 		carriesOn := r.is(next, ".", "?.", "?", ":", "&&", "||", "{", "=", "else", "catch", "finally", "extends", "implements", "throws")

@@ -86,7 +86,8 @@ func (r luaReader) endOfStatement(rest run) int {
 		return r.after(r.seek(rest, "do")) - 1
 	}
 	for i := rest.first; ; i = r.after(i) {
-		last, next := r.ends[i], r.after(i)
+		last := r.ends[i]
+		next := last + 1
 		isWord := r.isKind(next, lex.Identifier) || r.isKind(next, lex.Keyword) && !r.is(next, "and", "or")
 		if next > rest.last || r.is(next, ";") || isWord && r.endsValue(last) {
 			return last
@@ -144,12 +145,15 @@ func (r luaReader) block(s run) {
 
 // named records a declaration whose name may be a path, such as a.b:c or a["b"].
 func (r luaReader) named(kind record.Kind, syntax string, s, path run) *rawDecl {
-	name, owner := run{path.last, path.last}, run{path.first, path.last - 2}
+	name := run{path.last, path.last}
+	owner := run{path.first, path.last - 2}
 	switch {
 	case r.is(path.last, "]") && r.is(path.last-2, "["):
-		name, owner = run{path.last - 1, path.last - 1}, run{path.first, path.last - 3}
+		name = run{path.last - 1, path.last - 1}
+		owner = run{path.first, path.last - 3}
 	case !r.isKind(path.last, lex.Identifier):
-		name, owner = path, unnamed
+		name = path
+		owner = unnamed
 	}
 	d := r.declare(kind, syntax, s, name)
 	d.Name = strings.Trim(d.Name, `"'`)

@@ -69,7 +69,8 @@ func (r scalaReader) endOfStatement(rest run) int {
 	start := r.skipModifiers(rest.first)
 	inBlock := false
 	for i := start; r.after(i) <= rest.last; i = r.after(i) {
-		last, next := r.ends[i], r.after(i)
+		last := r.ends[i]
+		next := last + 1
 		switch {
 		case r.is(next, ";") && !inBlock:
 			return last
