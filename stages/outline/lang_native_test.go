@@ -103,7 +103,7 @@ func TestPlainExtensionsHaveOneLanguage(t *testing.T) {
 }
 
 // Preparing happens outside the parser's process, where nothing may panic.
-func TestPreparingAnyRunOfWords(t *testing.T) {
+func TestPreparingAnyRunOfWords(_ *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	words := strings.Fields(`@ @end @interface protocol property import #import export module - + ( ) { } [ ] < > ; : :: , = & # //
 		A b 3 "s" _ of let nonisolated nonsending context field as where suspend class NS_ENUM Q_OBJECT`)
