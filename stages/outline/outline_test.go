@@ -56,7 +56,7 @@ func TestDetect(t *testing.T) {
 		{"a.d.ts", "", "typescript"},
 		{"bin/tool", "#!/usr/bin/python3.12 -u\n", "python"},
 		{"bin/tool", "#!/usr/bin/env -S A=1 node --flag\n", "javascript"},
-		{"Makefile", "all:\n", ""},
+		{"Makefile", "all:\n", "make"},
 		{"notes.txt", "#!/usr/bin/python\n", ""},
 	} {
 		got := ""
