@@ -104,12 +104,11 @@ func holds(text, trace string) bool {
 	return strings.Trim(trace, `0123456789"'\`) != "" || regexp.MustCompile(`[^\da-f.]`+regexp.QuoteMeta(trace)+`[^\da-f]`).MatchString(text)
 }
 
-// leakingForms scans every form with every kind of value, and returns how many
-// forms let any value reach the model or the report.
-func leakingForms(t *testing.T, forms []secretForm) int {
+// plant writes every form with every kind of value.
+func plant(forms []secretForm) (files map[string]string, planted []plantedSecret) {
 	r := rand.New(rand.NewPCG(1, uint64(len(forms))))
-	files, used := map[string]string{}, map[string]bool{}
-	var planted []plantedSecret
+	files = map[string]string{}
+	used := map[string]bool{}
 	for n, form := range forms {
 		for i, kind := range slices.Sorted(maps.Keys(secretValues(r, form.telling))) {
 			value := secretValues(r, true)[kind]
@@ -121,7 +120,7 @@ func leakingForms(t *testing.T, forms []secretForm) int {
 			text := strings.NewReplacer("§", value, "①", value[:half], "②", value[half:]).Replace(form.text)
 			// A file this long gets an outline, and not its source, by default.
 			comment := "//"
-			if slices.Contains([]string{"py", "rb", "sh"}, form.extension) {
+			if slices.Contains(strings.Fields("py rb sh yml yaml toml dockerfile mk"), form.extension) {
 				comment = "#"
 			}
 			text += "\n\n" + strings.Repeat(comment+" Nothing more is said in this line of the file.\n", 12)
@@ -129,7 +128,16 @@ func leakingForms(t *testing.T, forms []secretForm) int {
 			planted = append(planted, plantedSecret{n, kind, value, tracesOf(kind, value, form.text)})
 		}
 	}
+	return files, planted
+}
 
+func (p plantedSecret) isIn(words string) bool {
+	return slices.ContainsFunc(p.traces, func(trace string) bool { return holds(words, trace) })
+}
+
+// leakingForms returns how many forms let any value reach the model or the report.
+func leakingForms(t *testing.T, forms []secretForm) int {
+	files, planted := plant(forms)
 	var sent, reported strings.Builder
 	u := newUser(t, files)
 	for _, strategy := range []string{"adaptive", "full"} {
@@ -156,8 +164,8 @@ func leakingForms(t *testing.T, forms []secretForm) int {
 	sentWords, reportedWords := distinctWords(sent.String()), distinctWords(reported.String())
 	leaking, values := map[int]bool{}, 0
 	for _, p := range planted {
-		toModel := slices.ContainsFunc(p.traces, func(trace string) bool { return holds(sentWords, trace) })
-		toReport := slices.ContainsFunc(p.traces, func(trace string) bool { return holds(reportedWords, trace) })
+		toModel := p.isIn(sentWords)
+		toReport := p.isIn(reportedWords)
 		if toModel || toReport {
 			leaking[p.form] = true
 			values++
@@ -177,6 +185,68 @@ func TestSecretsReachNeitherAModelNorAReport(t *testing.T) {
 			}
 		})
 	}
+}
+
+// A telling form must be masked in the database too. Any other is masked only on its way out.
+func TestSecretsInSettingsAndDocumentsDoNotLeak(t *testing.T) {
+	for _, name := range []string{"secret_forms_settings_first.txt", "secret_forms_settings_second.txt"} {
+		t.Run(name, func(t *testing.T) {
+			forms := readSecretForms(t, name)
+			files, planted := plant(forms)
+			u := newUser(t, files)
+			server := fakellm.New(t, fakellm.Analyst)
+			u.ok(scanWith(server.URL, "--send-documents", "--strategy", "full")...)
+			var requests strings.Builder
+			for _, call := range server.Calls() {
+				requests.WriteString(call.User)
+			}
+			places := map[string]string{
+				"database": u.ok("kwic", "--regex", `\S+`, "--width", "400"),
+				"report":   u.reportText(),
+				"requests": requests.String(),
+			}
+
+			// The values that may be stored show that the search works. They are then set
+			// aside, since one may contain another value by chance.
+			for _, p := range planted {
+				if forms[p.form].telling {
+					continue
+				}
+				if p.kind == "hex" && !p.isIn(places["database"]) {
+					t.Errorf("the search of the database misses %q, and so proves nothing", p.value)
+				}
+				places["database"] = strings.ReplaceAll(places["database"], p.value, "")
+			}
+
+			leaking := map[int]bool{}
+			leaked := map[string]bool{}
+			for place, text := range places {
+				wantText(t, text, "REDACTED")
+				words := distinctWords(text)
+				for _, p := range planted {
+					if (forms[p.form].telling || place != "database") && p.isIn(words) {
+						leaking[p.form] = true
+						leaked[p.value] = true
+						t.Errorf("%s %q is in the %s, from %q", p.kind, p.value, place, forms[p.form].text)
+					}
+				}
+			}
+			t.Logf("%d of %d forms leak, and %d of %d values", len(leaking), len(forms), len(leaked), len(planted))
+		})
+	}
+}
+
+func TestFilesOfCredentialsAreNotStored(t *testing.T) {
+	u := newUser(t, map[string]string{
+		".env.production":    "DOOR=swordfish\n",
+		"config/secrets.yml": "door: swordfish\n",
+		"deploy/robot.json":  `{"type": "service_account", "private_key": "x", "client_id": "swordfish"}`,
+		"secrets.py":         "door = 'open'\n",
+	})
+	u.ok("scan")
+	found := u.ok("kwic", "--regex", "swordfish|open")
+	wantText(t, found, "secrets.py")
+	wantWithout(t, "the database", found, ".env.production", "secrets.yml", "robot.json")
 }
 
 func TestHarmlessLinesStayInStoredSource(t *testing.T) {

@@ -13,7 +13,7 @@ func (s *scanner) isFamiliar(r span) bool {
 	switch {
 	case isHex && s.at(r.start-1) == '#' && !alnum.has(s.at(r.start-2)):
 		return len(text) <= len("rrggbbaa") // a colour, or the number of an issue
-	case isHex && hasSuffix(before, "commit ", "/commit/", "/commits/", "/blob/", "/tree/", "/issues/", "/pull/", "sha256:"):
+	case isHex && hasSuffix(before, "commit ", "/commit/", "/commits/", "/blob/", "/tree/", "/issues/", "/pull/", "comment-", "rev: ", "sha256:"):
 		return true
 	case isHex && s.at(r.start-1) == '@':
 		return len(text) == 40 // the commit that an action is pinned to
@@ -28,7 +28,9 @@ func (s *scanner) isFamiliar(r span) bool {
 	case letter.all(text):
 		return len(text) <= 9 || len(text) <= 14 && isPronounceable(text) // a product, or a foreign word
 	}
-	return s.isKey(r)
+	stem := text[:digit.back(text, len(text), 2)]
+	isAcronym := upper.all(stem) && len(stem) <= 6 // PCRE2
+	return isAcronym || strings.HasPrefix(text, "lib") && lower.all(stem) || s.isKey(r)
 }
 
 // isKey reports whether a run is in the name of an entry that leads its line.
@@ -37,7 +39,7 @@ func (s *scanner) isKey(r span) bool {
 	return s.at(end) == ':' && s.atAny(end+1, " \r\n") && s.leadsLine(base64URL.back(s.text, r.start, maxName))
 }
 
-// isFamiliarPair knows checkout@v4, page#anchor and gray-500.
+// isFamiliarPair knows checkout@v4, page#anchor, gray-500 and debian-13.
 func (s *scanner) isFamiliarPair(left, right span) bool {
 	rest := s.slice(right)
 	switch s.text[left.end:right.start] {
@@ -45,9 +47,9 @@ func (s *scanner) isFamiliarPair(left, right span) bool {
 		isVersion := rest[0] == 'v' && digit.all(rest[1:])
 		return isVersion || oneOf(rest, "main", "master", "stable", "nightly", "next") || len(rest) == 40
 	case "#":
-		return s.atAny(base64URL.back(s.text, left.start, maxName)-1, "/.")
+		return s.atAny(base64URL.back(s.text, left.start, maxName)-1, "/.") || hasPrefix(rest, "issuecomment")
 	case "-":
-		return lower.all(s.slice(left)) && len(rest) <= 3 && hasSuffix(rest, "00", "50")
+		return lower.all(s.slice(left)) && (len(rest) == 3 && hasSuffix(rest, "00", "50") || len(rest) <= 2 && s.style.isText())
 	}
 	return false
 }

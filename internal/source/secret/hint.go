@@ -20,7 +20,7 @@ var (
 	// cipherWords are in the calls that may take a key as any argument.
 	cipherWords = strings.Fields("fernet hmac bcrypt hashpw checkpw pbkdf scrypt cipher secretkey passw credential")
 	// stateWords follow "password" in messages and declarations.
-	stateWords = setOf("empty missing invalid incorrect wrong set correct valid weak expired unknown needed bytes utf-8 utf8 ascii hex")
+	stateWords = setOf("empty missing invalid incorrect wrong set correct valid weak expired unknown needed bytes utf-8 utf8 ascii hex the its")
 )
 
 type hint struct {

@@ -93,7 +93,6 @@ func (s *scanner) findInSource(name string) {
 		s.findInSettings()
 	case Settings:
 		s.findInChunks(0, len(s.text), inSetting)
-		s.findInConcatenations()
 		s.findInSettings()
 	case PlainSource:
 		// Any part of it may be a literal that runs over several lines.

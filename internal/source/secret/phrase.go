@@ -50,6 +50,9 @@ var phrases = []*phrase{
 		pattern: regexp.MustCompile(`["'](?:\w+:)?([A-Za-z][a-z]{5,})(?:\\[rn])?["'](?:$|[^:=\]]|= *=|\]\s*(?:$|[),;]))`),
 		loose:   true,
 	},
+	phraseOf("convertto", `(?i)ConvertTo-SecureString +(?:-String +)?§`),
+	phraseOf("pass", `(?i:password) *= *N'([^'\n]+)'`),
+	phraseOf("header", `(?i)(?:_header|header set) +[\w-]*(?:api-key|token|secret) +§`),
 	phraseOf("pass", `(?:requirepass|login \S+ password) +§`),
 }
 

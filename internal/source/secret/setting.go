@@ -37,6 +37,10 @@ func (s *scanner) readSetting(name span) (e setting, ok bool) {
 	i := s.skipBlanks(end)
 	operator := settingOperator(s.clip(i, i+2))
 	e.leads = s.leadsLine(name.start)
+	if operator == "" && s.atAny(i, ",\r\n") && s.hasAt(max(0, name.start-2), "--") {
+		e.value = s.readNextItem(i)
+		return e, e.hasValue()
+	}
 	if operator == "" && (i == end || !e.leads) {
 		return e, false
 	}
@@ -45,6 +49,10 @@ func (s *scanner) readSetting(name span) (e setting, ok bool) {
 		i += len("**")
 	}
 	i = s.skipBlanks(i)
+	if s.at(i) == '{' && s.atAny(i+1, " \"\r\n") {
+		// The value is an object, or the body of a block such as: variable "password" {
+		return setting{name: e.name, at: e.at, value: span{i, i}}, true
+	}
 	if e.leads {
 		i += len(yamlPrefix.FindString(s.clip(i, i+maxName)))
 	}
@@ -73,9 +81,6 @@ func (s *scanner) readSetting(name span) (e setting, ok bool) {
 		return e, operator != ":" || !s.hasAt(e.value.end, "\n\t") || s.at(name.start-1) != '\n'
 	}
 	value := s.slice(e.value)
-	if value == "{" { // variable "password" {
-		return setting{name: e.name, at: e.at, value: span{i, i}}, true
-	}
 	// With no operator, only a name and one word are a setting, as in: requirepass x.
 	isSentence := s.style == Prose && !upper.all(e.name[len(e.name)-1:]) && !directives.has(e.name)
 	return e, value != "" && !blank.occurs(value) && !hasSuffix(value, ".", ":") && !isSentence
@@ -148,6 +153,19 @@ func (s *scanner) readRestOfLine(start int) span {
 		end++
 	}
 	return span{start, start + len(strings.TrimRight(s.text[start:end], " \t,;\\"))}
+}
+
+// readNextItem reads the argument that a YAML list gives to a flag, on the line after i.
+func (s *scanner) readNextItem(i int) span {
+	item := s.skipSpace(i)
+	if !s.hasAt(item, "- ") {
+		return span{}
+	}
+	value := s.unquote(s.readRestOfLine(item + len("- ")))
+	if s.at(value.start) == '-' {
+		return span{} // another flag
+	}
+	return value
 }
 
 // readElement reads the text of the XML element whose opening tag goes on at i.

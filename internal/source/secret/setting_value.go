@@ -25,7 +25,7 @@ var (
 	// a reference, an alias or a parameter.
 	expressionSyntax = regexp.MustCompile(`^(?:(?:new |await )?[A-Za-z_][A-Za-z_.:]*(?:64\w*)?[(\[<]|![A-Za-z]+ |[{(]|<%` +
 		`|(?:var|local|data|module|each|self|this|new|NEW|OLD|process|os|config|settings|env|request|params)\.[A-Za-z_]` +
-		`|[*:@][a-z][A-Za-z_-]*$|[A-Za-z]+ ?[|=] )`)
+		`|[*:@][a-z][A-Za-z_.-]*$|[A-Za-z]+ ?[|=] )`)
 )
 
 // gradeOfSetting is gradeOf for the name of a setting.

@@ -17,6 +17,7 @@ var settingForms = []string{
 	"<key>Password</key>\n<string>§</string>", `"Db": "Server=db;User Id=sa;Password=§;Encrypt=true"`,
 	"variable \"db_password\" {\n  type = string\n  default = \"§\"\n}", "password = <<EOT\n§\nEOT\nuser = ann",
 	"INSERT INTO users (name, password) VALUES ('ann', '§'), (f(1, 2), '§');", "CREATE USER ann IDENTIFIED BY '§';",
+	"- --password\n- §\n- --token\n- --quiet", `{"adminPassword": {"value": "§"}}`, "# A\n| User | Password |\n|:--|--:|\n| ann | `§` |",
 	"mysql -u root -p§ shop", "PGPASSWORD=§ psql -h db", "**Password:** §", "Set `password: §` there.",
 }
 
