@@ -50,7 +50,7 @@ var plainExtensions = map[string]string{
 var plainMasking = map[string]secret.Style{
 	"INI": secret.Settings, "properties": secret.Settings, "XML": secret.Settings, "CSV": secret.Settings, "text": secret.Settings,
 	"Jinja": secret.Settings, "Mustache": secret.Settings, "patch": secret.Settings, "Just": secret.Settings,
-	"AsciiDoc": secret.Prose, "Org": secret.Prose, "TeX": secret.Prose,
+	"AsciiDoc": secret.Prose, "Org": secret.Prose, "TeX": secret.Prose, "gettext": secret.Prose,
 }
 
 var plainByExtension = func() map[string]*Language {

@@ -14,6 +14,7 @@ import (
 // A Style says where the files of a language can hold secrets.
 type Style int
 
+// The styles.
 const (
 	Code        Style = iota // in literals and comments
 	CodeWithJSX              // also in the text of elements

@@ -104,7 +104,7 @@ func settingOperator(text string) string {
 // leadsLine reports whether only indentation, bullets, quotes, comment markers and a
 // word such as "export" stand before i.
 func (s *scanner) leadsLine(i int) bool {
-	for limit := i - maxName; i > limit && s.atAny(i-1, " \t-*#;/\"'`"); {
+	for limit := i - maxName; i > limit && s.atAny(i-1, " \t+-*#;/\"'`"); {
 		i--
 	}
 	before := s.wordBefore(i)

@@ -150,7 +150,8 @@ func (s *scanner) findInList(name string, g grade, e setting) {
 		items = s.itemsBelow(e)
 	}
 	for _, item := range items {
-		if item = s.unquote(item); item.start < item.end && isSecretSetting(name, g, s.slice(item)) {
+		item = s.unquote(item)
+		if item.start < item.end && isSecretSetting(name, g, s.slice(item)) {
 			s.add(item.start, item.end)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 var settingForms = []string{
 	"password: §", "db:\n  pass: § # for now\n", "token: §\r\n", "a.b.password=§", "password = §", "api_key: &key §",
 	"password: |\n  §\n  §\nuser: ann", "password: >-\n  §\n", "password:\n  §\nuser: ann", "api_keys:\n- §\n- '§'\nhosts:\n- alpha",
-	`api_keys = ["§", "§"]`, "db: {user: ann, password: §}", `- "DB_PASSWORD=§"`, "# password: §",
+	`api_keys = ["§", "§"]`, "db: {user: ann, password: §}", `- "DB_PASSWORD=§"`, "# password: §", "+  token: §",
 	"- name: DB_PASSWORD\n  value: §\n- name: HOST\n  value: localhost", "- value: §\n  name: DB_PASSWORD",
 	"data:\n  url: §\n  file: |\n    §\nkind: Secret\n---\nkind: ConfigMap\ndata:\n  mode: quick\n",
 	"ENV DB_PASSWORD §", "ENV HOST=db DB_PASSWORD=§ PORT=1", "ARG TOKEN=§", "PASSWORD ?= §", "requirepass §",
