@@ -31,6 +31,7 @@ func prepareFlow(e *editor) {
 			e.hide(i+1, closers[i]-1) // Those of a function's type need no names.
 			i = closers[i]
 		case word == "opaque" && e.is(i+1, "type"), word == "declare" && e.is(i+1, "export"),
+			word == "?" && e.is(before, ":", "<", ",", "|", "=>"),
 			word == "..." && e.is(e.nextCode(i), "}", "|"):
 			e.hide(i, i)
 		case (word == "+" || word == "-") && e.gap(i+1) == "" && (e.beginsLine(i) || e.is(before, "{", "|", ",", ";", "<", "static")):

@@ -27,6 +27,10 @@ func prepareJS(e *editor) {
 			if e.word(i-1) == "export" && e.word(i+1) == "*" {
 				e.hide(i, i)
 			}
+		case "default": // A signature with no body must have a name, so this word becomes it.
+			if strings.HasPrefix(e.text[start:], "default function") && e.is(i+2, "(", "<") {
+				e.put(start, "function default")
+			}
 		case "assert", "with": // the attributes of an import
 			if e.is(i-2, "from", "import") && e.word(i+1) == "{" && e.word(i+5) == "}" {
 				e.hide(i, i+5)

@@ -52,6 +52,7 @@ func TestDefaultExports(t *testing.T) {
 		{"a.ts", "export default withAuth(withLog(async function list(req) {}), { role: 1 })", "list()"},
 		{"a.js", "module.exports = async (req, res) => res.end()", "module.exports()"},
 		{"a.js", "export default defineConfig({ base: '/' })", "default"},
+		{"a.d.ts", "declare module 'a' {\n  export default function (b: B): C\n}", "a, >default()"},
 		{"a.js", "export default connect(pick)(Bag)", ""},
 		{"a.js", "module.exports = { a, b: c, d: require('d') }", ""},
 	})

@@ -63,7 +63,7 @@ func rubySetsVisibility(method string) bool {
 }
 
 // rubyBlock records a statement that may have a block. The block has members if
-// it holds definitions, or is a large one made of others, as a namespace of tasks is.
+// it holds definitions or tests, or is a large one made of others, as a namespace of tasks is.
 func rubyBlock(w *walker, n, block node) {
 	body := block.field("body")
 	if !body.exists() || n.lines() == 1 && !body.child("method", "singleton_method").exists() {
@@ -80,7 +80,8 @@ func rubyBlock(w *walker, n, block node) {
 		}
 	}
 	isLarge := body.lines() >= longLines || body.lines() >= factoryLines && 2*covered >= len(body.text())
-	if !hasDefinition(members) && (blocks == 0 || !isLarge) {
+	hasTests := slices.ContainsFunc(members, func(m *rawDecl) bool { return m.Syntax == TestSyntax || m.Syntax == SuiteSyntax })
+	if !hasDefinition(members) && !hasTests && (blocks == 0 || !isLarge) {
 		w.discard(members)
 	}
 }

@@ -15,7 +15,7 @@ func isDefaultExport(m *member) bool {
 // wrapperOf returns the call that makes a default export, such as defineConfig, or "".
 func wrapperOf(m *member) string {
 	value := m.Signature
-	for _, prefix := range [...]string{"export default ", "module.exports = ", "new "} {
+	for _, prefix := range [...]string{"export default ", "module.exports = ", "await ", "new "} {
 		value = strings.TrimPrefix(value, prefix)
 	}
 	end := strings.IndexAny(value, "(< {[")
@@ -45,7 +45,8 @@ func (s *source) describeExport(m *member) string {
 	what := either(m.Kind == record.Function, "a function", "a value")
 	switch made := s.split(wrapper); {
 	case len(made) > 1 && listed("Define Create Make", made[0].text):
-		what = "the " + uncapitalise(made[1:].String())
+		what = uncapitalise(made[1:].String())
+		what = either(hasPrefix(what, "a", "e", "i", "o"), "an ", "a ") + what
 	case m.Kind == record.Function && strings.HasSuffix(wrapper, "Handler"):
 		what = "a handler"
 	case m.Kind != record.Function && wrapper != "":

@@ -4,16 +4,17 @@ import "testing"
 
 func TestFrameworkIntents(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
-		{"handler.ts", "import { a } from 'a'\nexport default defineEventHandler((event) => issueToken(event))\n", "Exports the event handler that calls issueToken."},
+		{"handler.ts", "import { a } from 'a'\nexport default defineEventHandler((event) => issueToken(event))\n", "Exports an event handler that calls issueToken."},
 		{"handler.js", "module.exports = async (req, res) => {\n  await sendInvoice(req)\n}\n", "Exports a function that calls sendInvoice."},
 		{"config.js", "import a from 'a'\nexport default { base: '/', a }\n", "Exports an object."},
-		{"card.js", "export default defineComponent({\n  methods: {\n    flipCard() {},\n  },\n})\n", "Exports the component, which flips the card."},
+		{"card.js", "export default defineComponent({\n  methods: {\n    flipCard() {},\n  },\n})\n", "Exports a component, which flips the card."},
 		{"routes.js", "const r = Router()\nr.get('/bags', list)\nr.put('/bags/:id', save)\nmodule.exports = r\n", "Defines the routes GET /bags and PUT /bags/:id."},
 		{"routes.rb", "App.routes.draw do\n  resources :bags\n  get 'up', to: 'a#b'\nend\n", "Defines the routes /bags and GET /up."},
 		{"bag_spec.rb", "RSpec.describe Shop::Bag, type: :model do\n  it { is_expected.to be_empty }\nend\n", "Tests Shop::Bag."},
 		{"bag_spec.rb", "describe('a bag') do\n  it 'opens' do\n  end\nend\n", "Tests a bag."},
 		{"bag_test.rb", "class BagTest < ActiveSupport::TestCase\n  test 'opens' do\n  end\nend\n", "Tests Bag."},
 		{"bag_test.rb", "class BagTest < Base\n  should belong_to :owner\nend\n", "Tests Bag."},
+		{"bag_test.rb", "class BagTest < Base\n  SIZES.each do |size|\n    test size do\n    end\n  end\nend\n", "Tests Bag."},
 		{"bag.bats", "load helper\n@test \"packs ${n} $(date) bags\" {\n  run pack -a\n}\n@test 'fails' { run pack; }\n", "Tests pack, with “packs ${n} $(date) bags” and 1 more."},
 		{"bag_test.exs", "defmodule Shop.BagTest do\n  test \"opens\" do\n  end\nend\n", "Tests Bag."},
 		{"BagSpec.groovy", "class BagSpec extends Specification {\n  def \"opens\"() {\n  }\n}\n", "Tests Bag."},

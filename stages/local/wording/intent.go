@@ -210,6 +210,9 @@ func (s *source) composedIntent() string {
 		return "Supports tests with " + listNames(named, unseen) + "."
 	}
 	if lead := all[0]; lead.weight > 0.5*totalWeight(all) && lead.Kind == record.Function && isAnonymous(lead) {
+		if isDefaultExport(lead) {
+			return s.describeExport(lead)
+		}
 		if calls := s.callsOf(all[:1]); len(calls) > 0 {
 			return "Exports a function that calls " + series(calls) + "."
 		}

@@ -15,10 +15,12 @@ func routePath(m *member) string {
 	return m.Name[max(0, strings.IndexByte(m.Name, '/')):]
 }
 
+func isParameter(segment string) bool { return strings.ContainsAny(segment, ":*{[(^ ") }
+
 // routeSegments returns the parts of a path that are not parameters.
 func routeSegments(m *member) []string {
 	return slices.DeleteFunc(strings.Split(routePath(m), "/"), func(segment string) bool {
-		return segment == "" || strings.ContainsAny(segment, ":*{[(^ ")
+		return segment == "" || isParameter(segment)
 	})
 }
 
@@ -67,7 +69,8 @@ func (s *source) routeTopics(routes []*member, yield func(topic) bool) bool {
 	areas := routeAreas(routes)
 	var nouns []string
 	for _, area := range take(areas, 4) {
-		if object := s.nounName(area[strings.LastIndexByte(area, '/')+1:]).object; len(object) > 0 {
+		last := area[strings.LastIndexByte(area, '/')+1:]
+		if object := s.nounName(last).object; len(object) > 0 && !isParameter(last) {
 			nouns = append(nouns, singular(object.tail(2).String()))
 		}
 	}
@@ -92,7 +95,7 @@ func routeAreas(routes []*member) []string {
 		for segment := range strings.SplitSeq(strings.Trim(routePath(m), "/"), "/") {
 			area += "/" + segment
 			isVersion := strings.TrimRight(segment, "0123456789.") == "v"
-			if segment != "api" && !isVersion && !hasPrefix(segment, ":", "(", "{") {
+			if segment != "api" && !isVersion && !isParameter(segment) {
 				break
 			}
 		}

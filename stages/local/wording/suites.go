@@ -62,7 +62,7 @@ func (s *source) testKind(m *member, framework bool) testKind {
 		}
 	case record.Type:
 		if strings.Contains(m.Name, "Test") || strings.Contains(m.Signature, "TestCase") || hasSuffix(m.Signature, "Test", "::Spec") || hasSuffix(m.Name, "Spec", "Suite") {
-			if slices.ContainsFunc(m.parts, func(part *member) bool { return s.testKind(part, true).isCase() }) {
+			if s.holdsCases(m) {
 				return testCase
 			}
 		}
@@ -71,6 +71,13 @@ func (s *source) testKind(m *member, framework bool) testKind {
 	default:
 	}
 	return notTest
+}
+
+// holdsCases reports whether m has tests among its parts, or in a loop among them.
+func (s *source) holdsCases(m *member) bool {
+	return slices.ContainsFunc(m.parts, func(part *member) bool {
+		return s.testKind(part, true).isCase() || part.Kind == record.Statement && s.holdsCases(part)
+	})
 }
 
 func (s *source) testFunctionKind(m *member, framework bool) testKind {
@@ -301,9 +308,14 @@ func (s *source) testDescription(g *group, cases []*member) string {
 		total -= len(cases) - len(inner)
 		cases = inner
 	}
+	// Nor does the name of the class around them.
+	if titled := filter(cases, func(m *member) bool { return m.Kind != record.Type }); slices.ContainsFunc(titled, isMarkedTest) {
+		total -= len(cases) - len(titled)
+		cases = titled
+	}
 	var names []string
 	for _, m := range take(cases, 4) {
-		names = append(names, cmp.Or(testTitle(m), testSubject(m), m.Name))
+		names = append(names, cmp.Or(testTitle(m), testSubject(m), m.Name, m.Signature))
 	}
 	withRepeats := len(names)
 	names = distinct(names)
