@@ -3,11 +3,7 @@ package outline
 // Frameworks take their declarations as the arguments of calls: the actions of a
 // store, the methods of a component, a table of routes. This file finds them.
 
-import (
-	"slices"
-
-	"irisd/internal/record"
-)
+import "slices"
 
 // jsParts records what is declared inside a value as members of d, and reports
 // whether there was anything. The signature of d then ends before its members.
@@ -102,10 +98,10 @@ func jsHandlerIn(call node) node {
 	return none
 }
 
-// jsConfiguring records a statement such as Vue.component("a", {…}) with the
+// jsConfiguring records a top-level statement such as Vue.component("a", {…}) with the
 // functions that it is given in objects. It reports whether there were any.
 func jsConfiguring(w *walker, n, call node) bool {
-	if w.inside(record.Function, record.Statement) || hasPrefix(call.text(), "vi.", "jest.") {
+	if w.parent() != nil || hasPrefix(call.text(), "vi.", "jest.") {
 		return false
 	}
 	d := w.addStatement(n)

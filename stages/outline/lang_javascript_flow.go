@@ -3,7 +3,11 @@ package outline
 // Flow's types are mostly TypeScript's. A JavaScript file that does not parse is
 // therefore read again as TSX, with what only Flow has hidden.
 
-import "irisd/internal/text/lex"
+import (
+	"strings"
+
+	"irisd/internal/text/lex"
+)
 
 // extractFlow returns nil unless the file parses as Flow.
 func extractFlow(f *File) *rawFile {
@@ -31,6 +35,7 @@ func prepareFlow(e *editor) {
 			e.hide(i+1, closers[i]-1) // Those of a function's type need no names.
 			i = closers[i]
 		case word == "opaque" && e.is(i+1, "type"), word == "declare" && e.is(i+1, "export"),
+			word == "interface" && e.is(i+1, "{"),
 			word == "?" && e.is(before, ":", "<", ",", "|", "=>"),
 			word == "..." && e.is(e.nextCode(i), "}", "|"):
 			e.hide(i, i)
@@ -41,8 +46,11 @@ func prepareFlow(e *editor) {
 			if e.is(before, ":") {
 				e.hide(before, before)
 			}
-		case word == "<" && e.is(i+1, ">") && e.gap(i) == "" && e.isKind(before, lex.Identifier):
-			e.hide(i, i+1)
+		case strings.HasPrefix(e.text[e.start(i):], "<>") && e.gap(i) == "" && e.isKind(before, lex.Identifier):
+			e.blank(e.start(i), e.start(i)+len("<>"))
+		case word == "{" && closers[i] > 0 && e.is(before, ":") && e.is(before-1, ")"):
+			e.hide(i+1, closers[i]-1) // The type of a result may spread others.
+			i = closers[i]
 		case e.isKind(i, lex.Identifier) && e.is(i+1, "=>") && e.gap(i+1) == " " && e.is(before, ":") && !e.is(before-1, ")"):
 			e.hide(i, i) // a function's type with one parameter, as in "string => void"
 			e.write(i, "()")

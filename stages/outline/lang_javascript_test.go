@@ -76,6 +76,8 @@ func TestFlowTypes(t *testing.T) {
 		{"a.js", "import typeof B from 'b'\nexport function f(a: ?string, b: (number, Array<B>) => void): Array<?B> {}", "f()"},
 		{"a.js", "export opaque type Id: string = string\ntype P<+T> = {\n  +a: T,\n  ...Q,\n  ...\n}\nconst f = (p: P<>): Id => p.a", "Id, P, f()"},
 		{"a.js", "class A<T: {}> extends B<T> {\n  +a: string => void;\n  static b: ?T;\n  c(d: {| e: 1 |}): boolean %checks {}\n}", "A, >a, >b, >c()"},
+		{"a.js", "const keys = {\n  read(key: ?string): string {},\n}", "keys, >read()"},
+		{"a.js", "function f(): Array<B<>> {}\nfunction g(): { ...B, a: 1 } {}", "f(), g()"},
 		{"a.js", "declare export function f(string): void;\nmodule.exports = (f: any);", "f()"},
 	})
 }

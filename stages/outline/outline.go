@@ -73,8 +73,10 @@ func (f *File) bestReading() (*rawFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	if found.Broken && f.language.retry != nil {
-		found = cmp.Or(f.language.retry(f), found)
+	if f.language.retry != nil && (found.Broken || found.Repaired) {
+		if other := f.language.retry(f); other != nil && (found.Broken || other.definitions() > found.definitions()) {
+			found = other
+		}
 	}
 	if found.Broken {
 		found = cmp.Or(f.extractWithoutStrayBackslashes(found), found)

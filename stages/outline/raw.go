@@ -16,6 +16,8 @@ type rawFile struct {
 	Broken  bool
 	ErrorAt int
 	errors  []syntaxError // These stay in the child process.
+	// Repaired says that there were errors, but only in bodies and values.
+	Repaired bool
 	// Pieces, if set, are the offsets at which the lexer must start afresh,
 	// because a string that is never closed misleads it.
 	Pieces []int

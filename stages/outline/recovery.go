@@ -35,6 +35,7 @@ func parseLeniently(l *Language, text string, strict bool) *rawFile {
 		text, best = repairBodies(l, text, best)
 	}
 	if !best.Broken && best.functionsHold(conflicts) {
+		best.Repaired = true
 		return best
 	}
 	if best.Broken && len(conflicts) > 0 {

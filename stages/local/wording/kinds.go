@@ -27,6 +27,8 @@ func (s *source) declNoun(m *member) string {
 	switch {
 	case s.isComponent(m):
 		return "Component"
+	case isRoute(m):
+		return "Route"
 	case m.Kind == record.Function:
 		return either(m.Owner != "" && (m.parent == nil || m.parent.Kind == record.Type), "Method", "Function")
 	case m.Kind == record.Constant:
