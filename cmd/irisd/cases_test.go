@@ -52,7 +52,6 @@ func TestCases(t *testing.T) {
 		Also  string
 	}
 	succeed(t, json.Unmarshal(bytesOf(t, filepath.Join(dir, "expected.json")), &expected))
-	pending := strings.Fields(string(bytesOf(t, filepath.Join(dir, "pending"))))
 	files := map[string]string{}
 	for name := range expected {
 		files[name] = string(bytesOf(t, filepath.Join(dir, name)))
@@ -61,9 +60,6 @@ func TestCases(t *testing.T) {
 
 	for name, want := range expected {
 		t.Run(name, func(t *testing.T) {
-			if slices.Contains(pending, name) {
-				t.Skip("pending")
-			}
 			c := scanned[name]
 			if c == nil {
 				t.Fatal("the export lacks the file")
