@@ -66,6 +66,9 @@ const (
 	changelogShare = 0.15 // It has the words of every change that was ever made.
 	// partialShare applies on top of these to a file that is not code, and lacks a word of the query.
 	partialShare = 0.5
+	// weakShare applies last, to a file other than outlined code that has less than
+	// weakBelow of the best score.
+	weakShare, weakBelow = 0.5, 0.55
 )
 
 // priorOf returns the share of its score that a file keeps.
@@ -95,4 +98,22 @@ func (q *query) shareOf(file fileStats) float64 {
 		return settingsShare
 	}
 	return textShare
+}
+
+// demoteWeakText lets code pass the other files that are far from the best hit. None
+// falls out of those that were read, so a longer list still begins with a shorter one.
+func demoteWeakText(hits []Hit, candidates []candidate) {
+	floor := 0.0
+	if len(candidates) >= rerankDepth {
+		floor = candidates[rerankDepth-1].score
+	}
+	best := 0.0
+	for _, hit := range hits {
+		best = max(best, hit.Score)
+	}
+	for i := range min(len(hits), rerankDepth) {
+		if candidates[i].population != codeFiles && hits[i].Score < weakBelow*best {
+			hits[i].Score = rounded(max(floor, weakShare*hits[i].Score))
+		}
+	}
 }

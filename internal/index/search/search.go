@@ -88,6 +88,7 @@ func (x *Index) Search(text, below string, limit int) ([]Hit, error) {
 			Stale:  c.entry.Failed != "", StaleReason: c.entry.Failed,
 		}
 	}
+	demoteWeakText(hits, candidates)
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	return hits[:max(0, min(limit, len(hits)))], nil
 }
