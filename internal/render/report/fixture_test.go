@@ -77,7 +77,7 @@ func newShop(t testing.TB) *shop {
 	s.model = llm.Config{Model: "openai:fake", BaseURL: server.URL, APIKey: fakellm.Key}
 	s.write("cart/total.go", strings.Replace(cart, "-c.Total()", "0", 1))
 	s.write("cart/old.py", "def forgotten():\n    return 1\n")
-	s.write("notes "+markup+".txt", "Not code.\n")
+	s.write("notes "+markup+".txt", "\x00\x01\x02 Binary, and so skipped.\x00\x00\x00")
 	s.scan()
 
 	s.write("cart/total.go", cart)
