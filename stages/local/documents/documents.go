@@ -39,8 +39,9 @@ func describePlain(f *outline.File) record.Answer {
 	for i := range units {
 		units[i] = i + 1
 	}
+	// The intent has no count of lines, or every edit would change it.
 	return record.Answer{
-		Intent: strings.TrimSpace(commentSentence(f.OpeningComment()) + " " + size(f) + ", not outlined."),
+		Intent: strings.TrimSpace(commentSentence(f.OpeningComment()) + " Holds " + f.Traits().Title + ", not outlined."),
 		Groups: []record.Group{{Label: "Contents", Description: size(f) + ".", Units: units}},
 	}
 }

@@ -55,8 +55,8 @@ func TestIntents(t *testing.T) {
 		{"a.tf", "resource \"bucket\" \"logs\" {}\nvariable \"region\" {}\n", "Resource bucket.logs; variable region."},
 		{"Dockerfile", "FROM golang:1.22 AS build\nFROM build\n", "Image built from golang:1.22 in two stages."},
 		{"Makefile", "CC = gcc\nall: test\ntest:\n\ttrue\n", "Targets all and test."},
-		{"a.qml", "/* Copyright 2020 Someone */\n\n// A page that\n// scrolls.\n\nPage {}\n", "A page that scrolls. 6 lines of QML, not outlined."},
-		{"a.css", "/* Correct the line height */\nhtml {}\n", "2 lines of CSS, not outlined."},
+		{"a.qml", "/* Copyright 2020 Someone */\n\n// A page that\n// scrolls.\n\nPage {}\n", "A page that scrolls. Holds QML, not outlined."},
+		{"a.css", "/* Correct the line height */\nhtml {}\n", "Holds CSS, not outlined."},
 	} {
 		if got := describe(t, c.name, c.text).Intent; got != c.want {
 			t.Errorf("the intent of %q is %q, want %q", c.text, got, c.want)
