@@ -18,8 +18,9 @@ var _ = register(&Language{
 
 var (
 	markdownHeading = regexp.MustCompile(`^(?:(#{1,6})[ \t]+(.*?)(?:[ \t]+#+)?|<h([1-6])\b[^>]*>(.*)</h[1-6]>)$`)
-	// notParagraph matches the start of a list, a table, a link's definition or a directive.
-	notParagraph = regexp.MustCompile(`^(?:[-*+] |\d+[.)] |\||\[[^\]]+\]:|:::|!!!|\{[{%]|import .*['"]|export (?:const|default|function) )`)
+	// notParagraph matches the start of a list, a table, a link's definition, a directive
+	// or a note in a quotation.
+	notParagraph = regexp.MustCompile(`^(?:[-*+] |\d+[.)] |\||\[[^\]]+\]:|> *(?:#|\*\*|\[!)|:::|!!!|\{[{%]|import .*['"]|export (?:const|default|function) )`)
 )
 
 func readMarkdown(f *File) *rawFile {

@@ -126,6 +126,15 @@ func (r *sqlReader) statement(first int) rawDecl {
 			d.Kind = sqlObjects[object]
 		}
 		at++
+	case "with":
+		// The statement itself follows its common tables, which are in brackets.
+		for at < len(r.tokens) && !r.isAny(at, ";", "select", "with", "insert", "update", "delete", "merge") {
+			at = r.ends[at] + 1
+		}
+		if r.isAny(at, "insert", "update", "delete", "merge") {
+			return r.statement(at)
+		}
+		return d
 	case "copy", "replace":
 		d.Syntax = "insert"
 	case "insert", "update", "delete", "truncate", "merge":

@@ -42,6 +42,8 @@ func TestIntents(t *testing.T) {
 		{"a.md", "Ledger\n======\nLedger keeps the books\n", "Ledger keeps the books."},
 		{"a.md", "---\ntitle: Setup\ndescription: How to install it\n---\nOther words are here.\n", "Setup: How to install it."},
 		{"a.md", "# Changes\n## 1.1\nA bug was fixed.\n## 1.0\n", "Changes: Covers 1.1 and 1.0."},
+		{"a.md", "# Ecto\n\n> ### Requirement\n>\n> Read the other guide first.\n\nEcto stores the data.\n", "Ecto stores the data."},
+		{"a.sql", "WITH old AS (SELECT 1)\nINSERT INTO pets SELECT * FROM old;\n", "Rows for pets."},
 		{"a.rst", "Views\n=====\n\nA :class:`~View` reads SQLite_ and `files <a>`_.\n", "Views: A View reads SQLite and files."},
 		{"a.yml", "spring:\n  a: 1\neureka: 2\nserver: 3\n", "Settings for spring, eureka and server."},
 		{"a.yml", "# password: my secret words\n\nuser: root\n", "Settings for user."},
