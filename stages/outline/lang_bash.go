@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,12 +25,18 @@ var _ = register(&Language{
 	conventional: []string{"main", "usage", "help", "die", "log", "warn", "cleanup", "setup", "teardown", "test_?*"},
 })
 
+// batsMark matches the body of a function that a comment makes a test of Bats.
+var batsMark = regexp.MustCompile(`^\{[ \t]+#[ \t]*@test[ \t]*\r?\n`)
+
 func visitBash(w *walker, n node) {
 	switch n.kind() {
 	case "function_definition":
-		if n.field("name").text() == batsTest {
-			w.add(record.Statement, n, none, n.field("body")).Syntax = TestSyntax
-		} else {
+		switch body := n.field("body"); {
+		case n.field("name").text() == batsTest:
+			w.add(record.Statement, n, none, body).Syntax = TestSyntax
+		case batsMark.MatchString(body.text()):
+			w.addNamed(record.Function, n).Syntax = TestSyntax
+		default:
 			w.addNamed(record.Function, n)
 		}
 	case "variable_assignment", "variable_assignments", "declaration_command":

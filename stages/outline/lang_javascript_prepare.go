@@ -2,16 +2,20 @@ package outline
 
 import (
 	"strings"
+	"sync"
 
 	"irisd/internal/text/lex"
 )
 
 // prepareJS hides the JavaScript and TypeScript that the grammars lack.
 func prepareJS(e *editor) {
+	closers := sync.OnceValue(func() []int {
+		return e.closingBracketsByShape(func(i int) bool { return !e.isKind(i, lex.Operator) })
+	})
 	before := -1 // the last token that is not a comment
 	for i, t := range e.tokens {
 		start := int(t.Start)
-		if jsNeedsSemicolon(e, before, i) {
+		if jsNeedsSemicolon(e, before, i, closers) {
 			e.put(start-1, ";")
 		}
 		switch word := e.word(i); word {
@@ -56,16 +60,18 @@ func prepareJS(e *editor) {
 }
 
 // jsNeedsSemicolon reports whether token i begins a member that the grammars would
-// take for the rest of the line above: "<T>(a: T): T", or a name such as "in_stock".
-func jsNeedsSemicolon(e *editor, before, i int) bool {
+// take for the rest of the line above: "<T>(a: T): T", or a name such as "in" or "in_stock".
+func jsNeedsSemicolon(e *editor, before, i int, closers func() []int) bool {
 	word := e.word(i)
 	rest, isIn := strings.CutPrefix(word, "instanceof")
 	if !isIn {
 		rest, isIn = strings.CutPrefix(word, "in")
 	}
+	isOperator := isIn && rest == ""
 	switch {
 	case word == "<" && e.gap(i+1) != " " && (e.isKind(i+1, lex.Identifier) || e.is(i+1, "const")):
-	case isIn && rest == "" && e.is(i+1, ":", "?"):
+	case isOperator && e.is(i+1, ":", "?", "=", ";", "<"), isOperator && e.is(i+1, "!") && e.is(i+2, ":"):
+	case isOperator && e.is(i+1, "(") && e.beginsLine(i) && jsOpensParameters(e, i+1, closers()[i+1]):
 	case isIn && rest != "" && strings.IndexByte("_$0123456789", rest[0]) >= 0:
 	default:
 		return false
@@ -76,12 +82,17 @@ func jsNeedsSemicolon(e *editor, before, i int) bool {
 	}
 	switch e.tokens[before].Kind {
 	case lex.Operator:
-		return e.is(before, "]", "}") || e.is(before, ">", ">>", ">>>") && e.gap(before) != " "
+		return e.is(before, "]", "}") || isOperator && e.is(before, ")") || e.is(before, ">", ">>", ">>>") && e.gap(before) != " "
 	case lex.Keyword:
 		return e.is(before, "void", "null", "true", "false", "this")
 	default:
 		return !strings.HasSuffix(e.word(before), "${")
 	}
+}
+
+// jsOpensParameters tells the parameters of a method from an operand in brackets.
+func jsOpensParameters(e *editor, opener, closer int) bool {
+	return e.is(opener+1, ")", "...") || e.is(opener+2, ":") || closer > 0 && e.is(closer+1, ":", "{")
 }
 
 // jsModifies reports whether a name follows token i on its line, which tells a

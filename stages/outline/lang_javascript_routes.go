@@ -31,43 +31,50 @@ func jsRoutes(w *walker, whole, chain node) bool {
 	if slices.Contains(jsClients, receiver.text()) {
 		return false
 	}
-	// Inside a function, or where its result is used, api.post("/a", data) is more
-	// often a request than a route.
 	standsAlone := whole.child().span() == chain.span() && !w.inside(record.Function, record.Statement)
-	isRouter := standsAlone || calls[0].is("new_expression") || jsNamesRouter(receiver.text())
 
 	var routes []*rawDecl
-	shared := "" // the path given to route()
+	var shared []string // the paths given to route()
+	makesRouter := jsMakesRouter(calls[:1])
 	for _, call := range calls {
 		method := call.field("function").field("property")
 		arguments := call.field("arguments").children()
-		if len(arguments) == 0 {
+		if method.text() == "route" && len(arguments) == 1 {
+			shared = jsRoutePaths(w, arguments[0])
+		}
+		if len(arguments) == 0 || !slices.Contains(jsRouteMethods, method.text()) {
 			continue
 		}
-		path := jsRoutePath(arguments[0])
-		if method.text() == "route" && len(arguments) == 1 {
-			shared = path
+		paths := shared
+		if len(arguments) > 1 {
+			if own := jsRoutePaths(w, arguments[0]); len(own) > 0 {
+				paths = own
+			}
 		}
-		if path == "" {
-			path = shared
-		} else {
-			arguments = arguments[1:]
-		}
-		if path == "" || len(arguments) == 0 || !slices.Contains(jsRouteMethods, method.text()) {
+		if len(paths) == 0 {
 			continue
 		}
 		last := arguments[len(arguments)-1]
-		if !jsIsFunction(last) && (!isRouter || jsIsLiteral(last) && !last.is("array") && !jsHasMethods(last)) {
+		if jsIsLiteral(last) && !last.is("array") && !jsHasMethods(last) {
 			continue
 		}
-		handler := jsHandlerIn(call)
-		d := w.addRoute(call, handler.field("body"), strings.ToUpper(method.text()), path)
-		d.NameAt = method.span().Start
-		if len(routes) > 0 || whole == chain {
-			d.Whole.Start = d.NameAt
-			d.Head.Start = d.NameAt
+		// By its form alone, api.post("/a", b) may as well be a request as a route.
+		isRoute := jsIsFunction(last) || makesRouter || jsIsRouter(w, receiver.text()) ||
+			standsAlone && (len(shared) > 0 || method.text() == "use" || jsIsHandler(w, last))
+		if !isRoute {
+			continue
 		}
-		routes = append(routes, d)
+		body := jsHandlerIn(call).field("body")
+		beginsAtMethod := len(routes) > 0 || whole == chain
+		for _, path := range paths {
+			d := w.addRoute(call, body, jsRouteMethod(method.text()), path)
+			d.NameAt = method.span().Start
+			if beginsAtMethod {
+				d.Whole.Start = d.NameAt
+				d.Head.Start = d.NameAt
+			}
+			routes = append(routes, d)
+		}
 	}
 	if whole != chain {
 		stretch(routes, whole)
@@ -75,20 +82,57 @@ func jsRoutes(w *walker, whole, chain node) bool {
 	return len(routes) > 0
 }
 
-func jsNamesRouter(name string) bool {
-	name = strings.ToLower(name)
-	return strings.Contains(name, "route") || slices.Contains([]string{"app", "server", "fastify", "instance"}, name)
+func jsRouteMethod(name string) string {
+	if name == "del" {
+		return "DELETE"
+	}
+	return strings.ToUpper(name)
 }
 
-// jsRoutePath returns the path that n spells, the first of a list of them, or "".
-func jsRoutePath(n node) string {
+// jsRoutePaths returns the path that n spells or names, or those in a list.
+func jsRoutePaths(w *walker, n node) []string {
+	const maxPaths = 32 // Each is repeated for every method of a chain.
+	elements := []node{n}
 	if n.is("array") {
-		n = n.child()
+		elements = n.children()
 	}
+	var paths []string
+	for _, element := range elements[:min(len(elements), maxPaths)] {
+		path := jsRoutePath(element)
+		if element.is("identifier") {
+			path = jsBindingOf(w, element.text()).path
+		}
+		if path != "" {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// jsRoutePath returns the path that n spells, or "". A sum is written as a
+// template would be, so BASE + "/a" gives "${BASE}/a".
+func jsRoutePath(n node) string {
 	if n.is("regex") || n.is("string", "template_string") && hasPrefix(n.unquoted(), "/", "*", "${") {
 		return n.unquoted()
 	}
-	return ""
+	var terms []node
+	for ; n.is("binary_expression") && n.field("operator").text() == "+"; n = n.field("left") {
+		terms = append(terms, n.field("right"))
+	}
+	var path strings.Builder
+	hasSlash := false
+	for _, term := range slices.Backward(append(terms, n)) {
+		if term.is("string", "template_string") {
+			path.WriteString(term.unquoted())
+			hasSlash = hasSlash || strings.HasPrefix(term.unquoted(), "/")
+		} else if len(terms) > 0 {
+			path.WriteString("${" + singleSpaced(term.text()) + "}")
+		}
+	}
+	if !hasSlash || !hasPrefix(path.String(), "/", "${") {
+		return ""
+	}
+	return shorten(path.String(), maxName, false)
 }
 
 // jsBody records the members of function d. Routes are listed however few they are.

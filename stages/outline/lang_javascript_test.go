@@ -68,6 +68,15 @@ func TestJavaScriptRoutes(t *testing.T) {
 		{"a.js", "async function plugin(f) {\n  f.route({ method: 'GET', url: '/a', handler })\n}", "plugin(), >GET /a"},
 		{"a.js", "const r = createRouter({ routes: [{ path: '/a', component: A, children: [{ path: 'b', component: B }] }] })", "r, >routes, >>/a, >>>/a/b"},
 		{"a.js", "function save(bag) {\n  api.post('/bags', bag)\n  $.get('/bags', () => {})\n}\nconst all = api.get('/bags', query)\nawait api.put('/bags', all)", "save(), all"},
+		{"a.js", "import api from './api'\napi.get('/users', options)\napi.post('/users', user).then(show)\nnew Api().put('/a', b)", ""},
+		{"a.js", "const instance = axios.create()\ninstance.get('/users', options)", "instance"},
+		{"a.js", "const v1 = require('express').Router()\nv1.get('/a', list)", "v1, GET /a"},
+		{"a.js", "import v1 from './server.js'\nv1.get('/a', list)", "GET /a"},
+		{"a.js", "v1.get('/a', list)\nv1.put('/a', bagController.save)\nv1.post('/a', wrap(() => {}))\nfunction list() {}", "GET /a, PUT /a, POST /a, list()"},
+		{"a.js", "server.get(['/a', '/b'], h)\nserver.route(['/c', '/d']).put(h)", "GET /a, GET /b, PUT /c, PUT /d"},
+		{"a.js", "server.post(BASE + '/orders', h)\nserver.get('/' + v + '/a', h)\nserver.get(a + b, h)", "POST ${BASE}/orders, GET /${v}/a"},
+		{"a.js", "const PATH = '/a'\napp.get(PATH, h)", "PATH, GET /a"},
+		{"a.js", "const r = new Router()\nr.get('/a', h)\n  .del('/a/:id', remove)", "r, GET /a, DELETE /a/:id"},
 	})
 }
 
@@ -79,6 +88,10 @@ func TestFlowTypes(t *testing.T) {
 		{"a.js", "const keys = {\n  read(key: ?string): string {},\n}", "keys, >read()"},
 		{"a.js", "function f(): Array<B<>> {}\nfunction g(): { ...B, a: 1 } {}", "f(), g()"},
 		{"a.js", "declare export function f(string): void;\nmodule.exports = (f: any);", "f()"},
+		{"a.js", "export component Button(label: string, 'data-a' as a: B) renders Node { return <b/>; }\ncomponent List<T>()\n  renders* Item {}", "Button(), List()"},
+		{"a.js", "export hook useA(a: number): {b: 1} { return a; }\nhook useB() { return 1 }\nexport default hook useC() {}", "useA(), useB(), useC()"},
+		{"a.js", "declare export component A(b: C);\ndeclare hook useD(E): void\nfunction f(): renders? A {}", "A(), useD(), f()"},
+		{"a.js", "export enum Status { On, Off }\nenum Size of string { S = 's', ... }", "Status, Size"},
 	})
 }
 
@@ -87,6 +100,9 @@ func TestMembersWithoutSemicolons(t *testing.T) {
 		{"a.ts", "type F = {\n  (a: 1): A<B<C>>\n  // b\n  <T>(b: T): T[]\n  <const T>(c: T): void\n  (d: 1): 2\n}\nfunction f() {}", "F, f()"},
 		{"a.ts", "class A {\n  a: string\n  in_stock = 1\n  instanceof_b = 2\n  in2() {}\n}", "A, >a, >in_stock, >instanceof_b, >in2()"},
 		{"a.ts", "interface P {\n  name: 'a'\n  in: string\n  in_use(): void\n}", "P, >in_use()"},
+		{"a.ts", "interface P {\n  a: X\n  instanceof(c: any): Y\n  in<T>(c: T): Y\n  as(c: any): Y\n  satisfies(c: any): Y\n}", "P, >instanceof(), >in(), >as(), >satisfies()"},
+		{"a.ts", "class A {\n  a: (X | Y)\n  in(b, c) {}\n  d: X\n  instanceof = 1\n}", "A, >a, >in(), >d, >instanceof"},
+		{"a.ts", "const a = b\n  instanceof (C || D)\nconst e = f\n  in(g)", "a, e"},
 		{"a.tsx", "const A = () => (\n  <p>\n    {a}\n    <b>b</b>\n    <i />\n  </p>\n)", "A()"},
 	})
 }

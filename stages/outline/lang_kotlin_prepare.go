@@ -51,6 +51,9 @@ func (k kotlinEditor) declarations(from, to int, inEntries bool) {
 			}
 			class = -1
 		case "by":
+			if i > from && !inEntries {
+				k.joinLines(i-1, i)
+			}
 			if inHeader {
 				i = k.delegation(i, to)
 			}

@@ -51,10 +51,14 @@ func visitPHP(w *walker, n node) {
 	case "class_declaration", "interface_declaration", "trait_declaration", "enum_declaration":
 		w.members(phpAdd(w, record.Type, n, name, body), body)
 	case "enum_case", "use_declaration":
-		if n.hasKeyword(phpEnumConstant) {
-			d := phpAdd(w, record.Constant, n, name, none)
-			d.Syntax = "const_declaration"
-			d.Joined = true
+		if n.hasKeyword(phpEnumConstant) || strings.HasPrefix(n.text(), phpEnumConstants) {
+			for _, constant := range n.children() {
+				if constant.is("name") {
+					d := phpAdd(w, record.Constant, n, constant, none)
+					d.Syntax = "const_declaration"
+					d.Joined = true
+				}
+			}
 			return
 		}
 		field, _, _ := strings.Cut(name.or(n).text(), "{")

@@ -81,27 +81,42 @@ func phpPrepareEnums(e *editor, pairs []int) {
 	}
 }
 
-// phpEnumConstant is the keyword of a case that stands for a constant. PHP ignores
-// the case of keywords, but nobody writes one so.
-const phpEnumConstant = "cASE"
+// These are the keywords of a case that stands for a constant, and of a list of traits
+// that stands for several. PHP ignores the case of keywords, but nobody writes one so.
+const (
+	phpEnumConstant  = "cASE"
+	phpEnumConstants = "uSE "
+)
 
 // phpPrepareEnum hides the values of an enum's cases, of which the grammar knows
 // only literals. It allows no constants there, so each becomes a case.
 func phpPrepareEnum(e *editor, brace int, pairs []int) {
-	value := 0 // the "=" of the current member
+	member := brace + 1 // the first token of the current member
+	constant := 0       // its first modifier or its keyword, if it is a constant
+	value := 0          // the "=" of its current value
 	for i := brace + 1; i < pairs[brace]; i = max(i, pairs[i]) + 1 {
 		switch word := e.word(i); {
 		case word == "const" && value == 0:
-			first := i
-			for e.is(first-1, "final", "public", "protected", "private") {
-				first--
+			constant = i
+			for e.is(constant-1, "final", "public", "protected", "private") {
+				constant--
 			}
-			e.hide(first, phpConstantName(e, i)-1)
-			e.write(first, phpEnumConstant)
+			e.hide(constant, phpConstantName(e, i)-1)
+			e.write(constant, phpEnumConstant)
 		case word == "=" && value == 0:
 			value = i
-		case word == ";" && value > 0:
+		case word == "," && value > 0 && constant > 0:
+			e.hide(member, constant-1) // A list of traits takes no attributes.
+			e.write(constant, phpEnumConstants)
 			e.hide(value, i-1)
+			member = constant
+			value = 0
+		case word == ";", word == "{" && value == 0:
+			if value > 0 {
+				e.hide(value, i-1)
+			}
+			member = max(i, pairs[i]) + 1
+			constant = 0
 			value = 0
 		}
 	}

@@ -124,16 +124,19 @@ func rubyType(w *walker, n node) {
 	namespace := w.file.Package
 	members := w.members(d, n.field("body"))
 
-	// A module with types and no methods is only a namespace, so its members take its place.
-	isOwnMethod := func(m *rawDecl) bool { return m.Kind == record.Function && m.Owner == d.Name }
-	if !n.is("module") || count(members, record.Type) == 0 || slices.ContainsFunc(members, isOwnMethod) {
+	// The members of a namespace take its place.
+	if !n.is("module") || !rubyIsNamespace(d, members) {
 		w.file.Package = namespace
 		return
 	}
 	at := len(w.decls) - len(members) - 1
+	outermost := members[0]
 	for _, m := range members {
 		m.Depth--
-		if m.Depth == d.Depth && m.Owner == d.Name {
+		if m.Depth == d.Depth {
+			outermost = m
+		}
+		if m.Owner == d.Name && (m == outermost || outermost.Syntax == SuiteSyntax) {
 			m.Owner = d.Owner
 		}
 	}
@@ -141,6 +144,22 @@ func rubyType(w *walker, n node) {
 	if namespace == "" {
 		w.file.Package = strings.TrimSuffix(name.text()+"::"+w.file.Package, "::")
 	}
+}
+
+// rubyIsNamespace reports whether a module holds types or suites, and no methods of
+// its own. Those that a suite defines are the suite's.
+func rubyIsNamespace(module *rawDecl, members []*rawDecl) bool {
+	var hasContent, inSuite bool
+	for _, m := range members {
+		if m.Depth == module.Depth+1 {
+			inSuite = m.Syntax == SuiteSyntax
+		}
+		if m.Kind == record.Function && m.Owner == module.Name && !inSuite {
+			return false
+		}
+		hasContent = hasContent || inSuite || m.Kind == record.Type
+	}
+	return hasContent
 }
 
 func rubyAssignment(w *walker, n node) {

@@ -2,6 +2,13 @@ package outline
 
 import "testing"
 
+func TestModulesAroundSuitesAreNamespaces(t *testing.T) {
+	f := parse(t, "a_spec.rb", "module A\n  module B\n    describe C do\n      def d; end\n      it 'e' do\n      end\n    end\n  end\nend\n")
+	if f.Package != "A::B" || len(f.Decls) != 3 || f.Decls[0].Syntax != SuiteSyntax || f.Decls[1].FullName() != "d" || f.Decls[2].Syntax != TestSyntax {
+		t.Errorf("got package %q and %+v", f.Package, f.Decls)
+	}
+}
+
 func TestRubyRoutes(t *testing.T) {
 	wantDeclared(t, []declared{
 		{"routes.rb", `Rails.application.routes.draw do

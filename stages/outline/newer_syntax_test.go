@@ -34,11 +34,17 @@ var newerSyntax = map[string][][2]string{
 		{"<?php interface A { public int $a { get; set; } } abstract class B { abstract public int $b { get; } }", "A A.a B B.b"},
 		{"<?php class A { public private(set) static int $a = 1; final const ?int B = null; const (C&D)|null E = null; }", "A A.$a A.B A.E"},
 		{"<?php final readonly class A { function f((B&C)|null $a): (B&C)|false {} function g(): true {} }", "A A.f A.g"},
+		{"<?php class A { private const ?int B = 1, C = 2; const D = [1, 2], E = 3; }", "A A.B A.C A.D A.E"},
+		{"<?php enum A { #[F] private const ?int B = 1, C = 2; const D=[1, 2],NEW=3; case G; function f() {} }", "A A.B A.C A.D A.NEW A.f"},
 		{"<?php trait A { const B = 1; } return new readonly class { function f() {} };", "A A.B f"},
 		{"<?php #[A]\nconst B = 1; const C = static function () {}; const D = strlen(...);", "B C D"},
 		{"<?php $a = 'a' |> trim(...); new A()->f(); A::new()->f(); A::{$b}; (void) f(); clone($a, ['b' => 1]); function f() {}", "$a f"},
 		{"<?php class A { function new() {} function enum() {} const NEW = 1; const enum = 2; } function readonly() {}", "A A.new A.enum A.NEW A.enum readonly"},
 		{"<?php namespace A\\Enum\\Fn; use B\\{C, D,}; function f(#[E(new F)] $a,) {}", "f"},
+	},
+	"a.kt": {
+		{"class A : B {\n  override var a: Boolean\n    by flow::value\n  val b // c\n    by lazy { 1 }\n  fun f() {}\n}\nval d: List<E>\n  by g\n", "A A.a A.b A.f d"},
+		{"class A(b: B) : B\n  by b\nenum class C {\n  to,\n  by\n}\n", "A C"},
 	},
 	"A.java": {
 		{"class A { A(int n) { check(n); super(n); } A() { int n = 1; this(n); } }", "A A.A A.A"},

@@ -23,6 +23,8 @@ type walker struct {
 	file     rawFile
 	decls    []*rawDecl
 	around   []*rawDecl // the containers being visited, outermost first
+
+	jsBindings map[string]jsBinding // nil until a route needs them
 }
 
 // each visits the children of n.

@@ -115,6 +115,9 @@ const testCalls = "describe it test suite context specify"
 
 // testTitle returns the title of a statement such as `describe("title", …`, or "".
 func testTitle(m *member) string {
+	if isMarkedTest(m) && m.Kind == record.Function && !strings.ContainsAny(m.Signature, `"'`) {
+		return strings.ReplaceAll(m.Name, "_", " ")
+	}
 	if isMarkedTest(m) {
 		return markedTitle(m.Signature)
 	}
@@ -168,8 +171,17 @@ func unquote(text string) string {
 	if !hasPrefix(text, `"`, "'", "`") {
 		return ""
 	}
-	content, _, _ := strings.Cut(text[1:], text[:1])
-	return strings.TrimSpace(content)
+	quote := text[0]
+	var content strings.Builder
+	for i := 1; i < len(text) && text[i] != quote; i++ {
+		// In a shell's single quotes, a backslash may come last and escape nothing.
+		next := lex.ByteAt(text, i+1)
+		if text[i] == '\\' && (next == '\\' || next == quote && i+2 < len(text)) {
+			i++
+		}
+		content.WriteByte(text[i])
+	}
+	return strings.TrimSpace(content.String())
 }
 
 // testSubject returns what a test's name says it is about, as the code spells it.
@@ -361,7 +373,7 @@ func (s *source) testIntent() string {
 	var titles []string
 	length := 0
 	for i := range s.members {
-		if m := &s.members[i]; isCase(m) && m.parent == nil {
+		if m := &s.members[i]; isCase(m) && (m.parent == nil || m.Syntax == outline.SuiteSyntax && m.parent.Kind == record.Type && !isCase(m.parent)) {
 			text := testedInProse(m)
 			titles = append(titles, text)
 			length += len(text)
