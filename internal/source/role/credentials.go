@@ -23,6 +23,10 @@ const (
 		" .m2/settings-security.xml .gradle/gradle.properties etc/shadow "
 	credentialFolders = " .ssh .gnupg .secrets "
 
+	// Among translations, a name such as auth.json or passwords.yml is that of a page.
+	translationFolders = " locale locales _locales lang langs languages i18n l10n intl translation translations messages "
+	vagueNames         = " auth token password passwords secret secrets credentials "
+
 	// settingsExtensions tell secrets.yml from secrets.py and secrets.md.
 	settingsExtensions = " .json .yml .yaml .toml .ini .cfg .conf .config .properties .xml .txt .csv .db .enc .xcconfig .plist "
 	// sourceExtensions tell .env.d.ts and .env.md from .env.production.
@@ -52,7 +56,7 @@ func HoldsCredentials(file string) bool {
 	switch {
 	case isListed(credentialExtensions, extension) && extension != ".env":
 		return true
-	case anyListed(exampleWords, words), isListed(sourceExtensions, extension):
+	case anyListed(exampleWords, words), isListed(sourceExtensions, extension), isTranslation(folders, name):
 		return false
 	case isListed(credentialNames, name), isListed(credentialPaths, path.Base(folders)+"/"+name), isEnvFile(name):
 		return true
@@ -64,6 +68,14 @@ func HoldsCredentials(file string) bool {
 	// A program may be called bin/secrets.
 	hasNoExtension := extension == "" || extension == name
 	return hasNoExtension && path.Base(folders) != "bin" && (telling.MatchString(name) || sshKeyName.MatchString(name))
+}
+
+// isTranslation knows locales/en/auth.json and config/locales/passwords.en.yml.
+func isTranslation(folders, name string) bool {
+	subject, _, _ := strings.Cut(name, ".")
+	parents := strings.Split(folders, "/")
+	return isListed(vagueNames, subject) && isListed(settingsExtensions, path.Ext(name)) &&
+		anyListed(translationFolders, parents) && !anyListed(credentialFolders, parents)
 }
 
 // isEnvFile knows .env, .env.local, .env-test, .envrc.local, prod.env and app.env.local.

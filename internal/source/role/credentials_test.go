@@ -12,11 +12,12 @@ func TestCredentialFilesAreToldByName(t *testing.T) {
 		service-account.json serviceAccountKey.json app-firebase-adminsdk-x1.json client_secret_1.apps.json credentials.json
 		config/credentials.yml.enc .cargo/credentials.toml gcp-credentials.json config/secrets.yml secrets.json secrets.prod.yaml
 		.streamlit/secrets.toml config/master.key terraform.tfstate terraform.tfstate.backup prod.auto.tfvars a.tfvars.json
-		.htpasswd auth.json .bash_history .zsh_history .psql_history`
+		.htpasswd auth.json .bash_history .zsh_history .psql_history locales/.env i18n/service-account.json locales/secret.key .secrets/lang/auth.json`
 	const others = `secrets.py credentials.go secret.rb credentials.h Secrets.vue secrets.tf secrets.sh docs/secrets.md .env.d.ts
 		env.ts .env.example .env.local.sample example.env .env.dist secrets.example.yml terraform.tfvars.example id_rsa.pub
 		.ssh/id_rsa.pub config.json kube/config.go auth.go key.go serviceaccount.yaml external-secrets.yaml bin/secrets
-		history.txt .environment.rb keystore.go app.env.ts`
+		history.txt .environment.rb keystore.go app.env.ts locales/en/auth.json config/locales/passwords.en.yml
+		lang/de/passwords.yml src/i18n/fr/secrets.json`
 	for file := range strings.FieldsSeq(held) {
 		if !HoldsCredentials(file) {
 			t.Errorf("%s would be read", file)

@@ -120,15 +120,24 @@ func isTestName(name string) bool {
 	if strings.EqualFold(stem, first) {
 		return first == "conftest" || first == "test" || first == "tests"
 	}
-	return OfWord(last) == Test || OfWord(first) == Test && first != "spec"
+	return path.Ext(stem) == ".mock" || OfWord(last) == Test || OfWord(first) == Test && first != "spec"
 }
 
+// outerWords returns the first and the last word of a name, which may tell its role.
+// In a longer name such as mock-server, "mock" is the subject, and is left out.
 func outerWords(name string) (first, last string) {
 	parts := words.Split(name)
 	if len(parts) == 0 {
 		return "", ""
 	}
-	return strings.ToLower(parts[0]), strings.ToLower(parts[len(parts)-1])
+	telling := func(word string) string {
+		word = strings.ToLower(word)
+		if len(parts) > 1 && word == "mock" {
+			return ""
+		}
+		return word
+	}
+	return telling(parts[0]), telling(parts[len(parts)-1])
 }
 
 var (

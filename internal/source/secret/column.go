@@ -69,7 +69,7 @@ func (s *scanner) findInTables() {
 			value := s.unquote(s.trim(span{start, start + len(cell)}))
 			heading := strings.Trim(headings[i][:min(len(headings[i]), maxName)], " *`")
 			if gradeOf(heading) == certain && !blank.occurs(s.slice(value)) {
-				s.findSetting(heading, setting{value: value, quoted: true})
+				s.findSetting(strings.ReplaceAll(heading, " ", "_"), setting{value: value, quoted: true})
 			}
 			start += len(cell) + len("|")
 		}

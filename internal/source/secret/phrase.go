@@ -12,6 +12,8 @@ type phrase struct {
 	pattern *regexp.Regexp
 	// loose marks a pattern that matches so much that ordinary words are left alone.
 	loose bool
+	// odd marks a pattern that also matches names, as in "Sign in with Google / Apple".
+	odd bool
 }
 
 // phraseOf compiles a pattern in which § stands for the password.
@@ -22,6 +24,15 @@ func phraseOf(hints, pattern string) *phrase {
 
 // gap matches what separates two arguments, in a command line or in a list.
 const gap = `(?: +|["'], *)`
+
+const (
+	// bareWord matches a password in a sentence, without the markup and the full stop around it.
+	bareWord = `[\x60*"']*([^\s\x60*"'(),;|<>/][^\s\x60"'(),;|<>]*[^\s\x60"'(),;|<>.])`
+	// loginLead matches the words of a sentence before a user's name.
+	loginLead = `(?i)(?:(?:log|sign)[ -]?[io]n|credentials)\b(?:.{0,60}?(?: with| as| using| are| is|:))?\** +[\x60*"']*`
+)
+
+var loginHints = []string{"login", "log in", "log-in", "logon", "log on", "signin", "sign in", "sign-in", "credentials"}
 
 var phrases = []*phrase{
 	phraseOf("identified", `(?i)identified (?:with \w+ )?(?:by|as) +§`),
@@ -54,6 +65,16 @@ var phrases = []*phrase{
 	phraseOf("pass", `(?i:password) *= *N'([^'\n]+)'`),
 	phraseOf("header", `(?i)(?:_header|header set) +[\w-]*(?:api-key|token|secret) +§`),
 	phraseOf("pass", `(?:requirepass|login \S+ password) +§`),
+	phraseOf("password", `(?i)set password (?:for \S+ *)?(?:=|to) *(?:\w*password *\( *)?'([^'\n]+)'`),
+	phraseOf("mysqladmin", `mysqladmin .* password +§`),
+	// Spring, LDAP and Dovecot write the name of the encoding before a password.
+	phraseOf("noop} plain} cleartext} cipher} crypt} pbkdf2} argon2} md5} ssha sha} sha256} sha-256}",
+		`(?i)(?:^|[\s"'\x60=:>,])\{(?:noop|plain|cleartext|cipher|[bs]?crypt|pbkdf2|argon2|s?md5|s?sha-?\d*)\}([^\s"'\x60\\;,<(){}._-][^\s"'\x60\\;,<(){}]*)`),
+	// One value may hold both a user and a password.
+	phraseOf("auth", `[A-Z\d]_AUTH["']?(?:: +| *= *)["']?\w[\w.@-]*[/:]([^\s"'\x60\\;,/][^\s"'\x60\\;,]*)`),
+	{hints: loginHints, pattern: regexp.MustCompile(loginLead + `(?:admin\w*|root|guest|demo|\S+@[\w.]+)[\x60*"']* ?/ ?` + bareWord)},
+	{hints: loginHints, pattern: regexp.MustCompile(loginLead + `[\w.-]+[\x60*"']* / ` + bareWord), odd: true},
+	phraseOf("password", `(?i)(?:username +\S+|user +[\x60*"']\S+) and (?:the )?password:? +`+bareWord),
 }
 
 // findCommands follows up the hints at i of those phrases that leave little doubt.
@@ -92,6 +113,9 @@ func (s *scanner) findPhrase(p *phrase, i int) {
 				value = strings.TrimSuffix(value, "}") // It closes a mapping.
 			}
 			at := span{start + group[0], start + group[0] + len(value)}
+			if p.odd && (!isMixed(value) || !looksOdd(value)) {
+				continue
+			}
 			if couldBePassword("password", value) && (!p.loose || !s.isOrdinary(value)) && !s.keeps(s.nameBefore(at.start), at) {
 				s.add(at.start, at.end)
 			}

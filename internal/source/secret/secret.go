@@ -51,6 +51,7 @@ func (style Style) Mask(text string, known ...string) string {
 	}
 	return untilStable(text, func(s scanner) string {
 		s.style = style
+		s.stored = true
 		s.scan(storedRules | phraseRule)
 		s.findInSettings()
 		for _, value := range known {
@@ -77,6 +78,7 @@ func untilStable(text string, pass func(scanner) string) string {
 type scanner struct {
 	text    string
 	style   Style
+	stored  bool // the text is masked for the database, where code must stay readable
 	found   []span
 	nameEnd int // findBinding has dealt with the names before this offset
 	line    lineState

@@ -30,11 +30,12 @@ var (
 
 // gradeOfSetting is gradeOf for the name of a setting.
 func gradeOfSetting(name string) grade {
-	_, last := cutLastWord(name)
+	rest, last := cutLastWord(name)
+	_, before := cutLastWord(rest)
 	switch {
 	case blank.occurs(name):
 		return harmless
-	case directives.has(name), directives.has(last):
+	case directives.has(name), directives.has(last), oneOf(last, "key") && oneOf(before, "encrypt", "crypto", "cipher"):
 		return certain
 	case moreSecretWords.has(last), hasSuffix(last, "s") && gradeOf(name[:len(name)-1]) == certain:
 		return likely
@@ -77,10 +78,16 @@ func (s *scanner) isExpression(at span) bool {
 }
 
 // keeps reports whether a value that the rules for code would mask is harmless in
-// settings or a document.
+// settings, a document or plain source.
 func (s *scanner) keeps(name string, at span) bool {
-	if !s.style.isText() {
+	switch {
+	case s.style.isCode():
 		return false
+	case s.continuesSentence(at):
+		return true
+	case s.style == PlainSource:
+		isAssigned := hasSuffix(s.clip(at.start-len("=> "), at.start), ": ", "=", "= ", "=> ")
+		return isAssigned && s.isOperand(at)
 	}
 	value := s.slice(at)
 	switch before := s.at(at.start - 1); {

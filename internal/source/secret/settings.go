@@ -30,8 +30,10 @@ func (s *scanner) findInSettings() {
 		e, ok := s.readSetting(name)
 		switch {
 		case !ok:
+			s.findAfterLabel(name)
 		case labelNames.has(e.name) && e.hasValue() && !s.opensBlock(e):
 			s.findSetting(e.name, e)
+			s.findSectionKey(e)
 			label = e
 			label.name = s.slice(e.value)
 			s.findLabelled(label, unlabelled)
@@ -97,7 +99,7 @@ func (s *scanner) findSetting(name string, e setting) {
 		s.findInBlock(name, g, e)
 	case !e.quoted && s.at(e.value.start) == '[', !e.hasValue() && e.leads:
 		s.findInList(name, g, e)
-	case e.hasValue() && (e.quoted || !s.isExpression(e.value)) && isSecretSetting(name, g, s.slice(e.value)):
+	case e.hasValue() && (e.quoted || !s.isExpression(e.value) && !s.isOperand(e.value)) && isSecretSetting(name, g, s.slice(e.value)):
 		s.add(e.value.start, e.value.end)
 	}
 }
@@ -151,7 +153,7 @@ func (s *scanner) findInList(name string, g grade, e setting) {
 	}
 	for _, item := range items {
 		item = s.unquote(item)
-		if item.start < item.end && isSecretSetting(name, g, s.slice(item)) {
+		if item.start < item.end && !s.isOperand(item) && isSecretSetting(name, g, s.slice(item)) {
 			s.add(item.start, item.end)
 		}
 	}

@@ -65,6 +65,9 @@ var (
 		res result round row rule run sample schema sec section server service set size slice slot socket src stage stat state
 		step str string struct sub sum table tag task temp term test text thread tier time title tmp top tuple type url
 		urllib user util val value var vec vector version view vue web word worker write xml zone`)
+	// toolNames are commands that are spelt like no word.
+	toolNames = setOf(`mvnw mvnd gradlew pnpm pnpx bunx pipx kubectl systemctl journalctl sysctl psql pgsql nginx httpd sshd rsync
+		xcrun msbuild msvc mingw pwsh ffmpeg rustfmt gofmt qmllint phpcs tmux xvfb`)
 	// familiarNumbers are sizes, ports, file modes and the numbers of standards.
 	familiarNumbers = setOf(`0600 0640 0644 0660 0664 0666 0750 0755 0775 0777 1080 1252 1433 1521 3306 3339 5432 5672 6379 8080 8081
 		8443 8601 8859 8888 9090 9999 11211 11434 27017 86400`)
@@ -108,7 +111,7 @@ func segmentEnd(run string, i int) int {
 // joins it to another.
 func isPlainRun(run string, p place, inLongName bool) bool {
 	switch {
-	case len(run) <= 3:
+	case len(run) <= 3, toolNames.has(run):
 		return true
 	case digit.all(run):
 		return isPlainNumber(run, p.plainDigits())
