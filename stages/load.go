@@ -57,14 +57,14 @@ func Load(name string, size int64, read Reader, hints Hints) (*Source, error) {
 	if role.HoldsCredentials(name) {
 		return nil, record.Skip("holds credentials, so it is never read")
 	}
+	if size > maxFileSize {
+		return nil, errTooLarge
+	}
 	language, err := detect(name, size, read)
 	if err != nil {
 		return nil, err
 	}
 	language = cmp.Or(outline.ByTitle(hints.Language), language)
-	if size > maxFileSize {
-		return nil, errTooLarge
-	}
 
 	raw, err := ReadAll(read)
 	if err != nil {

@@ -82,7 +82,8 @@ func TestFormat1OpensWhole(t *testing.T) {
 	roots, err := db.Roots()
 	succeed(t, err)
 	root := roots[0]
-	wantSame(t, "export", u.ok("export", root), string(bytesOf(t, filepath.Join(dir, "export.jsonl"))))
+	// A role is derived from the path, and is the one field that the release did not print.
+	wantSame(t, "export", strings.ReplaceAll(u.ok("export", root), `"role":"source",`, ""), string(bytesOf(t, filepath.Join(dir, "export.jsonl"))))
 	wantText(t, u.ok("show", root), "cart", "mail")
 	wantText(t, u.ok("search", "receipt", "--repo", root), "mail/send.py")
 	wantText(t, u.ok("diff", root), "order3.py")

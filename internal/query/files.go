@@ -19,7 +19,7 @@ import (
 // for having none.
 type File struct {
 	Path     string      `json:"path"`
-	Role     string      `json:"role"`
+	Role     string      `json:"role,omitempty"`
 	Language string      `json:"language,omitempty"`
 	Hash     record.Hash `json:"hash,omitzero"`
 	*record.Result
@@ -159,8 +159,8 @@ func newFile(e *record.Entry, result *record.Result) *File {
 			Stale: e.Failed != "", StaleReason: e.Failed,
 		}
 	case e.HasResult():
-		return &File{Path: e.Path, Role: part, Failed: "its stored result is damaged; run irisd db repair and scan again"}
+		return &File{Path: e.Path, Failed: "its stored result is damaged; run irisd db repair and scan again"}
 	default:
-		return &File{Path: e.Path, Role: part, Skipped: e.Skipped, Failed: e.Failed, Pending: e.Pending}
+		return &File{Path: e.Path, Skipped: e.Skipped, Failed: e.Failed, Pending: e.Pending}
 	}
 }

@@ -49,7 +49,7 @@ type CollapsedFolder struct {
 // A Listing is a file without its blocks.
 type Listing struct {
 	Path     string `json:"path"`
-	Role     string `json:"role"`
+	Role     string `json:"role,omitempty"`
 	Intent   string `json:"file_intent,omitempty"`
 	Analyst  string `json:"analyst,omitempty"`
 	Stale    bool   `json:"stale,omitempty"`

@@ -29,8 +29,8 @@ func TestList(t *testing.T) {
 	want := []Listing{
 		{Path: "a.go", Role: "source", Intent: "Prices orders", Analyst: "local"},
 		{Path: "stale.go", Role: "source", Intent: "Prices orders", Analyst: "local", Stale: true},
-		{Path: "lost.go", Role: "source", Failed: "its stored result is damaged; run irisd db repair and scan again"},
-		{Path: "b.txt", Role: "document", Skipped: "not source"},
+		{Path: "lost.go", Failed: "its stored result is damaged; run irisd db repair and scan again"},
+		{Path: "b.txt", Skipped: "not source"},
 	}
 	if err != nil || !slices.Equal(listings, want) {
 		t.Errorf("got %+v, %v; want %+v", listings, err, want)
