@@ -31,11 +31,21 @@ func Text(raw []byte) (text, encoding string, err error) {
 		}
 		return normalise(raw), encoding, nil
 	}
+	// Guessing is slow, and a repository has many images and archives. UTF-16 and UTF-32 have
+	// control bytes too, but they begin with a mark or else are mostly ASCII and NULs.
+	if !hasWideMark(raw) && isBinary(bytes.ReplaceAll(raw, []byte{0}, nil)) {
+		return "", "", ErrBinary
+	}
 	decoded, encoding := convert(raw)
 	if isBinary(decoded) {
 		return "", "", ErrBinary
 	}
 	return normalise(decoded), encoding, nil
+}
+
+func hasWideMark(raw []byte) bool {
+	raw = bytes.TrimPrefix(raw, []byte{0, 0})
+	return bytes.HasPrefix(raw, []byte{0xFF, 0xFE}) || bytes.HasPrefix(raw, []byte{0xFE, 0xFF})
 }
 
 // decoderNames maps the names that chardet reports but cannot look up to those
