@@ -3,16 +3,15 @@ package outline
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/smacker/go-tree-sitter/cpp"
 
 	"irisd/internal/record"
+	"irisd/internal/text/lazy"
 	"irisd/internal/text/lex"
 )
 
@@ -65,22 +64,16 @@ const (
 )
 
 // cppSign matches a line that only C++ has.
-var cppSign = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)-\*- *[Cc]\+\+ *-\*-|^[ \t]*(template *<|(inline )?namespace( [\w:]+)?\s*\{|using namespace |` +
-		`class( \w+)+\s*[:;{]|(public|protected|private):|# *include *(<\w+>|.*\.hpp)|\w[\w <]*\bstd::)`)
-})
+var cppSign = lazy.Regexp(`(?m)-\*- *[Cc]\+\+ *-\*-|^[ \t]*(template *<|(inline )?namespace( [\w:]+)?\s*\{|using namespace |` +
+	`class( \w+)+\s*[:;{]|(public|protected|private):|# *include *(<\w+>|.*\.hpp)|\w[\w <]*\bstd::)`)
 
 // cSign matches a directive, or the start of a declaration of C or C++.
-var cSign = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(# *(include *[<"]|define \w|ifn?def \w|pragma \w)|template *<|namespace [\w:]* *\{|` +
-		`(static|inline|extern|typedef|struct|constexpr|const|void|int|bool|unsigned) [\w:<>*& ]*[\w*&>] [*&]*[\w:]+ *[(\[{=;]|` +
-		`(void|int|bool|struct|class|enum) [\w:]+ *[({])`)
-})
+var cSign = lazy.Regexp(`(?m)^(# *(include *[<"]|define \w|ifn?def \w|pragma \w)|template *<|namespace [\w:]* *\{|` +
+	`(static|inline|extern|typedef|struct|constexpr|const|void|int|bool|unsigned) [\w:<>*& ]*[\w*&>] [*&]*[\w:]+ *[(\[{=;]|` +
+	`(void|int|bool|struct|class|enum) [\w:]+ *[({])`)
 
 // otherIncludeSign matches what PHP, ASP, assembly, Pascal and POV-Ray put in an .inc file.
-var otherIncludeSign = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?mi)<\?php|^<[?%]|^\s*([.%]macro|\.globl|#declare|procedure) `)
-})
+var otherIncludeSign = lazy.Regexp(`(?mi)<\?php|^<[?%]|^\s*([.%]macro|\.globl|#declare|procedure) `)
 
 func isCFragment(head string) bool {
 	return cSign().MatchString(head) && !otherIncludeSign().MatchString(head)

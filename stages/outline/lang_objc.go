@@ -4,11 +4,11 @@ package outline
 // classes, so that the C around them is outlined too.
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/smacker/go-tree-sitter/cpp"
+
+	"irisd/internal/text/lazy"
 )
 
 var _ = register(&Language{
@@ -26,13 +26,9 @@ var _ = register(&Language{
 })
 
 var (
-	objcHeaderSign = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^[ \t]*(@(interface|protocol|import) +\w|@end\s*$|@class +[\w, ]+;|# *import *[<"].*\.h[>"])`)
-	})
+	objcHeaderSign = lazy.Regexp(`(?m)^[ \t]*(@(interface|protocol|import) +\w|@end\s*$|@class +[\w, ]+;|# *import *[<"].*\.h[>"])`)
 	// MATLAB has the extension .m too, but no line of it begins like these.
-	objcSourceSign = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^[ \t]*(@(interface|implementation|protocol|import) |#(import|include) *[<"]|//|/\*)`)
-	})
+	objcSourceSign = lazy.Regexp(`(?m)^[ \t]*(@(interface|implementation|protocol|import) |#(import|include) *[<"]|//|/\*)`)
 )
 
 // isObjCHeader leaves to C and C++ a header that tests which language includes it.

@@ -15,11 +15,10 @@ func prepareSwift(e *editor) {
 	opensType := false // whether the next brace opens the body of a type
 	typeEnd := 0       // the brace that closes the outermost type
 	for i := 0; i < len(e.tokens); i++ {
-		t := e.tokens[i]
 		next := e.word(i + 1)
 		switch word := e.word(i); word {
 		case "class", "struct", "enum", "extension", "protocol":
-			opensType = t.Kind == lex.Keyword && next != ":" && e.word(i-1) != "import"
+			opensType = e.isKind(i, lex.Keyword) && next != ":" && e.word(i-1) != "import"
 		case "actor":
 			opensType = opensType || e.isKind(i+1, lex.Identifier)
 		case "func", "var", "let", "subscript", "init", "deinit":
@@ -113,11 +112,10 @@ func swiftJoinLines(e *editor, i int) {
 // swiftPlainName replaces a phrase in backticks, or the number in
 // "InlineArray<3, Int>", with a name that the grammar accepts.
 func swiftPlainName(e *editor, i int) {
-	t := e.tokens[i]
-	isQuoted := t.Kind == lex.Identifier && e.text[t.Start] == '`' && endOfWord(e.text, int(t.Start)+1) != int(t.End)-1
+	isQuoted := e.isKind(i, lex.Identifier) && e.text[e.start(i)] == '`' && endOfWord(e.text, e.start(i)+1) != e.end(i)-1
 	isArgument := e.word(i-1) == "<" && e.gap(i) == "" || e.word(i-1) == "," && e.is(i+1, ",", ">", ">>")
-	if isQuoted || t.Kind == lex.Number && isArgument {
-		e.put(int(t.Start), swiftSpelling(t.Text(e.text)))
+	if isQuoted || e.isKind(i, lex.Number) && isArgument {
+		e.put(e.start(i), swiftSpelling(e.word(i)))
 	}
 }
 

@@ -1,17 +1,15 @@
 package outline
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"irisd/internal/text/lazy"
 )
 
 // In Shift-JIS, GBK and Big5, the second byte of a character can be that of a
 // backslash. A file with only a few such characters may be decoded as another
 // encoding, and the backslash then escapes the quote that closes a string.
-var strayBackslash = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`([^[:ascii:]])\\(["'])`)
-})
+var strayBackslash = lazy.Regexp(`([^[:ascii:]])\\(["'])`)
 
 // extractWithoutStrayBackslashes parses a broken file again without those
 // backslashes. It returns nil unless that finds more definitions or no error.

@@ -3,11 +3,11 @@ package outline
 // This file turns comments into the summaries of declarations and of files.
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"irisd/internal/text/lazy"
 )
 
 // The lengths, in bytes, at which prose is cut.
@@ -30,10 +30,8 @@ var licenceWords = []string{
 }
 
 // markup matches the tags of documentation tools, and captures any name in one.
-var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`</?(?:summary|p|para|c|code|b|i|em|tt|inheritdoc)\s*/?>|[@\\](?:brief|fileoverview|file|description) ` +
-		`|<(?:see|paramref|typeparamref) \w+="(?:\w:)?([^"]*)"\s*/>|\{@(?:link|linkplain|code|literal) #?([^}]*)\}`)
-})
+var markup = lazy.Regexp(`</?(?:summary|p|para|c|code|b|i|em|tt|inheritdoc)\s*/?>|[@\\](?:brief|fileoverview|file|description) ` +
+	`|<(?:see|paramref|typeparamref) \w+="(?:\w:)?([^"]*)"\s*/>|\{@(?:link|linkplain|code|literal) #?([^}]*)\}`)
 
 // stripMarkers strips the comment markers, quotes and markup from one line of a comment.
 func stripMarkers(line string) string {

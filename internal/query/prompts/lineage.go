@@ -38,8 +38,8 @@ type lineage struct {
 
 	versions map[record.Hash]*version // those that have been loaded
 
-	// todo holds the subjects whose requests are still to be read.
-	todo     []record.Key
+	// pending holds the subjects whose requests are still to be read.
+	pending  []record.Key
 	followed map[record.Key]bool
 	known    map[record.QuestionRef]bool
 	// walked holds the paths whose entries in scans have been read.
@@ -65,7 +65,7 @@ func lineageOf(db *store.DB, root string, entry record.Entry) (*lineage, error) 
 	if err := l.addVersions(append(versions, entry)); err != nil {
 		return nil, err
 	}
-	for len(l.todo) > 0 {
+	for len(l.pending) > 0 {
 		if err := l.addSubject(); err != nil {
 			return nil, err
 		}
@@ -129,14 +129,14 @@ func (l *lineage) addVersions(entries []record.Entry) error {
 func (l *lineage) follow(subject record.Key) {
 	if !l.followed[subject] {
 		l.followed[subject] = true
-		l.todo = append(l.todo, subject)
+		l.pending = append(l.pending, subject)
 	}
 }
 
 // addSubject adds the questions about the next subject.
 func (l *lineage) addSubject() error {
-	subject := l.todo[0]
-	l.todo = l.todo[1:]
+	subject := l.pending[0]
+	l.pending = l.pending[1:]
 	requests, err := l.db.RequestsAbout(subject)
 	for i := range requests {
 		r := &requests[i]

@@ -3,11 +3,11 @@ package git
 import (
 	"errors"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"irisd/internal/text/lazy"
 )
 
 // These errors quote nothing, since any part of a bad URL may be a secret.
@@ -20,18 +20,14 @@ var (
 // defaultPorts has every scheme that is allowed.
 var defaultPorts = map[string]string{"https": "443", "http": "80", "ssh": "22", "git": "9418", "file": ""}
 
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
 	// urlLike is generous, so that a mistyped URL is not printed as a path. One
 	// letter before a colon is a drive.
-	urlLike      = lazyRegexp(`(?s)^[^/\\]{2,}:|://|:.*@|^https?//`)
-	helperPrefix = lazyRegexp(`^[\w+.-]+::`)
-	scpLike      = lazyRegexp(`^(?:([^@:/]+)@)?(\[[^\]/]+\]|[^@:/]+):([^-@?#][^@?#]*)$`)
-	validHost    = lazyRegexp(`^(?:[\pL\d_][\pL\d_.-]*|\[[[:xdigit:]:.]+\])(?::\d+)?$`)
-	quotedSecret = lazyRegexp(`(://)[^/\s]*@|\?[^\s']+`)
+	urlLike      = lazy.Regexp(`(?s)^[^/\\]{2,}:|://|:.*@|^https?//`)
+	helperPrefix = lazy.Regexp(`^[\w+.-]+::`)
+	scpLike      = lazy.Regexp(`^(?:([^@:/]+)@)?(\[[^\]/]+\]|[^@:/]+):([^-@?#][^@?#]*)$`)
+	validHost    = lazy.Regexp(`^(?:[\pL\d_][\pL\d_.-]*|\[[[:xdigit:]:.]+\])(?::\d+)?$`)
+	quotedSecret = lazy.Regexp(`(://)[^/\s]*@|\?[^\s']+`)
 )
 
 // A Remote is a git URL, taken apart so that its credentials stay out of sight.

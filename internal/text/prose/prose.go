@@ -4,24 +4,20 @@ package prose
 
 import (
 	"html"
-	"regexp"
 	"strings"
-	"sync"
+
+	"irisd/internal/text/lazy"
 )
 
 const linkTarget = `(?:\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\])`
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	image = pattern(`!\[[^\]]*\]` + linkTarget + `?`)
-	link  = pattern(`\[([^\[\]]*)\]` + linkTarget + `|<a [^>]*>([^<]*)</a>|` + "`([^`<]+?)(?: <[^`>]*>)?`__?\\B")
+	image = lazy.Regexp(`!\[[^\]]*\]` + linkTarget + `?`)
+	link  = lazy.Regexp(`\[([^\[\]]*)\]` + linkTarget + `|<a [^>]*>([^<]*)</a>|` + "`([^`<]+?)(?: <[^`>]*>)?`__?\\B")
 	// inline captures the words to keep, if any. Code comes first, since nothing in it is markup.
-	inline = pattern("(?::[\\w:]+:)?`+[~!]?([^`]+?)(?: <[^`>]*>)?`+" +
+	inline = lazy.Regexp("(?::[\\w:]+:)?`+[~!]?([^`]+?)(?: <[^`>]*>)?`+" +
 		`|</?[A-Za-z][^<>]*>|<!--.*?-->|\{#[^}]*\}|\[[!^]\w+\]|\B\[([^\[\]]+)\]|\B\|\w[\w-]*\|_?|\B:[a-z_]+:\B|\\([[:punct:]])`)
-	emphasis = pattern(`\*\*|~~|\B\*([^*\s][^*]*)\*|\b_([^_\s][^_]*)_\b|\b([A-Za-z][A-Za-z0-9]+)_\b`)
+	emphasis = lazy.Regexp(`\*\*|~~|\B\*([^*\s][^*]*)\*|\b_([^_\s][^_]*)_\b|\b([A-Za-z][A-Za-z0-9]+)_\b`)
 )
 
 // Strip returns text on one line, without images, tags, links' targets and emphasis.
