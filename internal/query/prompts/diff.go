@@ -11,6 +11,7 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"irisd/internal/record"
+	"irisd/internal/text/linediff"
 	"irisd/irindex"
 )
 
@@ -226,7 +227,7 @@ func (c *Change) Lines() []string {
 	if c.Kind == "moved" {
 		mark("~ ", after[:min(1, len(after))])
 	}
-	hunks := lcs.DiffLines(before, after)
+	hunks := linediff.Edits(before, after)
 	if c.Kind == "changed" && len(hunks) == 0 {
 		// The numbers are the same, but they refer to other declarations.
 		hunks = []lcs.Diff{{End: len(before), ReplEnd: len(after)}}

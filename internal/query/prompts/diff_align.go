@@ -7,6 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"irisd/internal/text/linediff"
 	"irisd/irindex"
 )
 
@@ -68,7 +69,7 @@ func contents(rows []*row) []string {
 // every equal stretch comes before some hunk.
 func diffTexts(before, after []string) []lcs.Diff {
 	end := lcs.Diff{Start: len(before), End: len(before), ReplStart: len(after), ReplEnd: len(after)}
-	return append(lcs.DiffLines(before, after), end)
+	return append(linediff.Edits(before, after), end)
 }
 
 // align gives each row its match: an equal row in the same order, or else one

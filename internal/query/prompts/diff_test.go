@@ -85,6 +85,32 @@ func TestDiffAccountsForEveryDeclaration(t *testing.T) {
 	}
 }
 
+func TestDiffOfHundredsOfEditsListsOnlyThose(t *testing.T) {
+	const edits = 300
+	var kept, all []string
+	for i := range edits {
+		kept = append(kept, fmt.Sprint("kept", i))
+		all = append(all, fmt.Sprint("kept", i), fmt.Sprint("new", i))
+	}
+	source := func(lines []string) *prompts.Target {
+		return &prompts.Target{IR: irindex.Render("", irindex.New().Value("source", strings.Join(lines, "\n")+"\n"))}
+	}
+	changes := prompts.Compare(source(kept), source(all)).Changes
+	if len(changes) != 1 {
+		t.Fatalf("one element has %d changes", len(changes))
+	}
+	if lines := changes[0].Lines(); len(lines) != edits {
+		t.Errorf("%d lines differ, want %d", len(lines), edits)
+	}
+
+	// A declaration that moves among all those edits is a change too.
+	moved := slices.Insert(slices.Clone(all), 400, "helper")
+	changes = prompts.Compare(request(slices.Insert(kept, 100, "helper")...), request(moved...)).Changes
+	if len(changes) != edits+1 {
+		t.Errorf("%d declarations differ, want %d", len(changes), edits+1)
+	}
+}
+
 func TestOtherPromptsHaveNoNumbering(t *testing.T) {
 	ticket := func(id string) *prompts.Target {
 		return &prompts.Target{IR: irindex.Render("", irindex.New().Text("Ticket ").Value("id", id))}

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
-
 	"irisd/internal/text/lex"
+	"irisd/internal/text/linediff"
 	"irisd/irindex"
 	"irisd/stages/outline"
 	"irisd/stages/question"
@@ -31,7 +30,7 @@ func (v *version) counterparts(later *version, line int) []int {
 	after := squeezeAll(later.lines)
 	at := line - 1
 	shift := 0
-	for _, hunk := range lcs.DiffLines(before, after) {
+	for _, hunk := range linediff.Edits(before, after) {
 		if at < hunk.ReplStart {
 			break
 		}

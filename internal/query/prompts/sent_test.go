@@ -147,6 +147,26 @@ func TestAMovedLineIsStillKnown(t *testing.T) {
 	f.want("a.py", 7, 0, 0)
 }
 
+func TestALineIsFollowedThroughHundredsOfEdits(t *testing.T) {
+	const functions = 300
+	invoices := func(comment string) string {
+		var text strings.Builder
+		for i := range functions {
+			fmt.Fprintf(&text, "def print_invoice_%d(customer, address):\n%s    return customer + address + %d\n\n", i, comment, i)
+		}
+		return text.String()
+	}
+	f := newFixture(t, map[string]string{"a.py": invoices("")})
+	f.scan()
+	f.write("a.py", invoices("    # One page.\n"))
+	f.options.Model.Model = "local"
+	f.scan()
+	// A body stayed at home, though it shares words with every signature.
+	signature := 4*functions/2 + 1
+	f.want("a.py", signature, 1, 0)
+	f.want("a.py", signature+2, 0, 0)
+}
+
 func TestARequestIsKnownBeforeItIsAnsweredAndIfItFails(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.py": "def open_till():\n    return 'drawer'\n"})
 	f.serve(func(fakellm.Call) fakellm.Response {
