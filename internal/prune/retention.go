@@ -2,13 +2,13 @@ package prune
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"irisd/internal/record"
+	"irisd/internal/text/age"
 )
 
 // A Rule keeps a scan that is younger than Age, or among the newest Count of
@@ -21,12 +21,6 @@ type Rule struct {
 
 var keepAll = Rule{}
 
-var (
-	// An age has at most four digits, so that even weeks fit in a Duration.
-	agePattern = regexp.MustCompile(`^([1-9]\d{0,3})([hdw])$`)
-	units      = map[string]time.Duration{"h": time.Hour, "d": 24 * time.Hour, "w": 7 * 24 * time.Hour}
-)
-
 // Parse reads "all", an age such as "30d", a count such as "50", or one of
 // each, as in "30d,10".
 func Parse(text string) (Rule, error) {
@@ -37,13 +31,14 @@ func Parse(text string) (Rule, error) {
 	for part := range strings.SplitSeq(text, ",") {
 		part = strings.TrimSpace(part)
 		count, _ := strconv.Atoi(part)
-		age := agePattern.FindStringSubmatch(part)
+		length, _ := age.Parse(part)
+		// Minutes and seconds are refused, since whoever writes "6m" means months.
+		isAge := length > 0 && strings.ContainsAny(part, "hdw")
 		switch {
 		case count > 0 && rule.Count == 0:
 			rule.Count = count
-		case age != nil && rule.Age == 0:
-			n, _ := strconv.Atoi(age[1]) // The pattern matched only digits.
-			rule.Age = time.Duration(n) * units[age[2]]
+		case isAge && rule.Age == 0:
+			rule.Age = length
 		default:
 			return Rule{}, fmt.Errorf(`keep cannot be %q; give an age ("12h", "30d", "8w"), a number of scans ("50"), one of each ("30d,10"), or "all"`, text)
 		}

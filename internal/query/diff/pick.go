@@ -6,14 +6,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"irisd/internal/query"
 	"irisd/internal/record"
+	"irisd/internal/text/age"
 )
 
 // The errors for a scan that has none before it.
@@ -137,12 +136,13 @@ func Previous(scans []record.Scan, scan *record.Scan) *record.Scan {
 	return nil
 }
 
-// An age has at most three digits before a d, since longer ones are more likely
-// to be the start of a commit.
-var agePattern = regexp.MustCompile(`^(\d{1,3}d|\d{1,4}[smhw])$`)
-
-// IsAge reports whether a name is an age, such as 12h or 7d.
-func IsAge(name string) bool { return agePattern.MatchString(name) }
+// IsAge reports whether a name is an age, such as 12h or 7d. Four digits and a d
+// are more likely to be the start of a commit.
+func IsAge(name string) bool {
+	_, isAge := age.Parse(name)
+	isLikeCommit := len(name) > len("999d") && strings.HasSuffix(name, "d")
+	return isAge && !isLikeCommit
+}
 
 // An unmatched is the error for a name that fits no scan.
 type unmatched struct{ error }
@@ -150,14 +150,12 @@ type unmatched struct{ error }
 // IsUnmatched reports whether an error is that for a name which fits no scan.
 func IsUnmatched(err error) bool { return errors.As(err, new(unmatched)) }
 
-var units = map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': 24 * time.Hour, 'w': 7 * 24 * time.Hour}
-
 // Pick chooses among the scans of a root, which are oldest first. The spec is
 // the start of a scan's id or of its commit, or an age such as 12h or 7d, which
 // means the newest scan at least that old, and of the work tree if any scan is.
 // Of several scans with the same commit and the same files, it takes the newest.
 func Pick(scans []record.Scan, spec string, now time.Time) (*record.Scan, error) {
-	if agePattern.MatchString(spec) {
+	if IsAge(spec) {
 		return pickByAge(scans, spec, now)
 	}
 	prefix := strings.ToLower(spec)
@@ -183,20 +181,19 @@ func Pick(scans []record.Scan, spec string, now time.Time) (*record.Scan, error)
 	return newest, nil
 }
 
-func pickByAge(scans []record.Scan, age string, now time.Time) (*record.Scan, error) {
+func pickByAge(scans []record.Scan, spec string, now time.Time) (*record.Scan, error) {
 	// The time at which an old release was scanned says nothing of the code at that time.
 	if ofWorkTree := ofRev(scans, ""); len(ofWorkTree) > 0 {
 		scans = ofWorkTree
 	}
-	count, _ := strconv.Atoi(age[:len(age)-1]) // The pattern allows only a few digits.
-	unit := units[age[len(age)-1]]
-	limit := now.Add(-time.Duration(count) * unit)
+	back, _ := age.Parse(spec)
+	limit := now.Add(-back)
 	for i := range slices.Backward(scans) {
 		if !scans[i].Finished.After(limit) {
 			return &scans[i], nil
 		}
 	}
-	return nil, fmt.Errorf("no scan is as old as %s; choose one of %s", age, list(scans))
+	return nil, fmt.Errorf("no scan is as old as %s; choose one of %s", spec, list(scans))
 }
 
 // list names the newest few scans on one line.
