@@ -61,6 +61,7 @@ const listedFaults = 1000
 // withImage calls use with an image. That is of a private copy, so the file is held only
 // while it is copied. If no copy can be made, the file is held against writers throughout.
 func (db *DB) withImage(use func(*image) error) error {
+	removeDeadDrafts(db.path)
 	var copied *os.File
 	var size int64
 	var outcome error

@@ -74,12 +74,12 @@ func create(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	draft, err := newDraft(path, func(file *bolt.DB) error { return file.Update(migrations.Init) })
+	empty, err := newDraft(path, func(file *bolt.DB) error { return file.Update(migrations.Init) })
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft)
-	return publish(draft, path, func(from, to string) error {
+	defer empty.remove()
+	return empty.publish(path, func(from, to string) error {
 		if err := os.Link(from, to); err != nil && !errors.Is(err, fs.ErrExist) {
 			return fmt.Errorf("cannot publish the new file: %w", err)
 		}

@@ -14,9 +14,10 @@ var ErrBusy = errors.New("a scan or other work is under way; run the command aga
 
 // Pin keeps every record from being swept until release is called or the process
 // ends. A scan needs that, because nothing points to its results until it ends.
-// Pin waits for a sweep that has begun.
+// Pin waits for a sweep that has begun, and removes the drafts of killed processes.
 func (db *DB) Pin(ctx context.Context) (release func(), err error) {
 	const poll = 20 * time.Millisecond
+	removeDeadDrafts(db.path)
 	return db.lockBeside(func(l *flock.Flock) (bool, error) { return l.TryRLockContext(ctx, poll) })
 }
 

@@ -30,13 +30,13 @@ func (db *DB) Backup(path string, replace bool) error {
 			return fmt.Errorf("%s: %w", path, fs.ErrExist)
 		}
 	}
-	var draft string
-	defer func() { os.Remove(draft) }()
+	var fresh *draft
+	defer func() { fresh.remove() }()
 	err := db.withImage(func(im *image) (err error) {
 		if err := im.damage(); err != nil {
 			return explain(db.path, err)
 		}
-		draft, err = newDraft(path, im.writeTo)
+		fresh, err = newDraft(path, im.writeTo)
 		return explain(path, err)
 	})
 	if err != nil {
@@ -46,7 +46,7 @@ func (db *DB) Backup(path string, replace bool) error {
 	if replace {
 		move = os.Rename
 	}
-	return explain(path, publish(draft, path, move))
+	return explain(path, fresh.publish(path, move))
 }
 
 // rewrite replaces the file with an edited image of it. It works without the
@@ -58,15 +58,15 @@ func (db *DB) rewrite(edit func(*image) error, beforeSwap func(path string) erro
 	if err != nil {
 		return explain(db.path, err)
 	}
-	var draft string
+	var fresh *draft
 	var metaPages []byte
-	defer func() { os.Remove(draft) }()
+	defer func() { fresh.remove() }()
 	prepare := func(im *image) (err error) {
 		metaPages = im.metaPages
 		if err := edit(im); err != nil {
 			return err
 		}
-		draft, err = newDraft(path, im.writeTo)
+		fresh, err = newDraft(path, im.writeTo)
 		return err
 	}
 	began := time.Now()
@@ -79,13 +79,13 @@ func (db *DB) rewrite(edit func(*image) error, beforeSwap func(path string) erro
 			if !isQuick {
 				return ErrBusy
 			}
-			os.Remove(draft)
+			fresh.remove()
 			im := readImage(old, uint64(size))
 			if err := prepare(im); err != nil || im.file.Err != nil {
 				return cmp.Or(im.file.Err, err)
 			}
 		}
-		if err := copyOwnerAndMode(draft, old); err != nil {
+		if err := copyOwnerAndMode(fresh.path, old); err != nil {
 			return err
 		}
 		if beforeSwap != nil {
@@ -95,12 +95,12 @@ func (db *DB) rewrite(edit func(*image) error, beforeSwap func(path string) erro
 		}
 		// Nobody may write to the new file until the rename is on disk, or a power
 		// cut could bring back the old file without what they wrote.
-		locked, _, err := tryLock(draft, writing)
+		locked, _, err := tryLock(fresh.path, writing)
 		if err != nil {
 			return err
 		}
 		defer unlock(locked)
-		return publish(draft, path, os.Rename)
+		return fresh.publish(path, os.Rename)
 	})
 }
 
@@ -110,13 +110,13 @@ func beginsWith(file *os.File, prefix []byte) bool {
 	return err == nil && bytes.Equal(start, prefix)
 }
 
-func copyOwnerAndMode(draft string, old *os.File) error {
+func copyOwnerAndMode(path string, old *os.File) error {
 	info, err := old.Stat()
 	if err != nil {
 		return err
 	}
 	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
-		_ = os.Chown(draft, int(stat.Uid), int(stat.Gid)) // Only root may give a file away.
+		_ = os.Chown(path, int(stat.Uid), int(stat.Gid)) // Only root may give a file away.
 	}
-	return os.Chmod(draft, info.Mode().Perm())
+	return os.Chmod(path, info.Mode().Perm())
 }
