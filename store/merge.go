@@ -40,6 +40,17 @@ type merger struct {
 	newFolders Batch
 }
 
+func newMerger(ours *DB, path string) *merger {
+	return &merger{
+		Merged:  Merged{Added: Counts{}, Damaged: Counts{}, Incomplete: Counts{}, NamesTaken: []string{}},
+		ours:    ours,
+		theirs:  &DB{path: path, timeout: lockTimeout},
+		seen:    map[uint64]struct{}{},
+		seed:    maphash.MakeSeed(),
+		isWhole: map[record.Key]bool{},
+	}
+}
+
 // mergedContent lists the buckets that are taken as they are, each after those that it points to.
 var mergedContent = []bucket{sources, outlines, xrefs, blobs, requests, subjects, answers, results}
 
@@ -54,14 +65,7 @@ func (db *DB) Merge(ctx context.Context, path string) (*Merged, error) {
 	if info, err := os.Stat(path); err == nil && isFileAt(info, db.path) {
 		return nil, fmt.Errorf("%s is the database itself; name another file", path)
 	}
-	m := &merger{
-		Merged:  Merged{Added: Counts{}, Damaged: Counts{}, Incomplete: Counts{}, NamesTaken: []string{}},
-		ours:    db,
-		theirs:  &DB{path: path, timeout: lockTimeout},
-		seen:    map[uint64]struct{}{},
-		seed:    maphash.MakeSeed(),
-		isWhole: map[record.Key]bool{},
-	}
+	m := newMerger(db, path)
 	err := m.run(ctx)
 	if failure, ok := errors.AsType[*Error](err); ok && failure.Path == path && errors.Is(err, errDamaged) {
 		return nil, fmt.Errorf("%w; give it --db %s, and then merge again", err, path)
@@ -263,7 +267,9 @@ func (m *merger) completeFolder(key record.Key) (bool, error) {
 	for _, a := range childRefs(children) {
 		if a.bucket != folders {
 			ofFiles = append(ofFiles, a)
-		} else if isWhole, err := m.completeFolder(record.Key([]byte(a.key))); !isWhole {
+			continue
+		}
+		if isWhole, err := m.completeFolder(record.Key([]byte(a.key))); !isWhole || err != nil {
 			return false, err
 		}
 	}

@@ -125,3 +125,18 @@ func TestStoppedMergeIsSoundAndIsFinishedByTheNext(t *testing.T) {
 	}
 	equal(t, must(Check(ours.path)), must(Check(theirs.path)))
 }
+
+func TestAFailedCommitOfSubfoldersLeavesTheirFolderUnmerged(t *testing.T) {
+	ours, theirs := newDB(t), newDB(t)
+	var entries []record.Entry
+	for i := range chunkSize + 1 {
+		entries = append(entries, record.Entry{Path: fmt.Sprintf("%04d/%04[1]d.png", i), Skipped: "binary"})
+	}
+	snapshot := save(t, theirs, entries...)
+	ours.timeout = time.Millisecond
+	reader, _, err := tryLock(ours.path, reading)
+	ok(t, err)
+	defer unlock(reader)
+	_, err = newMerger(ours, theirs.path).completeFolder(snapshot)
+	failsWith(t, err, "another process holds it")
+}
