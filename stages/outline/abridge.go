@@ -1,7 +1,7 @@
 package outline
 
 import (
-	"slices"
+	"sort"
 	"strings"
 
 	"irisd/internal/text/lex"
@@ -18,42 +18,60 @@ import (
 // white space, but it tells those braces from a pair that was written empty.
 const cutMark = "\f"
 
-// A cut replaces a span of the text with a stand-in, which is never empty.
+// A cut replaces a span of the text with a stand-in, which is never empty and has no line end.
 type cut struct {
 	span
 	with string
 }
 
-// An abridged text maps its offsets back to those of the whole.
+// An abridged text is a text with cuts made, and the gaps that they have left.
 type abridged struct {
 	text string
-	// Stand-in i ends at ends[i]. Adding shifts[i] to an offset between there and
-	// the next stand-in gives the offset in the whole text.
-	ends, shifts []int
+	gaps gaps
 }
 
-func abridge(text string, cuts []cut) *abridged {
-	a := &abridged{ends: make([]int, len(cuts)), shifts: make([]int, len(cuts))}
+// A gap is the place of a cut in an abridged text.
+type gap struct {
+	// End is the offset at which the stand-in ends.
+	End int
+	// Bytes and Lines are what the text has lost up to there, by this cut and those before it.
+	Bytes, Lines int
+}
+
+// gaps, in order, map an abridged text back to the whole.
+type gaps []gap
+
+func abridge(text string, cuts []cut) abridged {
+	made := make(gaps, len(cuts))
 	var b strings.Builder
-	at := 0
+	at, lines := 0, 0
 	for i, c := range cuts {
 		b.WriteString(text[at:c.Start])
 		b.WriteString(c.with)
 		at = c.End
-		a.ends[i] = b.Len()
-		a.shifts[i] = c.End - b.Len()
+		lines += strings.Count(text[c.Start:c.End], "\n")
+		made[i] = gap{End: b.Len(), Bytes: c.End - b.Len(), Lines: lines}
 	}
 	b.WriteString(text[at:])
-	a.text = b.String()
-	return a
+	return abridged{b.String(), made}
 }
 
-func (a *abridged) whole(offset int) int {
-	if i, _ := slices.BinarySearch(a.ends, offset+1); i > 0 {
-		return offset + a.shifts[i-1]
+// before returns the last gap that ends at or before an offset, or the zero gap.
+func (g gaps) before(offset int) gap {
+	if i := sort.Search(len(g), func(i int) bool { return g[i].End > offset }); i > 0 {
+		return g[i-1]
 	}
-	return offset
+	return gap{}
 }
+
+// whole translates an offset into one in the whole text.
+func (g gaps) whole(offset int) int { return offset + g.before(offset).Bytes }
+
+// size returns the number of bytes that s has in the whole text.
+func (g gaps) size(s span) int { return g.whole(s.End) - g.whole(s.Start) }
+
+// linesIn counts the line ends that were cut out of s.
+func (g gaps) linesIn(s span) int { return g.before(s.End).Lines - g.before(s.Start).Lines }
 
 // extractAbridged finds the declarations in the text without its bodies. It
 // returns nil if the whole text must be parsed.
@@ -71,23 +89,23 @@ func (f *File) extractAbridged() *rawFile {
 		return nil
 	}
 	a := abridge(text, cuts)
-	found := f.parseSound(a.text)
+	found := f.parseSound(a)
 	if found == nil {
 		return nil
 	}
-	found.Docstring.move(a.whole)
+	found.Docstring.move(a.gaps.whole)
 	for i := range found.Decls {
-		found.Decls[i].move(a.whole)
+		found.Decls[i].move(a.gaps.whole)
 	}
 	return found
 }
 
 // parseSound returns nil for a text with any error.
-func (f *File) parseSound(text string) *rawFile {
+func (f *File) parseSound(a abridged) *rawFile {
 	if f.language.quick != nil {
-		return f.language.quick(text)
+		return f.language.quick(a.text)
 	}
-	if found, err := f.parse(parseJob{Text: text, Strict: true}); err == nil && !found.Broken && !found.NeedsCuts {
+	if found, err := f.parse(parseJob{Text: a.text, Gaps: a.gaps, Strict: true}); err == nil && !found.Broken && !found.NeedsCuts {
 		return found
 	}
 	return nil

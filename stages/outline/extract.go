@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	sitter "github.com/smacker/go-tree-sitter"
 
@@ -17,7 +18,11 @@ var isolatedParse *isolate.Func[parseJob, *rawFile]
 
 func init() {
 	isolatedParse = isolate.Register("parser", func(job parseJob) *rawFile {
-		found := parseLeniently(languages[job.Language], job.Text, job.Strict)
+		l, text := languages[job.Language], parsable(job.Text)
+		found := parseAbridged(l, abridged{text, job.Gaps})
+		if found.Broken && !job.Strict {
+			found = parseLeniently(l, text, found)
+		}
 		found.normalize(len(job.Text))
 		return found
 	})
@@ -26,6 +31,7 @@ func init() {
 type parseJob struct {
 	Language int // a child is the same program, so it has the same list
 	Text     string
+	Gaps     gaps // of a text that is abridged
 	Strict   bool // a text with errors is not tried in other ways
 }
 
@@ -76,8 +82,21 @@ func (f *File) parse(job parseJob) (*rawFile, error) {
 	return found, nil
 }
 
+// parsable returns a text without what would trouble some grammars.
+func parsable(text string) string {
+	text = strings.ReplaceAll(text, "\x00", " ") // Some scanners take a NUL byte for the end.
+	if !strings.HasSuffix(text, "\n") {
+		text += "\n" // Some grammars end a declaration only at a line end.
+	}
+	return text
+}
+
 // parseOnce parses text as it stands. It runs in a child process.
-func parseOnce(l *Language, text string) *rawFile {
+func parseOnce(l *Language, text string) *rawFile { return parseAbridged(l, abridged{text: text}) }
+
+// parseAbridged is parseOnce for a text that may have gaps.
+func parseAbridged(l *Language, a abridged) *rawFile {
+	text := a.text
 	parser := sitter.NewParser()
 	defer parser.Close()
 	parser.SetLanguage(l.grammar())
@@ -96,13 +115,14 @@ func parseOnce(l *Language, text string) *rawFile {
 	cursor := sitter.NewTreeCursor(parsed.RootNode())
 	defer cursor.Close()
 
-	root := node{parsed.RootNode(), &tree{text: text, cursor: cursor, kinds: map[sitter.Symbol]string{}}}
-	w := &walker{language: l, root: root}
+	t := &tree{text: text, gaps: a.gaps, cursor: cursor, nodes: map[*sitter.Node]*nodeData{}, kinds: map[sitter.Symbol]string{}}
+	root := t.node(parsed.RootNode())
+	w := &walker{language: l, root: root, gaps: a.gaps}
 	w.each(root)
 	if !w.withinLimits() {
 		return &rawFile{Skip: w.file.Skip}
 	}
-	w.file.NeedsCuts = root.tree.enteredCut
+	w.file.NeedsCuts = t.enteredCut
 	w.file.errors = root.syntaxErrors()
 	if len(w.file.errors) > 0 {
 		w.file.Broken = true

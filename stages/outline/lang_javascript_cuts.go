@@ -40,8 +40,7 @@ type jsCutter struct {
 	bodies []span
 }
 
-// jsCuts blanks bodies but keeps their lines and size, which tell whether a
-// function around them is a factory.
+// jsCuts empties the bodies in which the outline would find nothing.
 func jsCuts(text string, tokens []lex.Token) (cuts []cut, sure bool) {
 	code, sure := pairedCode(text, tokens)
 	if !sure {
@@ -52,9 +51,8 @@ func jsCuts(text string, tokens []lex.Token) (cuts []cut, sure bool) {
 		c.step(i)
 	}
 	for _, body := range c.bodies {
-		lineEnds := strings.Count(text[body.Start:body.End], "\n")
-		if spaces := body.End - body.Start - len(cutMark) - lineEnds; spaces > 0 {
-			cuts = append(cuts, cut{body, cutMark + strings.Repeat("\n", lineEnds) + strings.Repeat(" ", spaces)})
+		if strings.TrimSpace(text[body.Start:body.End]) != "" {
+			cuts = append(cuts, cut{body, cutMark})
 		}
 	}
 	return cuts, true

@@ -15,35 +15,69 @@ type pythonLine struct {
 	first, last string // tokens; "async" does not count as the first
 }
 
-// pythonCuts replaces the body of each function with "pass", unless it defines
-// another function or a class. The docstring is kept.
+// pythonCuts puts "pass" for the work of functions. It leaves their docstrings, and
+// the functions and classes that stand directly in one that may be a factory.
 func pythonCuts(text string, tokens []lex.Token) (cuts []cut, sure bool) {
 	lines, sure := pythonLines(text, tokens)
 	if !sure || !pythonIndentsAgree(lines) {
 		return nil, false
 	}
-	return pythonBodies(lines), true
+	return appendPythonCuts(nil, lines, 0), true
 }
 
-func pythonBodies(lines []pythonLine) (cuts []cut) {
-	for i := 0; i < len(lines); i++ {
-		head := lines[i]
+// appendPythonCuts finds the cuts in the functions among some lines, which have
+// depth functions around them.
+func appendPythonCuts(cuts []cut, lines []pythonLine, depth int) []cut {
+	for len(lines) > 0 && depth <= maxDepth {
+		head := lines[0]
 		if head.first != "def" || head.last != ":" {
+			lines = lines[1:]
 			continue
 		}
-		start := i + 1
-		defines := false
-		for ; i+1 < len(lines) && lines[i+1].indent > head.indent; i++ {
-			defines = defines || lines[i+1].first == "def" || lines[i+1].first == "class"
-		}
-		if strings.ContainsAny(lines[start].first, `"'`) && lines[start].last != ":" {
-			start++
-		}
-		if !defines && start <= i {
-			cuts = append(cuts, cut{span{lines[start].Start, lines[i].End}, "pass"})
-		}
+		end := pythonBlockEnd(lines)
+		cuts = appendPythonBodyCuts(cuts, lines[1:end], depth)
+		lines = lines[end:]
 	}
 	return cuts
+}
+
+func appendPythonBodyCuts(cuts []cut, body []pythonLine, depth int) []cut {
+	indent := body[0].indent
+	if strings.ContainsAny(body[0].first, `"'`) && body[0].last != ":" {
+		body = body[1:]
+	}
+	members := 0
+	for _, line := range body {
+		if line.indent == indent && (line.first == "def" || line.first == "class") {
+			members++
+		}
+	}
+	isKept := func(line pythonLine) bool {
+		return members >= fewestMembers && line.indent == indent && (line.first == "def" || line.first == "class" || line.first == "@")
+	}
+	for len(body) > 0 {
+		end := slices.IndexFunc(body, isKept)
+		if end < 0 {
+			end = len(body)
+		}
+		if end > 0 {
+			cuts = append(cuts, cut{span{body[0].Start, body[end-1].End}, "pass"})
+		} else {
+			end = pythonBlockEnd(body)
+			cuts = appendPythonCuts(cuts, body[:end], depth+1)
+		}
+		body = body[end:]
+	}
+	return cuts
+}
+
+// pythonBlockEnd returns the index of the line after the first and all that is indented below it.
+func pythonBlockEnd(lines []pythonLine) int {
+	end := 1
+	for end < len(lines) && lines[end].indent > lines[0].indent {
+		end++
+	}
+	return end
 }
 
 // pythonLines splits a file into logical lines. It is not sure if a bracket or a quote is unpaired.

@@ -29,7 +29,7 @@ func readPython(f *File) *rawFile {
 	if !sure || !pythonIndentsAgree(lines) || strings.Contains(f.Text, "\x00") {
 		return nil
 	}
-	r := &pythonReader{source: f, lines: lines, cuts: pythonBodies(lines)}
+	r := &pythonReader{source: f, lines: lines, cuts: appendPythonCuts(nil, lines, 0)}
 	r.text = f.Text
 	r.loadLine()
 	r.statements(0)
@@ -50,18 +50,25 @@ func (r *pythonReader) nextLine() {
 	}
 }
 
-// loadLine gives the parser the current line, without its comments and backslashes.
-func (r *pythonReader) loadLine() {
-	if len(r.cuts) > 0 && r.lines[0].Start == r.cuts[0].Start {
-		for len(r.lines) > 1 && r.lines[1].End <= r.cuts[0].End {
-			r.lines = r.lines[1:]
-		}
-		r.passed = r.lines[0]
+// isAtCut reports whether a cut begins with the current line.
+func (r *pythonReader) isAtCut() bool {
+	return len(r.cuts) > 0 && r.lines[0].Start == r.cuts[0].Start
+}
+
+// skipCut moves past the lines of the cut that begins with the current one.
+func (r *pythonReader) skipCut() {
+	for len(r.lines) > 1 && r.lines[1].End <= r.cuts[0].End {
 		r.lines = r.lines[1:]
-		r.cuts = r.cuts[1:]
 	}
+	r.cuts = r.cuts[1:]
+	r.nextLine()
+}
+
+// loadLine gives the parser the current line, without its comments and backslashes.
+// A line that is cut has no tokens.
+func (r *pythonReader) loadLine() {
 	r.tokens = r.tokens[:0]
-	if len(r.lines) > 0 {
+	if len(r.lines) > 0 && !r.isAtCut() {
 		line := r.lines[0]
 		r.require(line.indent < maxDepth)
 		tokens := r.source.Tokens[line.tokens.first : line.tokens.last+1]
@@ -100,7 +107,11 @@ func (r *pythonReader) isAt(indent int) bool {
 
 func (r *pythonReader) statements(indent int) {
 	for r.isAt(indent) {
-		r.statement(indent)
+		if r.isAtCut() {
+			r.skipCut()
+		} else {
+			r.statement(indent)
+		}
 		r.require(len(r.decls) <= maxDeclarations)
 	}
 }

@@ -123,7 +123,7 @@ func rustCommentEnd(n node) int { return n.span().Start + len(strings.TrimSuffix
 
 // rustInnerDoc returns the "//!" comments that open a file or a module.
 func rustInnerDoc(body node) (doc span) {
-	for n := (node{body.ts.NamedChild(0), body.tree}); n.exists(); n = n.next() {
+	for n := body.tree.node(body.ts.NamedChild(0)); n.exists(); n = n.next() {
 		switch {
 		case n.is("line_comment", "block_comment") && n.field("inner").exists():
 			if doc.End == 0 {

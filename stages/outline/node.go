@@ -14,49 +14,83 @@ func (s span) holds(inner span) bool { return s.Start <= inner.Start && inner.En
 
 // A node is a syntax node that may be absent. An absent node has no kind, text
 // or children, so a language can follow a path without checking each step.
-type node struct {
-	ts   *sitter.Node
-	tree *tree
-}
+type node struct{ *nodeData }
 
 // none is the absent node.
 var none node
 
+// nodeData keeps what has been learnt of a node. Languages ask the same many times
+// over, and each question to tree-sitter is a call into C.
+type nodeData struct {
+	ts   *sitter.Node
+	tree *tree
+
+	// Each of these is zero until it is asked for.
+	knownKind     string
+	knownSpan     span
+	knownChildren []node
+	knownFields   []field
+}
+
+type field struct {
+	name  string
+	child node
+}
+
 type tree struct {
 	text   string
+	gaps   gaps
 	cursor *sitter.TreeCursor
+	nodes  map[*sitter.Node]*nodeData
 	kinds  map[sitter.Symbol]string
 	// enteredCut says that the children of a node were asked for, but had been cut out.
 	enteredCut bool
 }
 
-func (n node) exists() bool { return n.ts != nil }
+// node returns the one node that stands for ts, which may be nil.
+func (t *tree) node(ts *sitter.Node) node {
+	if ts == nil {
+		return none
+	}
+	data := t.nodes[ts]
+	if data == nil {
+		data = &nodeData{ts: ts, tree: t}
+		t.nodes[ts] = data
+	}
+	return node{data}
+}
+
+func (n node) exists() bool { return n != none }
 
 func (n node) kind() string {
-	if n.ts == nil {
+	if n == none {
 		return ""
 	}
-	// The binding would copy the name out of C at each call.
-	symbol := n.ts.Symbol()
-	kind, known := n.tree.kinds[symbol]
-	if !known {
-		kind = n.ts.Type()
-		n.tree.kinds[symbol] = kind
+	if n.knownKind == "" {
+		// The binding would copy the name out of C for each node.
+		symbol := n.ts.Symbol()
+		if n.tree.kinds[symbol] == "" {
+			n.tree.kinds[symbol] = n.ts.Type()
+		}
+		n.knownKind = n.tree.kinds[symbol]
 	}
-	return kind
+	return n.knownKind
 }
 
 func (n node) is(kinds ...string) bool { return slices.Contains(kinds, n.kind()) }
 
 func (n node) span() span {
-	if n.ts == nil {
+	if n == none {
 		return span{}
 	}
-	return span{int(n.ts.StartByte()), int(n.ts.EndByte())}
+	if n.knownSpan == (span{}) {
+		n.knownSpan = span{int(n.ts.StartByte()), int(n.ts.EndByte())}
+	}
+	return n.knownSpan
 }
 
 func (n node) text() string {
-	if n.ts == nil {
+	if n == none {
 		return ""
 	}
 	s := n.span()
@@ -64,21 +98,29 @@ func (n node) text() string {
 }
 
 // next and previous return the named siblings of a node that exists.
-func (n node) next() node     { return node{n.ts.NextNamedSibling(), n.tree} }
-func (n node) previous() node { return node{n.ts.PrevNamedSibling(), n.tree} }
+func (n node) next() node     { return n.tree.node(n.ts.NextNamedSibling()) }
+func (n node) previous() node { return n.tree.node(n.ts.PrevNamedSibling()) }
 
+// lines counts the lines that n has in the file, with any that were cut out.
 func (n node) lines() int {
-	if n.ts == nil {
+	if n == none {
 		return 0
 	}
-	return int(n.ts.EndPoint().Row-n.ts.StartPoint().Row) + 1
+	return strings.Count(n.text(), "\n") + 1 + n.tree.gaps.linesIn(n.span())
 }
 
 func (n node) field(name string) node {
-	if n.ts == nil {
-		return n
+	if n == none {
+		return none
 	}
-	return node{n.ts.ChildByFieldName(name), n.tree}
+	for _, known := range n.knownFields {
+		if known.name == name {
+			return known.child
+		}
+	}
+	child := n.tree.node(n.ts.ChildByFieldName(name))
+	n.knownFields = append(n.knownFields, field{name, child})
+	return child
 }
 
 // isCut reports whether n is a pair of braces whose contents were cut out.
@@ -86,25 +128,31 @@ func (n node) isCut() bool {
 	return strings.HasPrefix(n.text(), "{"+cutMark) && n.ts.NamedChildCount() == 0
 }
 
-// children returns the named children, comments aside.
+// children returns the named children, comments aside. The caller may change the slice.
 func (n node) children() []node {
-	const few = 8 // up to here, an index is cheaper than a cursor
-	if n.ts == nil {
+	if n == none {
 		return nil
 	}
-	var named []node
-	if count := int(n.ts.NamedChildCount()); count <= few {
-		if count == 0 && n.isCut() {
-			n.tree.enteredCut = true
-		}
-		named = make([]node, count)
-		for i := range named {
-			named[i] = node{n.ts.NamedChild(i), n.tree}
-		}
-	} else {
-		named = n.collect(func(c *sitter.TreeCursor) bool { return c.CurrentNode().IsNamed() })
+	if n.knownChildren == nil {
+		n.knownChildren = slices.DeleteFunc(n.namedChildren(), func(child node) bool { return strings.HasSuffix(child.kind(), "comment") })
 	}
-	return slices.DeleteFunc(named, func(child node) bool { return strings.HasSuffix(child.kind(), "comment") })
+	return slices.Clone(n.knownChildren)
+}
+
+func (n node) namedChildren() []node {
+	const few = 8 // up to here, an index is cheaper than a cursor
+	count := int(n.ts.NamedChildCount())
+	if count > few {
+		return n.collect(func(c *sitter.TreeCursor) bool { return c.CurrentNode().IsNamed() })
+	}
+	if count == 0 && n.isCut() {
+		n.tree.enteredCut = true
+	}
+	named := make([]node, count)
+	for i := range named {
+		named[i] = n.tree.node(n.ts.NamedChild(i))
+	}
+	return named
 }
 
 // fields returns the named children in a field that can repeat.
@@ -125,7 +173,7 @@ func (n node) allChildren() []node {
 // collect returns the children that keep accepts. It uses a cursor, because
 // fetching children by index takes quadratic time.
 func (n node) collect(keep func(*sitter.TreeCursor) bool) []node {
-	if n.ts == nil {
+	if n == none {
 		return nil
 	}
 	var kept []node
@@ -133,7 +181,7 @@ func (n node) collect(keep func(*sitter.TreeCursor) bool) []node {
 	c.Reset(n.ts)
 	for more := c.GoToFirstChild(); more; more = c.GoToNextSibling() {
 		if keep(c) {
-			kept = append(kept, node{c.CurrentNode(), n.tree})
+			kept = append(kept, n.tree.node(c.CurrentNode()))
 		}
 	}
 	return kept

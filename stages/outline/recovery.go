@@ -14,18 +14,11 @@ import (
 // longText is the size, in bytes, from which recovery from an error can be slow.
 const longText = 32 << 10
 
-// parseLeniently gets what it can from text. One syntax error can make a parser
-// misread all that follows it, so a broken file is tried in other ways too, and
-// the reading with the most definitions wins. A strict parse tries only one.
-func parseLeniently(l *Language, text string, strict bool) *rawFile {
-	text = strings.ReplaceAll(text, "\x00", " ") // Some scanners take a NUL byte for the end.
-	if !strings.HasSuffix(text, "\n") {
-		text += "\n" // some grammars end a declaration only at a line end
-	}
-	best := parseOnce(l, text)
-	if !best.Broken || strict {
-		return best
-	}
+// parseLeniently gets what it can from a text whose first reading is broken. One
+// syntax error can make a parser misread all that follows it, so the text is tried
+// in other ways too, and the reading with the most definitions wins.
+func parseLeniently(l *Language, text string, first *rawFile) *rawFile {
+	best := first
 	both, ours, conflicts := resolveConflicts(text)
 	if len(conflicts) > 0 {
 		text = both

@@ -21,6 +21,7 @@ const (
 type walker struct {
 	language *Language
 	root     node
+	gaps     gaps
 	file     rawFile
 	decls    []*rawDecl
 	around   []*rawDecl // the containers being visited, outermost first
@@ -130,7 +131,7 @@ func (w *walker) within(d *rawDecl, visit func()) {
 // factoryMembers records the members of function d if it is a factory.
 func (w *walker) factoryMembers(d *rawDecl, body node) {
 	if body.lines() >= factoryLines {
-		w.keepIfFactory(d, w.members(d, body), body.lines(), len(body.text()))
+		w.keepIfFactory(d, w.members(d, body), body.lines(), w.gaps.size(body.span()))
 	}
 }
 
@@ -142,7 +143,7 @@ func (w *walker) keepIfFactory(d *rawDecl, found []*rawDecl, lines, size int) {
 	for _, m := range found {
 		if m.Depth == d.Depth+1 && !isData(m) && m.Kind != record.Import {
 			inner++
-			covered += m.Whole.End - m.Whole.Start
+			covered += w.gaps.size(m.Whole)
 		}
 	}
 	if inner < fewestMembers || lines < factoryLines || lines < longLines && 2*covered < size {
