@@ -4,12 +4,16 @@
 // A step and the number that it reaches are committed together, so a database
 // is always wholly in one format, and an interrupted upgrade resumes where it
 // stopped. There is no way back but the backup that Upgrade leaves.
+//
+// A format that only adds to the one before needs no step. A database in the earlier
+// one is then read as it is, and takes the new number with its next write.
 package migrations
 
 import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	bolt "go.etcd.io/bbolt"
@@ -17,14 +21,16 @@ import (
 	"irisd/internal/atomicfile"
 )
 
-// A step rewrites a database into the next format.
+// A step rewrites a database into the next format. It is nil if nothing needs rewriting.
 type step func(*bolt.Tx) error
 
 // A history lists steps in order: the first leads from format 1 to format 2.
 type history []step
 
 // released is the history of the format. It only ever grows at the end.
-var released history
+var released = history{
+	nil, // Format 2 adds tallies and pieces to the records of folders.
+}
 
 // The format number is decimal text under this bucket and key, in every format.
 const (
@@ -48,10 +54,11 @@ func ParseFormat(text []byte) int {
 	return max(format, 0)
 }
 
-// Init marks a new database as being in the current format.
-func Init(tx *bolt.Tx) error { return setFormat(tx, released.latest()) }
+// Mark says that a database is in the current format. It must be new, or pass Check.
+// Every write is marked, so that no earlier release misreads what it has stored.
+func Mark(tx *bolt.Tx) error { return setFormat(tx, released.latest()) }
 
-// Check returns an error unless the database is in the current format.
+// Check returns an error unless the database can be read as one of the current format.
 func Check(tx *bolt.Tx) error { return released.check(tx) }
 
 // Upgrade brings db to the current format. If there is anything to do, it first
@@ -62,10 +69,14 @@ func (h history) latest() int { return len(h) + 1 }
 
 func (h history) check(tx *bolt.Tx) error {
 	format, err := h.format(tx)
-	if err == nil && format < h.latest() {
+	if err == nil && h.needsRewriting(format) {
 		return ErrOutdated
 	}
 	return err
+}
+
+func (h history) needsRewriting(format int) bool {
+	return slices.ContainsFunc(h[format-1:], func(s step) bool { return s != nil })
 }
 
 // format returns the database's format, provided that h knows it.
@@ -89,6 +100,9 @@ func setFormat(tx *bolt.Tx, format int) error {
 	if err != nil {
 		return err
 	}
+	if ParseFormat(meta.Get([]byte(FormatKey))) == format {
+		return nil // Storing it again would cost a page.
+	}
 	return meta.Put([]byte(FormatKey), []byte(strconv.Itoa(format)))
 }
 
@@ -98,7 +112,7 @@ func (h history) upgrade(db *bolt.DB) error {
 		format, err = h.format(tx)
 		return err
 	})
-	if err != nil || format == h.latest() {
+	if err != nil || !h.needsRewriting(format) {
 		return err
 	}
 	backup := fmt.Sprintf("%s.format-%d.bak", db.Path(), format)
@@ -121,8 +135,10 @@ func (h history) advance(db *bolt.DB, format int) error {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	if err := h[format-1](tx); err != nil {
-		return err
+	if rewrite := h[format-1]; rewrite != nil {
+		if err := rewrite(tx); err != nil {
+			return err
+		}
 	}
 	if err := setFormat(tx, format+1); err != nil {
 		return err

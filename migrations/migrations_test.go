@@ -55,15 +55,31 @@ func expect(t *testing.T, db *bolt.DB, want string) {
 	}))
 }
 
-func TestNewDatabaseIsInFormat1(t *testing.T) {
+func TestNewDatabaseIsInFormat2(t *testing.T) {
 	db := open(t, filepath.Join(t.TempDir(), "db"))
-	must(t, db.Update(Init))
+	must(t, db.Update(Mark))
+	must(t, db.View(Check))
+	expect(t, db, "2")
+}
+
+func TestFormat1IsReadAsItIs(t *testing.T) {
+	db := inFormat(t, 1)
 	must(t, db.View(Check))
 	must(t, Upgrade(db))
 	expect(t, db, "1")
 	if extra, _ := filepath.Glob(db.Path() + "?*"); extra != nil {
 		t.Errorf("an upgrade with nothing to do left %v", extra)
 	}
+}
+
+func TestAnUpgradePassesFormatsThatOnlyAdd(t *testing.T) {
+	db := inFormat(t, 1)
+	steps := history{nil, mark("a", nil), nil}
+	if err := db.View(steps.check); !errors.Is(err, ErrOutdated) {
+		t.Errorf("the check gave %v", err)
+	}
+	must(t, steps.upgrade(db))
+	expect(t, db, "4a")
 }
 
 func TestStepsRunInOrderAfterABackup(t *testing.T) {

@@ -6,7 +6,7 @@
 // processes can use it during a scan. It must be on a local Unix file system.
 // "Sound" means undamaged.
 //
-// # Format 1
+// # Format 2
 //
 // The buckets are below; a missing one reads as empty. A hash is a record.Hash
 // of 32 bytes. A recipe, a question and a digest are each a record.Key of 16.
@@ -65,9 +65,15 @@
 // begins with a byte of flags, and a text is a varint length and then its bytes:
 //
 //	summary    1, +16 if stale, +32 if failed  texts: text, analyst; then inputs
-//	subfolder  2                               text: name; then its digest
+//	subfolder  2, +4 with a tally, +16 if      text: name; then its digest; tally, as varints:
+//	           anything below it is stale      the files below it, the skipped, its children
+//	piece      64                              text: its first child's sorted name; its digest
 //	file       +4 with keys, +8 if a model's   texts: name, language, skipped,
 //	                                           failed; keys: hash, outline, result
+//
+// A folder of more than 512 children lists pieces in their place. A piece is stored as a
+// folder is, and holds a run of those children. Format 1 has no pieces and no tallies,
+// and is otherwise the same.
 //
 // JSON cannot hold arbitrary bytes, so a scan's "root" and "stopped", a failure's "root", and a
 // request's "root" and "path", are escaped as the inside of an ASCII Go string

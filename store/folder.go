@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/binary"
 	"strings"
 
 	"irisd/internal/record"
@@ -11,17 +12,57 @@ import (
 // too slow: every scan reads and encodes all those of its root.
 const folderMark = "dir"
 
-// A child is a file or a subfolder in a folder's record, or else the folder's
+// A child is a file, a subfolder or a piece in a folder's record, or else the folder's
 // own summary. Its Path is only a name.
 type child struct {
 	record.Entry
-	Folder  record.Key
+	// Folder is the key of a subfolder's record, or of a piece's.
+	Folder record.Key
+	// IsPiece says that Folder holds a run of this folder's own children, the first
+	// of which has Path as its sortName.
+	IsPiece bool
+	// Tally is zero for a subfolder that was stored in format 1.
+	Tally   Tally
 	Summary *record.Summary
 }
 
-func (c *child) isFolder() bool { return !c.Folder.IsZero() }
+// A Tally sums up all that is below a folder, so that a listing need not read it.
+type Tally struct {
+	// Files includes those that are Skipped.
+	Files, Skipped int
+	// Children counts only its own files and subfolders.
+	Children int
+	// HasStale says that some result or summary is stale.
+	HasStale bool
+}
 
-// A child's first byte says what it is, and for a file which fields follow.
+// add counts a file or a subfolder.
+func (t *Tally) add(c *child) {
+	below := c.Tally
+	if !c.hasRecord() {
+		below = Tally{Files: 1, HasStale: c.HasResult() && c.Failed != ""}
+	}
+	if c.Skipped != "" {
+		below.Skipped = 1
+	}
+	t.Children++
+	t.Files += below.Files
+	t.Skipped += below.Skipped
+	t.HasStale = t.HasStale || below.HasStale
+}
+
+// hasRecord reports whether the child is a subfolder or a piece.
+func (c *child) hasRecord() bool { return !c.Folder.IsZero() }
+
+// sortName returns what orders a file or a subfolder as the full paths are ordered.
+func (c *child) sortName() string {
+	if c.hasRecord() {
+		return c.Path + "/"
+	}
+	return c.Path
+}
+
+// A child's first byte says what it is, and which fields follow.
 const (
 	childIsSummary = 1 << iota
 	childIsFolder
@@ -29,6 +70,9 @@ const (
 	childIsFromModel
 	childIsStale
 	childHasFailed
+	childIsPiece
+
+	childHasTally = childHasKeys
 )
 
 func appendChild(b []byte, c *child) []byte {
@@ -37,9 +81,18 @@ func appendChild(b []byte, c *child) []byte {
 		b = varint.AppendTexts(b, s.Text, s.Analyst)
 		return append(b, s.Inputs[:]...)
 	}
-	if c.isFolder() {
-		b = varint.AppendTexts(append(b, childIsFolder), c.Path)
+	if c.IsPiece {
+		b = varint.AppendTexts(append(b, childIsPiece), c.Path)
 		return append(b, c.Folder[:]...)
+	}
+	if c.hasRecord() {
+		b = append(b, childIsFolder|childHasTally|flagIf(c.Tally.HasStale, childIsStale))
+		b = varint.AppendTexts(b, c.Path)
+		b = append(b, c.Folder[:]...)
+		for _, count := range []int{c.Tally.Files, c.Tally.Skipped, c.Tally.Children} {
+			b = binary.AppendUvarint(b, uint64(count))
+		}
+		return b
 	}
 	hasKeys := c.Hash != record.Hash{} || !c.Outline.IsZero() || !c.Result.IsZero()
 	b = append(b, flagIf(hasKeys, childHasKeys)|flagIf(c.FromModel, childIsFromModel))
@@ -69,6 +122,11 @@ func parseFolder(content []byte) (children []child, ok bool) {
 	return children, ok && !r.Broken
 }
 
+// parseSummary returns the summary in a folder's record, or nil, without reading the other children.
+func parseSummary(content []byte) *record.Summary {
+	return readChild(&varint.Reader[string]{Rest: strings.TrimPrefix(string(content), folderMark)}).Summary
+}
+
 func readChild(r *varint.Reader[string]) (c child) {
 	flags := r.Number()
 	switch {
@@ -77,9 +135,14 @@ func readChild(r *varint.Reader[string]) (c child) {
 		c.Summary.Stale = flags&childIsStale != 0
 		c.Summary.Failed = flags&childHasFailed != 0
 		r.Fill(c.Summary.Inputs[:])
-	case flags&childIsFolder != 0:
+	case flags&(childIsFolder|childIsPiece) != 0:
+		c.IsPiece = flags&childIsPiece != 0
 		c.Path = r.Text()
 		r.Fill(c.Folder[:])
+		if flags&childHasTally != 0 {
+			c.Tally = Tally{Files: int(r.Number()), Skipped: int(r.Number()), Children: int(r.Number())}
+			c.Tally.HasStale = flags&childIsStale != 0
+		}
 	default:
 		c.Entry = record.Entry{Path: r.Text(), Language: r.Text(), Skipped: r.Text(), Failed: r.Text()}
 		c.FromModel = flags&childIsFromModel != 0

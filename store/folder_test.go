@@ -16,7 +16,8 @@ func TestFolderRecordsKeepEveryField(t *testing.T) {
 		{Summary: &record.Summary{Text: "Prices orders", Analyst: "local", Inputs: key("a"), Stale: true}},
 		{Summary: &record.Summary{Failed: true}},
 		{Entry: record.Entry{Path: "b.go", Failed: "not analysed yet: interrupted", Pending: true}},
-		{Entry: record.Entry{Path: "sub"}, Folder: key("b")},
+		{Entry: record.Entry{Path: "sub"}, Folder: key("b"), Tally: Tally{Files: 300, Skipped: 2, Children: 7, HasStale: true}},
+		{Entry: record.Entry{Path: "sub/"}, Folder: key("b"), IsPiece: true},
 		{Entry: record.Entry{Path: "\xff\n", Skipped: "binary"}},
 		{Entry: record.Entry{Path: "a.go", Language: "go", Hash: record.HashOf(nil), Outline: key("c"), Result: key("d"), FromModel: true, Failed: "refused"}},
 	} {

@@ -19,7 +19,7 @@ func (im *image) writeTo(file *bolt.DB) error {
 			return err
 		}
 		if tx.Bucket([]byte(header)) == nil {
-			return migrations.Init(tx)
+			return migrations.Mark(tx)
 		}
 		return migrations.Check(tx)
 	})

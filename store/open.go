@@ -33,7 +33,7 @@ type DB struct {
 	path     string
 	timeout  time.Duration
 	fairLock fairLock
-	// remembered holds a wholeSnapshot by its key. It is nil unless RememberSnapshots was called.
+	// remembered holds the Contents of whole snapshots, by their keys. It is nil unless RememberSnapshots was called.
 	remembered *sync.Map
 }
 
@@ -74,7 +74,7 @@ func create(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	empty, err := newDraft(path, func(file *bolt.DB) error { return file.Update(migrations.Init) })
+	empty, err := newDraft(path, func(file *bolt.DB) error { return file.Update(migrations.Mark) })
 	if err != nil {
 		return err
 	}

@@ -11,11 +11,6 @@ import (
 	"irisd/internal/record"
 )
 
-type wholeSnapshot struct {
-	entries   []record.Entry
-	summaries map[string]record.Summary
-}
-
 // RememberSnapshots has db keep in memory each snapshot that is read whole. A snapshot never
 // changes, but they add up, so this is for a command and not for a server. Call it before db is shared.
 func (db *DB) RememberSnapshots() { db.remembered = &sync.Map{} }
@@ -24,17 +19,18 @@ func (db *DB) RememberSnapshots() { db.remembered = &sync.Map{} }
 // path and of those below it, by their paths.
 func (db *DB) Contents(snapshot record.Key, path string) ([]record.Entry, map[string]record.Summary, error) {
 	if db.remembered == nil || path != "" {
-		return db.readContents(snapshot, path)
+		contents, err := db.TopContents(snapshot, path, 0)
+		return contents.Entries, contents.Summaries, err
 	}
 	known, _ := db.remembered.Load(snapshot)
-	whole, isKnown := known.(wholeSnapshot)
+	whole, isKnown := known.(Contents)
 	if !isKnown {
 		var err error
-		whole.entries, whole.summaries, err = db.readContents(snapshot, "")
+		whole, err = db.TopContents(snapshot, "", 0)
 		if err != nil {
 			return nil, nil, err
 		}
 		db.remembered.Store(snapshot, whole)
 	}
-	return slices.Clone(whole.entries), maps.Clone(whole.summaries), nil
+	return slices.Clone(whole.Entries), maps.Clone(whole.Summaries), nil
 }

@@ -1,51 +1,37 @@
 package store
 
+// This file stores a snapshot as a tree of folders' records.
+
 import (
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 
 	"irisd/internal/record"
 )
 
-// A snapshotEncoder gathers the records of folders, each after its subfolders.
-type snapshotEncoder struct {
-	keys      [][]byte
-	contents  [][]byte
+const (
+	// widestFolder is the most children that one record holds. A wider folder is stored
+	// in pieces, so that an edit stores one piece anew, and not the whole list.
+	widestFolder = 512
+	// usualPiece is the mean number of children in a piece.
+	usualPiece = 128
+)
+
+// A snapshotWriter stores whichever folders are absent or damaged, each after its subfolders.
+type snapshotWriter struct {
+	db        *DB
 	summaries map[string]*record.Summary // by the folder's path
+
+	// These records have not been looked for yet.
+	keys     [][]byte
+	contents [][]byte
+	size     int
+	// err is the first failure, after which nothing more is stored.
+	err error
 }
 
-// add encodes the folder that holds entries and returns its digest. The entries
-// are sorted, and share the first skip bytes of their paths.
-func (s *snapshotEncoder) add(entries []record.Entry, skip int) record.Key {
-	content := []byte(folderMark)
-	if len(entries) > 0 {
-		if summary := s.summaries[record.FolderOf(entries[0].Path[:skip])]; summary != nil {
-			content = appendChild(content, &child{Summary: summary})
-		}
-	}
-	for len(entries) > 0 {
-		c := child{Entry: entries[0]}
-		count := 1
-		name, _, isNested := strings.Cut(c.Path[skip:], "/")
-		if isNested {
-			prefix := c.Path[:skip+len(name)+1]
-			for count < len(entries) && strings.HasPrefix(entries[count].Path, prefix) {
-				count++
-			}
-			c.Folder = s.add(entries[:count], len(prefix))
-		}
-		c.Path = name
-		content = appendChild(content, &c)
-		entries = entries[count:]
-	}
-	key := record.KeyOf(string(content))
-	s.keys = append(s.keys, key[:])
-	s.contents = append(s.contents, content)
-	return key
-}
-
-// saveSnapshot stores whichever folders of entries are absent or damaged.
 func (db *DB) saveSnapshot(entries []record.Entry, summaries []record.Summary) (record.Key, error) {
 	if !slices.IsSortedFunc(entries, byPath) {
 		entries = slices.SortedFunc(slices.Values(entries), byPath)
@@ -53,26 +39,108 @@ func (db *DB) saveSnapshot(entries []record.Entry, summaries []record.Summary) (
 	if err := checkPaths(entries); err != nil {
 		return record.Key{}, err
 	}
-	s := snapshotEncoder{summaries: map[string]*record.Summary{}}
+	w := snapshotWriter{db: db, summaries: map[string]*record.Summary{}}
 	for i := range summaries {
-		s.summaries[summaries[i].Path] = &summaries[i]
+		w.summaries[summaries[i].Path] = &summaries[i]
 	}
-	top := s.add(entries, 0)
-	if err := db.visit(folders, s.keys, func(i int, _ value) { s.contents[i] = nil }); err != nil {
-		return record.Key{}, err
+	top, _ := w.addFolder(entries, "")
+	w.flush()
+	return top, w.err
+}
+
+// addFolder encodes the folder that holds some sorted entries, whose paths all have a prefix.
+func (w *snapshotWriter) addFolder(entries []record.Entry, prefix string) (record.Key, Tally) {
+	var tally Tally
+	head := []byte(folderMark)
+	if summary := w.summaries[record.FolderOf(prefix)]; summary != nil && len(entries) > 0 {
+		tally.HasStale = summary.Stale
+		head = appendChild(head, &child{Summary: summary})
+	}
+	var pieces []piece
+	for len(entries) > 0 {
+		c, count := w.firstChild(entries, prefix)
+		tally.add(&c)
+		pieces = appendToPieces(pieces, &c)
+		entries = entries[count:]
+	}
+	for _, p := range pieces {
+		if tally.Children <= widestFolder {
+			head = append(head, p.children...)
+			continue
+		}
+		key := w.addRecord(append([]byte(folderMark), p.children...))
+		head = appendChild(head, &child{Entry: record.Entry{Path: p.first}, Folder: key, IsPiece: true})
+	}
+	return w.addRecord(head), tally
+}
+
+// firstChild returns the file or subfolder that some entries begin with, and how many of them it stands for.
+func (w *snapshotWriter) firstChild(entries []record.Entry, prefix string) (c child, count int) {
+	path := entries[0].Path
+	name, _, isNested := strings.Cut(path[len(prefix):], "/")
+	if !isNested {
+		c.Entry = entries[0]
+		c.Path = name
+		return c, 1
+	}
+	inner := path[:len(prefix)+len(name)+1]
+	for count < len(entries) && strings.HasPrefix(entries[count].Path, inner) {
+		count++
+	}
+	c.Path = name
+	c.Folder, c.Tally = w.addFolder(entries[:count], inner)
+	return c, count
+}
+
+// A piece is a run of a folder's encoded children.
+type piece struct {
+	first    string // the sortName of the first
+	children []byte
+}
+
+// appendToPieces lets a child's name alone decide whether it begins a piece. A file that
+// comes or goes then leaves the other pieces as they are.
+func appendToPieces(pieces []piece, c *child) []piece {
+	if len(pieces) == 0 || crc32.ChecksumIEEE([]byte(c.Path))%usualPiece == 0 {
+		pieces = append(pieces, piece{first: c.sortName()})
+	}
+	last := &pieces[len(pieces)-1]
+	last.children = appendChild(last.children, c)
+	return pieces
+}
+
+func (w *snapshotWriter) addRecord(content []byte) record.Key {
+	key := record.KeyOf(string(content))
+	w.keys = append(w.keys, key[:])
+	w.contents = append(w.contents, content)
+	w.size += len(content)
+	if len(w.keys) >= chunkSize || w.size >= 2*CommitSize {
+		w.flush()
+	}
+	return key
+}
+
+func (w *snapshotWriter) flush() {
+	if w.err == nil {
+		w.err = w.db.storeMissingFolders(w.keys, w.contents)
+	}
+	w.keys = nil
+	w.contents = nil
+	w.size = 0
+}
+
+func (db *DB) storeMissingFolders(keys, contents [][]byte) error {
+	isStored := make([]bool, len(keys))
+	if err := db.visit(folders, keys, func(i int, _ value) { isStored[i] = true }); err != nil {
+		return err
 	}
 	var missing Batch
-	for i, content := range s.contents {
-		if content != nil {
-			missing.put(folders, s.keys[i], 0, content)
+	for i, content := range contents {
+		if !isStored[i] {
+			missing.put(folders, keys[i], 0, content)
 		}
 	}
-	for chunk := range slices.Chunk(missing.items, chunkSize) {
-		if err := db.Commit(&Batch{items: chunk}); err != nil {
-			return record.Key{}, err
-		}
-	}
-	return top, nil
+	return db.Commit(&missing)
 }
 
 func byPath(a, b record.Entry) int { return strings.Compare(a.Path, b.Path) }
@@ -91,65 +159,4 @@ func checkPaths(entries []record.Entry) error {
 		}
 	}
 	return nil
-}
-
-// A folderRef points to a folder that is still to be read.
-type folderRef struct {
-	key    record.Key
-	prefix string // its path and a slash; empty for the top
-}
-
-// Entries returns the file at path in a snapshot, or all files below the folder
-// at path, sorted bytewise by their full paths. The path "" is the top folder.
-// The error wraps ErrNotFound only if the snapshot has no such path.
-func (db *DB) Entries(snapshot record.Key, path string) ([]record.Entry, error) {
-	entries, _, err := db.Contents(snapshot, path)
-	return entries, err
-}
-
-func (db *DB) readContents(snapshot record.Key, path string) ([]record.Entry, map[string]record.Summary, error) {
-	var entries []record.Entry
-	summaries := map[string]record.Summary{}
-	wanted := ""
-	if path != "" {
-		wanted = path + "/"
-	}
-	// Going level by level takes one lock for each depth, not for each folder.
-	for level := []folderRef{{key: snapshot}}; len(level) > 0; {
-		loaded, err := db.contents(folders, mapped(level, func(f folderRef) []byte { return f.key[:] }))
-		if err != nil {
-			return nil, nil, err
-		}
-		var next []folderRef
-		for i, parent := range level {
-			children, ok := parseFolder(loaded[i])
-			if !ok {
-				err := fmt.Errorf("the record of folder %q is missing or damaged; run irisd db repair and scan again", "./"+parent.prefix)
-				return nil, nil, explain(db.path, err)
-			}
-			for _, c := range children {
-				if c.Summary != nil {
-					c.Summary.Path = record.FolderOf(parent.prefix)
-					if strings.HasPrefix(parent.prefix, wanted) {
-						summaries[c.Summary.Path] = *c.Summary
-					}
-					continue
-				}
-				prefix := parent.prefix + c.Path + "/"
-				inside := strings.HasPrefix(prefix, wanted)
-				if c.isFolder() && (inside || strings.HasPrefix(wanted, prefix)) {
-					next = append(next, folderRef{c.Folder, prefix})
-				} else if inside {
-					c.Path = prefix[:len(prefix)-1]
-					entries = append(entries, c.Entry)
-				}
-			}
-		}
-		level = next
-	}
-	if len(entries) == 0 && path != "" {
-		return nil, nil, fmt.Errorf("%q: %w in the scan", path, ErrNotFound)
-	}
-	slices.SortFunc(entries, byPath)
-	return entries, summaries, nil
 }

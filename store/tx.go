@@ -81,6 +81,9 @@ func (db *DB) transact(mode access, use func(*transaction) error) error {
 		if err := use(t); err != nil || !t.changed {
 			return err
 		}
+		if err := migrations.Mark(tx); err != nil {
+			return err
+		}
 		return tx.Commit()
 	})
 }

@@ -57,20 +57,46 @@ func (p *Place) Entries() ([]record.Entry, error) {
 // followed by those of the folders below it, by path.
 func (p *Place) Contents() ([]record.Entry, []Summary, error) {
 	entries, stored, err := p.db.Contents(p.Scan.Snapshot, p.Path)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil, nil, &NotInScan{Scan: p.Scan, Path: p.Path, WasThere: p.wasThere()}
-	} else if err != nil {
-		return nil, nil, err
+	if err != nil {
+		return nil, nil, p.explainAbsence(err)
 	}
-	p.markStale(entries, stored)
+	p.markStale(store.Contents{Entries: entries, Summaries: stored})
+	return entries, p.listSummaries(stored), nil
+}
+
+// Levels are the top levels of a place. Entries and Summaries are as Contents gives them.
+type Levels struct {
+	Entries   []record.Entry
+	Summaries []Summary
+	// Unread lists the folders at the last level, whose files are not among Entries.
+	Unread []store.UnreadFolder
+}
+
+// TopLevels reads only some levels of the place, so its time does not grow with what is below them.
+func (p *Place) TopLevels(depth int) (Levels, error) {
+	top, err := p.db.TopContents(p.Scan.Snapshot, p.Path, depth)
+	if err != nil {
+		return Levels{}, p.explainAbsence(err)
+	}
+	p.markStale(top)
+	return Levels{Entries: top.Entries, Summaries: p.listSummaries(top.Summaries), Unread: top.Unread}, nil
+}
+
+func (p *Place) listSummaries(stored map[string]record.Summary) (summaries []Summary) {
 	paths := slices.AppendSeq([]string{p.Path}, maps.Keys(stored))
 	slices.Sort(paths)
-	var summaries []Summary
 	for _, path := range slices.Compact(paths) {
 		s := stored[path]
 		summaries = append(summaries, Summary{Path: path, Text: s.Text, Analyst: s.Analyst, Stale: s.Stale})
 	}
-	return entries, summaries, nil
+	return summaries
+}
+
+func (p *Place) explainAbsence(err error) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return &NotInScan{Scan: p.Scan, Path: p.Path, WasThere: p.wasThere()}
+	}
+	return err
 }
 
 // A NotInScan is the error for a path at which a scan has nothing.

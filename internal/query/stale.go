@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"irisd/internal/record"
+	"irisd/store"
 )
 
 // noteLaterScans compares the place with the later scans of roots inside it.
@@ -104,7 +105,8 @@ func (p *Place) Warnings() []string {
 
 // markStale gives the reason to each entry that a later scan has outdated, and
 // marks the summary of every folder that holds anything stale.
-func (p *Place) markStale(entries []record.Entry, summaries map[string]record.Summary) {
+func (p *Place) markStale(contents store.Contents) {
+	summaries := contents.Summaries
 	markFoldersAbove := func(path string) {
 		for path != "" {
 			path = record.FolderOf(path)
@@ -114,8 +116,13 @@ func (p *Place) markStale(entries []record.Entry, summaries map[string]record.Su
 			}
 		}
 	}
-	for i := range entries {
-		e := &entries[i]
+	for _, folder := range contents.Unread {
+		if folder.HasStale {
+			markFoldersAbove(folder.Path + "/")
+		}
+	}
+	for i := range contents.Entries {
+		e := &contents.Entries[i]
 		if !e.HasResult() {
 			continue
 		}

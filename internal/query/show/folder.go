@@ -61,24 +61,27 @@ type Listing struct {
 }
 
 // describeFolder loads the results of only those files that it lists.
-func describeFolder(place *query.Place, entries []record.Entry, summaries []query.Summary, limits Limits) (*Folder, error) {
-	folder := &Folder{Root: place.Scan.Root, Summary: summaries[0], Folders: summaries[1:], Depth: limits.Depth}
-	total := len(entries)
+func describeFolder(place *query.Place, levels query.Levels, limits Limits) (*Folder, error) {
+	folder := &Folder{Root: place.Scan.Root, Summary: levels.Summaries[0], Folders: levels.Summaries[1:], Depth: limits.Depth}
+	entries := levels.Entries
+	unread := unreadTally(levels.Unread)
 	if limits.HideSkipped {
 		entries = slices.DeleteFunc(entries, func(e record.Entry) bool { return e.Skipped != "" })
+		folder.Hidden = len(levels.Entries) - len(entries) + unread.Skipped
+		unread.Files -= unread.Skipped
 	}
-	folder.Hidden = total - len(entries)
 	if limits.CodeFirst {
-		entries, folder.Apart = setApart(entries)
+		entries, folder.Apart = setApart(entries, unread.Files > 0)
 	}
+	tree := listable{top: place.Path, entries: entries, unread: collapse(levels.Unread, limits)}
 
 	fitToLines := limits.Depth == 0 && limits.Lines > 0
 	if fitToLines {
-		folder.Depth = depthThatFits(place.Path, entries, limits.Lines)
+		folder.Depth = tree.depthThatFits(limits.Lines)
 	}
 	listed := entries
 	if folder.Depth > 0 {
-		listed, folder.Collapsed = cutAt(place.Path, entries, folder.Depth)
+		listed, folder.Collapsed = tree.cutAt(folder.Depth)
 		folder.Folders = slices.DeleteFunc(folder.Folders, func(s query.Summary) bool {
 			return levelOf(place.Path, s.Path) > folder.Depth
 		})
@@ -87,7 +90,7 @@ func describeFolder(place *query.Place, entries []record.Entry, summaries []quer
 		folder.Collapsed = folder.Collapsed[:min(len(folder.Collapsed), limits.Lines)]
 		listed = listed[:min(len(listed), limits.Lines)]
 	}
-	folder.Unlisted = len(entries) - len(listed)
+	folder.Unlisted = len(entries) + unread.Files - len(listed)
 
 	var err error
 	folder.Files, err = List(place, listed)
@@ -95,9 +98,10 @@ func describeFolder(place *query.Place, entries []record.Entry, summaries []quer
 }
 
 // setApart divides entries into code, and the paths of the rest. A file that failed
-// stays with the code, so that its reason is shown.
-func setApart(entries []record.Entry) (code []record.Entry, apart map[role.Role][]string) {
-	if !slices.ContainsFunc(entries, func(e record.Entry) bool { return query.IsCode(e.Path, e.Language) }) {
+// stays with the code, so that its reason is shown. If there is no code, and no more
+// below them, nothing is set apart.
+func setApart(entries []record.Entry, hasMore bool) (code []record.Entry, apart map[role.Role][]string) {
+	if !hasMore && !slices.ContainsFunc(entries, func(e record.Entry) bool { return query.IsCode(e.Path, e.Language) }) {
 		return entries, nil
 	}
 	apart = map[role.Role][]string{}
@@ -137,41 +141,4 @@ func List(place *query.Place, entries []record.Entry) ([]Listing, error) {
 		listings = append(listings, listing)
 	}
 	return listings, nil
-}
-
-// levelOf returns 1 for a child of top, 2 for a grandchild, and so on.
-func levelOf(top, path string) int { return strings.Count(path[len(top)+1:], "/") + 1 }
-
-// depthThatFits returns the most levels that fit in some lines, and at least 1.
-func depthThatFits(top string, entries []record.Entry, lines int) int {
-	for depth := 1; ; depth++ {
-		files, collapsed := cutAt(top, entries, depth)
-		if len(files)+len(collapsed) > lines {
-			return max(1, depth-1)
-		}
-		if len(collapsed) == 0 {
-			return depth
-		}
-	}
-}
-
-// cutAt divides sorted entries into those within depth levels of top, and the
-// folders at the last level that hold the rest.
-func cutAt(top string, entries []record.Entry, depth int) (files []record.Entry, collapsed []CollapsedFolder) {
-	for _, e := range entries {
-		dir := e.Path
-		for range levelOf(top, e.Path) - depth {
-			dir = record.FolderOf(dir)
-		}
-		last := len(collapsed) - 1
-		switch {
-		case dir == e.Path:
-			files = append(files, e)
-		case last >= 0 && collapsed[last].Path == dir:
-			collapsed[last].Files++
-		default:
-			collapsed = append(collapsed, CollapsedFolder{dir, 1})
-		}
-	}
-	return files, collapsed
 }

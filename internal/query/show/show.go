@@ -18,19 +18,19 @@ type Answer struct {
 
 // At describes the file or the folder at a place.
 func At(place *query.Place, limits Limits) (Answer, error) {
-	entries, summaries, err := place.Contents()
+	levels, err := readLevels(place, limits)
 	if err != nil {
 		return Answer{}, err
 	}
-	if place.IsFile(entries) {
-		file, err := place.File(&entries[0])
+	if place.IsFile(levels.Entries) {
+		file, err := place.File(&levels.Entries[0])
 		if err != nil {
 			return Answer{}, err
 		}
 		linked, err := WithLinks(place, file, "")
 		return Answer{File: linked}, err
 	}
-	folder, err := describeFolder(place, entries, summaries, limits)
+	folder, err := describeFolder(place, levels, limits)
 	return Answer{Folder: folder}, err
 }
 
