@@ -1,7 +1,9 @@
 package pipeline
 
 import (
+	"bytes"
 	"context"
+	"slices"
 
 	"irisd/internal/dispatch"
 	"irisd/internal/record"
@@ -52,28 +54,36 @@ type recipeFunc func(f *File) record.Key
 // settleCached settles the files that have a result under their recipe, and
 // returns the others.
 func settleCached(db *store.DB, files []*File, recipeOf recipeFunc, fromModel bool) (missing []*File, err error) {
-	var asked []*File
-	var keys []record.FileKey
-	for _, f := range files {
-		if recipe := recipeOf(f); !recipe.IsZero() {
-			asked = append(asked, f)
-			keys = append(keys, record.FileKey{Hash: f.Hash, Recipe: recipe})
+	// Keys begin with the hash, so in this order a chunk's results lie together in the database.
+	for chunk := range slices.Chunk(slices.SortedFunc(slices.Values(files), byHash), probedAtOnce) {
+		var asked []*File
+		var keys []record.FileKey
+		for _, f := range chunk {
+			if recipe := recipeOf(f); !recipe.IsZero() {
+				asked = append(asked, f)
+				keys = append(keys, record.FileKey{Hash: f.Hash, Recipe: recipe})
+			}
 		}
-	}
-	presences, err := db.Probe(keys)
-	if err != nil {
-		return nil, err
-	}
-	for i, f := range asked {
-		if presences[i].Found {
-			f.Result = keys[i].Recipe
-			f.FromModel = fromModel
-			f.partial = presences[i].Partial
-			f.outcome = cached
+		presences, err := db.Probe(keys)
+		if err != nil {
+			return nil, err
+		}
+		for i, f := range asked {
+			if presences[i].Found {
+				f.Result = keys[i].Recipe
+				f.FromModel = fromModel
+				f.partial = presences[i].Partial
+				f.outcome = cached
+			}
 		}
 	}
 	return pendingOf(files), nil
 }
+
+// probedAtOnce bounds the keys in memory.
+const probedAtOnce = 1 << 14
+
+func byHash(a, b *File) int { return bytes.Compare(a.Hash[:], b.Hash[:]) }
 
 // memoized computes a recipe once for all the files that must share it.
 func memoized(recipeOf recipeFunc) recipeFunc {

@@ -96,9 +96,12 @@ func (a *cacheOnlyAnalyst) LookUp(files []*File) (err error) {
 	}
 
 	// The last scan may hold results that today's recipes do not reach, as after an upgrade.
-	lastByHash := map[record.Hash]record.Entry{}
-	for _, old := range a.previous.entries {
-		if old.FromModel {
+	lastByHash := map[record.Hash]*record.Entry{}
+	for _, f := range files {
+		lastByHash[f.Hash] = noEntry
+	}
+	for old := range a.previous.entries {
+		if old.FromModel && lastByHash[old.Hash] != nil {
 			lastByHash[old.Hash] = old
 		}
 	}
@@ -113,14 +116,14 @@ func (a *cacheOnlyAnalyst) LookUp(files []*File) (err error) {
 	}
 
 	// For a file that showed a model's result, the answer cache comes before a local result.
-	files = slices.DeleteFunc(files, func(f *File) bool { return a.previous.entries[f.Path].FromModel })
+	files = slices.DeleteFunc(files, func(f *File) bool { return f.last.FromModel })
 	return a.localAnalyst.LookUp(files)
 }
 
 func (a *cacheOnlyAnalyst) Analyze(ctx context.Context, jobs []*Job) error {
 	ask := dispatch.FromCache(a.db)
 	return a.doAll(ctx, jobs, func(f *File, parsed *outline.File) (Analysis, error) {
-		if !a.options.isForModel(f) && !a.previous.entries[f.Path].FromModel {
+		if !a.options.isForModel(f) && !f.last.FromModel {
 			return analyzeLocally(f, parsed)
 		}
 		for _, model := range a.models {

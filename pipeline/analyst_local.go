@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"bytes"
 	"context"
 	"slices"
 
@@ -45,7 +44,7 @@ func (a localAnalyst) Analyze(ctx context.Context, jobs []*Job) error {
 // doAll does jobs in the order of their hashes. Keys begin with the hash, so a
 // commit then rewrites a few pages, and not one for each value.
 func (a localAnalyst) doAll(ctx context.Context, jobs []*Job, analyze analyzeFunc) error {
-	slices.SortFunc(jobs, func(x, y *Job) int { return bytes.Compare(x.files[0].Hash[:], y.files[0].Hash[:]) })
+	slices.SortFunc(jobs, func(x, y *Job) int { return byHash(x.files[0], y.files[0]) })
 	return inParallel(ctx, a.options.workers(), jobs, func(j *Job) { j.Do(analyze) })
 }
 

@@ -88,7 +88,7 @@ func (j *Job) mustRefresh() bool {
 }
 
 func (j *Job) failedLastTime() bool {
-	old := j.queue.previous.entries[j.files[0].Path]
+	old := j.files[0].last
 	return old.Failed != "" && !old.Pending
 }
 

@@ -32,7 +32,7 @@ func (sc *scan) commit(ctx context.Context, s *snapshot, summaries []record.Summ
 			return err
 		}
 	}
-	if sc.options.Automatic && sc.isUnchanged(s) {
+	if sc.options.Automatic && sc.isUnchanged() {
 		*sc.record = sc.previous.Scan
 	} else if err := sc.recorder.saveScan(ctx, s.entries, summaries); err != nil {
 		return err
@@ -47,7 +47,7 @@ func (sc *scan) commit(ctx context.Context, s *snapshot, summaries []record.Summ
 }
 
 // isUnchanged reports whether the last scan found the same files at the same commit.
-func (sc *scan) isUnchanged(s *snapshot) bool {
+func (sc *scan) isUnchanged() bool {
 	last, now := sc.previous, sc.record
 	if last.ID == "" || last.Rev != now.Rev || last.Commit != now.Commit || last.Uncommitted != now.Uncommitted {
 		return false
@@ -56,7 +56,7 @@ func (sc *scan) isUnchanged(s *snapshot) bool {
 	if place, err := query.Locate(sc.db, now.Root); err != nil || now.Rev == "" && len(place.Warnings()) > 0 {
 		return false
 	}
-	return last.equals(s.entries)
+	return last.hasSameEntries()
 }
 
 func classifyStop(cause error) record.StopCause {

@@ -25,10 +25,17 @@ type folderEvidence struct {
 	readme    string // the whole text of one, to which its opening is traced
 }
 
+// noEvidence is shared by the files that say nothing, as most do.
+var noEvidence = &folderEvidence{}
+
 func (f *File) noteEvidence(text string, parsed *record.Outline) {
-	f.evidence = &folderEvidence{statement: strings.Clone(folders.Statement(f.Path, text, parsed))}
+	found := folderEvidence{statement: strings.Clone(folders.Statement(f.Path, text, parsed))}
 	if about.IsReadme(f.Path) {
-		f.evidence.readme = text
+		found.readme = text
+	}
+	f.evidence = noEvidence
+	if found != *noEvidence {
+		f.evidence = new(found)
 	}
 }
 

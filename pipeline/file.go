@@ -15,7 +15,7 @@ import (
 )
 
 // An outcome says how a file came by its entry.
-type outcome int
+type outcome uint8
 
 const (
 	pending  outcome = iota // nothing is settled yet
@@ -27,34 +27,44 @@ const (
 )
 
 // A File is a walked file on its way through the phases. One goroutine at a
-// time works on it.
+// time works on it. A scan may hold a million, so each field counts.
 type File struct {
-	record.Entry
-	outcome outcome
+	// Entry lies in the plan's list, which becomes the snapshot.
+	*record.Entry
+	// last is the previous scan's entry at its path, or noEntry.
+	last *record.Entry
+	*fileRules
 
 	size       int64
-	stamp      string // see walk.File
+	stamp      string // see walk.File; it is dropped once the file is identified
 	statDigest uint64
 	language   *outline.Language
-	names      *rules.Names // the repository's rules for names there
-	hints      stages.Hints
-	refresh    bool // the model is to be asked again
-	place      int  // in the order of centrality, from 1; 0 if the file is not ranked
+	place      int // in the order of centrality, from 1; 0 if the file is not ranked
 
-	cause   error  // why it failed
-	partial bool   // its outline may lack declarations
-	intent  string // once this scan has seen its result
+	outcome outcome
+	refresh bool // the model is to be asked again
+	partial bool // its outline may lack declarations
+	isChild bool // its intent goes into its folder's summary
+
+	cause  error  // why it failed
+	intent string // once this scan has seen its result
 	// weight is set by linking. It stays 0 for a file that is not code, whose intent says little of its folder.
 	weight int
 	// evidence is nil until this scan has looked for what the file says of its folder.
 	evidence *folderEvidence
 }
 
+// fileRules are what the settings say of a file. Files that have the same share them.
+type fileRules struct {
+	names *rules.Names // the repository's rules for names there
+	hints stages.Hints
+}
+
 func (f *File) isSettled() bool { return f.outcome != pending }
 
 func (f *File) setIdentity(id stages.Identity) {
 	f.language = id.Language
-	f.Entry = record.Entry{Path: f.Path, Hash: id.Hash, Language: id.Language.Name(), Outline: id.Language.Key()}
+	*f.Entry = record.Entry{Path: f.Path, Hash: id.Hash, Language: id.Language.Name(), Outline: id.Language.Key()}
 }
 
 // setSource takes what reading the file found, which may settle it.
@@ -71,7 +81,7 @@ func (f *File) class() outline.Class {
 	if f.language != nil {
 		return f.language.Class
 	}
-	return classOf(&f.Entry)
+	return classOf(f.Entry)
 }
 
 func classOf(e *record.Entry) outline.Class {
@@ -82,7 +92,7 @@ func classOf(e *record.Entry) outline.Class {
 }
 
 func (f *File) skip(reason string) {
-	f.Entry = record.Entry{Path: f.Path, Language: f.Language, Skipped: reason}
+	*f.Entry = record.Entry{Path: f.Path, Language: f.Language, Skipped: reason}
 	f.outcome = skipped
 }
 
@@ -92,7 +102,7 @@ func (f *File) reject(cause error) {
 		f.skip(string(reason))
 		return
 	}
-	f.Entry = record.Entry{Path: f.Path, Language: f.Language, Failed: cause.Error()}
+	*f.Entry = record.Entry{Path: f.Path, Language: f.Language, Failed: cause.Error()}
 	f.outcome = failed
 	f.cause = cause
 }

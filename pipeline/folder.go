@@ -48,6 +48,9 @@ func (f *Folder) keepOnlyCode(isCode func(*File) bool) {
 		f.files = files
 		f.subfolders = subfolders
 	}
+	for _, file := range f.files {
+		file.isChild = true
+	}
 }
 
 // measure sums up what is below the folder, once its subfolders are measured.

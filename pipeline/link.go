@@ -24,25 +24,14 @@ type snapshot struct {
 // that has no result now keeps that of the last scan, marked stale. If ctx ends before the
 // files are linked, it says so, and weighs them by size.
 func (sc *scan) link(ctx context.Context, p *plan, stoppedBefore error) (s *snapshot, stopped error) {
-	s = &snapshot{counts: countOutcomes(p.files), statDigests: statDigestsOf(p.files)}
-	s.entries = sc.entriesOf(p, stoppedBefore)
+	s = &snapshot{entries: p.entries, counts: countOutcomes(p.files), statDigests: statDigestsOf(p.files)}
+	sc.keepLastResults(p.files, stoppedBefore)
 	s.graph, stopped = sc.resolve(ctx, s.entries)
 	weigh(p.files, s.graph)
 	if !sc.tree.SingleFile {
 		s.levels = foldersByHeight(sc.tree.Root, p.files, sc.options.isForModel)
 	}
 	return s, stopped
-}
-
-func (sc *scan) entriesOf(p *plan, stopped error) []record.Entry {
-	entries := make([]record.Entry, len(p.files))
-	for i, f := range p.files {
-		if f.outcome == pending || f.outcome == failed {
-			sc.keepLastResult(f, stopped)
-		}
-		entries[i] = f.Entry
-	}
-	return entries
 }
 
 // resolve returns the graph of some entries, which need only stored outlines, and stores
@@ -98,18 +87,26 @@ func weigh(files []*File, graph *links.Graph) {
 	}
 }
 
+func (sc *scan) keepLastResults(files []*File, stopped error) {
+	for _, f := range files {
+		if f.outcome == pending || f.outcome == failed {
+			sc.keepLastResult(f, stopped)
+		}
+	}
+}
+
 func (sc *scan) keepLastResult(f *File, stopped error) {
 	entry := record.Entry{Path: f.Path, Language: f.Language}
 	// In a comparison, another version's result would pass for the content of this one.
-	if old := sc.previous.entries[f.Path]; old.HasResult() && !sc.record.Comparison {
-		entry = old
+	if f.last.HasResult() && !sc.record.Comparison {
+		entry = *f.last
 	}
 	entry.Failed = f.Failed
 	entry.Pending = f.outcome == pending
 	if entry.Pending {
 		entry.Failed = "not analysed yet: " + describeStop(stopped)
 	}
-	f.Entry = entry
+	*f.Entry = entry
 	f.evidence = nil // It is of the content that has no result.
 }
 

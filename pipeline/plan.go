@@ -20,6 +20,8 @@ import (
 type plan struct {
 	// files holds every walked file, by path. Those that need work are still pending.
 	files []*File
+	// entries holds their entries, in the same order.
+	entries []record.Entry
 	// refresh lists the paths that the model is to be asked about again.
 	refresh refreshPaths
 }
@@ -27,66 +29,87 @@ type plan struct {
 // plan skips what is not to be analysed, hashes the rest, and settles the files
 // that the result cache knows.
 func (sc *scan) plan(ctx context.Context) (*plan, error) {
-	files, err := sc.selectFiles(ctx)
+	p := newPlan(sc.tree.Files)
+	if !sc.record.Comparison { // The caller of a comparison has more use for the tree.
+		sc.tree.DropListing()
+	}
+	sc.previous.recallEntries(sc.db, p.files)
+	err := sc.selectFiles(ctx, pendingOf(p.files))
 	if err != nil {
 		return nil, err
 	}
-	refresh, err := markRefresh(files, sc.tree.Root, sc.options.Refresh)
+	p.refresh, err = markRefresh(p.files, sc.tree.Root, sc.options.Refresh)
 	if err != nil {
 		return nil, err
 	}
-	if err := inParallel(ctx, sc.options.workers(), pendingOf(files), sc.identify); err != nil {
+	if err := inParallel(ctx, sc.options.workers(), pendingOf(p.files), sc.identify); err != nil {
 		return nil, err
 	}
 	if sc.needsRanks() {
-		if err := sc.rank(ctx, pendingOf(files)); err != nil {
+		if err := sc.rank(ctx, pendingOf(p.files)); err != nil {
 			return nil, err
 		}
 	}
-	if err := sc.analyst.LookUp(pendingOf(files)); err != nil {
+	if err := sc.analyst.LookUp(pendingOf(p.files)); err != nil {
 		return nil, err
 	}
-	if err := sc.reopenUnparsed(files); err != nil {
+	if err := sc.reopenUnparsed(p.files); err != nil {
 		return nil, err
 	}
-	return &plan{files: files, refresh: refresh}, nil
+	shareUnchangedEntries(p.files)
+	return p, nil
+}
+
+// newPlan has every file pending that can be read.
+func newPlan(walked []walk.File) *plan {
+	p := &plan{files: make([]*File, len(walked)), entries: make([]record.Entry, len(walked))}
+	// One array is much less work for the garbage collector than an object for each file.
+	files := make([]File, len(walked))
+	noRules := &fileRules{}
+	for i, w := range walked {
+		p.entries[i].Path = w.Path
+		files[i] = File{Entry: &p.entries[i], last: noEntry, fileRules: noRules, size: w.Size, stamp: w.Stamp}
+		p.files[i] = &files[i]
+		if w.Skipped != "" {
+			files[i].skip(w.Skipped)
+		}
+	}
+	return p
 }
 
 func pendingOf(files []*File) []*File {
 	return slices.DeleteFunc(slices.Clone(files), (*File).isSettled)
 }
 
-// selectFiles lists the tree's files, and skips those that their paths rule out.
-func (sc *scan) selectFiles(ctx context.Context) ([]*File, error) {
+// selectFiles gives files their rules, and skips those that their paths rule out.
+func (sc *scan) selectFiles(ctx context.Context, files []*File) error {
 	flags, err := rules.ParsePaths(sc.options.Include, sc.options.Exclude)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	settings := sc.options.Rules
 	settings.KnownTops, err = sc.knownTops()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	filter := rules.NewFilter(sc.tree, settings, flags)
-	files := make([]*File, len(sc.tree.Files))
-	for i, walked := range sc.tree.Files {
-		f := &File{Entry: record.Entry{Path: walked.Path}, size: walked.Size, stamp: walked.Stamp}
-		files[i] = f
-		if walked.Skipped != "" {
-			f.skip(walked.Skipped)
-			continue
-		}
+	shared := map[fileRules]*fileRules{}
+	for _, f := range files {
 		verdict, err := filter.Select(ctx, f.Path, sc.options.Generated)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		f.names = verdict.Names
-		f.hints = stages.Hints{Generated: sc.options.Generated || verdict.HandWritten, Language: verdict.Language}
+		hints := stages.Hints{Generated: sc.options.Generated || verdict.HandWritten, Language: verdict.Language}
+		own := fileRules{names: verdict.Names, hints: hints}
+		if shared[own] == nil {
+			shared[own] = new(own)
+		}
+		f.fileRules = shared[own]
 		if verdict.Excluded != "" {
 			f.skip(verdict.Excluded)
 		}
 	}
-	return files, nil
+	return nil
 }
 
 // knownTops returns the roots that have been scanned, and the folder from which
@@ -102,16 +125,20 @@ func (sc *scan) knownTops() ([]string, error) {
 // identify finds a file's hash and language, or the reason to skip it.
 func (sc *scan) identify(f *File) {
 	defer failOnPanic(f)
-	if sc.identifyByMetadata(f) {
-		return
+	if !sc.identifyByMetadata(f) {
+		sc.identifyByReading(f)
 	}
+	f.stamp = ""
+}
+
+func (sc *scan) identifyByReading(f *File) {
 	source, err := stages.Load(f.Path, f.size, sc.reader(f), f.hints)
 	if err != nil {
 		f.reject(err)
 	} else {
 		f.setSource(source)
 	}
-	f.statDigest = sc.statDigest(f, &f.Entry)
+	f.statDigest = sc.statDigest(f, f.Entry)
 }
 
 func (sc *scan) reader(f *File) stages.Reader {
@@ -130,8 +157,7 @@ func (sc *scan) reopenUnparsed(files []*File) error {
 	var unsure []*File
 	var keys []record.FileKey
 	for _, f := range files {
-		old := sc.previous.entries[f.Path]
-		if f.outcome == cached && f.FromModel && old.OutlineKey() != f.OutlineKey() {
+		if f.outcome == cached && f.FromModel && f.last.OutlineKey() != f.OutlineKey() {
 			unsure = append(unsure, f)
 			keys = append(keys, f.OutlineKey())
 		}

@@ -113,7 +113,7 @@ func (sc *scan) storeOutlines(ctx context.Context, db *store.DB, files []*File) 
 	var entries []record.Entry
 	for i, f := range files {
 		if isStored[i] {
-			entries = append(entries, f.Entry)
+			entries = append(entries, *f.Entry)
 		}
 	}
 	return entries, nil

@@ -86,7 +86,7 @@ func (w *writer) add(files []*File, parsed *outline.File, results []*record.Resu
 			batch.PutResult(f.ResultKey(), result)
 		}
 		if w.index != nil {
-			w.index.Add(f.Entry, parsed.Text, parsed.Outline, result)
+			w.index.Add(*f.Entry, parsed.Text, parsed.Outline, result)
 		}
 	}
 	var refreshed []record.FileKey

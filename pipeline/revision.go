@@ -14,34 +14,38 @@ import (
 
 // shrunkFolders returns the folders above each file that is gone. Their summaries may
 // tell of that file, so they are written anew.
-func (sc *scan) shrunkFolders(s *snapshot) map[string]bool {
-	present := map[string]bool{}
-	for _, level := range s.levels {
-		for _, f := range level {
-			for _, file := range f.files {
-				present[file.Path] = true
-			}
-		}
-	}
+func (p *previousScan) shrunkFolders() map[string]bool {
 	shrunk := map[string]bool{}
-	for name, old := range sc.previous.entries {
-		wasChild := old.HasResult() && (old.FromModel || classOf(&old) == outline.Code)
-		if !wasChild || present[name] {
-			continue
+	lose := func(old *record.Entry) {
+		if !wasChild(old) {
+			return
 		}
-		for dir := name; dir != ""; {
+		for dir := old.Path; dir != ""; {
 			dir = record.FolderOf(dir)
 			shrunk[dir] = true
 		}
 	}
+	for _, f := range p.files {
+		if !f.isChild {
+			lose(f.last)
+		}
+	}
+	for i := range p.gone {
+		lose(&p.gone[i])
+	}
 	return shrunk
 }
 
+// wasChild reports whether the summaries above an earlier entry may tell of it.
+func wasChild(old *record.Entry) bool {
+	return old.HasResult() && (old.FromModel || classOf(old) == outline.Code)
+}
+
 // changedChildren returns the names of a folder's children that are not as the last scan left them.
-func (sc *scan) changedChildren(f *Folder) map[string]bool {
+func (f *Folder) changedChildren() map[string]bool {
 	changed := map[string]bool{}
 	for _, file := range f.files {
-		if old := sc.previous.entries[file.Path]; old.ResultKey() != file.ResultKey() {
+		if file.last.ResultKey() != file.ResultKey() {
 			changed[path.Base(file.Path)] = true
 		}
 	}

@@ -54,12 +54,7 @@ func loadBeforeSide(db *store.DB, side *record.Scan) (*previousScan, error) {
 	if err != nil || current == nil {
 		return previous, err
 	}
-	entries, _ := db.Entries(current.Snapshot, "") // A damaged scan has no results to offer.
-	for _, e := range entries {
-		if e.FromModel && !previous.entries[e.Path].FromModel {
-			previous.entries[e.Path] = e
-		}
-	}
+	previous.paidSnapshot = current.Snapshot
 	return previous, nil
 }
 
@@ -73,20 +68,20 @@ func (sc *scan) storedSide(p *plan) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Finding the entries gives a failed file its final form, which link would give it too.
-	entries := sc.entriesOf(p, nil)
+	// This gives a failed file its final form, which link would give it too.
+	sc.keepLastResults(p.files, nil)
 	for _, old := range slices.Backward(series) {
 		if query.VersionOf(&old) != query.VersionOf(sc.record) || old.Stopped != "" {
 			continue
 		}
 		stored, err := sc.db.Entries(old.Snapshot, "")
-		if err != nil || !slices.Equal(stored, entries) {
+		if err != nil || !slices.Equal(stored, p.entries) {
 			continue
 		}
 		if old.ID == series[len(series)-1].ID {
 			err = sc.renewStatDigests(p)
 		}
-		return &Report{Scan: old, Entries: entries}, err
+		return &Report{Scan: old, Entries: p.entries}, err
 	}
 	return nil, nil
 }

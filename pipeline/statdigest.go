@@ -46,14 +46,14 @@ func (sc *scan) statDigest(f *File, e *record.Entry) uint64 {
 
 // identifyByMetadata identifies a file without reading it, if it can.
 func (sc *scan) identifyByMetadata(f *File) bool {
-	old := sc.previous.entries[f.Path]
-	digest := sc.statDigest(f, &old)
+	old := f.last
+	digest := sc.statDigest(f, old)
 	if _, found := slices.BinarySearch(sc.previous.statDigests, digest); !found {
 		return false
 	}
 	f.statDigest = digest
 	if old.Skipped != "" {
-		f.Entry = old
+		*f.Entry = *old
 		f.outcome = skipped
 	} else {
 		f.setIdentity(stages.Identity{Hash: old.Hash, Language: outline.Lookup(old.Outline, old.Language)})

@@ -33,9 +33,12 @@ func (f *fixture) wantUnread(want string) {
 	}
 	defer sc.end()
 	var unread []string
-	for _, walked := range tree.Files {
-		if sc.identifyByMetadata(&File{Entry: record.Entry{Path: walked.Path}, stamp: walked.Stamp, hints: stages.Hints{Generated: f.options.Generated}}) {
-			unread = append(unread, walked.Path)
+	files := newPlan(tree.Files).files
+	sc.previous.recallEntries(f.db, files)
+	for _, file := range files {
+		file.fileRules = &fileRules{hints: stages.Hints{Generated: f.options.Generated}}
+		if sc.identifyByMetadata(file) {
+			unread = append(unread, file.Path)
 		}
 	}
 	if got := strings.Join(unread, " "); got != want {

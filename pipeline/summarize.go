@@ -7,7 +7,6 @@ import (
 	"maps"
 
 	"irisd/internal/record"
-	"irisd/stages/outline"
 )
 
 // summarize gives each folder its summary, from the leaves up. It returns why
@@ -16,11 +15,11 @@ import (
 func (sc *scan) summarize(ctx context.Context, p *plan, s *snapshot, stoppedBefore error) (summaries []record.Summary, stopped, err error) {
 	analyst := sc.analyst
 	// A comparison is of files, so it pays for no folder's summary.
-	if stoppedBefore != nil || sc.record.Comparison || len(p.refresh) == 0 && sc.onlyMoved(s) {
+	if stoppedBefore != nil || sc.record.Comparison || len(p.refresh) == 0 && sc.onlyMoved() {
 		analyst = analyst.Offline()
 	}
-	previous := sc.usableSummaries(s)
-	shrunk := sc.shrunkFolders(s)
+	previous := sc.previous.usableSummaries()
+	shrunk := sc.previous.shrunkFolders()
 	for _, level := range s.levels {
 		var todo []*Folder
 		for _, f := range level {
@@ -36,7 +35,7 @@ func (sc *scan) summarize(ctx context.Context, p *plan, s *snapshot, stoppedBefo
 				continue
 			}
 			if !shrunk[f.Path] && !p.refresh.touch(f.Path) {
-				f.changed = sc.changedChildren(f)
+				f.changed = f.changedChildren()
 			}
 			todo = append(todo, f)
 		}
@@ -61,14 +60,13 @@ func (sc *scan) summarize(ctx context.Context, p *plan, s *snapshot, stoppedBefo
 
 // usableSummaries returns the last scan's summaries, without those above a file
 // that is now skipped. They may tell of that file, so they must not even stay as stale.
-func (sc *scan) usableSummaries(s *snapshot) map[string]record.Summary {
-	usable := maps.Clone(sc.previous.summaries)
-	for _, e := range s.entries {
-		old := sc.previous.entries[e.Path]
-		if e.Skipped == "" || !old.HasResult() || !old.FromModel && classOf(&old) != outline.Code {
+func (p *previousScan) usableSummaries() map[string]record.Summary {
+	usable := maps.Clone(p.summaries)
+	for _, f := range p.files {
+		if f.Skipped == "" || !wasChild(f.last) {
 			continue
 		}
-		for dir := e.Path; dir != ""; {
+		for dir := f.Path; dir != ""; {
 			dir = record.FolderOf(dir)
 			delete(usable, dir)
 		}
@@ -78,7 +76,7 @@ func (sc *scan) usableSummaries(s *snapshot) map[string]record.Summary {
 
 // onlyMoved reports whether the last scan finished with the very same results of the model's,
 // at most under other paths. Moving files is not worth a request.
-func (sc *scan) onlyMoved(s *snapshot) bool {
+func (sc *scan) onlyMoved() bool {
 	if sc.previous.Stopped != "" || sc.previous.Analyst != sc.record.Analyst {
 		return false
 	}
@@ -88,15 +86,19 @@ func (sc *scan) onlyMoved(s *snapshot) bool {
 		}
 	}
 	balance := map[record.FileKey]int{}
-	for _, old := range sc.previous.entries {
-		if old.FromModel {
-			balance[old.ResultKey()]++
+	count := func(e *record.Entry, n int) {
+		if e.FromModel {
+			balance[e.ResultKey()] += n
 		}
 	}
-	for _, e := range s.entries {
-		if e.FromModel {
-			balance[e.ResultKey()]--
+	for _, f := range sc.previous.files {
+		if *f.last != *f.Entry {
+			count(f.last, 1)
+			count(f.Entry, -1)
 		}
+	}
+	for i := range sc.previous.gone {
+		count(&sc.previous.gone[i], 1)
 	}
 	maps.DeleteFunc(balance, func(_ record.FileKey, n int) bool { return n == 0 })
 	return len(balance) == 0

@@ -146,8 +146,6 @@ type Entry struct {
 	Hash    Hash `json:"hash,omitzero"`
 	Outline Key  `json:"outline,omitzero"`
 	Result  Key  `json:"result,omitzero"`
-	// FromModel says that the result is from a scan with a model.
-	FromModel bool `json:"paid,omitempty"`
 
 	// Skipped or Failed says why the file, as it is now, has no result. A
 	// failed file keeps the result of the scan before, if there is one.
@@ -155,6 +153,8 @@ type Entry struct {
 	Failed  string `json:"failed,omitempty"`
 	// Pending says that the file failed only because the scan stopped before it.
 	Pending bool `json:"pending,omitempty"`
+	// FromModel says that the result is from a scan with a model.
+	FromModel bool `json:"paid,omitempty"`
 }
 
 // A Skip is the error for a file that is left out, through no fault of irisd's.

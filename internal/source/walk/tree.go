@@ -135,6 +135,13 @@ func (t *Tree) Read(path string, limit int) ([]byte, error) {
 	return data, nil
 }
 
+// DropListing frees Files, and git's index, for a caller that has taken what it needs from
+// them. Files can still be read, but changes can no longer be listed.
+func (t *Tree) DropListing() {
+	t.Files = nil
+	t.compared = nil
+}
+
 // Close releases the tree. No Read may be under way.
 func (t *Tree) Close() error { return t.source.close() }
 
