@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"irisd/internal/config"
+	"irisd/internal/heaplimit"
 	"irisd/internal/render/terminal"
 	"irisd/internal/serve/fleet"
 	"irisd/internal/version"
@@ -37,6 +38,7 @@ var errPartial = errors.New("partly done")
 type usageError struct{ error }
 
 func main() {
+	heaplimit.Start()
 	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal lets the work be saved. A second one kills the process.
 	context.AfterFunc(ctx, restore)

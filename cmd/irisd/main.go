@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"irisd/internal/config"
+	"irisd/internal/heaplimit"
 	"irisd/internal/render/terminal"
 	"irisd/internal/text/suggest"
 	"irisd/internal/version"
@@ -49,6 +50,7 @@ func setGCPercent(percent int) {
 
 func main() {
 	setGCPercent(gcPercent)
+	heaplimit.Start()
 	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal lets the work be saved. A second one kills the process.
 	context.AfterFunc(ctx, restore)

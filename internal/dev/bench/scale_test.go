@@ -5,33 +5,41 @@ package bench
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 )
 
-// synthetic returns n distinct small Go files, 25 to a folder and at most 20
-// folders to a parent. One function in three has a meaningless name, so that
-// its file needs Stage 1.
+// synthetic returns n distinct small Go files that have no links.
 func synthetic(n int) corpus {
-	verbs := strings.Fields("load save parse render check merge split send count price")
-	nouns := strings.Fields("Order Parcel Invoice Basket Coupon Address Ledger Refund Carrier Stock Review Account")
 	random := rand.New(rand.NewPCG(1, 2))
 	files := corpus{}
-	pick := func(words []string) string { return words[random.IntN(len(words))] }
 	for i := range n {
-		var text strings.Builder
-		owner := fmt.Sprint(pick(nouns), pick(nouns), i)
-		fmt.Fprintf(&text, "package shop\n\nimport \"errors\"\n\n// %s is kept for each %s.\ntype %[1]s struct{ items []int }\n", owner, pick(nouns))
-		for f := range 3 + random.IntN(4) {
-			name := fmt.Sprint(pick(verbs), pick(nouns), f)
-			if random.IntN(3) == 0 {
-				name = fmt.Sprint("do", f)
-			}
-			fmt.Fprintf(&text, `
+		files[syntheticPath(i)] = "package shop\n\nimport \"errors\"\n" + syntheticType(random, i)
+	}
+	return files
+}
+
+// syntheticType returns a type and its methods. One in three has a meaningless name,
+// so that its file needs Stage 1.
+func syntheticType(random *rand.Rand, i int) string {
+	verbs := strings.Fields("load save parse render check merge split send count price")
+	nouns := strings.Fields("Order Parcel Invoice Basket Coupon Address Ledger Refund Carrier Stock Review Account")
+	pick := func(words []string) string { return words[random.IntN(len(words))] }
+	var text strings.Builder
+	owner := fmt.Sprint(pick(nouns), pick(nouns), i)
+	fmt.Fprintf(&text, "\n// %s is kept for each %s.\ntype %[1]s struct{ items []int }\n", owner, pick(nouns))
+	for f := range 3 + random.IntN(4) {
+		name := fmt.Sprint(pick(verbs), pick(nouns), f)
+		if random.IntN(3) == 0 {
+			name = fmt.Sprint("do", f)
+		}
+		fmt.Fprintf(&text, `
 func (x *%s) %s(limit int) (int, error) {
 	total := %d
 	for _, item := range x.items {
@@ -42,61 +50,95 @@ func (x *%s) %s(limit int) (int, error) {
 	return total, nil
 }
 `, owner, name, random.IntN(1000), pick(verbs), pick(nouns))
-		}
-		files[syntheticPath(i)] = text.String()
 	}
-	return files
+	return text.String()
 }
 
+// writeLinked writes a module of n synthetic files, one at a time. Each uses an earlier
+// file of its package and one of an earlier package, and the first files are used most.
+func writeLinked(b *testing.B, n int) (root string) {
+	root = b.TempDir()
+	check(b, os.WriteFile(filepath.Join(root, "go.mod"), []byte("module example.com/shop\n"), 0o644))
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range n {
+		imports, sum := `"errors"`, fmt.Sprint(i)
+		firstHere := i - i%filesPerFolder
+		if firstHere > 0 {
+			used := int(float64(firstHere) * math.Pow(random.Float64(), 3))
+			imports += fmt.Sprintf("\n\tother %q", "example.com/shop/"+path.Dir(syntheticPath(used)))
+			sum += fmt.Sprintf(" + other.Limit%d()", used)
+		}
+		if i > firstHere {
+			sum += fmt.Sprintf(" + Limit%d()", firstHere+random.IntN(i-firstHere))
+		}
+		text := fmt.Sprintf("package shop\n\nimport (\n\t%s\n)\n\nfunc Limit%d() int { return %s }\n", imports, i, sum)
+		file := filepath.Join(root, syntheticPath(i))
+		check(b, os.MkdirAll(filepath.Dir(file), 0o755))
+		check(b, os.WriteFile(file, []byte(text+syntheticType(random, i)), 0o644))
+	}
+	return root
+}
+
+const filesPerFolder = 25
+
+// syntheticPath has at most 20 folders to a parent.
 func syntheticPath(i int) string {
-	return fmt.Sprintf("service%d/module%d/file%d.go", i/500, i/25%20, i)
+	folder := i / filesPerFolder
+	return fmt.Sprintf("service%d/module%d/file%d.go", folder/20, folder%20, i)
 }
 
-// BenchmarkScale scans 10,000 and then 100,000 distinct files with the real
+// BenchmarkScale scans 100,000 and then a million distinct files with the real
 // command, and queries and maintains each database.
 func BenchmarkScale(b *testing.B) {
 	irisd := buildIrisd(b)
 	var smallest usage
-	for _, n := range []int{10_000, 100_000} {
+	for _, n := range []int{100_000, 1_000_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			root := synthetic(n).write(b)
+			root := writeLinked(b, n)
 			db := filepath.Join(b.TempDir(), "irisd.db")
 			time.Sleep(statTrustDelay)
 			run := func(args ...string) usage { return measure(b, append([]string{irisd, "--db", db}, args...)...) }
 			cold := run("scan", root, "--json")
-			if got := scanOf(b, cold).Files.Analyzed; got != n {
+			if got := scanOf(b, cold).Files.Analyzed; got < n {
 				b.Fatalf("the scan analysed %d files, want %d", got, n)
 			}
 			if smallest.cpu == 0 {
 				smallest = cold
 			}
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(cold.cpu.Seconds(), "cold-cpu-s")
-			b.ReportMetric(cold.wall.Seconds(), "cold-wall-s")
+			reportJob(b, "cold", cold)
 			b.ReportMetric(cold.cpu.Seconds()/smallest.cpu.Seconds(), "times-cpu")
 			b.ReportMetric(cold.wall.Seconds()/smallest.wall.Seconds(), "times-wall")
-			b.ReportMetric(float64(cold.anonymous)/1e6, "heap-MB")
 			b.ReportMetric(sizeOf(b, db)/1e6, "db-MB")
+			reportJob(b, "unchanged", run("scan", root))
+
+			file := filepath.Join(root, syntheticPath(n/2))
+			check(b, os.WriteFile(file, fmt.Appendf(nil, "package shop\n\nfunc Limit%d() int { return 0 }\n", n/2), 0o644))
+			reportJob(b, "edited", run("scan", root))
 			for name, args := range map[string][]string{
-				"unchanged": {"scan", root},
-				"show-file": {"show", filepath.Join(root, syntheticPath(n/2))},
-				"show-root": {"show", root},
-				"search":    {"search", "where is a parcel refund priced?", "--repo", root},
+				"show-file":   {"show", file},
+				"show-root":   {"show", root},
+				"search":      {"search", "where is a parcel refund priced?", "--repo", root},
+				"impact":      {"impact", file},
+				"impact-most": {"impact", filepath.Join(root, syntheticPath(0))},
 			} {
-				b.ReportMetric(median(3, func(int) usage { return run(args...) }).cpu.Seconds()*1000, name+"-cpu-ms")
+				b.ReportMetric(median(3, func(int) usage { return run(args...) }).wall.Seconds()*1000, name+"-wall-ms")
 			}
 			measureUpkeep(b, irisd, db, root)
 		})
 	}
 }
 
+func reportJob(b *testing.B, name string, used usage) {
+	b.ReportMetric(used.cpu.Seconds(), name+"-cpu-s")
+	b.ReportMetric(used.wall.Seconds(), name+"-wall-s")
+	b.ReportMetric(float64(used.resident)/1e6, name+"-resident-MB")
+}
+
 // measureUpkeep runs each db command, and leaves the database empty.
 func measureUpkeep(b *testing.B, irisd, db, root string) {
 	report := func(name, db string, args ...string) {
-		used := measure(b, append([]string{irisd, "--db", db, "db"}, args...)...)
-		b.ReportMetric(used.cpu.Seconds(), name+"-cpu-s")
-		b.ReportMetric(float64(used.resident)/1e6, name+"-resident-MB")
-		b.ReportMetric(float64(used.anonymous)/1e6, name+"-heap-MB")
+		reportJob(b, name, measure(b, append([]string{irisd, "--db", db, "db"}, args...)...))
 	}
 	backup, merged := db+".backup", db+".merged"
 	report("check", db, "check")

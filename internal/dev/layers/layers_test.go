@@ -14,7 +14,7 @@ import (
 // layers lists each layer's packages from the bottom up. A name stands for all
 // the packages below it too.
 var layers = []string{
-	"internal/record internal/text internal/atomicfile internal/version",
+	"internal/record internal/text internal/atomicfile internal/heaplimit internal/version",
 	"llm irindex concordance internal/source",
 	"stages internal/index store migrations",
 	"pipeline internal/dispatch internal/query internal/prune",
