@@ -8,7 +8,8 @@ func (a *app) applyCommand() *cobra.Command {
 		Use:   "apply",
 		Short: "Make Temporal's schedule match the configuration file",
 		Long: `Apply makes or updates the schedule that starts each night. Run it again after
-changing schedule or [fleet]. A night that is under way is left as it is.`,
+changing schedule or [fleet]. A night that is under way is left as it is.
+The repositories come from the workers, so restart them after any edit.`,
 		RunE: func(command *cobra.Command, _ []string) error {
 			applied, err := a.fleet.Apply(command.Context(), now)
 			if err != nil {

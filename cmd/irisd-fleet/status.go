@@ -66,6 +66,12 @@ func (a *app) printNight(n *fleet.NightStatus) {
 	if more := n.Failed - len(n.Failures); more > 0 {
 		a.out.Printf("  and %s more; run irisd-fleet pull, and then irisd digest\n", phrase.Number(more))
 	}
+	if n.Partial+n.Spent > 0 {
+		a.out.Printf("To see which are unfinished, run irisd-fleet pull, and then irisd digest.\n")
+	}
+	if n.OtherSettings {
+		a.out.Printf("A worker had other repositories or settings than %s has. Restart any that began before it was edited.\n", a.config.Path)
+	}
 }
 
 func (a *app) printFailures(failures []fleet.Failure) {

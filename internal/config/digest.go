@@ -28,6 +28,7 @@ func (c *Config) Scheduled() ([]nightly.Status, error) {
 		return nil, err
 	}
 	named := newServedList()
+	byFleet := c.file.sections[fleetKey] != nil
 	var scheduled []nightly.Status
 	for _, t := range c.file.tables["repository"] {
 		r, err := c.repositoryOf(top, t)
@@ -43,7 +44,7 @@ func (c *Config) Scheduled() ([]nightly.Status, error) {
 		}
 		name := cmp.Or(r.name, named.newName(root))
 		named.append(nightly.Repository{Name: name, Root: root})
-		scheduled = append(scheduled, nightly.Status{Name: name, Root: root, Rev: r.Scan.Rev, Schedule: r.Schedule})
+		scheduled = append(scheduled, nightly.Status{Name: name, Root: root, Rev: r.Scan.Rev, Schedule: r.Schedule, ByFleet: byFleet})
 	}
 	return scheduled, nil
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"irisd/internal/record"
+	"irisd/internal/source/commitlog"
 	"irisd/internal/source/git"
 	"irisd/internal/source/walk"
 	"irisd/store"
@@ -104,7 +105,7 @@ type PurgeOptions struct {
 	DryRun           bool
 }
 
-// Purge removes a repository from the database, and its mirror from the cache.
+// Purge removes a repository from the database, and its mirror and log of commits from the cache.
 func Purge(ctx context.Context, db *store.DB, options PurgeOptions) (result Result, err error) {
 	root := options.Root
 	result = Result{DryRun: options.DryRun, Purged: root}
@@ -114,6 +115,9 @@ func Purge(ctx context.Context, db *store.DB, options PurgeOptions) (result Resu
 		result.Removed, err = db.Purge(root)
 		if err == nil && walk.IsRemote(root) {
 			err = git.RemoveMirror(ctx, root, options.CacheDir)
+		}
+		if err == nil {
+			err = commitlog.Remove(options.CacheDir, root)
 		}
 	}
 	if err != nil {

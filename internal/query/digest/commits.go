@@ -11,12 +11,10 @@ import (
 
 	"irisd/internal/query"
 	"irisd/internal/record"
+	"irisd/internal/source/commitlog"
 	"irisd/internal/source/git"
 	"irisd/internal/text/lazy"
 )
-
-// mostCommits bounds what is read of one repository.
-const mostCommits = 1000
 
 // upkeep matches the types with which Conventional Commits say that users will
 // notice no change. Such a commit weighs less.
@@ -31,21 +29,33 @@ type Commit struct {
 	Author  string `json:"author"`
 }
 
-// commitsBetween returns the commits that lead from one scan to another, or why git cannot tell.
-func commitsBetween(ctx context.Context, from, to *record.Scan, cacheDir string) (commits []git.AuthoredCommit, hasMore bool, lack string) {
+// commitsBetween returns the commits that lead from one scan to another, or why it cannot tell.
+// They are from a fleet's log if that has them, and otherwise from git.
+func (h *history) commitsBetween(ctx context.Context, from, to *record.Scan, cacheDir string) (commits []git.AuthoredCommit, hasMore bool, lack string) {
 	if from.Commit == to.Commit || from.Commit == "" || to.SingleFile {
 		return nil, false, ""
 	}
+	commits, hasMore, isLogged := commitlog.Load(cacheDir, to.Root).Between(from.Commit, to.Commit)
+	if !isLogged {
+		commits, hasMore, lack = askGit(ctx, from, to, cacheDir)
+	}
+	switch {
+	case lack != "" && h.ByFleet:
+		lack = "The fleet's log lacks these commits, as after a forced push or very many"
+	case lack == "" && len(commits) == 0:
+		lack = "No new commit explains this, as after a reset or a change of branch"
+	}
+	return commits, hasMore, lack
+}
+
+func askGit(ctx context.Context, from, to *record.Scan, cacheDir string) (commits []git.AuthoredCommit, hasMore bool, lack string) {
 	repository, lack := query.RepositoryOf(ctx, to, cacheDir)
 	if lack != "" {
 		return nil, false, lack
 	}
-	commits, hasMore, err := repository.Authored(ctx, from.Commit, to.Commit, mostCommits)
-	switch {
-	case err != nil:
+	commits, hasMore, err := repository.Authored(ctx, from.Commit, to.Commit, commitlog.MostInSpan)
+	if err != nil {
 		return nil, false, "Git could not read the commits since " + record.ShortCommit(from.Commit)
-	case len(commits) == 0:
-		return nil, false, "No new commit explains this, as after a reset or a change of branch"
 	}
 	return commits, hasMore, ""
 }

@@ -92,6 +92,8 @@ type Scheduled struct {
 	FreshAfter time.Time
 	// Running says that a run is known to be under way.
 	Running bool
+	// ByFleet says that a fleet scans it, and its results are pulled.
+	ByFleet bool
 }
 
 // Options say what a digest covers.
@@ -100,7 +102,7 @@ type Options struct {
 	Scheduled  []Scheduled
 	// OnlyScheduled leaves out the database's other roots.
 	OnlyScheduled bool
-	// CacheDir holds the mirrors of git URLs.
+	// CacheDir holds the mirrors of git URLs, and a fleet's logs of commits.
 	CacheDir string
 }
 
@@ -162,16 +164,18 @@ type history struct {
 func covered(db *store.DB, options Options) ([]*history, error) {
 	var all []*history
 	uses := map[string]int{}
+	isScheduled := map[string]bool{}
 	for _, scheduled := range options.Scheduled {
 		all = append(all, &history{Scheduled: scheduled, db: db, isScheduled: true})
 		uses[scheduled.Name]++
+		isScheduled[scheduled.Root] = true
 	}
 	if options.OnlyScheduled {
 		return all, nil
 	}
 	roots, err := query.LiveRoots(db)
 	for _, root := range roots {
-		if !slices.ContainsFunc(options.Scheduled, func(s Scheduled) bool { return s.Root == root }) {
+		if !isScheduled[root] {
 			name := strings.TrimSuffix(path.Base(root), ".git")
 			all = append(all, &history{Scheduled: Scheduled{Name: name, Root: root}, db: db})
 			uses[name]++
@@ -277,7 +281,7 @@ func (h *history) describe(ctx context.Context, r *Repository, options Options) 
 // describeChanges leaves a repository quiet unless someone has worked on it since the baseline.
 func (h *history) describeChanges(ctx context.Context, r *Repository, baseline *record.Scan, changes *diff.Diff, cacheDir string) error {
 	newest := h.newest()
-	commits, hasMore, lack := commitsBetween(ctx, baseline, newest, cacheDir)
+	commits, hasMore, lack := h.commitsBetween(ctx, baseline, newest, cacheDir)
 	if !changes.HasWork() && len(commits) == 0 {
 		return nil
 	}

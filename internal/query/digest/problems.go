@@ -127,6 +127,9 @@ func (h *history) problems() (problems []Problem) {
 				p.Message += " Its results are from " + When(h.newest().Started) + "."
 			}
 		}
+		if p.Kind == FailedReport && h.ByFleet {
+			p.Next = "Check the workers' disks and logs."
+		}
 		problems = append(problems, h.own(p))
 	}
 	if p := h.lateness(); p != nil && !hasFailedRun {
@@ -141,7 +144,10 @@ func (h *history) problems() (problems []Problem) {
 // retry says how to try again. It does not offer irisd scan for a scheduled
 // repository, since that would use the top-level model and not the repository's own.
 func (h *history) retry() string {
-	if h.isScheduled {
+	switch {
+	case h.ByFleet:
+		return "The fleet's next night tries again, and irisd-fleet apply --now starts one."
+	case h.isScheduled:
 		return "Its next run tries again, as does a restart of irisd serve."
 	}
 	return "Run irisd scan on it as before."
@@ -160,10 +166,7 @@ func (h *history) lastRun() *record.Scan {
 
 func (h *history) lateness() *Problem {
 	last := h.lastRun()
-	next := "Check that irisd serve, or the job that scans it, is running."
-	if h.Running {
-		next = "A run is under way; wait for it, or see the server's log."
-	}
+	next := h.lateAdvice()
 	switch {
 	case !h.isScheduled:
 	case last == nil:
@@ -172,6 +175,24 @@ func (h *history) lateness() *Problem {
 		return &Problem{Kind: Overdue, At: last.Started, Message: "Its scan is overdue, so its results are from " + When(last.Started) + ".", Next: next}
 	}
 	return nil
+}
+
+func (h *history) lateAdvice() string {
+	switch {
+	case h.ByFleet:
+		return "Run irisd-fleet pull. If that brings nothing new, irisd-fleet status says why."
+	case h.Running:
+		return "A run is under way; wait for it, or see the server's log."
+	}
+	return "Check that irisd serve, or the job that scans it, is running."
+}
+
+// caps names the settings that may have stopped a scan.
+func (h *history) caps() string {
+	if h.ByFleet {
+		return "max_cost or max_tokens, its own or that of [fleet]"
+	}
+	return "max_cost or max_tokens"
 }
 
 // unfinished reports a last run that stopped early, or the files that have no current result.
@@ -194,15 +215,18 @@ func (h *history) unfinished() *Problem {
 	case strings.Contains(last.Stopped, dispatch.ErrSmallBudget.Error()):
 		p.Kind = BudgetSpent
 		p.Message = "The budget did not cover the next request" + on
-		p.Next = "Raise max_cost or max_tokens."
+		p.Next = "Raise " + h.caps() + "."
 	case strings.Contains(last.Stopped, dispatch.ErrBudget.Error()):
 		p.Kind = BudgetSpent
 		p.Message = "The budget was spent" + on
-		p.Next = "The next run goes on from there. To finish sooner, raise max_cost or max_tokens."
+		p.Next = "The next run goes on from there. To finish sooner, raise " + h.caps() + "."
 	case last.StopCause == record.Interrupted:
 		p.Kind = Stopped
 		p.Message = "The scan was interrupted" + on
 		p.Next = h.retry()
+		if h.ByFleet {
+			p.Next = "The fleet's next night goes on from there. To finish sooner, raise repository_timeout."
+		}
 	case last.Stopped != "":
 		p.Kind = Stopped
 		p.Message = "The scan stopped" + on

@@ -3,9 +3,9 @@
 //	a schedule                  starts each night               schedule.go
 //	the night's workflow        holds the window and the budget night.go, budget.go
 //	a repository's workflow     retries its job, and reports    repository.go
-//	the job, on a worker        fetches, scans and publishes    job.go, account.go
+//	the job, on a worker        fetches, scans and publishes    job.go, scan.go, account.go
 //
-// Temporal's history holds only ids, counts, amounts and the fixed words of this
+// Temporal's history holds only ids, digests, counts, amounts and the fixed words of this
 // package. No error's text enters it: that goes to the worker's log, and masked to
 // the repository's run record in the storage.
 package fleet
@@ -27,11 +27,14 @@ type Fleet struct {
 	env      config.Environment
 	bucket   storage.Bucket
 	byID     map[string]*config.FleetRepository
+	// list is the listDigest of the repositories.
+	list string
 }
 
 // New returns the fleet of some settings. It calls no server.
 func New(settings *config.Fleet, env config.Environment) (*Fleet, error) {
 	f := &Fleet{settings: settings, env: env, bucket: storage.Folder(settings.Storage), byID: map[string]*config.FleetRepository{}}
+	f.list = listDigest(settings.Repositories)
 	for i, r := range settings.Repositories {
 		f.byID[idOf(r.Root)] = &settings.Repositories[i]
 	}

@@ -12,13 +12,13 @@ import (
 	"time"
 
 	"irisd/internal/config"
-	"irisd/internal/dispatch"
+	"irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/internal/serve/fleet/storage"
 	"irisd/internal/serve/unattended"
+	"irisd/internal/source/commitlog"
 	"irisd/internal/source/git"
 	"irisd/internal/source/walk"
-	"irisd/pipeline"
 	"irisd/store"
 )
 
@@ -67,7 +67,7 @@ func (j *job) run(ctx context.Context) (Outcome, error) {
 	if err != nil {
 		j.record.Reason = unattended.Reason(err.Error(), j.repository.Options.Secrets...)
 	}
-	if failure := writeRecord(saveCtx, j.writer, j.record); failure != nil {
+	if failure := writeJSON(saveCtx, j.writer, recordKind, j.record); failure != nil {
 		return failedStorage, errors.Join(err, failure)
 	}
 	return outcome, err
@@ -147,113 +147,62 @@ func (j *job) scanAndPublish(ctx, saveCtx context.Context) (Outcome, error) {
 		return outcome, cmp.Or(err, ctx.Err())
 	}
 
-	reportFailure := j.finish(ctx, &scanned.Scan)
-	name, failure := j.saveDatabase(saveCtx)
-	if kind := reportKind(j.repository); kind != "" && failure == nil && reportFailure == nil {
-		_, failure = j.upload(saveCtx, kind, j.path(kind))
-	}
-	if failure != nil {
-		return failedStorage, errors.Join(err, failure)
-	}
-	j.record = runRecord{Scan: &scanned.Scan, Database: name}
-	if reportFailure != nil {
-		j.record.FailedStep = record.StepReport
-		return failedReport, errors.Join(err, reportFailure)
+	if failed, failure := j.publish(ctx, saveCtx, &scanned.Scan); failure != nil {
+		return failed, errors.Join(err, failure)
 	}
 	return outcome, err
+}
+
+// publish stores the database with its commits and its report, and makes the record that of the scan.
+func (j *job) publish(ctx, saveCtx context.Context, scan *record.Scan) (Outcome, error) {
+	reportFailure := j.finish(ctx, scan)
+	name, err := j.saveDatabase(saveCtx)
+	if err != nil {
+		return failedStorage, err
+	}
+	if err := j.logCommits(saveCtx, scan); err != nil {
+		return failedStorage, err
+	}
+	j.record = runRecord{Scan: scan, Database: name}
+	if reportFailure != nil {
+		j.record.FailedStep = record.StepReport
+		return failedReport, reportFailure
+	}
+	if kind := reportKind(j.repository); kind != "" {
+		if _, err := j.upload(saveCtx, kind, j.path(kind)); err != nil {
+			return failedStorage, err
+		}
+	}
+	return Done, nil
+}
+
+// logCommits stores the commits that have come since the last scan, since whoever pulls has no clone.
+func (j *job) logCommits(ctx context.Context, scan *record.Scan) error {
+	log, err := readJSON[commitlog.Log](ctx, j.shelf(j.order.Repository), commitsKind)
+	if err != nil {
+		return err
+	}
+	if repository, lack := query.RepositoryOf(ctx, scan, j.dir); lack == "" {
+		log = log.Extend(ctx, repository, scan.Commit)
+	}
+	return writeJSON(ctx, j.writer, commitsKind, log)
 }
 
 // openDatabase repairs a damaged database, since nobody is there to be told to.
 func (j *job) openDatabase() error {
 	path := j.path(databaseKind)
 	if _, err := os.Stat(path); err == nil {
-		health, err := store.Repair(path)
+		isDamaged, err := repair(path, j.order.Repository)
 		if err != nil {
 			return err
 		}
-		if len(health.Faults) > 0 {
-			j.log.Warn("the stored database was damaged, and what is sound in it is kept", "faults", len(health.Faults))
+		if isDamaged {
+			j.log.Warn("the stored database was damaged, and what is sound in it is kept")
 		}
 	}
 	var err error
 	j.db, err = store.Open(path)
 	return err
-}
-
-// errTooLong is the cause of a scan that was stopped for its time.
-var errTooLong = errors.New(reasons[failedTime])
-
-// scan is a plain scan, but within the night's budget, and saved as it goes.
-func (j *job) scan(ctx, saveCtx context.Context) (scanned *pipeline.Report, hasPaid bool, err error) {
-	// A scan takes a cancellation for an interruption, and records it as one. It would not a deadline.
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	limit := time.AfterFunc(j.order.RepositoryTimeout, func() { stop(errTooLong) })
-	defer limit.Stop()
-
-	options := withCaps(j.repository.Options, j.order.Caps)
-	account := &account{
-		ctx: ctx, night: j.night(j.order.Night),
-		repository: j.order.Repository, attempt: j.token.Attempt,
-		caps: Caps{options.MaxTokens, options.MaxCost},
-	}
-	options.Account = account
-	options.CacheDir = j.dir
-	options.Note = func(text string) { j.log.Info(text) }
-	scanner, err := pipeline.New(options)
-	if err != nil {
-		return nil, false, err
-	}
-	stopSaving := j.saveWhile(saveCtx, account.isPaying, stop)
-	err = unattended.CatchPanic(j.log, func() (err error) {
-		scanned, err = scanner.Scan(ctx, j.db, j.repository.Target)
-		return err
-	})
-	stopSaving()
-	if options.Batch && err != nil && !isOverBudget(err) {
-		account.forfeit() // A batch may still be with the provider, who will bill for it.
-	}
-	if failure := account.close(saveCtx); failure != nil {
-		j.log.Warn("the night was not told what was spent, so it counts all that was granted", "error", failure)
-	}
-	if err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx)
-	}
-	return scanned, account.isPaying(), err
-}
-
-// judge returns the outcome of a scan, and the error that goes with it.
-func (j *job) judge(scanned *pipeline.Report, stopped error) (Outcome, error) {
-	switch {
-	case errors.Is(stopped, errTooLong):
-		return failedTime, stopped
-	case isStorageFailure(stopped):
-		return failedStorage, stopped
-	case errors.As(stopped, new(*store.Error)):
-		return failedWorker, stopped
-	case scanned == nil:
-		return failedScan, stopped
-	case isOverBudget(stopped):
-		return Spent, stopped
-	case stopped != nil:
-		return failedScan, stopped
-	case scanned.Files.Failed > 0 || j.hasFailedSummary(scanned):
-		return Partial, nil
-	}
-	return Done, nil
-}
-
-func (j *job) hasFailedSummary(scanned *pipeline.Report) bool {
-	if len(scanned.Warnings) == 0 {
-		return false // Each has a warning.
-	}
-	_, summaries, err := j.db.Contents(scanned.Snapshot, "")
-	for _, summary := range summaries {
-		if summary.Failed {
-			return true
-		}
-	}
-	return err != nil
 }
 
 func (j *job) finish(ctx context.Context, scan *record.Scan) error {
@@ -262,14 +211,6 @@ func (j *job) finish(ctx context.Context, scan *record.Scan) error {
 		options.Report = j.path(kind)
 	}
 	return unattended.Finish(ctx, j.db, scan, options)
-}
-
-func isOverBudget(err error) bool {
-	return errors.Is(err, dispatch.ErrBudget) || errors.Is(err, dispatch.ErrSmallBudget)
-}
-
-func isStorageFailure(err error) bool {
-	return errors.As(err, new(*storage.Error)) || errors.Is(err, storage.ErrSuperseded)
 }
 
 // mayPass reports whether another attempt might not meet a failure. A model's

@@ -85,7 +85,7 @@ func TestOnlyAChangeCostsADownload(t *testing.T) {
 		f.runNight(Done)
 		f.runNight(Unchanged)
 	}
-	if files := must(f.shelf(f.id()).List(t.Context())); len(files) != 3 || f.storedScans() != 2 {
+	if files := must(f.shelf(f.id()).List(t.Context())); len(files) != 4 || f.storedScans() != 2 {
 		t.Errorf("the storage holds %v, with %d scans", files, f.storedScans())
 	}
 }

@@ -55,6 +55,8 @@ type night struct {
 	// Spent is that of the repositories that have ended.
 	Spent    Amount
 	Failures []result
+	// Lists has each listDigest that a page came with, so that status can tell of a worker with an old file.
+	Lists []string
 
 	// Waiting is the rest of the last page, and After the id at its end.
 	Waiting     []string
@@ -84,6 +86,7 @@ type summary struct {
 	Caps           Caps
 	Taken          Amount
 	Failures       []result
+	Lists          []string
 }
 
 // runNight keeps AtOnce repositories under way until all have ended. Its children
@@ -253,6 +256,6 @@ func (n *night) cancel(ctx workflow.Context) summary {
 func (n *night) summary() summary {
 	return summary{
 		Started: n.Started, Total: n.Total, Running: len(n.Running),
-		Counts: n.Counts, Caps: n.Caps, Taken: n.taken(), Failures: n.Failures,
+		Counts: n.Counts, Caps: n.Caps, Taken: n.taken(), Failures: n.Failures, Lists: n.Lists,
 	}
 }

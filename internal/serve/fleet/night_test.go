@@ -228,3 +228,27 @@ func TestOnlyWhatARetryCanMendIsRetried(t *testing.T) {
 		})
 	}
 }
+
+func TestANightTellsWhichSettingsItsWorkersHad(t *testing.T) {
+	f := newFixture(t, "")
+	original := f.list
+	env := withChildren(f.Fleet, func(workflow.Context, string) Outcome { return Done })
+	if lists := summaryOf(t, env, &night{plan: testPlan}).Lists; !slices.Equal(lists, []string{original}) {
+		t.Errorf("the night had the lists %q, want %q", lists, original)
+	}
+	for settings, isSame := range map[string]bool{
+		"# a comment\nschedule = '@daily'": true,
+		"max_tokens = 5":                   false,
+		"exclude = ['a.go']":               false,
+	} {
+		f.configure(settings)
+		if (f.list == original) != isSame {
+			t.Errorf("with %q the list is %s, and was %s", settings, f.list, original)
+		}
+	}
+	f.repository += "-other"
+	f.configure("")
+	if f.list == original {
+		t.Error("another repository gives the same list")
+	}
+}

@@ -18,8 +18,9 @@ type pageRequest struct{ First, After string }
 type page struct {
 	Repositories []string
 	Total        int
-	// Caps are those in the worker's file.
+	// Caps are those in the worker's file, and List is the digest of its repositories.
 	Caps Caps
+	List string
 }
 
 // nextPage uses a local activity, which does not queue behind the scans.
@@ -39,6 +40,9 @@ func (n *night) nextPage(ctx workflow.Context) error {
 	}
 	// A cap that was lowered holds, whether the file has been applied or only given to the workers.
 	n.Caps = n.Caps.and(p.Caps)
+	if !slices.Contains(n.Lists, p.List) {
+		n.Lists = append(n.Lists, p.List)
+	}
 	return nil
 }
 
@@ -58,7 +62,7 @@ func (f *Fleet) page(_ context.Context, request pageRequest) (page, error) {
 		}
 	}
 	slices.Sort(places)
-	p := page{Total: len(f.byID), Caps: f.plan().Caps}
+	p := page{Total: len(f.byID), Caps: f.plan().Caps, List: f.list}
 	for _, place := range places[:min(len(places), pageSize)] {
 		p.Repositories = append(p.Repositories, place[1:])
 	}

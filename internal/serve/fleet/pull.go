@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 	"irisd/internal/config"
 	"irisd/internal/record"
 	"irisd/internal/serve/fleet/storage"
+	"irisd/internal/source/commitlog"
 	"irisd/store"
 )
 
@@ -31,8 +33,8 @@ type Pulled struct {
 	Failures []Failure `json:"failures"`
 }
 
-// Pull merges each repository's newest database into db unless db has its scan, writes
-// its report where irisd serve would, and records how its last run ended.
+// Pull merges each repository's newest database into db unless db has its scan, writes its
+// report where irisd serve would and its commits to the cache folder, and records how its last run ended.
 func (f *Fleet) Pull(ctx context.Context, db *store.DB) (*Pulled, error) {
 	if err := f.checkStorage(ctx); err != nil {
 		return nil, err
@@ -41,21 +43,18 @@ func (f *Fleet) Pull(ctx context.Context, db *store.DB) (*Pulled, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, remove, err := scratch.newFolder()
-	if err != nil {
+	if err := scratch.sweep(); err != nil {
 		return nil, err
 	}
-	p := &puller{Fleet: f, db: db, file: filepath.Join(dir, "irisd.db"), pulled: Pulled{Failures: []Failure{}}}
-	err = p.pullAll(ctx)
-	return &p.pulled, errors.Join(err, remove())
+	p := &puller{Fleet: f, db: db, scratch: scratch, pulled: Pulled{Failures: []Failure{}}}
+	return &p.pulled, p.pullAll(ctx)
 }
 
 type puller struct {
 	*Fleet
-	db *store.DB
-	// file holds each database in turn.
-	file   string
-	pulled Pulled
+	db      *store.DB
+	scratch scratchArea
+	pulled  Pulled
 }
 
 func (p *puller) pullAll(ctx context.Context) error {
@@ -80,6 +79,10 @@ func (p *puller) pullAll(ctx context.Context) error {
 		if ctx.Err() != nil {
 			return errors.New("interrupted; what was merged is kept, so pull again to go on")
 		}
+		// A database that is full or held would fail, or be waited for, once for each repository.
+		if errors.As(err, new(*store.Error)) {
+			return err
+		}
 		if err != nil {
 			p.pulled.Failures = append(p.pulled.Failures, Failure{ID: idOf(r.Root), Name: r.Name, Reason: err.Error()})
 		}
@@ -92,20 +95,20 @@ func (p *puller) pull(ctx context.Context, r *config.FleetRepository, run runRec
 		p.pulled.Missing++
 		return p.noteFailure(r, run)
 	}
-	scans, err := p.db.Scans(r.Root)
+	isPulled, err := p.has(run.Scan)
 	if err != nil {
 		return err
 	}
-	// The scan itself may have been dropped here in favour of a later one that found the same.
-	isPulled := slices.ContainsFunc(scans, func(s record.Scan) bool {
-		return s.Snapshot == run.Scan.Snapshot && s.Rev == run.Scan.Rev && !s.Started.Before(run.Scan.Started)
-	})
-	if err := p.fetchReport(ctx, r, !isPulled); err != nil {
+	// These come before the merge, since after it nothing would say that they are out of date.
+	if err := p.fetch(ctx, r, reportKind(r), r.Report, !isPulled); err != nil {
+		return err
+	}
+	if err := p.fetch(ctx, r, commitsKind, commitlog.Path(p.env.CacheFolder(), r.Root), !isPulled); err != nil {
 		return err
 	}
 	if isPulled {
 		p.pulled.Current++
-	} else if err := p.merge(ctx, r); err != nil {
+	} else if err := p.merge(ctx, r, run.Scan); err != nil {
 		return err
 	}
 	if run.Outcome == Unchanged {
@@ -116,25 +119,57 @@ func (p *puller) pull(ctx context.Context, r *config.FleetRepository, run runRec
 	return p.noteFailure(r, run)
 }
 
-func (p *puller) fetchReport(ctx context.Context, r *config.FleetRepository, isNew bool) error {
-	if _, err := os.Stat(r.Report); r.Report == "" || err == nil && !isNew {
+// has reports whether the database has a scan, or a later one that found the same, in whose favour it may have been dropped.
+func (p *puller) has(scan *record.Scan) (bool, error) {
+	scans, err := p.db.Scans(scan.Root)
+	return slices.ContainsFunc(scans, func(s record.Scan) bool {
+		return s.Snapshot == scan.Snapshot && s.Rev == scan.Rev && !s.Started.Before(scan.Started)
+	}), err
+}
+
+// fetch downloads a file that goes with a scan, if the scan is new or the file is not at path.
+func (p *puller) fetch(ctx context.Context, r *config.FleetRepository, kind storage.Kind, path string, isNew bool) error {
+	if _, err := os.Stat(path); path == "" || err == nil && !isNew {
 		return nil
 	}
-	if err := os.MkdirAll(filepath.Dir(r.Report), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	if err := download(ctx, p.shelf(idOf(r.Root)), reportKind(r), r.Report); !errors.Is(err, storage.ErrNoFile) {
+	if err := download(ctx, p.shelf(idOf(r.Root)), kind, path); !errors.Is(err, storage.ErrNoFile) {
 		return err
 	}
 	return nil
 }
 
-func (p *puller) merge(ctx context.Context, r *config.FleetRepository) error {
-	if err := download(ctx, p.shelf(idOf(r.Root)), databaseKind, p.file); err != nil {
+// merge takes in what is sound of a repository's database. It fails if damage has cost the scan.
+func (p *puller) merge(ctx context.Context, r *config.FleetRepository, scan *record.Scan) (err error) {
+	dir, remove, err := p.scratch.newFolder()
+	if err != nil {
 		return err
 	}
-	if _, err := p.db.Merge(ctx, p.file); err != nil {
+	defer func() { err = errors.Join(err, remove()) }()
+	id := idOf(r.Root)
+	path := filepath.Join(dir, "irisd.db")
+	err = download(ctx, p.shelf(id), databaseKind, path)
+	if errors.Is(err, storage.ErrNoFile) {
+		return errors.New("its database is gone from the storage; restore it, or the next night scans it from the start")
+	}
+	if err != nil {
 		return err
+	}
+	wasDamaged, err := repair(path, id)
+	if err != nil {
+		return err
+	}
+	if _, err := p.db.Merge(ctx, path); err != nil {
+		return err
+	}
+	isPulled, err := p.has(scan)
+	if err != nil {
+		return err
+	}
+	if wasDamaged && !isPulled {
+		return fmt.Errorf("its stored database is damaged; delete the .json file in the folder %s of the storage, and the next night repairs it", id)
 	}
 	p.pulled.Merged++
 	return nil

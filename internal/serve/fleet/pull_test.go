@@ -3,6 +3,7 @@ package fleet
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"irisd/internal/dev/gittest"
 	"irisd/internal/prune"
 	"irisd/internal/query/digest"
+	"irisd/internal/source/commitlog"
 	"irisd/store"
 )
 
@@ -17,7 +19,7 @@ func TestADigestOfPulledNights(t *testing.T) {
 	f := newFixture(t, modelSettings(fakellm.New(t, fakellm.Analyst)))
 	db := must(store.Open(filepath.Join(t.TempDir(), "local.db")))
 	r := f.settings.Repositories[0]
-	morningAfter := func(outcome Outcome, merged int, status digest.Status, problem digest.Kind) {
+	morningAfter := func(outcome Outcome, merged int, status digest.Status, problem digest.Kind) *digest.Digest {
 		t.Helper()
 		evening := time.Now()
 		f.runNight(outcome)
@@ -28,15 +30,19 @@ func TestADigestOfPulledNights(t *testing.T) {
 		if first.Merged != merged || len(first.Failures)+again.Merged > 0 || len(must(db.Scans(r.Root))) != scans || len(f.gets) > 0 {
 			t.Errorf("pulled %+v, and then %+v with %v", first, again, f.gets)
 		}
-		scheduled := []digest.Scheduled{{Name: r.Name, Root: r.Root, FreshAfter: evening}}
-		d := must(digest.Of(t.Context(), db, digest.Options{Now: time.Now(), Since: evening, Scheduled: scheduled}))
+		scheduled := []digest.Scheduled{{Name: r.Name, Root: r.Root, FreshAfter: evening, ByFleet: true}}
+		d := must(digest.Of(t.Context(), db, digest.Options{Now: time.Now(), Since: evening, Scheduled: scheduled, CacheDir: f.env.CacheFolder()}))
 		var got digest.Kind
 		for _, p := range d.Problems {
 			got += p.Kind
+			if !strings.Contains(p.Next, "irisd-fleet") {
+				t.Errorf("the advice is %q", p.Next)
+			}
 		}
 		if d.Repositories[0].Status != status || got != problem {
 			t.Errorf("after %s it is %s with %+v, want %s with %q", outcome, d.Repositories[0].Status, d.Problems, status, problem)
 		}
+		return d
 	}
 	hide := func() { must(0, os.Rename(f.repository, f.repository+"-aside")) }
 	restore := func() { must(0, os.Rename(f.repository+"-aside", f.repository)) }
@@ -58,6 +64,57 @@ func TestADigestOfPulledNights(t *testing.T) {
 	restore()
 	morningAfter(Unchanged, 0, digest.Quiet, "")
 	gittest.Commit(t, f.repository, shopFiles(7))
-	morningAfter(Done, 1, digest.Changed, "")
+	changed := morningAfter(Done, 1, digest.Changed, "").Repositories[0]
+	head := gittest.Run(t, f.repository, "rev-parse", "HEAD")
+	if len(changed.Commits) != 1 || changed.Commits[0].ID != head || len(changed.Authors) != 1 || len(changed.Parts[0].Commits) != 1 {
+		t.Errorf("the changes are %+v", changed)
+	}
 	must(os.Stat(r.Report))
+
+	must(prune.Purge(t.Context(), db, prune.PurgeOptions{Root: r.Root, CacheDir: f.env.CacheFolder()}))
+	if log := commitlog.Load(f.env.CacheFolder(), r.Root); log.Tip != "" {
+		t.Errorf("a purge left %+v", log)
+	}
+}
+
+func TestPullOfADamagedDatabase(t *testing.T) {
+	for name, c := range map[string]struct {
+		damage func(stored []byte) []byte
+		want   string
+	}{
+		"a meta page": {damage: func(stored []byte) []byte { return append(make([]byte, 64), stored[64:]...) }},
+		"cut short":   {func(stored []byte) []byte { return stored[:4096] }, "delete the .json file"},
+		"no database": {func([]byte) []byte { return []byte("<html>") }, "restore the folder"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, "")
+			f.runNight(Done)
+			stored := filepath.Join(f.settings.Storage, f.id(), f.newest(databaseKind))
+			must(0, os.WriteFile(stored, c.damage(must(os.ReadFile(stored))), 0o600))
+			pulled := must(f.Pull(t.Context(), must(store.Open(filepath.Join(t.TempDir(), "local.db")))))
+			if c.want == "" {
+				if pulled.Merged != 1 || len(pulled.Failures) > 0 {
+					t.Errorf("pulled %+v", pulled)
+				}
+				return
+			}
+			if pulled.Merged > 0 || len(pulled.Failures) != 1 {
+				t.Fatalf("pulled %+v", pulled)
+			}
+			if reason := pulled.Failures[0].Reason; !strings.Contains(reason, c.want) || !strings.Contains(reason, f.id()) || strings.Contains(reason, string(f.scratch)) {
+				t.Errorf("the reason is %q", reason)
+			}
+		})
+	}
+}
+
+func TestPullEndsIfTheLocalDatabaseFails(t *testing.T) {
+	f := newFixture(t, "")
+	f.runNight(Done)
+	path := filepath.Join(t.TempDir(), "local.db")
+	db := must(store.Open(path))
+	must(0, os.Truncate(path, 0))
+	if _, err := f.Pull(t.Context(), db); err == nil || !strings.Contains(err.Error(), path) {
+		t.Errorf("the error is %v", err)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +24,7 @@ import (
 const (
 	databaseKind storage.Kind = "db"
 	recordKind   storage.Kind = "json"
+	commitsKind  storage.Kind = "commits"
 )
 
 // reportKind returns "html" or "md", or "" if the repository has no report.
@@ -48,29 +50,34 @@ type runRecord struct {
 	Settings string `json:"settings,omitempty"`
 }
 
-// readRecord returns an empty record if there is none, or it is damaged. That costs only a scan.
 func readRecord(ctx context.Context, shelf storage.Shelf) (runRecord, error) {
+	return readJSON[runRecord](ctx, shelf, recordKind)
+}
+
+// readJSON returns the zero value if there is no such file, or it is damaged. For a
+// record that costs only a scan, and for a log only the older commits.
+func readJSON[T any](ctx context.Context, shelf storage.Shelf, kind storage.Kind) (T, error) {
 	var text []byte
-	err := shelf.Read(ctx, recordKind, func(r io.Reader) (err error) {
+	err := shelf.Read(ctx, kind, func(r io.Reader) (err error) {
 		text, err = io.ReadAll(r)
 		return err
 	})
+	var value, none T
 	if err != nil && !errors.Is(err, storage.ErrNoFile) {
-		return runRecord{}, err
+		return none, err
 	}
-	var last runRecord
-	if isSound := json.Unmarshal(text, &last) == nil; !isSound {
-		last = runRecord{}
+	if isSound := json.Unmarshal(text, &value) == nil; !isSound {
+		return none, nil
 	}
-	return last, nil
+	return value, nil
 }
 
-func writeRecord(ctx context.Context, writer *storage.Writer, run runRecord) error {
-	text, err := json.Marshal(run)
+func writeJSON(ctx context.Context, writer *storage.Writer, kind storage.Kind, value any) error {
+	text, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
-	_, err = writer.Write(ctx, recordKind, bytes.NewReader(text), int64(len(text)))
+	_, err = writer.Write(ctx, kind, bytes.NewReader(text), int64(len(text)))
 	return err
 }
 
@@ -86,4 +93,15 @@ func settingsDigest(r *config.FleetRepository, build string) string {
 	options.Rules = rules.Settings{} // They are every repository's, and Patterns has this one's.
 	digest := sha256.Sum256(fmt.Appendf(nil, "%q %#v %q %v %q", build, options, r.Patterns, r.Keep, reportKind(r)))
 	return fmt.Sprintf("%x", digest[:16])
+}
+
+// listDigest covers which repositories there are, with their settings and caps. It holds no credential.
+func listDigest(repositories []config.FleetRepository) string {
+	lines := make([]string, len(repositories))
+	for i, r := range repositories {
+		caps := Caps{r.Options.MaxTokens, r.Options.MaxCost}
+		lines[i] = fmt.Sprintln(idOf(r.Root), settingsDigest(&r, ""), caps.left(Amount{}))
+	}
+	slices.Sort(lines)
+	return record.KeyOf(lines...).String()
 }

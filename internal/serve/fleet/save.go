@@ -4,13 +4,17 @@ package fleet
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"irisd/internal/atomicfile"
 	"irisd/internal/serve/fleet/storage"
+	"irisd/store"
 )
 
 // saveWhile saves the database at the fleet's interval, if a model is being paid and the file
@@ -80,4 +84,20 @@ func download(ctx context.Context, shelf storage.Shelf, kind storage.Kind, path 
 			return err
 		})
 	})
+}
+
+// repair mends a downloaded database if it is damaged, and brings it to the current format.
+// Its error names the storage, since the file at path is gone by the time that is read.
+func repair(path, repository string) (wasDamaged bool, err error) {
+	health, err := store.Repair(path)
+	if failure, ok := errors.AsType[*store.Error](err); ok {
+		// The next step that the store names is for a file of the user's own.
+		cause, _, _ := strings.Cut(failure.Err.Error(), "; ")
+		return false, fmt.Errorf("its stored database cannot be used (%s); check this machine's disk and build, and "+
+			"then restore the folder %s of the storage, or delete it to pay for a new scan", cause, repository)
+	}
+	if err != nil {
+		return false, err
+	}
+	return len(health.Faults) > 0, nil
 }

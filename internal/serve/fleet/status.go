@@ -55,6 +55,8 @@ type NightStatus struct {
 	// Charged is what counts against the caps: what was spent, and what running or dead workers hold.
 	Charged Amount `json:"charged"`
 	Caps
+	// OtherSettings says that a worker had other repositories, or other settings for them, than this machine.
+	OtherSettings bool `json:"other_settings,omitempty"`
 	// Failures are sorted by name. Beyond the first thousand, they are only counted.
 	Failures []Failure `json:"failures"`
 }
@@ -130,6 +132,7 @@ func (f *Fleet) describeNight(ctx context.Context, server client.Client, id stri
 	n.Counts = s.Counts
 	n.Charged = s.Taken
 	n.Caps = s.Caps
+	n.OtherSettings = slices.ContainsFunc(s.Lists, func(list string) bool { return list != f.list })
 	n.Failures = f.explainFailures(ctx, id, s.Failures)
 	return n, nil
 }
@@ -157,7 +160,10 @@ func (f *Fleet) explainFailures(ctx context.Context, night string, results []res
 		}
 		reads.Go(func() error {
 			run, err := readRecord(ctx, f.shelf(r.Repository))
-			if err == nil && run.Night == night && run.Outcome == r.Outcome {
+			switch {
+			case err != nil:
+				failures[i].Reason += ". Its record could not be read, since " + err.Error()
+			case run.Night == night && run.Outcome == r.Outcome:
 				failures[i].Reason = run.Reason
 			}
 			return nil

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"irisd/internal/query/digest"
@@ -42,7 +43,10 @@ type DigestSettings struct {
 func Expected(repositories []Status, now time.Time) []digest.Scheduled {
 	var all []digest.Scheduled
 	for _, r := range repositories {
-		expected := digest.Scheduled{Name: r.Name, Root: r.Root, Rev: r.Rev, Running: r.Running}
+		expected := digest.Scheduled{Name: r.Name, Root: r.Root, Rev: r.Rev, Running: r.Running, ByFleet: r.ByFleet}
+		if r.ByFleet && r.Schedule != "never" && !strings.Contains(r.Schedule, "TZ=") {
+			r.Schedule = "TZ=UTC " + r.Schedule // Temporal reads it so.
+		}
 		if schedule, err := ParseSchedule(r.Schedule); err == nil && !schedule.never {
 			expected.FreshAfter = schedule.freshAfter(now)
 		}

@@ -148,3 +148,13 @@ func TestAWebhooksURLStaysSecret(t *testing.T) {
 		}
 	}
 }
+
+func TestAFleetsScheduleIsExpectedInUTC(t *testing.T) {
+	// It is Monday at 07:00 there, and the fleet's run of Monday is still ten hours away.
+	now := time.Date(2026, 3, 9, 7, 0, 0, 0, time.FixedZone("", 13*60*60))
+	friday := time.Date(2026, 3, 6, 4, 0, 0, 0, time.UTC)
+	expected := Expected([]Status{{Schedule: "0 4 * * 1-5", ByFleet: true}, {Schedule: "never", ByFleet: true}}, now)
+	if !expected[0].ByFleet || !expected[0].FreshAfter.Equal(friday) || !expected[1].FreshAfter.IsZero() {
+		t.Errorf("expected %+v", expected)
+	}
+}

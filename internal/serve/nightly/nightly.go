@@ -49,6 +49,7 @@ type Status struct {
 	Schedule string `json:"schedule,omitempty"`
 	Watch    bool   `json:"watch,omitempty"`
 	Running  bool   `json:"running"`
+	ByFleet  bool   `json:"-"`
 	// LastRun is when the last run of this process began.
 	LastRun   time.Time `json:"last_run,omitzero"`
 	LastError string    `json:"last_error,omitempty"`
@@ -80,7 +81,7 @@ func New(db *store.DB, repositories []Repository, log *slog.Logger, explain func
 			now:        wallClock,
 			changed:    make(chan struct{}, 1),
 			progressed: s.progressed,
-			status:     Status{Name: r.Name, Root: r.Root, Rev: r.Options.Rev, Schedule: r.Schedule.String(), Watch: r.Watch},
+			status:     Status{Name: r.Name, Root: r.Root, Rev: r.Options.Rev, Schedule: r.Schedule.String(), Watch: r.Watch, ByFleet: r.ByFleet},
 		}
 		l.scan = l.scanWithinBudget
 		s.loops = append(s.loops, l)

@@ -1,0 +1,132 @@
+// Package commitlog keeps the commits between the scans of a repository, for a machine that
+// has the scans but no clone. A fleet's worker writes a log, pull puts it in the cache
+// folder, and the digest reads it there. A lost log costs only the list of commits.
+package commitlog
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"irisd/internal/record"
+	"irisd/internal/source/git"
+)
+
+// MostInSpan bounds the commits that are told of between two scans.
+const MostInSpan = 1000
+
+// A log drops its oldest spans to stay within these.
+const (
+	mostSpans   = 100
+	mostCommits = 2 * MostInSpan
+)
+
+// A Log is an unbroken line of spans that ends at Tip. The zero Log is empty.
+type Log struct {
+	Tip string `json:"tip"`
+	// Spans are newest first.
+	Spans []Span `json:"spans"`
+}
+
+// A Span has the commits that lead to one commit and not to an earlier one, newest first.
+type Span struct {
+	From    string   `json:"from"`
+	To      string   `json:"to"`
+	Commits []Commit `json:"commits"`
+	// HasMore says that older ones were left out.
+	HasMore bool `json:"has_more,omitempty"`
+}
+
+// A Commit is a git.AuthoredCommit as it is stored.
+type Commit struct {
+	ID      string   `json:"id"`
+	Author  string   `json:"author"`
+	Subject string   `json:"subject"`
+	Paths   []string `json:"paths"`
+}
+
+// Extend returns the log with the commits from its tip to a new one. If git cannot read
+// them, as after a forced push that took the old tip away, the log begins again at the new tip.
+func (l Log) Extend(ctx context.Context, repository git.Repository, tip string) Log {
+	if tip == l.Tip {
+		return l
+	}
+	extended := Log{Tip: tip}
+	if l.Tip == "" {
+		return extended
+	}
+	added, hasMore, err := repository.Authored(ctx, l.Tip, tip, MostInSpan)
+	if err != nil {
+		return extended
+	}
+	span := Span{From: l.Tip, To: tip, HasMore: hasMore}
+	for _, c := range added {
+		span.Commits = append(span.Commits, Commit{ID: c.ID, Author: c.Author, Subject: c.Subject, Paths: c.Paths})
+	}
+	extended.Spans = []Span{span}
+	// After a reset or a rebase, the older spans have commits that no longer lead to the tip.
+	if lost, hasMore, err := repository.Authored(ctx, tip, l.Tip, 1); err != nil || hasMore || len(lost) > 0 {
+		return extended
+	}
+	count := len(span.Commits)
+	for _, older := range l.Spans[:min(len(l.Spans), mostSpans-1)] {
+		count += len(older.Commits)
+		if count > mostCommits {
+			break
+		}
+		extended.Spans = append(extended.Spans, older)
+	}
+	return extended
+}
+
+// Between is like git.Repository.Authored with MostInSpan, if the log knows both commits.
+func (l Log) Between(from, to string) (commits []git.AuthoredCommit, hasMore, isKnown bool) {
+	newest := slices.IndexFunc(l.Spans, func(s Span) bool { return s.To == to })
+	oldest := slices.IndexFunc(l.Spans, func(s Span) bool { return s.From == from })
+	if newest < 0 || oldest < newest {
+		return nil, false, false
+	}
+	for _, span := range l.Spans[newest : oldest+1] {
+		hasMore = hasMore || span.HasMore
+		for _, c := range span.Commits {
+			commits = append(commits, git.AuthoredCommit{Commit: git.Commit{ID: c.ID, Paths: c.Paths}, Author: c.Author, Subject: c.Subject})
+		}
+	}
+	if len(commits) > MostInSpan {
+		return commits[:MostInSpan], true, true
+	}
+	return commits, hasMore, true
+}
+
+// Path returns where the log of a root belongs in a cache folder.
+func Path(cacheDir, root string) string {
+	return filepath.Join(cacheDir, "commits", record.KeyOf(root).String()+".json")
+}
+
+// Load returns the log of a root in a cache folder, or an empty one if it is missing or damaged.
+func Load(cacheDir, root string) Log {
+	if cacheDir == "" {
+		return Log{}
+	}
+	var l Log
+	text, err := os.ReadFile(Path(cacheDir, root))
+	if err != nil || json.Unmarshal(text, &l) != nil {
+		return Log{}
+	}
+	return l
+}
+
+// Remove deletes the log of a root from a cache folder, if it is there.
+func Remove(cacheDir, root string) error {
+	if cacheDir == "" {
+		return nil
+	}
+	if err := os.Remove(Path(cacheDir, root)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
