@@ -117,7 +117,7 @@ func mostTied(units, blockOf []int, best int) int {
 func (l *layout) elements(units []int) record.Elements {
 	e := record.Elements{Functions: []string{}, State: []string{}, Imports: []string{}, Types: []string{}, Constants: []string{}}
 	lists := map[record.Kind]*[]string{record.Function: &e.Functions, record.State: &e.State, record.Type: &e.Types, record.Constant: &e.Constants}
-	listed := map[string]bool{} // overloads and accessors share a name
+	listed := make(map[string]bool, len(units)) // overloads and accessors share a name
 	for _, unit := range units {
 		for _, i := range l.units[unit-1] {
 			d := &l.Decls[i]

@@ -5,9 +5,9 @@ package role
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
 
+	"irisd/internal/text/lazy"
 	"irisd/internal/text/words"
 )
 
@@ -52,16 +52,15 @@ func IsCode(file string) bool { return ofOwnKind(file) == Source }
 
 // IsChangelog reports whether a document lists past changes.
 func IsChangelog(file string) bool {
-	return ofOwnKind(file) == Document && changelogPath.MatchString(file)
+	return ofOwnKind(file) == Document && changelogPath().MatchString(file)
 }
 
 const workflows = ".github/workflows/"
 
 var (
-	changelogPath = regexp.MustCompile(`(?i)(^|/)\.?(change-?logs?|changes(et)?|history|news|release[-_]?notes|releases|whatsnew)([-_./]|$)`)
+	changelogPath = lazy.Regexp(`(?i)(^|/)\.?(change-?logs?|changes(et)?|history|news|release[-_]?notes|releases|whatsnew)([-_./]|$)`)
 	// In these folders a file with no extension is prose, and so is a manual page.
-	proseFolder = regexp.MustCompile(`(?i)(^|/)(docs?|man|changelogs?(\.d)?|changes|news|licenses)/`)
-	noExtension = regexp.MustCompile(`^(\.\d)?$`)
+	proseFolder = lazy.Regexp(`(?i)(^|/)(docs?|man|changelogs?(\.d)?|changes|news|licenses)/`)
 )
 
 // ofOwnKind returns the role that a file has outside a folder of tests or examples.
@@ -81,12 +80,16 @@ func ofOwnKind(file string) Role {
 		return Build
 	case extension == name:
 		return Settings // such as .gitignore
-	case noExtension.MatchString(extension) && proseFolder.MatchString(folders):
+	case (extension == "" || isManualSection(extension)) && proseFolder().MatchString(folders):
 		return Document
 	case extension == "":
 		return roleByName[family] // such as LICENSE-MIT
 	}
 	return Source
+}
+
+func isManualSection(extension string) bool {
+	return len(extension) == 2 && '0' <= extension[1] && extension[1] <= '9'
 }
 
 // OfWord returns the role that a word in lower case names, or else Source.
@@ -126,18 +129,15 @@ func isTestName(name string) bool {
 // outerWords returns the first and the last word of a name, which may tell its role.
 // In a longer name such as mock-server, "mock" is the subject, and is left out.
 func outerWords(name string) (first, last string) {
-	parts := words.Split(name)
-	if len(parts) == 0 {
-		return "", ""
-	}
+	first, last = words.Outer(name)
 	telling := func(word string) string {
 		word = strings.ToLower(word)
-		if len(parts) > 1 && word == "mock" {
+		if word == "mock" && len(words.Split(name)) > 1 {
 			return ""
 		}
 		return word
 	}
-	return telling(parts[0]), telling(parts[len(parts)-1])
+	return telling(first), telling(last)
 }
 
 var (

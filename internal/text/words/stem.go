@@ -12,22 +12,27 @@ func Stem(word string) string {
 	if base, ok := strings.CutSuffix(word, "ied"); ok && len(base) >= minStem {
 		return base + "y"
 	}
-	for _, ending := range [...]string{"ing", "ed", "er"} {
-		if base, ok := strings.CutSuffix(word, ending); ok && len(base) >= minStem && strings.ContainsAny(base, "aeiouy") {
-			word = base
-			break
-		}
+	if base := withoutEnding(word, "ing", "ed", "er"); len(base) < len(word) && strings.ContainsAny(base, "aeiouy") {
+		word = base
 	}
 	// Of these endings the first letter stays: connect, iterat, compress.
-	for _, ending := range [...]string{"tion", "sion", "tor", "sor"} {
-		if base, ok := strings.CutSuffix(word, ending); ok && len(base) >= minStem {
-			word = word[:len(base)+1]
-			break
-		}
+	if base := withoutEnding(word, "tion", "sion", "tor", "sor"); len(base) < len(word) {
+		word = word[:len(base)+1]
 	}
 	// Some forms have a final e or a doubled letter and others lack it: parse, scanned.
 	if n := len(word); n > minStem && (word[n-1] == 'e' || word[n-1] == word[n-2] && isLetter(word[n-1]) && word[n-1] != 's') {
 		return word[:n-1]
+	}
+	return word
+}
+
+// withoutEnding takes off the ending that a word has, if that leaves enough of it.
+func withoutEnding(word string, endings ...string) string {
+	for _, ending := range endings {
+		// The last letter rules out most words, at far less cost than comparing strings.
+		if n := len(word) - len(ending); n >= minStem && word[len(word)-1] == ending[len(ending)-1] && word[n:] == ending {
+			return word[:n]
+		}
 	}
 	return word
 }

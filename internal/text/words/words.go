@@ -19,37 +19,55 @@ func Split(identifier string) []string {
 	return slices.Collect(All(identifier))
 }
 
+// Outer returns the first and the last of the words that Split returns. Both are "" if there is none.
+func Outer(text string) (first, last string) {
+	for last = range All(text) {
+		if first == "" {
+			first = last
+		}
+	}
+	return first, last
+}
+
 // All yields the words that Split returns, without allocating.
 func All(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for start := 0; start < len(text); {
-			first, size := classAt(text, start)
-			if first == separator {
-				start += size
-				continue
-			}
-			end := wordEnd(text, start+size, first)
+		for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
 			if !yield(text[start:end]) {
 				return
 			}
-			start = end
 		}
 	}
 }
 
-// wordEnd returns where a word ends, given its class just before text[at].
-func wordEnd(text string, at int, previous class) int {
+// nextWord returns the bounds of the first word from text[at] on. They are equal if there is none.
+func nextWord(text string, at int) (start, end int) {
+	start = at
+	previous := separator // the class of the word's last letter, or of its first digit
 	for at < len(text) {
-		current, size := classAt(text, at)
-		if current == separator || current == upper && (previous == lower || opensWord(text, at+size)) {
-			break
+		current, size := asciiClasses[text[at]], 1
+		if current == notASCII {
+			current, size = classAt(text, at)
+		}
+		switch {
+		case current == lower:
+			previous = lower
+			for at+size < len(text) && isLetter(text[at+size]) {
+				size++
+			}
+		case previous == separator:
+			previous = current
+			if current == separator {
+				start = at + size
+			}
+		case current == separator, current == upper && (previous == lower || opensWord(text, at+size)):
+			return start, at
+		case current == upper:
+			previous = upper
 		}
 		at += size
-		if current != digit {
-			previous = current
-		}
 	}
-	return at
+	return start, at
 }
 
 // opensWord reports whether the capital before text[at] starts a new word
@@ -78,7 +96,19 @@ const (
 	lower           // letters without case too
 	upper
 	digit
+	notASCII
 )
+
+// asciiClasses spares most bytes a call of classAt.
+var asciiClasses = func() (classes [256]class) {
+	for c := range classes {
+		classes[c] = notASCII
+		if c < utf8.RuneSelf {
+			classes[c], _ = classAt(string(rune(c)), 0)
+		}
+	}
+	return classes
+}()
 
 // classAt returns the class and the size of the character at text[at].
 func classAt(text string, at int) (class, int) {
@@ -86,7 +116,7 @@ func classAt(text string, at int) (class, int) {
 		return separator, 0
 	}
 	switch c := text[at]; {
-	case 'a' <= c && c <= 'z':
+	case isLetter(c):
 		return lower, 1
 	case 'A' <= c && c <= 'Z':
 		return upper, 1

@@ -35,10 +35,10 @@ const (
 func Units(f *outline.File) [][]int {
 	l := cut(f)
 	groupOf := make([]int, len(l.pieces))
-	if least, most := groupRange(l.pieces); most > 1 && len(l.pieces) > 1 {
-		refs := l.references()
-		groupOf = partition(l.ties(refs), l.pieces, least, most)
-		l.placeFollowers(groupOf, refs)
+	if least, most := groupRange(l.pieces); most > 1 {
+		users := l.users()
+		groupOf = partition(l.ties(users), l.pieces, least, most)
+		l.placeFollowers(groupOf, users)
 	}
 	place, count := l.readingOrder(groupOf)
 	groups := make([][]int, count+1)
@@ -54,17 +54,18 @@ func Units(f *outline.File) [][]int {
 
 // groupRange returns how many groups suit a file of these pieces.
 func groupRange(pieces []piece) (least, most int) {
-	var lines, classLines int
+	var lines, classLines, largest int
 	var mass float64
 	for _, p := range pieces {
 		mass += p.mass
 		lines += p.lines
+		largest = max(largest, p.lines)
 		if p.fragment {
 			classLines += p.lines
 		}
 	}
 	switch {
-	case lines < tinyFile:
+	case lines < tinyFile, lines-largest < strayLines: // Any second group would be a stray.
 		return 1, 1
 	case lines < smallFile:
 		return 1, 2

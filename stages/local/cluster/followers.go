@@ -22,7 +22,10 @@ func (p *piece) follows() bool {
 // placeFollowers moves each follower to a group that uses it, since followers look like
 // each other whatever they are for. Of several such groups it takes the one that keeps
 // its run of neighbours whole, which it finds by the forward-backward algorithm.
-func (l *layout) placeFollowers(groupOf []int, refs matrix) {
+func (l *layout) placeFollowers(groupOf []int, users []pieceSet) {
+	if !slices.ContainsFunc(l.pieces, func(p piece) bool { return p.follows() }) {
+		return
+	}
 	n := len(groupOf)
 	own := slices.Clone(groupOf)
 	groups := slices.Max(own) + 1
@@ -41,7 +44,7 @@ func (l *layout) placeFollowers(groupOf []int, refs matrix) {
 				continue
 			}
 			for user := range own {
-				if refs[user][p] > 0 {
+				if users[p].has(user) {
 					odds[p][groupOf[user]] = 1
 				}
 			}

@@ -30,3 +30,10 @@ func (m matrix) rowSums() []float64 {
 	}
 	return sums
 }
+
+func dot(a, b []float64) (sum float64) {
+	for i, x := range a[:len(b)] {
+		sum += x * b[i]
+	}
+	return sum
+}

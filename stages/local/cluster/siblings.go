@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,7 +22,10 @@ const (
 func (l *layout) joinSiblings(container int) {
 	t := l.tree
 	members := slices.DeleteFunc(slices.Clone(t[container].members), func(m int) bool { return t[m].leader != m || t[m].split })
-	kinds := make([][2]string, len(members))
+	if len(members) < leastSiblings {
+		return
+	}
+	kinds := make([][2]kind, len(members))
 	for i, member := range members {
 		kinds[i] = l.kinds(t[member].Decl)
 	}
@@ -29,11 +33,11 @@ func (l *layout) joinSiblings(container int) {
 		for start, end := 0, 0; start < len(members); start = end {
 			first := members[start]
 			lines := 0
-			for ; end < len(members) && kinds[end][side] == kinds[start][side] && l.section[members[end]] == l.section[first]; end++ {
+			for ; end < len(members) && kinds[end][side].is(kinds[start][side]) && l.section[members[end]] == l.section[first]; end++ {
 				lines += t[members[end]].size
 			}
 			isConvention := t[first].Kind == record.Function && float64(end-start) > siblingShare*float64(len(members))
-			if kinds[start][side] != "" && end-start >= leastSiblings && lines <= siblingLines && !isConvention {
+			if kinds[start][side].word != "" && end-start >= leastSiblings && lines <= siblingLines && !isConvention {
 				for _, member := range members[start:end] {
 					t[member].leader = t[first].leader
 				}
@@ -42,21 +46,40 @@ func (l *layout) joinSiblings(container int) {
 	}
 }
 
-// kinds returns the first and the last word of a function's or a class's name. For
-// a class that has a base, the last word is the base's.
-func (l *layout) kinds(d *record.Decl) [2]string {
-	parts := words.Split(d.Name)
+// A kind is what siblings share: they are all functions or all classes, and have one word in their names.
+type kind struct {
+	isClass bool
+	word    string
+}
+
+func (k kind) is(other kind) bool {
+	return k.isClass == other.isClass && strings.EqualFold(k.word, other.word)
+}
+
+// kinds returns a function's or a class's kind by the first word of its name, and by the
+// last. For a class that has a base, the last word is the base's.
+func (l *layout) kinds(d *record.Decl) [2]kind {
+	first, last := words.Outer(d.Name)
 	isClass := d.Kind == record.Type && !strings.Contains(d.Signature, "=")
-	if len(parts) == 0 || d.Kind != record.Function && !isClass {
-		return [2]string{}
+	switch {
+	case first == "" || d.Kind != record.Function && !isClass:
+		return [2]kind{}
+	case isClass:
+		last = cmp.Or(l.lastWordOn(d.Line), last)
 	}
-	for _, token := range l.TokensFrom(l.Index.Start(d.Line)) {
-		if !isClass || int(token.Start) >= l.Index.Start(d.Line+1) {
+	return [2]kind{{isClass, first}, {isClass, last}}
+}
+
+// lastWordOn returns the last word in the identifiers of a line, or "".
+func (l *layout) lastWordOn(line int) (word string) {
+	for _, token := range l.TokensFrom(l.Index.Start(line)) {
+		if int(token.Start) >= l.Index.Start(line+1) {
 			break
 		}
 		if token.Kind == lex.Identifier {
-			parts = slices.AppendSeq(parts, words.All(token.Text(l.Text)))
+			_, last := words.Outer(token.Text(l.Text))
+			word = cmp.Or(last, word)
 		}
 	}
-	return [2]string{string(d.Kind) + strings.ToLower(parts[0]), string(d.Kind) + strings.ToLower(parts[len(parts)-1])}
+	return word
 }

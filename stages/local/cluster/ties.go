@@ -33,20 +33,20 @@ const (
 	sectionWeight = 0.6
 )
 
-// references returns 1 where the row's piece mentions the column's, and marks the used pieces.
-func (l *layout) references() matrix {
-	refs := newMatrix(len(l.pieces))
+// users returns, for each piece, the others that mention it. It also marks the used pieces.
+func (l *layout) users() []pieceSet {
+	users := make([]pieceSet, len(l.pieces))
 	// Going backwards marks the data that only used data mentions, since that is declared first.
 	for i := range slices.Backward(l.Decls) {
 		for _, used := range l.Decls[i].Uses {
 			from, to := l.pieceOf(i), l.pieceOf(used)
 			if from >= 0 && to >= 0 && from != to && !l.isInterior(used) {
-				refs[from][to] = 1
+				users[to].add(only(from))
 				l.pieces[to].used = l.pieces[to].used || l.pieces[from].runs || l.pieces[from].used
 			}
 		}
 	}
-	return refs
+	return users
 }
 
 // isInterior reports whether a declaration is a member of a class that was not split.
@@ -57,11 +57,10 @@ func (l *layout) isInterior(decl int) bool {
 }
 
 // ties returns how strongly each pair of pieces belongs together.
-func (l *layout) ties(refs matrix) matrix {
+func (l *layout) ties(users []pieceSet) matrix {
 	m := newMatrix(len(l.pieces))
-	m.tieByTerms(l.textTerms(), textWeight)
-	m.tieByTerms(l.nameTerms(), nameWeight)
-	m.tieByReferences(refs, l.pieces)
+	l.tieByVocabulary(m)
+	m.tieByReferences(users, l.pieces)
 	l.tieNeighbours(m)
 	m.tieData(l.pieces)
 	m.sharpen()
@@ -72,19 +71,16 @@ func (l *layout) ties(refs matrix) matrix {
 }
 
 // tieByReferences ties each piece to its users, less so if it has many.
-func (m matrix) tieByReferences(refs matrix, pieces []piece) {
-	for used := range refs {
-		users := 0.0
-		for user := range refs {
-			users += refs[user][used]
-		}
-		weight := referenceWeight / math.Sqrt(max(users, 1))
-		for user := range refs {
+func (m matrix) tieByReferences(usersOf []pieceSet, pieces []piece) {
+	users := make([]int, 0, maxPieces)
+	for used := range usersOf {
+		users = usersOf[used].appendTo(users[:0])
+		for _, user := range users {
+			weight := referenceWeight / math.Sqrt(float64(len(users)))
 			if pieces[user].fragment && pieces[user].family == pieces[used].family {
-				m.tie(user, used, refs[user][used]*weight*kinShare)
-			} else {
-				m.tie(user, used, refs[user][used]*weight)
+				weight *= kinShare
 			}
+			m.tie(user, used, weight)
 		}
 	}
 }
@@ -155,11 +151,7 @@ func (m matrix) withIndirectTies(pieces []piece) matrix {
 			share[via] = weight / sums[via]
 		}
 		for b := range a {
-			indirect := 0.0
-			for via, weight := range m[b] {
-				indirect += share[via] * weight
-			}
-			result.tie(a, b, m[a][b]+indirectWeight*indirect)
+			result.tie(a, b, m[a][b]+indirectWeight*dot(share, m[b]))
 		}
 	}
 	return result

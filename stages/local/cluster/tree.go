@@ -117,16 +117,21 @@ func (t tree) divide(unit int) {
 		isField := !m.runs && t.share(member) < loneDataShare
 		opening = opening && isField
 		isLocal := isField && n.Kind != record.Type
-		isConstructor := slices.Contains(constructors, m.Name) || strings.EqualFold(m.Name, "new"+n.Name) ||
-			strings.TrimPrefix(m.Name, "~") == n.Name && (m.Kind == record.Function || t.dominates(member))
 		fillsHead := i == 0 && n.lines <= bareHead && !t.dominates(member)
 		m.leader = member
-		if !n.split || unit > 0 && (opening || isLocal || isConstructor || fillsHead) {
+		if !n.split || unit > 0 && (opening || isLocal || fillsHead || t.constructs(member)) {
 			m.leader = n.leader
 		}
 		m.family = n.family
 		t.divide(member)
 	}
+}
+
+// constructs reports whether a unit is named as a constructor of its container is.
+func (t tree) constructs(unit int) bool {
+	name, owner := t[unit].Name, t[t[unit].container].Name
+	return slices.Contains(constructors, name) || strings.EqualFold(name, "new"+owner) ||
+		strings.TrimPrefix(name, "~") == owner && (t[unit].Kind == record.Function || t.dominates(unit))
 }
 
 func (t tree) share(unit int) float64 {

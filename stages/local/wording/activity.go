@@ -146,7 +146,7 @@ func (s *source) activityOf(m *member, inFull bool) string {
 			return gerund(baseForm(d.verb)) + " " + d.object
 		}
 	}
-	if m.Kind == record.Function && listed(entryNames, strings.ToLower(m.Name)) {
+	if m.Kind == record.Function && entryNames[strings.ToLower(m.Name)] {
 		n = name{verb: verbOf("run")}
 	}
 	if n.verb == nil {
@@ -155,7 +155,7 @@ func (s *source) activityOf(m *member, inFull bool) string {
 	if isGetter := n.verb.isWeak && listed("get check", n.verb.base); isGetter && len(n.object) > 0 {
 		return bare(object)
 	}
-	if isBare := object == "" && len(n.object) == 0; isBare && listed(lifecycleVerbs, firstWord(n.verb.base)) {
+	if isBare := object == "" && len(n.object) == 0; isBare && lifecycleVerbs[firstWord(n.verb.base)] {
 		if owner := s.inWords(cmp.Or(m.Owner, s.place.name)); owner != "" {
 			object = "the " + cmp.Or(s.kind(nil), lastWord(owner))
 		}

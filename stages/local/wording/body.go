@@ -32,7 +32,7 @@ func (s *source) calls(members ...*member) []string {
 			}
 			callee := tokens[i].Text(s.Text)
 			isDecorator := i > 0 && listed("@ [", tokens[i-1].Text(s.Text))
-			isCommon := len(callee) < 4 || listed(commonCalls, strings.ToLower(callee))
+			isCommon := len(callee) < 4 || commonCalls[strings.ToLower(callee)]
 			if callee == m.Name || isDecorator || isCommon {
 				continue
 			}

@@ -135,7 +135,7 @@ func sameThing(a, b string) bool {
 
 // withArticle puts "the" before a phrase that has no article.
 func withArticle(phrase string) string {
-	if listed(determiners, firstWord(phrase)) {
+	if determiners[firstWord(phrase)] {
 		return phrase
 	}
 	return "the " + phrase

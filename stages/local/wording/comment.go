@@ -154,7 +154,7 @@ func isAboutThing(text string) bool {
 func hasVerb(text string) bool {
 	opening := strings.SplitN(text, " ", 7)
 	for i := 2; i+1 < len(opening) && !listed("that which", opening[i-1]); i++ {
-		objectFollows := listed(determiners, opening[i+1]) && opening[i+1] != "that"
+		objectFollows := determiners[opening[i+1]] && opening[i+1] != "that"
 		if listed("is provides represents contains allows", opening[i]) || objectFollows && verbOfThirdPerson(opening[i]) != nil {
 			return true
 		}

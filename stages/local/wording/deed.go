@@ -54,7 +54,7 @@ func (s *source) deedOf(m *member, limit int) deed {
 		quoted = quotedDeed(m, "provides "+withArticle(inSentence(c.text)), limit)
 	}
 	nameTells := !named.isWeak && named.object != ""
-	if quoted.verb == "" || nameTells && news(quoted.object, named.String()) == 0 {
+	if quoted.verb == "" || nameTells && !hasNews(quoted.object, named.String()) {
 		return named
 	}
 	quoted.isWeak = m.lines <= 4 && listed("returns gets provides checks", quoted.verb)
@@ -64,7 +64,7 @@ func (s *source) deedOf(m *member, limit int) deed {
 // namedDeed reads what a function does from its name.
 func (s *source) namedDeed(m *member) deed {
 	parts := s.wordsOf(m)
-	isQuestion := len(parts) > 0 && listed(questionWords, parts[0])
+	isQuestion := len(parts) > 0 && questionWords[parts[0]]
 	if d := cmp.Or(s.resourceDeed(m), customaryDeed(m, parts)); d.verb != "" || isQuestion {
 		return d
 	}
@@ -76,7 +76,7 @@ func (s *source) namedDeed(m *member) deed {
 		return s.nounDeed(m, n, object)
 	case len(n.object) == 0:
 		implied := s.impliedObject(m, n.verb)
-		if implied == "" && !listed(intransitives, firstWord(n.verb.base)) {
+		if implied == "" && !intransitives[firstWord(n.verb.base)] {
 			object = ""
 		}
 		object = strings.TrimSpace(implied + " " + object)
@@ -85,7 +85,7 @@ func (s *source) namedDeed(m *member) deed {
 	if object == "" || isJoint(firstWord(object)) {
 		base = withoutPreposition(base)
 	}
-	if object == "" && (n.verb.isWeak || len(n.object) > 0 || listed(nounVerbs, base) && m.lines <= 4) {
+	if object == "" && (n.verb.isWeak || len(n.object) > 0 || nounVerbs[base] && m.lines <= 4) {
 		return mention(m)
 	}
 	return deed{verb: thirdPerson(base), object: object, isWeak: object == "" && !m.isEntry || n.verb.isWeak && m.lines <= 6}
@@ -94,7 +94,7 @@ func (s *source) namedDeed(m *member) deed {
 // nounDeed reads a name without a verb, which mostly is what the function returns.
 func (s *source) nounDeed(m *member, n name, object string) deed {
 	isThing := len(n.object) > 0 && object != "" && isKnownNoun(n.object[len(n.object)-1])
-	mayBeCommand := isThing && verbOf(n.object[0]) != nil && !listed(nounVerbs, n.object[0]) && !s.isProperty(m)
+	mayBeCommand := isThing && verbOf(n.object[0]) != nil && !nounVerbs[n.object[0]] && !s.isProperty(m)
 	mayBeVerb := len(n.object) == 1 && len(n.rest) == 0 && !takesNothing(m.Signature)
 	switch {
 	case sameWords(m.Name, s.place.name), s.isComponent(m):
@@ -109,7 +109,7 @@ func (s *source) nounDeed(m *member, n name, object string) deed {
 
 // mention leaves a name that makes no sentence as it is written, if other files use it.
 func mention(m *member) deed {
-	if !m.isEntry || len(m.Name) < 3 || listed(entryNames, strings.ToLower(m.Name)) {
+	if !m.isEntry || len(m.Name) < 3 || entryNames[strings.ToLower(m.Name)] {
 		return deed{}
 	}
 	return deed{verb: offers, object: m.Name, isWeak: m.lines <= 3}
@@ -121,7 +121,7 @@ const offers = "offers"
 // impliedObject returns what a function that is named by a bare verb acts on, or "". That
 // is what its type is named for, as in PasswordStore.delete.
 func (s *source) impliedObject(m *member, v *verb) string {
-	if listed(lifecycleVerbs, firstWord(v.base)) {
+	if lifecycleVerbs[firstWord(v.base)] {
 		return ""
 	}
 	owner := s.spell(cmp.Or(m.Owner, s.place.name))
@@ -156,11 +156,11 @@ func customaryDeed(m *member, parts []string) deed {
 	first, last := parts[0], parts[len(parts)-1]
 	rest := strings.Join(parts[1:], " ")
 	switch {
-	case listed(questionWords, first) && m.Owner != "" && takesNothing(m.Signature):
+	case questionWords[first] && m.Owner != "" && takesNothing(m.Signature):
 		return deed{verb: "tells", object: "whether it " + first + " " + rest, isWeak: true}
 	case listed("is has", first) && isNounPhrase(parts[1:]) && isKnownNoun(last):
 		return deed{verb: "checks for", object: thing(parts[1:], true), isWeak: m.lines < 15}
-	case listed(questionWords, first):
+	case questionWords[first]:
 		return mention(m)
 	case first == "to" && isNounPhrase(parts[1:]) && len(parts) <= 3 && (m.Owner == "" || takesNothing(m.Signature)):
 		return deed{verb: "converts", object: first + " " + thing(parts[1:], true), isWeak: m.lines < 10}
@@ -272,6 +272,6 @@ func (d deed) covers(later deed) bool {
 	if goesOn || rewords {
 		return true
 	}
-	isKindOf := !d.isQuoted && d.object != "" && hasSuffix(singular(later.object), singular(bare(d.object)))
+	isKindOf := !d.isQuoted && d.object != "" && strings.HasSuffix(singular(later.object), singular(bare(d.object)))
 	return d.verb != offers && (isKindOf || mentionsWords(d.object, bare(later.object)))
 }

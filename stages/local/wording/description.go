@@ -90,9 +90,9 @@ func (s *source) sentencesAbout(g *group) (sentences []string) {
 // aboutType says what a type is, and what those of its methods do that are given.
 func (s *source) aboutType(t *member, methods []*member, room style) string {
 	c := s.commentOf(t)
-	if news(c.text, t.Name) > 0 {
+	if hasNews(c.text, t.Name) {
 		room.total -= countWords(c.text) / 2
-		deeds := slices.DeleteFunc(s.deedsOf(methods, room), func(d deed) bool { return news(d.String(), c.text) == 0 })
+		deeds := slices.DeleteFunc(s.deedsOf(methods, room), func(d deed) bool { return !hasNews(d.String(), c.text) })
 		return strings.TrimSpace(c.withName(t) + " " + sentencesOf("It", deeds))
 	}
 	deeds := s.deedsOf(methods, room)

@@ -48,12 +48,23 @@ func lastWord(text string) string { return text[strings.LastIndexByte(text, ' ')
 
 func countWords(text string) int { return strings.Count(text, " ") + 1 }
 
+// hasSuffix and hasPrefix take affixes that are not empty. One byte rules out most of them, and spares a call.
 func hasSuffix(text string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
+	for _, suffix := range suffixes {
+		if text != "" && text[len(text)-1] == suffix[len(suffix)-1] && strings.HasSuffix(text, suffix) {
+			return true
+		}
+	}
+	return false
 }
 
 func hasPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+	for _, prefix := range prefixes {
+		if text != "" && text[0] == prefix[0] && strings.HasPrefix(text, prefix) {
+			return true
+		}
+	}
+	return false
 }
 
 // withS adds the ending of a plural, or of a verb's third person.
@@ -75,10 +86,12 @@ func isPlural(text string) bool {
 // plural puts a phrase in the plural, if its last word surely has one.
 func plural(phrase string) string {
 	last := lastWord(phrase)
-	if irregular, ok := lookUp("child:children vertex:vertices", last); ok {
-		return strings.TrimSuffix(phrase, last) + irregular
-	}
-	if isCountable(last) {
+	switch {
+	case last == "child":
+		return phrase + "ren"
+	case last == "vertex":
+		return strings.TrimSuffix(phrase, "ex") + "ices"
+	case isCountable(last):
 		return withS(phrase)
 	}
 	return phrase
@@ -86,16 +99,16 @@ func plural(phrase string) string {
 
 func isCountable(word string) bool {
 	known := dictionary()[word]
-	if known.isCountable || listed(countableAcronyms, word) {
+	if known.isCountable || countableAcronyms[word] {
 		return true
 	}
 	hasEnding := len(word) > 5 && hasSuffix(word, "tion", "sion", "ment", "er", "or")
-	return hasEnding && known.role == noun && !listed(uncountable, word)
+	return hasEnding && known.role == noun && !uncountable[word]
 }
 
 // isKnownNoun reports whether a word is surely a noun, or an acronym.
 func isKnownNoun(word string) bool {
-	return isCountable(singular(word)) || hasInnerCapital(word) || listed(massNouns, word)
+	return isCountable(singular(word)) || hasInnerCapital(word) || massNouns[word] || uncountable[word]
 }
 
 // singular undoes a regular plural, so that "Headers" can become "Header Parsing".
@@ -136,7 +149,7 @@ func gerund(base string) string {
 	verb := firstWord(base)
 	stem := verb
 	switch {
-	case listed(doublingVerbs, verb):
+	case doublingVerbs[verb]:
 		stem += verb[len(verb)-1:]
 	case strings.HasSuffix(verb, "e") && !strings.HasSuffix(verb, "ee"):
 		stem = verb[:len(verb)-1]

@@ -103,16 +103,6 @@ func (s *source) heaviestGroups() []*group {
 	return groups
 }
 
-// allMembers returns the members of all the groups, heaviest first.
-func (s *source) allMembers() []*member {
-	var all []*member
-	for _, g := range s.groups {
-		all = append(all, g.members...)
-	}
-	sortByWeight(all)
-	return all
-}
-
 func inFileOrder(members []*member) []*member {
 	return slices.SortedFunc(slices.Values(members), func(a, b *member) int { return a.index - b.index })
 }
@@ -126,7 +116,12 @@ func preferring(members []*member, passes func(*member) bool) []*member {
 }
 
 func sortByWeight(members []*member) {
-	slices.SortFunc(members, func(a, b *member) int { return cmp.Or(cmp.Compare(b.weight, a.weight), a.index-b.index) })
+	slices.SortFunc(members, func(a, b *member) int {
+		if a.weight == b.weight {
+			return a.index - b.index
+		}
+		return either(a.weight > b.weight, -1, 1)
+	})
 }
 
 func totalWeight(members []*member) float64 {

@@ -75,7 +75,7 @@ func framed(title, concerns string) string {
 // spokenIntent describes a file by the comment of its speaker.
 func (s *source) spokenIntent(sub subject) string {
 	sentence := s.commentOf(sub.speaker).withoutName(sub.speaker)
-	if sub.speaker.Kind == record.Type && news(sub.speaker.Name, sub.title+" "+sentence) > 0 {
+	if sub.speaker.Kind == record.Type && hasNews(sub.speaker.Name, sub.title+" "+sentence) {
 		sub.title = s.titleOf(sub.speaker) // The comment is of this type, whatever the file is called.
 	}
 	// A member's comment was written to have its name beside it.
@@ -160,7 +160,7 @@ func (s *source) behaviour(said string, speaker *member, room style) string {
 	functions := speakingFunctions(groups)
 	deeds := s.deedsOf(functions, room)
 	deeds = slices.DeleteFunc(deeds, func(d deed) bool {
-		onlyRepeats := (d.isQuoted || d.isWeak || len(deeds) == 1) && news(d.String(), said) == 0
+		onlyRepeats := (d.isQuoted || d.isWeak || len(deeds) == 1) && !hasNews(d.String(), said)
 		// Only what other files use is worth adding to an author's sentence.
 		isMinor := d.verb == offers || d.object == "" || !d.by.isEntry || d.by == speaker || d.by.lines <= 6
 		return onlyRepeats || isMinor && strings.HasSuffix(said, ".")
@@ -236,7 +236,7 @@ func listLabels(groups []*group, said string) string {
 	var labels []string
 	length := 0
 	for _, g := range groups {
-		if news(g.label, said) > 0 && length+countWords(g.label) <= briefly.total {
+		if hasNews(g.label, said) && length+countWords(g.label) <= briefly.total {
 			labels = append(labels, inSentence(g.label))
 			length += countWords(g.label)
 		}

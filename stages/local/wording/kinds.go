@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"irisd/internal/record"
+	"irisd/internal/text/words"
 )
 
 // baseName returns the first type that a type extends or implements, or "".
@@ -69,9 +70,9 @@ func (m *member) isNamespace() bool {
 }
 
 // routineMethods are those that every type of some language may have.
-const routineMethods = `
+var routineMethods = words.Set(`
 	String Error Unwrap GoString Len Less Swap toString ToString equals Equals hashCode GetHashCode compareTo clone fmt eq ne cmp
-	partial_cmp hash default deref deref_mut as_ref borrow drop from into to_s inspect Dispose description`
+	partial_cmp hash default deref deref_mut as_ref borrow drop from into to_s inspect Dispose description`)
 
 // isRoutine reports whether a method is there for the sake of the language or of an interface, and tells nothing of its type.
 func (m *member) isRoutine() bool {
@@ -81,7 +82,7 @@ func (m *member) isRoutine() bool {
 	if isSpecial(m.Name) || m.isRepeated {
 		return true
 	}
-	return m.Owner != "" && (hasPrefix(m.Name, "operator") || m.lines < 40 && listed(routineMethods, m.Name))
+	return m.Owner != "" && (hasPrefix(m.Name, "operator") || m.lines < 40 && routineMethods[m.Name])
 }
 
 // isHook reports whether a function is named as the hooks of React and Vue are.
@@ -93,7 +94,7 @@ func isHook(m *member) bool {
 // isExtension reports whether a declaration adds to a type declared elsewhere,
 // whose name it bears.
 func isExtension(d *record.Decl) bool {
-	return d.Kind == record.Type && listed("impl_item extension_declaration", d.Syntax)
+	return d.Kind == record.Type && (d.Syntax == "impl_item" || d.Syntax == "extension_declaration")
 }
 
 // isTestModule reports whether d is the module in which a Rust file keeps its own tests.
@@ -130,9 +131,11 @@ func isSpecial(name string) bool {
 	return len(name) > 4 && hasPrefix(name, "__") && hasSuffix(name, "__")
 }
 
+var constructors = []string{"constructor", "__init__", "__new__", "__construct", "initialize", "new"}
+
 func isConstructor(m *member) bool {
 	return m.Kind == record.Function && m.Owner != "" && (strings.TrimPrefix(m.Name, "~") == m.Owner ||
-		m.Syntax == "init_declaration" || listed("constructor __init__ __new__ __construct initialize new", m.Name))
+		m.Syntax == "init_declaration" || slices.Contains(constructors, m.Name))
 }
 
 // onlyExports reports whether a statement only exports what is declared elsewhere.
@@ -152,7 +155,7 @@ func isMain(m *member) bool {
 }
 
 func isAnonymous(m *member) bool {
-	return !isCase(m) && (m.Name == "" || listed("module.exports exports default", m.Name))
+	return !isCase(m) && (m.Name == "" || m.Name == "module.exports" || m.Name == "exports" || m.Name == "default")
 }
 
 // isComponent reports whether a function is named like a component and holds

@@ -35,8 +35,8 @@ func (s *source) label(g *group, taken map[string]int) string {
 		if text == "" || countWords(text) > maxLabelWords {
 			continue
 		}
-		if taken[takenKey(text)] == 0 {
-			taken[takenKey(text)]++
+		if key := takenKey(text); taken[key] == 0 {
+			taken[key]++
 			return capitalise(text)
 		}
 		first = cmp.Or(first, text)
@@ -88,7 +88,6 @@ func (s *source) sectionLabel(g *group) string {
 // customaryLabel names the kinds of group that have a customary name, such as errors.
 func (s *source) customaryLabel(g *group) string {
 	members := g.members
-	owner := lastWords(s.ownerOf(g.leaves), 4)
 	isSetup := func(m *member) bool { return isConstructor(m) || s.isFactory(m) || isField(m) || m.Kind == record.Type }
 	switch {
 	case mostly(members, func(m *member) bool { return m.test == testHook }):
@@ -101,10 +100,10 @@ func (s *source) customaryLabel(g *group) string {
 		return "exports"
 	case mostly(members, func(m *member) bool { return m.runsItself() && m.Name == "init" }):
 		return either(s.Package != "", "package", "module") + " initialisation"
-	case owner == "" || members[0].isWhole:
-		return ""
-	case weightOf(g.leaves, isSetup) > 0.65*totalWeight(g.leaves):
-		return owner + either(slices.ContainsFunc(g.leaves, ofKind(record.Function)), " setup", " definition")
+	case !members[0].isWhole && weightOf(g.leaves, isSetup) > 0.65*totalWeight(g.leaves):
+		if owner := lastWords(s.ownerOf(g.leaves), 4); owner != "" {
+			return owner + either(slices.ContainsFunc(g.leaves, ofKind(record.Function)), " setup", " definition")
+		}
 	}
 	return ""
 }
@@ -117,8 +116,10 @@ func (s *source) typeLabel(g *group) string {
 	if len(things) == 0 {
 		return ""
 	}
-	if topics := s.topicsOf(things, 1); len(topics) > 0 && len(topics[0].holders) > 1 && topics[0].asHead > 0.7*g.weight {
-		return plural(topics[0].String())
+	if needed := 0.7 * g.weight; totalWeight(things) > needed {
+		if best, ok := s.bestTopic(things); ok && best.count > 1 && best.asHead > needed {
+			return plural(best.String())
+		}
 	}
 	first := s.titleOf(things[0])
 	share := things[0].weight / g.weight

@@ -87,7 +87,11 @@ func nounName(parts []string) name {
 	if end < 0 {
 		end = len(parts)
 	}
-	return name{object: slices.DeleteFunc(slices.Clone(parts[:end]), isNoise), rest: parts[end:]}
+	n := name{object: parts[:end], rest: parts[end:]}
+	if slices.ContainsFunc(n.object, isNoise) {
+		n.object = slices.DeleteFunc(slices.Clone(n.object), isNoise)
+	}
+	return n
 }
 
 // verbName reads the words of a function's name. The verb comes first, after
@@ -97,7 +101,7 @@ func verbName(parts []string, mayBeGetter bool) name {
 	for len(parts) > 1 && (listed("do must try maybe safe internal", parts[0]) || listed("run perform handle", parts[0]) && isPlainVerb(parts[1])) {
 		parts = parts[1:]
 	}
-	if len(parts) > 1 && (parts[0] == "with" || listed(questionWords, parts[0])) {
+	if len(parts) > 1 && (parts[0] == "with" || questionWords[parts[0]]) {
 		n := nounName(parts[1:])
 		n.verb = &verb{base: either(parts[0] == "with", "set", "check"), isWeak: true}
 		return n
@@ -111,8 +115,8 @@ func verbName(parts []string, mayBeGetter bool) name {
 			continue
 		}
 		// In "stashEntryFromLine" and "viewIndexToModelIndex" the first words name a thing.
-		namesThing := i == 0 && len(parts) > 3 && listed(nounVerbs, word) && listed("to from", parts[2]) && !listed(intransitives, word)
-		namesResult := mayBeGetter && len(parts) > 1 && listed(nounVerbs, word)
+		namesThing := i == 0 && len(parts) > 3 && nounVerbs[word] && listed("to from", parts[2]) && !intransitives[word]
+		namesResult := mayBeGetter && len(parts) > 1 && nounVerbs[word]
 		followsPrefix := i == 1 && len(parts) > 2 && isPlainVerb(word)
 		isInPlace := i == 0 || v.isClear || followsPrefix
 		if namesThing || namesResult || !isInPlace {
@@ -143,16 +147,19 @@ func isNoise(word string) bool { return dictionary()[word].role == noise }
 // isPlainVerb reports whether a word is a verb that says something, and seldom a noun.
 func isPlainVerb(word string) bool {
 	v := verbOf(word)
-	return v != nil && !v.isWeak && !listed(nounVerbs, word)
+	return v != nil && !v.isWeak && !nounVerbs[word]
 }
 
 // isNounPhrase reports whether some words can name a thing.
 func isNounPhrase(parts []string) bool {
-	if len(parts) == 0 || parts[0][0] <= '9' || slices.ContainsFunc(parts, isClipped) {
+	if len(parts) == 0 || !opensPhrase(parts[0]) || slices.ContainsFunc(parts[1:], isClipped) {
 		return false
 	}
 	return endsPhrase(parts[len(parts)-1]) && (len(parts) == 1 || !isJoint(parts[0]))
 }
+
+// opensPhrase reports whether a word that is no joint can be the first of a noun phrase.
+func opensPhrase(word string) bool { return word[0] > '9' && !isClipped(word) }
 
 // endsPhrase reports whether a word can be the last of a noun phrase.
 func endsPhrase(word string) bool {
@@ -167,8 +174,12 @@ func endsPhrase(word string) bool {
 	if v != nil && v.isClear {
 		return false
 	}
-	isAdjective := len(word) > 5 && hasSuffix(word, "ed", "ly", "able", "ible") && !listed(oddNouns, word)
-	return !isAdjective && !listed("all once again it now next later early what not and across exists contains", word)
+	switch word {
+	case "all", "once", "again", "it", "now", "later", "early", "what", "not", "across", "exists", "contains":
+		return false
+	}
+	isAdjective := len(word) > 5 && hasSuffix(word, "ed", "ly", "able", "ible") && !oddNouns[word]
+	return !isAdjective
 }
 
 // isClipped reports whether a word is a programmer's abbreviation that the tables cannot spell out.
@@ -182,7 +193,7 @@ func thing(parts []string, isAny bool) string {
 	text := strings.Join(parts, " ")
 	head := parts[len(parts)-1]
 	switch {
-	case isPlural(head), listed(determiners, parts[0]), parts[0] == "no", startsUpper(head) && !listed(countableAcronyms, head):
+	case isPlural(head), determiners[parts[0]], parts[0] == "no", startsUpper(head) && !countableAcronyms[head]:
 		return text
 	case isAny && !listed("current default first last latest main next previous root selected", parts[0]) && plural(text) != text:
 		return plural(text)

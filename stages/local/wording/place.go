@@ -31,15 +31,17 @@ type place struct {
 	isExample bool
 }
 
-const (
+var (
 	// folderFiles stand for the folder that they are in.
-	folderFiles = `index mod main __init__ __main__ lib init Program page +page route default`
+	folderFiles = words.Set(`index mod main __init__ __main__ lib init Program page +page route default`)
 
 	// plainFolders say nothing of what is in them.
-	plainFolders = `
+	plainFolders = words.Set(`
 	src source sources lib libs include internal internals pkg packages crates modules main core java kotlin scala com org
-	app apps impl common shared util utils utilities helper helpers misc private public base`
+	app apps impl common shared util utils utilities helper helpers misc private public base`)
+)
 
+const (
 	// kindFolders hold one kind of file. Each is written "folder:kind", or is the kind's plural.
 	kindFolders = `
 	adapters commands cmd:command components composables controllers decorators dialogs drivers examples generators handlers hooks
@@ -75,7 +77,7 @@ func placeOf(file string) place {
 		at.kind = "command"
 	}
 	folders = slices.DeleteFunc(folders, saysNothing)
-	if listed(folderFiles, at.name) {
+	if folderFiles[at.name] {
 		at.name = ""
 		if len(folders) > 0 {
 			at.name = folders[0]
@@ -103,7 +105,8 @@ func stemOf(base string) string {
 
 func saysNothing(folder string) bool {
 	lower := strings.ToLower(folder)
-	return len(words.Split(folder)) == 0 || listed(plainFolders, lower) || strings.TrimRight(lower, "0123456789") == "v"
+	first, _ := words.Outer(folder)
+	return first == "" || plainFolders[lower] || strings.TrimRight(lower, "0123456789") == "v"
 }
 
 // kindOfFolders judges by the two innermost folders. One further out is more often a project's whole area.

@@ -30,14 +30,14 @@ func predicate(text string, expected bool) string {
 	switch {
 	case rest == "" || hasInnerCapital(first) || listed("of is are", next):
 		return ""
-	case listed(nounVerbs, lower) && listed("that which", firstWord(after)) && !listed(determiners, next):
+	case nounVerbs[lower] && listed("that which", firstWord(after)) && !determiners[next]:
 		return "" // as in "View decorator that redirects"
 	case isThirdPerson && (next != "for" || listed("checks looks scans searches waits", lower)), looksThirdPerson:
 		return lower + " " + rest
 	case expected && !isBase && looksImperative(lower, next, after):
 	case !isCommand, next == "for" && !listed("check search look", lower):
 		return ""
-	case !expected && listed(nounVerbs, lower) && !listed(determiners, next):
+	case !expected && nounVerbs[lower] && !determiners[next]:
 		return "" // as in "Process pools" or "Support code"
 	}
 	if isPhrasal {
@@ -57,7 +57,7 @@ func laterVerbsInThirdPerson(rest string) string {
 				continue
 			}
 			before := rest[:len(rest)-len(tail)]
-			isSurelyVerb := tail == afterFirst || listed("return run", word) || listed(determiners, firstWord(following))
+			isSurelyVerb := tail == afterFirst || listed("return run", word) || determiners[firstWord(following)]
 			if isSurelyVerb && !strings.Contains(before, "to ") {
 				rest = before + withS(word) + tail[len(word):]
 			}
@@ -77,7 +77,7 @@ func looksImperative(word, next, after string) bool {
 }
 
 // clauseJoints are the words before which a long clause can be ended and stay whole.
-const clauseJoints = `if when unless while by through using with without for from as based via before after until so because and but that which`
+var clauseJoints = words.Set(`if when unless while by through using with without for from as based via before after until so because and but that which`)
 
 // shortClause returns a predicate in at most limit words and without its full stop, or "".
 // It leaves out the function's parameters, which mean nothing away from its signature.
@@ -105,10 +105,10 @@ func shortClause(text, signature string, limit int) string {
 	for i := 2; i <= limit && i < len(parts); i++ {
 		last := strings.TrimRight(parts[i-1], ",;:")
 		hasPause := last != parts[i-1]
-		isWhole := !listed(danglingWords, last) && !hasSuffix(last, "ed", "ing", "able") && dictionary()[last].role != modifier &&
+		isWhole := !danglingWords[last] && !hasSuffix(last, "ed", "ing", "able") && dictionary()[last].role != modifier &&
 			!listed("given sure up out it them not only even so like nil null None error", last)
 		isLongEnough := i > 2 || !hasPause && !listed("and that which", parts[i])
-		if isWhole && isLongEnough && (hasPause || listed(clauseJoints, parts[i])) {
+		if isWhole && isLongEnough && (hasPause || clauseJoints[parts[i]]) {
 			end = i
 		}
 		// A clause within the clause is needed whole or not at all.

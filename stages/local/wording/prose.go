@@ -3,6 +3,7 @@ package wording
 // This file judges an author's sentence, and finds a second where the first says little.
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -10,24 +11,41 @@ import (
 )
 
 // emptyNouns are the words of a comment that would fit any code.
-const emptyNouns = `
+var emptyNouns = words.Set(`
 	abstraction class code data define defines function functions generic helper helpers implement implementation implements module
-	object operations perform performs provide provides represent represents routines simple some support thing type used utilities utility`
+	object operations perform performs provide provides represent represents routines simple some support thing type used utilities utility`)
 
 // news counts the words of a sentence that tell something which what has been said does not.
 func news(sentence, said string) int {
-	known := stemsOf(said)
-	count := 0
-	for word := range words.All(strings.ToLower(sentence)) {
-		if len(word) <= 2 || words.IsFiller(word) {
-			continue
-		}
-		if stem := words.Stem(word); !slices.Contains(known, stem) && !listed(emptyNouns, word) {
-			known = append(known, stem)
-			count++
+	stems := make([]string, 0, 32)
+	for stem := range newStems(sentence, said) {
+		if !slices.Contains(stems, stem) {
+			stems = append(stems, stem)
 		}
 	}
-	return count
+	return len(stems)
+}
+
+// hasNews reports whether news would count any word.
+func hasNews(sentence, said string) bool {
+	for range newStems(sentence, said) {
+		return true
+	}
+	return false
+}
+
+// newStems yields the stem of each telling word of a sentence that has not been said.
+func newStems(sentence, said string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for word := range words.All(strings.ToLower(sentence)) {
+			if len(word) <= 2 || words.IsFiller(word) || emptyNouns[word] {
+				continue
+			}
+			if stem := words.Stem(word); !hasStem(said, stem) && !yield(stem) {
+				return
+			}
+		}
+	}
 }
 
 // A sentence with less news than enoughNews only restates a name.

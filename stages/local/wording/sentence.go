@@ -45,7 +45,7 @@ func asSentence(text string, length int) string {
 	}
 	ended := hasSuffix(text, " from.", " for.", " in.", " on.", " to.", " with.", " of.", " by.", " is.", " are.", " used.")
 	text = strings.TrimRight(text, " .,;")
-	isUnfinished := cut || hasSuffix(text, ":", "?") || !ended && listed(danglingWords, lastWord(text))
+	isUnfinished := cut || hasSuffix(text, ":", "?") || !ended && danglingWords[lastWord(text)]
 	if isUnfinished || len(text) > maxLength || !isProse(text) {
 		return ""
 	}
@@ -56,7 +56,7 @@ func asSentence(text string, length int) string {
 func withoutRunOn(text string) string {
 	for i := 20; i+1 < len(text); i++ {
 		opensCapital := text[i] == ' ' && text[i+1] >= 'A' && text[i+1] <= 'Z'
-		if opensCapital && text[i-1] != ':' && listed(sentenceOpeners, strings.TrimSuffix(firstWord(text[i+1:]), ":")) {
+		if opensCapital && text[i-1] != ':' && sentenceOpeners[strings.TrimSuffix(firstWord(text[i+1:]), ":")] {
 			return text[:i]
 		}
 	}
@@ -85,7 +85,7 @@ func clauseEnd(text string) int {
 			}
 		}
 		inList := strings.HasPrefix(rest, ", or ") && strings.Contains(text[:i], ",")
-		if !inList && hasPrefix(rest, clauseOpeners...) && !listed(danglingWords, lastWord(text[:i])) {
+		if !inList && hasPrefix(rest, clauseOpeners...) && !danglingWords[lastWord(text[:i])] {
 			return i
 		}
 		next := firstWord(strings.TrimPrefix(rest, ", "))
@@ -132,9 +132,10 @@ var (
 
 // tidy removes the markup of documentation tools from a sentence.
 func tidy(text string) string {
-	if strings.Contains(text, "`") {
-		text = strings.ReplaceAll(docRole.ReplaceAllString(text, "$1"), "`", "")
+	if strings.Contains(text, ":`") {
+		text = docRole.ReplaceAllString(text, "$1")
 	}
+	text = strings.ReplaceAll(text, "`", "")
 	if strings.Contains(text, "](") {
 		text = markdownLink.ReplaceAllString(text, "$1")
 	}

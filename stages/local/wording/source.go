@@ -22,8 +22,9 @@ type source struct {
 	members   []member  // one for each declaration
 	readings  []reading // one for each too
 	groups    []*group
-	modules   []string // that it imports
-	codeLines int      // of all the declarations but imports and a module of tests
+	leading   []*member // the members of all the groups, heaviest first
+	modules   []string  // that it imports
+	codeLines int       // of all the declarations but imports and a module of tests
 	// prose holds the words that the comments write in capitals. It is nil until it is needed.
 	prose map[string]bool
 	// hasTests says that the file has tests, be they all of it or a module of it.
@@ -100,7 +101,9 @@ func newSource(f *outline.File, at place, groups [][]int) *source {
 	s.fillGroups()
 	for _, g := range s.groups {
 		g.keepWeightiest()
+		s.leading = append(s.leading, g.members...)
 	}
+	sortByWeight(s.leading)
 	if rest := s.groups[len(groups)]; rest.count == 0 {
 		s.groups = s.groups[:len(groups)]
 	}

@@ -48,7 +48,11 @@ func isOneWord(first, second, name string) bool {
 	if len(first) == 1 && !listed("i a m", first) && startsUpper(second) {
 		return strings.Contains(name, capitalise(first)+second)
 	}
-	return listed("Git java o open type web", first) && hasInnerCapital(dictionary()[strings.ToLower(first+second)].spelling)
+	switch first {
+	case "Git", "java", "o", "open", "type", "web":
+		return hasInnerCapital(dictionary()[strings.ToLower(first+second)].spelling)
+	}
+	return false
 }
 
 func (s *source) spellWord(piece string) string {
@@ -66,7 +70,7 @@ func (s *source) spellWord(piece string) string {
 
 // isAcronym reports whether the file's comments write a short word in capitals, as with OIDC.
 func (s *source) isAcronym(lower string) bool {
-	if len(lower) < 2 || len(lower) > maxAcronym || words.IsFiller(lower) {
+	if len(lower) < 2 || len(lower) > maxAcronym {
 		return false
 	}
 	if s.prose == nil {
@@ -76,7 +80,7 @@ func (s *source) isAcronym(lower string) bool {
 			s.noteAcronyms(s.Decls[i].Summary)
 		}
 	}
-	return s.prose[lower]
+	return s.prose[lower] && !words.IsFiller(lower)
 }
 
 func (s *source) noteAcronyms(comment string) {

@@ -46,7 +46,7 @@ func (s *source) statedSteps(m *member) (steps []deed) {
 		d := quotedDeed(m, asSentence(does, goodLength), briefly.clause)
 		isRemark := listed("allows avoids does keeps lets makes needs returns tries uses works", d.verb) || pointsAround(d.object)
 		isPhrase := countWords(d.object) > 1 && !strings.ContainsAny(d.object, "\"'")
-		if isPhrase && !isRemark && news(d.object, m.Name) > 0 && costOf(d, steps) > 0 {
+		if isPhrase && !isRemark && hasNews(d.object, m.Name) && costOf(d, steps) > 0 {
 			steps = append(steps, d)
 		}
 	}
@@ -92,7 +92,7 @@ func failedAttempt(message string) string {
 		if len(message) > len(opening) && strings.EqualFold(message[:len(opening)], opening) {
 			attempt := message[len(opening):]
 			attempt = strings.TrimSpace(attempt[:strings.IndexAny(attempt+":", ":%{$#'\"`(,.")])
-			for countWords(attempt) > 1 && listed(danglingWords+" at into", lastWord(attempt)) {
+			for countWords(attempt) > 1 && (danglingWords[lastWord(attempt)] || hasSuffix(attempt, " at", " into")) {
 				attempt = attempt[:strings.LastIndexByte(attempt, ' ')]
 			}
 			return attempt
@@ -108,19 +108,19 @@ func (s *source) addCalls(steps []deed, m *member) []deed {
 			continue // This makes an instance.
 		}
 		n := verbName(s.spell(callee[strings.IndexByte(callee, '.')+1:]), false)
-		verbTells := n.verb != nil && !n.verb.isWeak && !listed(plumbingVerbs, n.verb.base)
+		verbTells := n.verb != nil && !n.verb.isWeak && !plumbingVerbs[n.verb.base]
 		if !verbTells || !isNounPhrase(n.object) || !isTelling(n.object[len(n.object)-1]) {
 			continue
 		}
 		d := deed{verb: thirdPerson(n.verb.base), object: n.phrase(false), by: m}
-		if news(d.String(), m.Name) > 0 && costOf(d, steps) > 0 {
+		if hasNews(d.String(), m.Name) && costOf(d, steps) > 0 {
 			steps = append(steps, d)
 		}
 	}
 	return steps
 }
 
-func isTelling(noun string) bool { return isKnownNoun(noun) && !listed(plumbingNouns, singular(noun)) }
+func isTelling(noun string) bool { return isKnownNoun(noun) && !plumbingNouns[singular(noun)] }
 
 // withoutOpener drops the word from "First, open the file" and the number from "2. Open the file".
 func withoutOpener(text string) string {

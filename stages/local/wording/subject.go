@@ -20,11 +20,11 @@ type subject struct {
 }
 
 // genericNames need their folder's name to say what they are about.
-const genericNames = `
+var genericNames = words.Set(`
 	api app base builder client common config configuration const constants consts context core data decoder defs driver encoder entry
 	error errors exceptions extensions factory format func funcs functions handler handlers helper helpers impl interface interfaces
 	file index item key kind list manager misc node model models object options parser provider read reader routes schema server service settings setup shared state
-	store support tools tree type types typing util utilities utils views write writer`
+	store support tools tree type types typing util utilities utils views write writer`)
 
 func (s *source) subject() subject {
 	speaker := s.speaker()
@@ -34,7 +34,7 @@ func (s *source) subject() subject {
 // speaker returns the member that the file is named after, if it is a fair part of the
 // file, or else the one that is most of it, or nil.
 func (s *source) speaker() *member {
-	candidates := filter(s.allMembers(), func(m *member) bool {
+	candidates := filter(s.leading, func(m *member) bool {
 		return !isAnonymous(m) && !isMain(m) && !m.isTest && (m.parent == nil || m.parent.isNamespace())
 	})
 	candidates = append(candidates, s.splitTypes()...)
@@ -63,7 +63,7 @@ func (s *source) speaker() *member {
 
 // publicCount counts the functions that the file offers to others.
 func (s *source) publicCount() int {
-	return len(filter(s.allMembers(), func(m *member) bool { return m.Owner == "" && m.lines > 5 && m.isEntry }))
+	return len(filter(s.leading, func(m *member) bool { return m.Owner == "" && m.lines > 5 && m.isEntry }))
 }
 
 // splitTypes returns the types whose members lie in several groups, or in a namespace.
@@ -132,7 +132,7 @@ func (s *source) title(speaker *member) string {
 		parts[last] = kind
 	}
 	title := strings.Join(parts, " ")
-	isGeneric := !slices.ContainsFunc(parts, func(word string) bool { return !listed(genericNames, word) })
+	isGeneric := !slices.ContainsFunc(parts, func(word string) bool { return !genericNames[word] })
 	if folder := s.inWords(at.folder); isGeneric && folder != "" && countWords(folder) <= 3 && !repeatsWord(folder+" "+title) {
 		title = singular(folder) + " " + title
 	}
@@ -161,7 +161,7 @@ func (s *source) nameInWords() []string {
 			known[strings.ToLower(word)] = true
 		}
 	}
-	isWord := func(word string) bool { return known[word] || listed(genericNames, word) }
+	isWord := func(word string) bool { return known[word] || genericNames[word] }
 	for cut := 3; cut <= len(name)-3 && !known[name] && !known[singular(name)]; cut++ {
 		if isWord(name[:cut]) && (isWord(name[cut:]) || isAgent(name[cut:])) {
 			return s.spell(name[:cut] + "_" + name[cut:])
@@ -197,7 +197,7 @@ func (s *source) kind(speaker *member) string {
 		return s.place.kind
 	case s.place.isPackage:
 		return ""
-	case slices.ContainsFunc(s.allMembers(), func(m *member) bool { return isMain(m) && m.Kind == record.Function }):
+	case slices.ContainsFunc(s.leading, func(m *member) bool { return isMain(m) && m.Kind == record.Function }):
 		return "program"
 	case hasPrefix(s.Text, "#!/", "#! ") || s.Language == "bash":
 		return "script"
@@ -208,7 +208,7 @@ func (s *source) kind(speaker *member) string {
 // isRouter reports whether most of the file's functions are decorated as routes.
 func (s *source) isRouter() bool {
 	var routes, others int
-	for _, m := range s.allMembers() {
+	for _, m := range s.leading {
 		if m.Kind != record.Function {
 			continue
 		}

@@ -141,7 +141,7 @@ func (s *source) testIntent() string {
 		}
 	}
 	if len(cases) == 0 {
-		cases = filter(s.allMembers(), isCase)
+		cases = filter(s.leading, isCase)
 	}
 	subjects = take(subjects, 4)
 	// Titles and names that are sentences would lose their sense if cut down to topics.

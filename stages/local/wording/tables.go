@@ -2,6 +2,8 @@ package wording
 
 // This file lists the English that the package knows.
 
+import "irisd/internal/text/words"
+
 // A verb that code says another way is written "name=verb", in which a plus stands for a space.
 const (
 	clearVerbs = `
@@ -46,26 +48,28 @@ const (
 	do drive encapsulate enclose exercise expect facilitate force give hand help hold implement indicate keep let look maintain mimic offer
 	organize output pass permit point recognise recognize refer rely say answer round represent return satisfy signal specify stand summarise supply support
 	tell test tie treat try turn work yield`
+)
 
+var (
 	// lifecycleVerbs act on the type that has them.
-	lifecycleVerbs = `activate clean close configure destroy dispose execute initialise initialize pause provision reset restart resume run set shut start stop tear`
+	lifecycleVerbs = words.Set(`activate clean close configure destroy dispose execute initialise initialize pause provision reset restart resume run set shut start stop tear`)
 
 	// entryNames are what frameworks call the one method that does a type's work.
-	entryNames = `__invoke apply call execute handle invoke perform process run`
+	entryNames = words.Set(`__invoke apply call execute handle invoke perform process run`)
 
 	// intransitives make sense with only a preposition after them, as in "checks for updates".
-	intransitives = `
+	intransitives = words.Set(`
 	append authenticate check connect convert copy download export filter find import listen load log look move navigate read redirect
-	reject render respond rewind save scroll search send sort subscribe switch sync upload verify wait write`
+	reject render respond rewind save scroll search send sort subscribe switch sync upload verify wait write`)
 
 	// doublingVerbs double their last letter before "ing".
-	doublingVerbs = `
+	doublingVerbs = words.Set(`
 	ban begin cancel clip commit crop defer dial drag drop embed emit flag flip forget format get grab infer log map marshal omit pad pin plot pop put reset run scan scrub
-	set shut skip snap split stop strip stub submit swap tag transfer trim unmarshal unpin unset unwrap unzip wrap zip`
+	set shut skip snap split stop strip stub submit swap tag transfer trim unmarshal unpin unset unwrap unzip wrap zip`)
 
 	// plumbingVerbs and plumbingNouns, in the name of a callee, say nothing of what its caller is for.
-	plumbingVerbs = `add append assert cast catch clone close fail join lock log map pop print push raise require split stream strip suppress throw trace trim unlock unwrap warn wrap`
-	plumbingNouns = `array bool byte context directory error exception file function instance int item line list logger map name object string type value`
+	plumbingVerbs = words.Set(`add append assert cast catch clone close fail join lock log map pop print push raise require split stream strip suppress throw trace trim unlock unwrap warn wrap`)
+	plumbingNouns = words.Set(`array bool byte context directory error exception file function instance int item line list logger map name object string type value`)
 )
 
 // spellings are the words that are not simply capitalised.
@@ -87,11 +91,8 @@ const abbreviations = `
 	param:parameter params:parameters pkg:package pkgs:packages pos:position el:element repo:repository repos:repositories stmts:statements ptr:pointer req:request resp:response
 	sock:socket src:source stmt:statement str:string tmpl:template val:value var:variable vars:variables`
 
+// These have a role in a noun phrase.
 const (
-	vagueWords = `
-	base byte bytes case code content data default entry function func fn info instance int item items list main method
-	name names number obj object op result results state str string thing type types val value values var`
-
 	modifierWords = `
 	absolute active available bad basic big common current custom dynamic empty exact existing extra false fast final
 	first full general generic soft global good invalid large last local long low high many max min missing multi multiple native
@@ -104,20 +105,26 @@ const (
 	through to under unless until using via when where which while with within without`
 
 	noiseWords = `async aux cls impl internal locked maybe must needed properly`
+)
+
+var (
+	vagueWords = words.Set(`
+	base byte bytes case code content data default entry function func fn info instance int item items list main method
+	name names number obj object op result results state str string thing type types val value values var`)
 
 	// commonCalls say nothing of what their caller is for.
-	commonCalls = `
+	commonCalls = words.Set(`
 	append apply assert bind bool byte call cap catch concat copy dict each enumerate error errorf expect fatal fatalf
 	filter float float64 foreach function get int int32 int64 isinstance items join keys len length list make map max min
 	nameof new object panic pop print push range require set slice sprintf str string super then tostring tuple type uint uint32
-	uint64 values`
+	uint64 values`)
 )
 
-// massNouns have no plural in code.
-const massNouns = uncountable + ` cache content data metadata output progress state status text`
+// massNouns have no plural in code, as the uncountable ones have none.
+var massNouns = words.Set(`cache content data metadata output progress state status text`)
 
 // uncountable nouns end as countable ones do.
-const uncountable = `authentication authorization configuration documentation environment information order validation`
+var uncountable = words.Set(`authentication authorization configuration documentation environment information order validation`)
 
 // countableNouns are the commonest in code that have a plural and no telling ending. Another word may be no noun, so it gets none.
 const countableNouns = `
@@ -136,27 +143,27 @@ const countableNouns = `
 	trace tree type update upload user value variable view volume warning widget window word workspace worktree`
 
 // countableAcronyms take an article and a plural, as other words in capitals do not.
-const countableAcronyms = `ACL API AST FD ID IP JWT OTP PID PR URI URL UUID`
+var countableAcronyms = words.Set(`ACL API AST FD ID IP JWT OTP PID PR URI URL UUID`)
 
 // oddNouns end as adjectives and participles do.
-const oddNouns = `assembly binding callable encoding executable family heading iterable mapping setting string variable warning`
+var oddNouns = words.Set(`assembly binding callable encoding executable family heading iterable mapping setting string variable warning`)
 
 // Words that tell how a sentence is built.
-const (
-	danglingWords = `a an and are as be by for from if in is of on or such than that the to used which with`
-	questionWords = `is has can should needs supports`
-	determiners   = `a all an any each either every it its one some that the them this two whether if`
+var (
+	danglingWords = words.Set(`a an and are as be by for from if in is of on or such than that the to used which with`)
+	questionWords = words.Set(`is has can should needs supports`)
+	determiners   = words.Set(`a all an any each either every it its one some that the them this two whether if`)
 
 	// sentenceOpeners mark a new sentence where the last had no full stop.
-	sentenceOpeners = `This The These It If Note Return Returns Similar Example Args Parameters`
+	sentenceOpeners = words.Set(`This The These It If Note Return Returns Similar Example Args Parameters`)
 
 	// nounVerbs open a noun phrase as often as a command.
-	nounVerbs = `
+	nounVerbs = words.Set(`
 	access archive block build cache call change clean commit compact complete control copy display download dump duplicate escape export filter focus format help
 	highlight import install list lock log login map mask match output pack patch probe process query record release report scale
 	search seed set sort start store stream support switch sync test transfer trigger update upload view work
 	audit bundle chunk clip diff exit flag fork hash limit link mock monitor pin pipe plot post prompt rank request route sample shard slice stage stub tag trace vote
-	abort backup expose show submit zip`
+	abort backup expose show submit zip`)
 )
 
 // clauseOpeners begin a clause that can be cut from the end of a sentence.

@@ -3,6 +3,7 @@ package wording
 // This file finds what some members are about, from the words that their names share.
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -13,43 +14,67 @@ import (
 // maxPhrase is the most words in a topic.
 const maxPhrase = 3
 
+// A nounPhrase is a run of words in the object of a name.
+type nounPhrase struct {
+	words  []string
+	key    uint64 // the hash of their stems
+	isHead bool   // they end the object
+}
+
+var phraseSeed = maphash.MakeSeed()
+
+// phrasesOf returns the noun phrases in the object of a member's name, the last first.
+func (s *source) phrasesOf(m *member) []nounPhrase {
+	read := &s.readings[m.index]
+	if read.phrases != nil {
+		return read.phrases
+	}
+	object := s.nameOf(m).object
+	stems := make([]uint64, 0, maxNameWords)
+	for _, word := range object {
+		stems = append(stems, maphash.String(phraseSeed, words.Stem(word)))
+	}
+	phrases := make([]nounPhrase, 0, maxPhrase*maxNameWords)
+	for end := len(object); end > 0; end-- {
+		if !endsPhrase(object[end-1]) {
+			continue
+		}
+		var key uint64
+		for start := end - 1; start >= max(0, end-maxPhrase) && opensPhrase(object[start]); start-- {
+			key = 31*key + stems[start]
+			phrases = append(phrases, nounPhrase{words: object[start:end], key: key, isHead: end == len(object)})
+		}
+	}
+	read.phrases = append([]nounPhrase{}, phrases...)
+	return read.phrases
+}
+
 // A topic is a noun phrase, with the members whose names have it.
 type topic struct {
-	words   []string
-	key     string // their stems
-	holders []*member
+	*nounPhrase
+	count int // of the holders
 	// weight is that of the holders, and asHead that of those whose objects end in the phrase.
 	weight, asHead float64
+	// holders are listed only once the topic is chosen.
+	holders []*member
 }
 
 func (t topic) String() string { return strings.Join(t.words, " ") }
-
-// score is high for a phrase that covers much, and that is the whole of a noun phrase.
-func (t topic) score() float64 {
-	score := (0.6*t.weight + 0.4*t.asHead) * [...]float64{1, 1.25, 1.3}[len(t.words)-1]
-	switch {
-	case len(t.holders) == 1 && t.asHead == 0:
-		return 0
-	case len(t.words) == 1 && listed(vagueWords, t.words[0]):
-		return 0.4 * score
-	}
-	return score
-}
 
 // topicsOf covers members with topics, the best first, each for members that the others left.
 func (s *source) topicsOf(members []*member, limit int) (topics []topic) {
 	left := slices.Clone(members)
 	for len(topics) < limit {
-		var best topic
-		var highest float64
-		for _, t := range s.candidates(left) {
-			if score := t.score(); score > highest {
-				best = t
-				highest = score
-			}
-		}
-		if best.words == nil {
+		best, ok := s.bestTopic(left)
+		if !ok {
 			break
+		}
+		for _, m := range left {
+			for _, p := range s.phrasesOf(m) {
+				if p.key == best.key {
+					best.holders = append(best.holders, m)
+				}
+			}
 		}
 		topics = append(topics, best)
 		left = slices.DeleteFunc(left, func(m *member) bool { return slices.Contains(best.holders, m) })
@@ -57,48 +82,43 @@ func (s *source) topicsOf(members []*member, limit int) (topics []topic) {
 	return topics
 }
 
-// candidates returns a topic for every noun phrase in some members' names.
-func (s *source) candidates(members []*member) []topic {
-	topics := make([]topic, 0, 2*len(members))
+// bestTopic chooses among the noun phrases in some members' names. The best covers much,
+// is the whole of a noun phrase, and is not vague.
+func (s *source) bestTopic(members []*member) (best topic, ok bool) {
+	const usual = 3 * maxMembers
+	topics := make([]topic, 0, usual)
+	keys := make([]uint64, 0, usual)
 	for _, m := range members {
-		read := &s.readings[m.index]
-		if read.phrases == nil {
-			read.phrases = phrasesIn(s.nameOf(m).object)
-		}
-		for _, p := range read.phrases {
-			i := slices.IndexFunc(topics, func(t topic) bool { return t.key == p.key })
-			if i < 0 {
-				i = len(topics)
-				topics = append(topics, topic{words: p.words, key: p.key})
+		phrases := s.phrasesOf(m)
+		for i, p := range phrases {
+			at := slices.Index(keys, p.key)
+			if at < 0 {
+				at = len(topics)
+				topics = append(topics, topic{nounPhrase: &phrases[i]})
+				keys = append(keys, p.key)
 			}
-			t := &topics[i]
-			t.holders = append(t.holders, m)
+			t := &topics[at]
+			t.count++
 			t.weight += m.weight
 			if p.isHead {
 				t.asHead += m.weight
 			}
 		}
 	}
-	return topics
-}
-
-// A nounPhrase is a run of words in the object of a name.
-type nounPhrase struct {
-	words  []string
-	key    string // their stems
-	isHead bool   // they end the object
-}
-
-// phrasesIn returns the noun phrases in the object of a name, the last first.
-func phrasesIn(object []string) (phrases []nounPhrase) {
-	for end := len(object); end > 0; end-- {
-		key := ""
-		for start := end - 1; start >= max(0, end-maxPhrase) && isNounPhrase(object[start:end]); start-- {
-			key += " " + words.Stem(object[start])
-			phrases = append(phrases, nounPhrase{words: object[start:end], key: key, isHead: end == len(object)})
+	var highest float64
+	for _, t := range topics {
+		score := (0.6*t.weight + 0.4*t.asHead) * [...]float64{1, 1.25, 1.3}[len(t.words)-1]
+		if score <= highest || t.count == 1 && t.asHead == 0 {
+			continue
+		}
+		if len(t.words) == 1 && vagueWords[t.words[0]] {
+			score *= 0.4
+		}
+		if score > highest {
+			best, highest = t, score
 		}
 	}
-	return phrases
+	return best, highest > 0
 }
 
 // ownerOf returns, in words, the type that most of the members belong to, or "".
