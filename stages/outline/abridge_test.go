@@ -119,6 +119,9 @@ func TestAbridgedCorpus(t *testing.T) {
 			if filepath.Ext(path) == ".py" && comparePython(t, path, text) {
 				fromTokens++
 			}
+			if built, _ := readBothWays(t, path, text); built != nil {
+				fromTokens++
+			}
 			if missedError {
 				missed++
 				t.Logf("%s is partial only when parsed whole", path)
@@ -130,7 +133,7 @@ func TestAbridgedCorpus(t *testing.T) {
 		}
 		t.Logf("%s: %d files, %d by the short way, of which %d are partial when parsed whole", folder, files, short, missed)
 		if fromTokens > 0 {
-			t.Logf("%s: %d files of Python are read from tokens", folder, fromTokens)
+			t.Logf("%s: %d files need no grammar", folder, fromTokens)
 		}
 	}
 }

@@ -69,8 +69,15 @@ func (f *File) extractWhole() (*rawFile, error) {
 	return found, nil
 }
 
-// parse runs a job in a child process.
+// parse runs a job, in a child process if it needs the grammar.
 func (f *File) parse(job parseJob) (*rawFile, error) {
+	if found := walkBuiltTree(f.language, job); found != nil {
+		return found, nil
+	}
+	return f.parseInChild(job)
+}
+
+func (f *File) parseInChild(job parseJob) (*rawFile, error) {
 	job.Language = slices.Index(languages, f.language)
 	found, err := isolatedParse.Call(job, parserLimits(len(job.Text)))
 	if err != nil {

@@ -21,6 +21,7 @@ var _ = register(&Language{
 	masking:      secret.CodeWithJSX,
 	prepare:      prepareJS,
 	cuts:         jsCuts,
+	build:        buildJS,
 	visit:        visitJS,
 	retry:        extractFlow,
 	conventional: jsConventional,

@@ -10,6 +10,9 @@ import (
 	"irisd/internal/text/lex"
 )
 
+// A pythonParser reads the tokens of one logical line.
+type pythonParser struct{ tokenParser }
+
 // A pythonValue is what an outline needs to know of an expression.
 type pythonValue struct {
 	isText, isLambda, isTuple bool

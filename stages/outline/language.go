@@ -45,6 +45,9 @@ type Language struct {
 	// and tokens, in this process. If there is a grammar too, it may return nil to
 	// leave a file to that.
 	read func(f *File) *rawFile
+	// build, if set, makes the grammar's tree of an ordinary text in this process. It
+	// fails on any other, which is left to the grammar.
+	build func(b *treeBuilder)
 	// zones and assemble, if set, replace the syntax and the grammar of a format
 	// that holds code of other languages.
 	zones    func(text string) []zone

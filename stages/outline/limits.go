@@ -74,7 +74,10 @@ func (f *File) checkText() error {
 
 // withinLimits reports whether the walk may go on.
 func (w *walker) withinLimits() bool {
+	w.visits++
 	switch {
+	case w.maxVisits > 0 && w.visits > w.maxVisits:
+		w.file.Skip = "takes too long to outline"
 	case len(w.around) > maxDepth:
 		w.file.Skip = fmt.Sprintf("declarations nest deeper than the limit of %d", maxDepth)
 	case len(w.decls) > maxDeclarations:

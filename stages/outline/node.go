@@ -20,7 +20,8 @@ type node struct{ *nodeData }
 var none node
 
 // nodeData keeps what has been learnt of a node. Languages ask the same many times
-// over, and each question to tree-sitter is a call into C.
+// over, and each question to tree-sitter is a call into C. A node from a treeBuilder
+// has no ts: its kind and span are known, and all its children are in knownFields.
 type nodeData struct {
 	ts   *sitter.Node
 	tree *tree
@@ -83,7 +84,7 @@ func (n node) span() span {
 	if n == none {
 		return span{}
 	}
-	if n.knownSpan == (span{}) {
+	if n.knownSpan == (span{}) && n.ts != nil {
 		n.knownSpan = span{int(n.ts.StartByte()), int(n.ts.EndByte())}
 	}
 	return n.knownSpan
@@ -118,6 +119,9 @@ func (n node) field(name string) node {
 			return known.child
 		}
 	}
+	if n.ts == nil {
+		return none
+	}
 	child := n.tree.node(n.ts.ChildByFieldName(name))
 	n.knownFields = append(n.knownFields, field{name, child})
 	return child
@@ -125,7 +129,14 @@ func (n node) field(name string) node {
 
 // isCut reports whether n is a pair of braces whose contents were cut out.
 func (n node) isCut() bool {
-	return strings.HasPrefix(n.text(), "{"+cutMark) && n.ts.NamedChildCount() == 0
+	return strings.HasPrefix(n.text(), "{"+cutMark) && n.childCount() == 0
+}
+
+func (n node) childCount() int {
+	if n.ts == nil {
+		return len(n.knownFields)
+	}
+	return int(n.ts.NamedChildCount())
 }
 
 // children returns the named children, comments aside. The caller may change the slice.
@@ -141,8 +152,8 @@ func (n node) children() []node {
 
 func (n node) namedChildren() []node {
 	const few = 8 // up to here, an index is cheaper than a cursor
-	count := int(n.ts.NamedChildCount())
-	if count > few {
+	count := n.childCount()
+	if count > few && n.ts != nil {
 		return n.collect(func(c *sitter.TreeCursor) bool { return c.CurrentNode().IsNamed() })
 	}
 	if count == 0 && n.isCut() {
@@ -150,13 +161,26 @@ func (n node) namedChildren() []node {
 	}
 	named := make([]node, count)
 	for i := range named {
-		named[i] = n.tree.node(n.ts.NamedChild(i))
+		if n.ts == nil {
+			named[i] = n.knownFields[i].child
+		} else {
+			named[i] = n.tree.node(n.ts.NamedChild(i))
+		}
 	}
 	return named
 }
 
 // fields returns the named children in a field that can repeat.
 func (n node) fields(name string) []node {
+	if n != none && n.ts == nil {
+		var found []node
+		for _, known := range n.knownFields {
+			if known.name == name {
+				found = append(found, known.child)
+			}
+		}
+		return found
+	}
 	return n.collect(func(c *sitter.TreeCursor) bool { return c.CurrentFieldName() == name && c.CurrentNode().IsNamed() })
 }
 

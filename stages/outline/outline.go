@@ -2,17 +2,18 @@
 // their signatures, comments and references, and nothing of their bodies.
 //
 // Source with syntax errors outside bodies keeps what parses, and is marked partial.
-// Parsers run in child processes, so one that crashes or hangs fails one file.
+// Grammars run in child processes, so one that crashes or hangs fails one file.
 // This is the only package that imports tree-sitter.
 //
 // Parse takes these steps:
 //
-//	limits.go     refuses a text that is too extreme to parse
-//	extract.go    reads its tokens, or parses it in a child process; abridge.go cuts out bodies first
-//	walker.go     collects what the language's lang_NAME.go finds in the tree
-//	bodies.go     gets past the syntax errors that lie in bodies
-//	recovery.go   tries other readings of a text with other errors
-//	normalize.go  puts the declarations in order
+//	limits.go        refuses a text that is too extreme to parse
+//	extract.go       reads its tokens, or parses it in a child process; abridge.go cuts out bodies first
+//	tree_builder.go  makes the tree of an ordinary script without a child process
+//	walker.go        collects what the language's lang_NAME.go finds in the tree
+//	bodies.go        gets past the syntax errors that lie in bodies
+//	recovery.go      tries other readings of a text with other errors
+//	normalize.go     puts the declarations in order
 //	signature.go, comments.go, units.go and uses.go complete each declaration
 package outline
 

@@ -26,6 +26,9 @@ type walker struct {
 	decls    []*rawDecl
 	around   []*rawDecl // the containers being visited, outermost first
 
+	// maxVisits, if set, bounds the work of a walk that no parent process watches.
+	visits, maxVisits int
+
 	jsBindings map[string]jsBinding // nil until a route needs them
 }
 
@@ -38,7 +41,7 @@ func (w *walker) each(n node) {
 		switch {
 		case !w.withinLimits():
 			return
-		case child.ts.IsError():
+		case child.is("ERROR"):
 			w.each(child)
 		default:
 			w.language.visit(w, child)

@@ -1,0 +1,442 @@
+package outline
+
+// This file builds the trees of JavaScript's and TypeScript's statements. The parser
+// gives up on syntax that is wrong or rare, and on any that the grammars read in a
+// way of their own.
+
+import (
+	"slices"
+	"strings"
+
+	"irisd/internal/text/lex"
+)
+
+// A jsParser builds a tree with the kinds and the fields of tree-sitter's grammars.
+type jsParser struct {
+	*treeBuilder
+	hasTypes, hasJSX bool
+	closers          []int
+}
+
+func buildJS(b *treeBuilder)  { (&jsParser{treeBuilder: b, hasJSX: true}).program() }
+func buildTS(b *treeBuilder)  { (&jsParser{treeBuilder: b, hasTypes: true}).program() }
+func buildTSX(b *treeBuilder) { (&jsParser{treeBuilder: b, hasTypes: true, hasJSX: true}).program() }
+
+func (p *jsParser) program() {
+	p.tokens = splitAngles(p.text, p.tokens)
+	p.closers = p.closingBrackets()
+	p.moveTo(0)
+	m := p.open()
+	for p.next != "" {
+		p.statement()
+	}
+	p.close(m, "program")
+}
+
+// splitAngles makes a token of each byte of ">>" and the like, which may close type arguments.
+func splitAngles(text string, tokens []lex.Token) []lex.Token {
+	split := make([]lex.Token, 0, len(tokens)+len(tokens)/16)
+	for _, t := range tokens {
+		for text[t.Start] == '>' && t.End > t.Start+1 {
+			split = append(split, lex.Token{Start: t.Start, End: t.Start + 1})
+			t.Start++
+		}
+		split = append(split, t)
+	}
+	return split
+}
+
+// closer returns the index of the bracket that closes token i, or 0.
+func (p *jsParser) closer(i int) int {
+	if i >= len(p.closers) {
+		return 0
+	}
+	return p.closers[i]
+}
+
+func (p *jsParser) statement() {
+	p.nested(func() {
+		if p.declaration() {
+			return
+		}
+		m := p.open()
+		kind := p.statementKind()
+		p.close(m, kind)
+		if kind != "statement_block" && p.word(p.at-1) != ";" {
+			p.takeInComments()
+		}
+	})
+}
+
+// statementKind reads a statement that is no declaration, and returns its kind.
+func (p *jsParser) statementKind() string {
+	switch keyword := p.next; keyword {
+	case "{":
+		p.blockContents()
+		return "statement_block"
+	case ";":
+		p.take()
+		return "empty_statement"
+	case "export":
+		p.export()
+		return "export_statement"
+	case "if", "while", "do", "for", "switch", "try":
+		return p.compound()
+	case "return", "throw", "break", "continue":
+		p.take()
+		switch {
+		case p.is(p.at, ";", "}", "") || p.startsLine():
+			p.require(keyword != "throw")
+		case keyword == "return" || keyword == "throw":
+			p.expression()
+		default:
+			p.identifier()
+		}
+		p.semicolon()
+		return keyword + "_statement"
+	case "import":
+		if p.peek(1) != "(" && p.peek(1) != "." {
+			p.importDeclaration()
+			return "import_statement"
+		}
+	case "@":
+		p.decorators()
+		p.export()
+		return "export_statement"
+	}
+	if p.isName(p.at) && p.peek(1) == ":" {
+		p.moveTo(p.at + 2)
+		p.statement()
+		return "labeled_statement"
+	}
+	if p.hasTypes && p.next == "namespace" && p.isName(p.at+1) {
+		p.namespace("internal_module")
+	} else {
+		p.expression()
+	}
+	p.semicolon()
+	return "expression_statement"
+}
+
+// semicolon ends a statement, whether one is written or not.
+func (p *jsParser) semicolon() {
+	if p.accept(";") || p.next == "}" || p.next == "" {
+		return
+	}
+	// The grammars take a line that begins with one of these for the rest of the line above.
+	continues := strings.Contains("([+-/*<>.,:?|&=%^`", p.next[:1]) && p.next != "++" && p.next != "--"
+	p.require(p.startsLine() && !continues)
+}
+
+// takeInComments stretches the last node over the comment that ends its line, as the
+// grammars do where they insert a semicolon.
+func (p *jsParser) takeInComments() {
+	if p.failed {
+		return
+	}
+	s := &p.last().knownSpan
+	end := len(p.text)
+	if p.next != "" {
+		end = p.start(p.at)
+	}
+	rest, _, _ := strings.Cut(p.text[s.End:end], "\n")
+	s.End += len(strings.TrimRight(rest, " \t"+cutMark))
+}
+
+func (p *jsParser) block() {
+	m := p.open()
+	p.blockContents()
+	p.close(m, "statement_block")
+}
+
+func (p *jsParser) blockContents() {
+	p.expect("{")
+	for p.next != "}" && p.next != "" {
+		p.statement()
+	}
+	p.expect("}")
+}
+
+// compound reads a statement that holds others, and returns its kind.
+func (p *jsParser) compound() string {
+	keyword := p.take()
+	switch keyword {
+	case "if", "while":
+		p.parenthesized()
+		p.statement()
+		if keyword == "if" && p.accept("else") {
+			p.statement()
+		}
+	case "do":
+		p.statement()
+		p.expect("while")
+		p.parenthesized()
+		p.semicolon()
+	case "for":
+		keyword = p.loopHead()
+		p.statement()
+	case "switch":
+		p.parenthesized()
+		p.cases()
+	case "try":
+		p.block()
+		if p.accept("catch") {
+			if p.accept("(") {
+				p.pattern()
+				p.annotation()
+				p.expect(")")
+			}
+			p.block()
+		}
+		if p.accept("finally") {
+			p.block()
+		}
+	}
+	return keyword + "_statement"
+}
+
+// loopHead reads what follows "for", and returns "for" or "for_in".
+func (p *jsParser) loopHead() string {
+	p.accept("await")
+	p.expect("(")
+	declares := p.is(p.at, "const", "let", "var")
+	target := p.at
+	if declares {
+		target++
+	}
+	if after := max(target, p.closer(target)) + 1; p.is(after, "of", "in") {
+		p.moveTo(target)
+		p.pattern()
+		p.take()
+		p.expression()
+		p.expect(")")
+		return "for_in"
+	}
+	if declares {
+		p.variables()
+		p.require(p.word(p.at-1) == ";")
+	} else {
+		p.optionalExpression(";")
+	}
+	p.optionalExpression(";")
+	p.optionalExpression(")")
+	return "for"
+}
+
+func (p *jsParser) optionalExpression(closer string) {
+	if p.next != closer {
+		p.expression()
+	}
+	p.expect(closer)
+}
+
+func (p *jsParser) cases() {
+	p.expect("{")
+	for p.next != "}" && p.next != "" {
+		if !p.accept("default") {
+			p.expect("case")
+			p.expression()
+		}
+		p.expect(":")
+		for !p.is(p.at, "case", "default", "}", "") {
+			p.statement()
+		}
+	}
+	p.expect("}")
+}
+
+// declaration reads a declaration, if one comes next.
+func (p *jsParser) declaration() bool {
+	switch {
+	case p.next == "function", p.next == "async" && p.peek(1) == "function":
+		p.function(true)
+	case p.next == "class", p.next == "@" && p.afterDecorators() != "export":
+		p.class("class_declaration")
+	case p.next == "const" && p.peek(1) != "enum", p.next == "let", p.next == "var":
+		p.variables()
+	default:
+		return p.hasTypes && p.typeDeclaration()
+	}
+	return true
+}
+
+func (p *jsParser) variables() {
+	m := p.open()
+	kind := "lexical_declaration"
+	if p.take() == "var" {
+		kind = "variable_declaration"
+	}
+	p.separated(func() {
+		declarator := p.open()
+		p.field("name", p.pattern)
+		if p.hasTypes && p.peek(1) == ":" {
+			p.accept("!")
+		}
+		p.annotation()
+		p.initializer()
+		p.close(declarator, "variable_declarator")
+	})
+	p.endDeclaration(m, kind)
+}
+
+// endDeclaration reads a semicolon, and makes a node of all since m.
+func (p *jsParser) endDeclaration(m mark, kind string) {
+	isWritten := p.next == ";"
+	p.semicolon()
+	p.close(m, kind)
+	if !isWritten {
+		p.takeInComments()
+	}
+}
+
+func (p *jsParser) initializer() {
+	if p.accept("=") {
+		p.field("value", p.assignment)
+	}
+}
+
+func (p *jsParser) importDeclaration() {
+	p.expect("import")
+	if p.hasTypes && p.peek(1) != "from" && p.peek(1) != "," && p.peek(1) != "=" {
+		p.accept("type")
+	}
+	m := p.open()
+	switch {
+	case p.isKind(p.at, lex.String):
+		p.source()
+	case p.hasTypes && p.peek(1) == "=":
+		p.identifier()
+		p.expect("=")
+		p.expect("require")
+		p.expect("(")
+		p.source()
+		p.expect(")")
+		p.close(m, "import_require_clause")
+	default:
+		p.importClause()
+		p.close(m, "import_clause")
+		p.expect("from")
+		p.source()
+	}
+	p.semicolon()
+}
+
+func (p *jsParser) importClause() {
+	if p.next != "{" && p.next != "*" {
+		p.identifier()
+		if !p.accept(",") {
+			return
+		}
+	}
+	if p.accept("*") {
+		p.expect("as")
+		p.identifier()
+	} else {
+		p.specifiers()
+	}
+}
+
+func (p *jsParser) source() {
+	p.require(p.isString(p.at))
+	p.leaf("string")
+	p.label("source")
+}
+
+// specifiers reads a list such as { a, type B, c as d }.
+func (p *jsParser) specifiers() {
+	name := func() {
+		p.require(p.isWord(p.at) && !p.is(p.at, "type", "typeof", "as"))
+		p.leaf("identifier")
+	}
+	p.expect("{")
+	p.list("}", func() {
+		if p.hasTypes {
+			p.accept("type")
+		}
+		name()
+		if p.accept("as") {
+			name()
+		}
+	})
+}
+
+func (p *jsParser) export() {
+	p.expect("export")
+	if p.hasTypes && p.peek(1) == "{" {
+		p.accept("type")
+	}
+	switch {
+	case p.accept("*"):
+		if p.accept("as") {
+			p.discard(p.property)
+		}
+		p.expect("from")
+		p.source()
+	case p.next == "{":
+		m := p.open()
+		p.specifiers()
+		p.close(m, "export_clause")
+		if p.accept("from") {
+			p.source()
+		}
+	case p.hasTypes && p.accept("="):
+		p.assignment()
+	default:
+		isDefault := p.accept("default")
+		if !(isDefault && p.isAnonymous()) && p.declaration() {
+			p.label("declaration")
+			return
+		}
+		if p.hasTypes && p.next == "namespace" && p.isName(p.at+1) {
+			p.namespace("internal_module")
+			p.label("declaration")
+			return
+		}
+		p.require(isDefault)
+		p.field("value", p.assignment)
+	}
+	p.semicolon()
+}
+
+// isAnonymous reports whether a function or a class without a name comes next.
+func (p *jsParser) isAnonymous() bool {
+	i := p.at
+	for p.is(i, "async", "function", "*", "class") {
+		i++
+	}
+	return i > p.at && p.is(i, "(", "<", "{", "extends", "implements")
+}
+
+// jsSoftKeywords are the lexer's keywords that may be names too.
+var jsSoftKeywords = strings.Fields("async of as declare abstract namespace satisfies readonly")
+
+// isName reports whether token i may name a variable.
+func (p *jsParser) isName(i int) bool {
+	return p.isKind(i, lex.Identifier) || p.isKind(i, lex.Keyword) && slices.Contains(jsSoftKeywords, p.word(i))
+}
+
+// isWord reports whether token i may name a property.
+func (p *jsParser) isWord(i int) bool { return p.isKind(i, lex.Identifier) || p.isKind(i, lex.Keyword) }
+
+// isString reports whether token i is a string in quotes.
+func (p *jsParser) isString(i int) bool {
+	return p.isKind(i, lex.String) && hasPrefix(p.word(i), `"`, "'")
+}
+
+func (p *jsParser) identifier() {
+	p.require(p.isName(p.at) && p.next[0] != '#')
+	p.wordAs("identifier")
+}
+
+func (p *jsParser) property() {
+	if strings.HasPrefix(p.next, "#") {
+		p.wordAs("private_property_identifier")
+	} else {
+		p.wordAs("property_identifier")
+	}
+}
+
+func (p *jsParser) wordAs(kind string) {
+	p.require(p.isWord(p.at) && isASCII(p.next))
+	p.leaf(kind)
+}
