@@ -67,16 +67,16 @@ const (
 
 // weigh gives each file of code its say in the summaries of the folders above it.
 func weigh(files []*File, graph *links.Graph) {
-	var ranks map[string]float64
+	rankOf := func(string) float64 { return 0 }
 	if graph != nil {
-		ranks = graph.Ranks()
+		rankOf = graph.Rank
 	}
 	for _, f := range files {
 		if !f.HasResult() || f.class() != outline.Code {
 			continue
 		}
 		bySize := min(folders.Weight(f.size), stepWeight-1)
-		switch rank := ranks[f.Path]; {
+		switch rank := rankOf(f.Path); {
 		case rank > 1:
 			f.weight = int(math.Round(rank*stepsPerRank))*stepWeight + bySize
 		case graph != nil && links.Links(f.Language):

@@ -37,7 +37,7 @@ const (
 var keySizes = map[bucket][]int{
 	sources: {32}, outlines: {48}, results: {48}, answers: {16}, folders: {16}, scans: {24}, receipts: {24},
 	jobs: {32}, trees: {16}, views: {16}, requests: {16}, blobs: {16}, subjects: {24}, indices: {17, 33, 37},
-	statDigests: {20}, spend: {10}, absences: {16}, xrefs: {49}, links: {18}, failures: {22}, digests: {12},
+	statDigests: {20}, spend: {10}, absences: {16}, xrefs: {49}, links: {18, 34}, failures: {22}, digests: {12},
 }
 
 // longestKey is the largest of those sizes.

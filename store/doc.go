@@ -32,7 +32,8 @@
 //	          … ‖ "s" ‖ segment         nothing; marks a segment as stored
 //	          … ‖ "p" ‖ segment ‖ n     the segment's part n
 //	xrefs     hash ‖ recipe ‖ "x"       the cross-references that go with that outline
-//	links     digest of root ‖ 2 bytes  a part of the root's graph of links
+//	links     digest of root ‖ "h" ‖ 0  the head of the root's graph of links
+//	          … ‖ "p" ‖ 0 ‖ digest      a page of that graph
 //	witnesses digest of root ‖ n        shard n of the root's stat digests
 //	failures  digest of root ‖ 6 bytes  record.Failure as JSON; those bytes begin the digest of step and rev
 //	digests   12 bytes                  record.Delivery as JSON; they begin the digest of the sorted roots

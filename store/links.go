@@ -28,72 +28,104 @@ func (db *DB) Xrefs(outlines []record.FileKey) ([][]byte, error) {
 	return db.contents(xrefs, mapped(outlines, xrefsKey))
 }
 
-// A LinksPart names one value of a root's graph.
-type LinksPart struct{ Letter, Shard byte }
+// A root's graph is a head, and pages that never change, each under the digest of its content.
+func linksHeadKey(root string) []byte { return append(digestOf(root), 'h', 0) }
 
-// These parts are of the whole graph, and belong to no shard.
-var (
-	linksHead  = LinksPart{Letter: 'h'}
-	LinksRanks = LinksPart{Letter: 'c'}
-)
+// linksPagePrefix gives the keys of pages a length of their own.
+func linksPagePrefix(root string) []byte { return append(digestOf(root), 'p', 0) }
 
-func (p LinksPart) key(root string) []byte { return append(digestOf(root), p.Letter, p.Shard) }
-
-func linksPartOf(key []byte) LinksPart { return LinksPart{key[len(key)-2], key[len(key)-1]} }
-
-// Links are the undamaged values of a root's graph, as they were at one moment.
-type Links struct {
-	// Head is nil if it is absent or damaged.
-	Head  []byte
-	parts map[LinksPart]value
+func linksPageKeys(root string, digests []record.Key) [][]byte {
+	prefix := linksPagePrefix(root)
+	return mapped(digests, func(digest record.Key) []byte { return slices.Concat(prefix, digest[:]) })
 }
 
-// Has reports whether a part is there.
-func (l *Links) Has(part LinksPart) bool { return l.parts[part] != nil }
+// A LinksPage is a compressed page of a graph.
+type LinksPage []byte
 
-// Content decompresses a part.
-func (l *Links) Content(part LinksPart) []byte { return l.parts[part].content() }
+// NewLinksPage compresses a page.
+func NewLinksPage(content []byte) LinksPage { return LinksPage(slices.Clone(compress(0, content))) }
 
-// Links reads a root's graph in one step.
-func (db *DB) Links(root string) (*Links, error) {
-	items, err := db.prefixed(links, digestOf(root))
-	l := &Links{parts: make(map[LinksPart]value, len(items))}
-	for _, it := range items {
-		l.parts[linksPartOf(it.key)] = it.value
+// Content decompresses a page. It returns nil only if the page is nil or that fails.
+func (p LinksPage) Content() []byte { return value(p).content() }
+
+// LinksHead returns what was last published for a root's graph, or nil if that is absent or damaged.
+func (db *DB) LinksHead(root string) ([]byte, error) {
+	found, err := db.contents(links, [][]byte{linksHeadKey(root)})
+	if err != nil {
+		return nil, err
 	}
-	l.Head = l.Content(linksHead)
-	return l, err
+	return found[0], nil
 }
 
-// A LinksUpdate is a change to a root's graph.
-type LinksUpdate struct {
-	Root string
-	// Replaces is the head of the graph that the change applies to, and Head the new one.
-	Replaces, Head []byte
-	// Shards lists those that stay. The parts of any other are deleted.
-	Shards []byte
-	batch  Batch
+// LinksPages returns the page for each digest, or nil where it is absent or damaged.
+func (db *DB) LinksPages(root string, digests []record.Key) ([]LinksPage, error) {
+	return loadWith(db, links, linksPageKeys(root, digests), func(v value) LinksPage { return LinksPage(v) })
 }
 
-// Put adds a part to the update.
-func (u *LinksUpdate) Put(part LinksPart, content []byte) {
-	u.batch.put(links, part.key(u.Root), 0, content)
+// HasLinksPages reports whether all of some pages are stored and sound.
+func (db *DB) HasLinksPages(root string, digests []record.Key) (bool, error) {
+	sound := 0
+	err := db.visit(links, linksPageKeys(root, digests), func(int, value) { sound++ })
+	return sound == len(digests), err
 }
 
-// SaveLinks applies an update in one step. If the head is no longer the one that it
-// replaces, it does nothing: someone else has stored a graph, which is as good a start.
-func (db *DB) SaveLinks(u *LinksUpdate) error {
-	u.Put(linksHead, u.Head)
-	slices.SortFunc(u.batch.items, func(a, b item) int { return bytes.Compare(a.key, b.key) })
-	return db.transact(writing, func(t *transaction) error {
-		if !bytes.Equal(t.get(links, linksHead.key(u.Root)).content(), u.Replaces) {
-			return nil
+// PutLinksPages stores pages in commits of a bounded size. Each lasts until a graph
+// without it is published.
+func (db *DB) PutLinksPages(root string, pages map[record.Key]LinksPage) error {
+	prefix := linksPagePrefix(root)
+	var batch Batch
+	for digest, page := range pages {
+		batch.putValue(links, slices.Concat(prefix, digest[:]), value(page))
+		if batch.isFull() {
+			if err := db.Commit(&batch); err != nil {
+				return err
+			}
+			batch = Batch{}
 		}
-		for _, key := range t.keys(links, digestOf(u.Root)) {
-			if part := linksPartOf(key); part != linksHead && part != LinksRanks && !slices.Contains(u.Shards, part.Shard) {
-				u.batch.delete(links, key)
+	}
+	return db.Commit(&batch)
+}
+
+// PublishLinks replaces the head of a root's graph, and then deletes all but the pages
+// that it names. If one of those has gone, nothing changes and the error wraps ErrNotFound.
+func (db *DB) PublishLinks(root string, head []byte, pages []record.Key) error {
+	headKey := linksHeadKey(root)
+	kept := map[string]bool{}
+	for _, key := range linksPageKeys(root, pages) {
+		kept[string(key)] = true
+	}
+	var unused Batch
+	found := 0
+	err := db.read(func(t *transaction) {
+		for key := range t.all(links, digestOf(root)) {
+			if kept[string(key)] {
+				found++
+			} else if !bytes.Equal(key, headKey) {
+				unused.delete(links, slices.Clone(key))
 			}
 		}
-		return t.apply(u.batch.items...)
 	})
+	if err != nil {
+		return err
+	}
+	if found < len(kept) {
+		return db.notFound("a page of the links of %s", root)
+	}
+	var published Batch
+	published.put(links, headKey, 0, head)
+	if err := db.Commit(&published); err != nil {
+		return err
+	}
+	for chunk := range slices.Chunk(unused.items, chunkSize) {
+		err := db.transact(writing, func(t *transaction) error {
+			if !bytes.Equal(t.get(links, headKey).content(), head) {
+				return nil // Someone else has published a graph, which may use these pages.
+			}
+			return t.apply(chunk...)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

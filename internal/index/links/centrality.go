@@ -2,13 +2,7 @@ package links
 
 // This file ranks files by how much of the code depends on them, and they on it.
 
-import (
-	"maps"
-	"math"
-	"slices"
-
-	"irisd/internal/source/role"
-)
+import "math"
 
 const (
 	// damping is the share of its rank that a file passes on, as in PageRank.
@@ -41,52 +35,52 @@ func (g *Graph) Centrality() map[string]float64 {
 // Ranks returns how near each file is to the heart of the code. A file with no links has 1,
 // and others have more. Only the product's own code in a linked language is listed.
 // Unlike Centrality, a rank hardly changes with edits that are far from its file.
-func (g *Graph) Ranks() map[string]float64 { return decodeRanks(g.tables.ranks()) }
+func (g *Graph) Ranks() map[string]float64 {
+	return view(g, func(t *tables) map[string]float64 {
+		ranks := map[string]float64{}
+		for path, encoded := range t.ranks.all {
+			ranks[path] = decodeRank(encoded)
+		}
+		return ranks
+	})
+}
 
-// rank computes the Ranks, in their stored form. Raise the version when they or the roles change.
+// Rank returns one of the Ranks, or 0. It is quickest for paths that are asked for in order.
+func (g *Graph) Rank(path string) float64 {
+	return view(g, func(t *tables) float64 { return decodeRank(t.ranks.get(path)) })
+}
+
+// rankFiles computes the Ranks by the files' numbers, and uses the edges up. Raise the
+// version when they or the roles change.
 //
 // PageRank alone would put small utilities first, and PageRank against the links would
 // put entry points first. A file is central if it ranks well both ways, so this is their
 // geometric mean. Tests and examples take no part, but they show which files are the
 // public face, so they raise those that the product uses too.
-func (t *tables) rank() (encoded []byte) {
-	records := maps.Collect(t.all(linksPart))
-	paths := slices.Sorted(maps.Keys(records))
-	var product []string
-	numbers := make(map[string]int, len(paths))
-	for _, path := range paths {
-		if role.Of(path) == role.Source {
-			numbers[path] = len(product)
-			product = append(product, path)
+func rankFiles(edges []edge, isProduct []bool) []float64 {
+	outsideUsers := make([]uint32, len(isProduct))
+	votes := edges[:0]
+	for _, e := range edges {
+		switch {
+		case isProduct[e.to] && isProduct[e.from]:
+			votes = append(votes, e)
+		case isProduct[e.to] && e.kinds()&Use != 0:
+			outsideUsers[e.to]++
 		}
 	}
-	var votes []vote
-	outsideUsers := make([]float64, len(product))
-	for _, path := range paths {
-		from, isProduct := numbers[path]
-		for _, link := range decodeLinks(path, records[path]).links {
-			to, leadsToProduct := numbers[link.To]
-			switch {
-			case leadsToProduct && isProduct:
-				votes = append(votes, vote{from, to, link.Strength()})
-			case leadsToProduct && link.Kinds&Use != 0:
-				outsideUsers[to]++
-			}
-		}
-	}
-	used := pageRank(len(product), votes)
+	used := pageRank(len(isProduct), votes)
 	for i, v := range votes {
-		votes[i] = vote{v.to, v.from, v.weight}
+		votes[i].from, votes[i].to = v.to, v.from
 	}
-	using := pageRank(len(product), votes)
-	for i, path := range product {
-		rank := math.Sqrt((1 + used[i]/floor) * (1 + using[i]/floor))
+	using := pageRank(len(isProduct), votes)
+	ranks := make([]float64, len(isProduct))
+	for i := range ranks {
+		ranks[i] = math.Sqrt((1 + used[i]/floor) * (1 + using[i]/floor))
 		if used[i] > 0 {
-			rank *= publicity(outsideUsers[i])
+			ranks[i] *= publicity(float64(outsideUsers[i]))
 		}
-		encoded = appendRank(encoded, path, rank)
 	}
-	return encoded
+	return ranks
 }
 
 // publicity rises from 1 towards 2 with the number of tests and examples that use names of a file.
@@ -96,33 +90,30 @@ func publicity(users float64) float64 {
 }
 
 // Strength is a link's weight, with less for a guess, and a little for an import of which nothing is used.
-func (l Link) Strength() float64 {
-	strength := max(float64(l.Weight), bareImportWeight)
-	if l.Kinds == Guess {
+func (l Link) Strength() float64 { return l.packed().strength() }
+
+func (p packedLink) strength() float64 {
+	strength := max(float64(p.weight()), bareImportWeight)
+	if p.kinds() == Guess {
 		return guessShare * strength
 	}
 	return strength
 }
 
-// A vote passes rank between two files, which are given by number.
-type vote struct {
-	from, to int
-	weight   float64
-}
-
 // pageRank returns the rank that each file receives, where each starts with 1 of its own.
-func pageRank(files int, votes []vote) []float64 {
+func pageRank(files int, votes []edge) []float64 {
 	cast := make([]float64, files)
 	for _, v := range votes {
-		cast[v.from] += v.weight
+		cast[v.from] += v.strength()
 	}
 	received := make([]float64, files)
+	next := make([]float64, files)
 	for range rounds {
-		next := make([]float64, files)
+		clear(next)
 		for _, v := range votes {
-			next[v.to] += damping * (1 + received[v.from]) * v.weight / (cast[v.from] + slack)
+			next[v.to] += damping * (1 + received[v.from]) * v.strength() / (cast[v.from] + slack)
 		}
-		received = next
+		received, next = next, received
 	}
 	return received
 }

@@ -9,6 +9,55 @@ import (
 	"irisd/stages/xrefs"
 )
 
+// An edit is a change to one path. Either version is loaded, or nil if it has no such file.
+type edit struct{ before, after *file }
+
+// changes gather the lookups whose answers some edits change.
+type changes struct {
+	stale lookupSet
+	// These count the files that each space and each folder has gained.
+	spaces  map[digest]int
+	folders map[string]int
+}
+
+func newChanges() *changes { return &changes{spaces: map[digest]int{}, folders: map[string]int{}} }
+
+func (c *changes) add(e edit) {
+	e.markNames(&c.stale)
+	e.markPath(&c.stale)
+	for f, sign := range e.signedVersions {
+		for _, space := range f.state().spaces {
+			gain(c.spaces, space, sign)
+		}
+		for folder := range upward(f.folder()) {
+			gain(c.folders, folder, sign)
+		}
+	}
+}
+
+// gain keeps no count of zero, which is what most edits leave.
+func gain[K comparable](gained map[K]int, key K, files int) {
+	gained[key] += files
+	if gained[key] == 0 {
+		delete(gained, key)
+	}
+}
+
+// finish marks the spaces and the folders that have come or gone, and returns all that is marked.
+func (c *changes) finish(now *listing) *lookupSet {
+	for space, gained := range c.spaces {
+		if hasComeOrGone(len(now.membershipsOf(space)), gained) {
+			c.stale.add(spaceLookup(space))
+		}
+	}
+	for folder, gained := range c.folders {
+		if hasComeOrGone(now.filesBelow(folder), gained) {
+			c.stale.add(lookupOf(amongFolders, folder))
+		}
+	}
+	return &c.stale
+}
+
 // markPath marks the lookups of a path that has come or gone, or whose text may be a manifest's.
 func (e edit) markPath(stale *lookupSet) {
 	if e.before != nil && e.after != nil && e.before.isLinked() && e.after.isLinked() {
@@ -17,40 +66,6 @@ func (e edit) markPath(stale *lookupSet) {
 	filePath := cmp.Or(e.before, e.after).Path
 	stale.add(lookupOf(amongPaths, filePath))
 	stale.add(lookupOf(amongBaseNames, path.Base(filePath)))
-}
-
-// markSpaces marks the spaces that have come or gone.
-func (p *project) markSpaces(edits []edit, stale *lookupSet) {
-	gained := map[digest]int{}
-	for _, e := range edits {
-		for f, sign := range e.signedVersions {
-			for _, d := range f.spaces {
-				gained[d] += sign
-			}
-		}
-	}
-	for d, n := range gained {
-		if hasComeOrGone(len(p.bySpace[d]), n) {
-			stale.add(spaceLookup(d))
-		}
-	}
-}
-
-// markFolders marks the folders that have come or gone.
-func (p *project) markFolders(edits []edit, stale *lookupSet) {
-	gained := map[string]int{}
-	for _, e := range edits {
-		for f, sign := range e.signedVersions {
-			for folder := range upward(f.folder()) {
-				gained[folder] += sign
-			}
-		}
-	}
-	for folder, n := range gained {
-		if hasComeOrGone(p.filesBelow(folder), n) {
-			stale.add(lookupOf(amongFolders, folder))
-		}
-	}
 }
 
 // signedVersions yields the old version with -1, and the new one with 1.

@@ -17,14 +17,13 @@
 //
 // # Layout
 //
-// Files are divided among 256 shards by their folders. A shard has three parts, each a
-// run of paths and records in the fields of package varint:
+// A graph is a few tables (tables.go), each a sorted list of rows in the fields of package
+// varint (records.go). A table is cut into pages where its rows say so, and a page is stored
+// under the digest of its content. So an edit writes only the pages around it, a query reads
+// only those that it needs, and equal graphs have equal pages.
 //
-//	states      hash and outline key; the spaces that it declares in; its lookups
-//	links       its links, its outside dependencies, and its imports that lead nowhere
-//	references  what each of its declarations mentions
-//
-// One more part holds the rank of each file of the product. The head, in JSON, names the
-// snapshot, the digest of its entries and the shards that are in use. It is stored in one
-// step with the parts that have changed.
+// One more table, the index, lists the pages of the others. The head, in JSON, names the
+// snapshot, the digest of its entries and the pages of the index. It is stored last, and
+// then the pages that it does not lead to are deleted. A reader that misses a page makes
+// its graph again.
 package links

@@ -10,7 +10,7 @@ import (
 // ResolveFrom returns the graph of a scan, made from the stored graph of another root, or
 // from nothing if that is "". It also counts the files that it resolved, and stores nothing.
 func ResolveFrom(db *store.DB, scan *record.Scan, from string) (g *Graph, resolved int, err error) {
-	t, err := loadTables(db, from)
+	t, err := loadWholeTables(db, from)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -18,9 +18,8 @@ func ResolveFrom(db *store.DB, scan *record.Scan, from string) (g *Graph, resolv
 	if err != nil {
 		return nil, 0, err
 	}
-	g = &Graph{db: db, root: scan.Root, tables: t}
-	err = g.update(context.Background(), entries)
-	return g, g.work.resolved, err
+	done, err := t.update(context.Background(), scan.Root, entries)
+	return &Graph{db: db, scan: scan, entries: entries, tables: t}, done.resolved, err
 }
 
 // ResolveUnloading returns the graph of a scan, in which each file was last resolved with nothing else loaded.
@@ -29,15 +28,29 @@ func ResolveUnloading(ctx context.Context, db *store.DB, scan *record.Scan) (*Gr
 	if err != nil {
 		return nil, err
 	}
-	u := &updater{project: newProject(db, g.root, g.entries), tables: g.tables}
-	u.findEdits()
-	u.indexSpaces()
-	for _, f := range u.files {
+	u := newUpdater(scan.Root, g.tables, g.entries)
+	if err := u.list(ctx); err != nil {
+		return nil, err
+	}
+	for _, e := range u.listing.entries {
 		u.unloadAll()
-		u.load(f)
-		if err := u.resolveAll(ctx, []*file{f}); err != nil {
+		if err := u.resolve(ctx, []string{e.Path}); err != nil {
 			return nil, err
 		}
 	}
 	return g, nil
+}
+
+// Pages returns the digests of a graph's pages, table by table.
+func (g *Graph) Pages() (pages [][]record.Key) {
+	for _, t := range g.tables.list() {
+		pages = append(pages, digestsOf(t.pages))
+	}
+	return pages
+}
+
+// ForgetPages leaves a graph as a large one is when it has just been opened.
+func (g *Graph) ForgetPages() {
+	clear(g.tables.pager.fetched)
+	clear(g.tables.pager.decoded)
 }

@@ -3,14 +3,15 @@ package links
 // This file holds the graph that queries read: which files use which, and by what names.
 
 import (
-	"context"
-	"fmt"
+	"cmp"
+	"errors"
 	"maps"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"irisd/internal/record"
-	"irisd/stages/xrefs"
 	"irisd/store"
 )
 
@@ -68,173 +69,214 @@ type Mention struct {
 }
 
 // A Graph answers for one set of entries, whatever scans come after it. It is safe for
-// concurrent use and needs no closing. The slices that it returns must not be changed.
+// concurrent use and needs no closing.
+//
+// A large graph is read as it is asked, so an answer costs little more than its size. If
+// that fails in a method that returns no error, its answer is empty and Err says why.
 type Graph struct {
-	db   *store.DB
-	root string
-	work work
-
-	// These are filled by decode, since a scan needs none of them.
-	decodeOnce sync.Once
-	paths      []string
-	nodes      map[string]*node // without their references
-	users      map[string][]Link
+	db      *store.DB
+	scan    *record.Scan
+	entries []record.Entry // nil in a graph that was opened
 
 	mu       sync.Mutex
 	tables   *tables
-	entries  []record.Entry // nil until they are needed, in a graph that was stored
-	resolver *resolver      // made when mentions are first asked for
+	work     work
+	resolver *resolver // made when it is first needed
+	err      error
 }
 
 // Open returns the graph of a scan. What the stored graph lacks is resolved now. That
 // is saved if the scan is its root's current one and the database can be written.
 func Open(db *store.DB, scan *record.Scan) (*Graph, error) {
-	t, err := loadTablesFor(db, scan)
+	t, err := loadTables(db, scan.Series())
 	if err != nil {
 		return nil, err
 	}
-	g := &Graph{db: db, root: scan.Root, tables: t}
+	g := &Graph{db: db, scan: scan, tables: t}
 	if t.Snapshot != scan.Snapshot {
-		entries, err := db.Entries(scan.Snapshot, "")
-		if err != nil {
+		if err := g.rebuild(); err != nil {
 			return nil, err
-		}
-		if err := g.update(context.Background(), entries); err != nil {
-			return nil, err
-		}
-		if !scan.Comparison {
-			_ = g.Save(scan) // It only saves the next reader the work.
 		}
 	}
 	return g, nil
 }
 
-// UseEntries gives the graph all the entries of its scan, which must not change afterwards.
-// It spares a caller that has them the time of loading them again.
-func (g *Graph) UseEntries(entries []record.Entry) {
+// Err returns the first failure to read that a method could not return itself.
+func (g *Graph) Err() error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.entries = entries
+	return g.err
 }
 
-// decode reads every file's links, the first time. The caller must not hold the lock.
-func (g *Graph) decode() {
-	g.decodeOnce.Do(func() {
+// ask answers a question under the lock. If a page has gone, as it does when a later scan
+// is saved, it makes the graph again. No failure lasts, so a graph that is kept for long recovers.
+func ask[T any](g *Graph, question func(*tables) T) (T, error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	answer := question(g.tables)
+	err := g.takeFailure()
+	if errors.Is(err, errLost) {
+		if err = g.rebuild(); err == nil {
+			answer = question(g.tables)
+			err = g.takeFailure()
+		}
+	}
+	if err != nil {
+		var none T
+		return none, err
+	}
+	return answer, nil
+}
+
+// takeFailure also drops the resolver after one, since what that has noted may be wrong.
+func (g *Graph) takeFailure() error {
+	err := g.tables.pager.err
+	g.tables.pager.err = nil
+	if g.resolver != nil {
+		err = cmp.Or(err, g.resolver.err)
+	}
+	if err != nil {
+		g.resolver = nil
+	}
+	return err
+}
+
+// view is ask for a method that returns no error.
+func view[T any](g *Graph, question func(*tables) T) T {
+	answer, err := ask(g, question)
+	if err != nil {
 		g.mu.Lock()
 		defer g.mu.Unlock()
-		g.nodes = map[string]*node{}
-		g.users = map[string][]Link{}
-		for path, encoded := range g.tables.all(linksPart) {
-			g.nodes[path] = decodeLinks(path, encoded)
+		g.err = cmp.Or(g.err, err)
+	}
+	return answer
+}
+
+// Count returns the number of Files.
+func (g *Graph) Count() int { return view(g, func(t *tables) int { return t.Linked }) }
+
+// Files returns, sorted, the files whose language is linked.
+func (g *Graph) Files() []string {
+	return view(g, func(t *tables) []string {
+		paths := make([]string, 0, t.Linked)
+		for path := range t.links.all {
+			paths = append(paths, strings.Clone(path))
 		}
-		g.paths = slices.Sorted(maps.Keys(g.nodes))
-		for _, path := range g.paths {
-			for _, link := range g.nodes[path].links {
-				g.users[link.To] = append(g.users[link.To], link)
+		return paths
+	})
+}
+
+// FilesBeside returns those of Files that lie in the very folder of a file.
+func (g *Graph) FilesBeside(file string) []string {
+	prefix, _ := path.Split(file)
+	return view(g, func(t *tables) (paths []string) {
+		for next := prefix; ; {
+			found := t.links.seek(next).key
+			name, isBelow := strings.CutPrefix(found, prefix)
+			if found == "" || !isBelow {
+				return paths
+			}
+			if subfolder, _, isNested := strings.Cut(name, "/"); isNested {
+				next = prefix + subfolder + afterSlash
+			} else {
+				paths = append(paths, found)
+				next = found + "\x00"
 			}
 		}
 	})
 }
 
-// Files returns, sorted, the files whose language is linked.
-func (g *Graph) Files() []string {
-	g.decode()
-	return g.paths
-}
-
 // Has reports whether a file is among Files. Another may still be imported, as a style sheet is.
 func (g *Graph) Has(path string) bool {
-	g.decode()
-	return g.nodes[path] != nil
-}
-
-func (g *Graph) node(path string) *node {
-	if g.Has(path) {
-		return g.nodes[path]
-	}
-	return &node{}
+	return view(g, func(t *tables) bool { return t.links.get(path) != "" })
 }
 
 // From returns the links to what a file uses, by path.
-func (g *Graph) From(path string) []Link { return g.node(path).links }
+func (g *Graph) From(path string) []Link {
+	return view(g, func(t *tables) []Link {
+		links, _ := decodeLinks(path, t.links.get(path))
+		return links
+	})
+}
 
 // To returns the links from what uses a file, by path.
 func (g *Graph) To(path string) []Link {
-	g.decode()
-	return g.users[path]
+	return view(g, func(t *tables) (links []Link) {
+		for user, encoded := range t.users.withPrefix(usersPrefix(path)) {
+			links = append(links, packedLink(decodeNumber(encoded)).between(user, path))
+		}
+		return links
+	})
 }
 
 // Outside returns the names of the outside dependencies that a file imports.
-func (g *Graph) Outside(path string) []string { return g.node(path).outside }
+func (g *Graph) Outside(path string) []string {
+	return view(g, func(t *tables) []string {
+		_, outside := decodeLinks(path, t.links.get(path))
+		return decodeTexts(outside)
+	})
+}
 
 // Missing returns a file's imports that should lead to a file of the scan, and do not.
-func (g *Graph) Missing(path string) []string { return g.node(path).missing }
+func (g *Graph) Missing(path string) []string {
+	return view(g, func(t *tables) []string { return decodeTexts(t.missing.get(path)) })
+}
+
+// A MissingImport is one of a file's that are Missing.
+type MissingImport struct{ Path, Import string }
+
+// AllMissing returns those of every file, by path.
+func (g *Graph) AllMissing() []MissingImport {
+	return view(g, func(t *tables) (all []MissingImport) {
+		for path, encoded := range t.missing.all {
+			for _, imported := range decodeTexts(encoded) {
+				all = append(all, MissingImport{path, imported})
+			}
+		}
+		return all
+	})
+}
+
+// Tests returns, sorted, the paths that have an outline and the role of a test, and that
+// pass a filter. The filter must not use the graph.
+func (g *Graph) Tests(passes func(path, language string) bool) []string {
+	return view(g, func(t *tables) (paths []string) {
+		for path, language := range t.tests.all {
+			if passes(path, language) {
+				paths = append(paths, path)
+			}
+		}
+		return paths
+	})
+}
+
+// Unread returns, by path, the entries that have failed, and the others outside Files that
+// may be code or folders of it. They lack their hashes and outlines.
+func (g *Graph) Unread() []record.Entry {
+	return view(g, func(t *tables) (entries []record.Entry) {
+		for path, encoded := range t.unread.all {
+			entries = append(entries, decodeUnread(path, encoded))
+		}
+		return entries
+	})
+}
 
 // References returns what the declarations of a file mention, in the order of the source.
 func (g *Graph) References(path string) ([]Reference, error) {
-	links := g.From(path)
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return decodeReferences(path, links, g.tables.get(referencesPart, path)), nil
+	return ask(g, func(t *tables) []Reference { return decodeReferences(path, strings.Clone(t.references.get(path))) })
 }
 
-// Mentions returns every mention in a file, with its place. It reads and resolves the file again.
-func (g *Graph) Mentions(path string) ([]Mention, error) {
-	if !g.Has(path) {
-		return nil, nil
-	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	r, f, err := g.resolverAt(path)
-	if err != nil {
-		return nil, err
-	}
-	full := r.extract(f, true)
-	if full == nil {
-		return nil, r.err
-	}
-	if !f.matches(full) {
-		return nil, fmt.Errorf("the stored references of %s do not match its source; run irisd db repair", path)
-	}
-	var mentions []Mention
-	for _, ref := range full.Refs {
-		if ref.Kind == xrefs.Imported {
-			continue
+// FetchReferences reads those of many files in one step, which makes References quicker for them.
+func (g *Graph) FetchReferences(paths []string) error {
+	_, err := ask(g, func(t *tables) (none struct{}) {
+		wanted := map[record.Key]bool{}
+		for _, path := range paths {
+			if pages := t.references.pagesFrom(path); len(pages) > 0 {
+				wanted[pages[0].digest] = true
+			}
 		}
-		for _, t := range r.appendTargets(nil, ref) {
-			mentions = append(mentions, Mention{int(ref.Offset), t.reference(ref, holderName(symbol{f, ref.From}))})
-		}
-	}
-	return mentions, r.err
-}
-
-// resolverAt returns the resolver, begun at a file. The caller holds the lock.
-func (g *Graph) resolverAt(path string) (*resolver, *file, error) {
-	if err := g.makeResolver(); err != nil {
-		return nil, nil, err
-	}
-	f := g.resolver.byPath[path]
-	g.resolver.load(f)
-	g.resolver.begin(f)
-	return g.resolver, f, nil
-}
-
-func (g *Graph) makeResolver() error {
-	if g.resolver != nil {
-		return nil
-	}
-	if g.entries == nil {
-		entries, err := g.db.Entries(g.tables.Snapshot, "")
-		if err != nil {
-			return err
-		}
-		g.entries = entries
-	}
-	p := newProject(g.db, g.root, g.entries)
-	for _, f := range p.files {
-		f.state, _ = decodeState(g.tables.get(statesPart, f.Path))
-	}
-	p.indexSpaces()
-	g.resolver = &resolver{project: p}
-	return nil
+		t.pager.fetch(slices.Collect(maps.Keys(wanted)))
+		return none
+	})
+	return err
 }

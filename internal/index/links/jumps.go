@@ -43,7 +43,7 @@ func (g *Graph) Jumps(path string) ([]Jump, error) {
 	if full == nil {
 		return nil, err
 	}
-	leads, err := g.leads(f, text, full.Refs)
+	leads, err := g.leads(path, text, full.Refs)
 	if err != nil {
 		return nil, err
 	}
@@ -78,29 +78,7 @@ func (g *Graph) Line(path, name string) (int, error) {
 
 // loaded returns a file with its symbols, or nil if it is not linked.
 func (g *Graph) loaded(path string) (*file, error) {
-	if !g.Has(path) {
-		return nil, nil
-	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if err := g.makeResolver(); err != nil {
-		return nil, err
-	}
-	f := g.resolver.byPath[path]
-	g.resolver.load(f)
-	if err := g.takeFailure(); err != nil {
-		return nil, err
-	}
-	return f, nil
-}
-
-// takeFailure drops a resolver that has failed to read, so that a graph which is kept for long recovers.
-func (g *Graph) takeFailure() error {
-	err := g.resolver.err
-	if err != nil {
-		g.resolver = nil
-	}
-	return err
+	return askFile(g, path, func(_ *resolver, f *file) *file { return f })
 }
 
 // reread extracts every mention of a loaded file, and notes the lines of its symbols. It
@@ -145,38 +123,34 @@ func (g *Graph) lineOf(s symbol) (int, error) {
 }
 
 // leads resolves a file's references. As in a scan, a bug that the file brings out costs only its own.
-func (g *Graph) leads(f *file, text string, refs []xrefs.Ref) (leads []lead, err error) {
+func (g *Graph) leads(path, text string, refs []xrefs.Ref) ([]lead, error) {
 	// Where a token is both used and imported, the use says more.
 	slices.SortStableFunc(refs, func(x, y xrefs.Ref) int { return cmp.Or(cmp.Compare(x.Offset, y.Offset), cmp.Compare(x.Kind, y.Kind)) })
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	defer func() {
-		if recover() != nil {
-			g.resolver = nil
+	return askFile(g, path, func(r *resolver, _ *file) (leads []lead) {
+		defer func() {
+			if recover() != nil {
+				g.resolver = nil
+			}
+		}()
+		end := 0
+		for _, ref := range refs {
+			if int(ref.Offset) < end || ref.End == 0 {
+				continue
+			}
+			l := lead{Jump: Jump{Start: int(ref.Offset), End: int(ref.End)}, fromLine: int(ref.Line)}
+			var found bool
+			if ref.Kind == xrefs.Imported {
+				found = r.leadImport(&l, ref, text)
+			} else {
+				found = r.leadName(&l, ref, text[ref.Offset:ref.End])
+			}
+			if found {
+				leads = append(leads, l)
+			}
+			end = l.End
 		}
-	}()
-	r, _, err := g.resolverAt(f.Path)
-	if err != nil {
-		return nil, err
-	}
-	end := 0
-	for _, ref := range refs {
-		if int(ref.Offset) < end || ref.End == 0 {
-			continue
-		}
-		l := lead{Jump: Jump{Start: int(ref.Offset), End: int(ref.End)}, fromLine: int(ref.Line)}
-		var found bool
-		if ref.Kind == xrefs.Imported {
-			found = r.leadImport(&l, ref, text)
-		} else {
-			found = r.leadName(&l, ref, text[ref.Offset:ref.End])
-		}
-		if found {
-			leads = append(leads, l)
-		}
-		end = l.End
-	}
-	return leads, g.takeFailure()
+		return leads
+	})
 }
 
 // leadName reports whether a mention leads to one place, and gives the lead that place.
@@ -207,12 +181,12 @@ func (r *resolver) leadImport(l *lead, ref xrefs.Ref, text string) bool {
 	if v.form != space {
 		return l.aimAt(v)
 	}
-	files := r.bySpace[digestOf(v.name)]
-	if len(files) == 0 {
+	members := r.spaceNamed(v.name).members
+	if len(members) == 0 {
 		return false
 	}
-	l.Path = files[0].folder()
-	return !slices.ContainsFunc(files, func(f *file) bool { return record.FolderOf(f.Path) != l.Path })
+	l.Path = record.FolderOf(members[0].Path)
+	return !slices.ContainsFunc(members, func(m member) bool { return record.FolderOf(m.Path) != l.Path })
 }
 
 // aimAt reports whether a value is one declaration or one file, and leads to that.

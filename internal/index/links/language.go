@@ -3,7 +3,7 @@ package links
 import "irisd/stages/xrefs"
 
 // version is part of a stored graph's head. Raise it when the same files would get other links or ranks.
-const version = "3." + xrefs.Version
+const version = "4." + xrefs.Version
 
 // A language says where one language finds modules and names. Any function may be nil.
 // Each must learn of other files only through the resolver, which notes what it is

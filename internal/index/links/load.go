@@ -4,6 +4,7 @@ package links
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"irisd/internal/record"
@@ -17,6 +18,9 @@ const (
 	// mostLoaded is how many symbols and expressions stay in memory while many files are resolved.
 	// Four times as many would save 3% of a scan of Go's source tree, and add 250 MB to one of 100,000 files.
 	mostLoaded = 1 << 18
+	// These put the memory of a file itself, and of the index of a space, in symbols.
+	symbolsPerFile = 4
+	marksPerSymbol = 16
 )
 
 // load gives files their cross-references, unless they have them.
@@ -38,44 +42,32 @@ func (p *project) load(files ...*file) {
 			}
 			f := chunk[i]
 			f.setRefs(refs)
-			p.loaded = append(p.loaded, f)
 			p.loadedSize += len(f.refs.Symbols) + len(f.refs.Exprs)
 		}
 	}
 }
 
-// unloadAll frees the cross-references, and the spaces that point into them. No file
-// may be in the middle of being resolved.
+// unloadAll forgets the files, and all else that grows with their number. No file may be
+// in the middle of being resolved.
 func (p *project) unloadAll() {
-	for _, f := range p.loaded {
-		f.refs = nil
-		f.symbols = nil
-		f.members = nil
-		f.shared = nil
-	}
-	p.loaded = nil
-	p.loadedSize = 0
+	clear(p.byPath)
+	clear(p.byBaseName)
 	clear(p.spaces)
+	clear(p.sharedByKey)
+	// A memo without a subject is of the whole snapshot, and would be slow to make again.
+	maps.DeleteFunc(p.memos, func(key memoKey, _ *memo) bool { return key.subject != "" })
+	p.loadedSize = 0
 }
 
-// inBatches calls use with each batch of files once that is loaded, and unloads all
-// between batches when too much has gathered.
-func (p *project) inBatches(files []*file, use func(batch []*file) error) error {
-	limit := mostLoaded
-	for batch := range slices.Chunk(files, batchFiles) {
-		if p.loadedSize > limit {
-			p.unloadAll()
-		}
-		before := p.loadedSize
-		p.load(batch...)
-		if err := use(batch); err != nil {
-			return err
-		}
-		// Every batch may need the same huge package. With room for several times what one
-		// batch has loaded, reading it again stays a small part of the work.
-		limit = max(limit, 3*(p.loadedSize-before))
+// makeRoom is called before each batch of files, and unloads all if too much has gathered.
+func (p *project) makeRoom() {
+	// Every batch may need the same huge files. With room for several times what one
+	// batch has loaded, reading them again stays a small part of the work.
+	p.sizeLimit = max(p.sizeLimit, mostLoaded, 3*(p.loadedSize-p.sizeBeforeBatch))
+	if p.loadedSize > p.sizeLimit {
+		p.unloadAll()
 	}
-	return nil
+	p.sizeBeforeBatch = p.loadedSize
 }
 
 // storedRefs returns the cross-references of each file, or nil where they are absent or outdated.

@@ -150,7 +150,7 @@ func (r *resolver) overrides(later, earlier value, name string) bool {
 // shared returns what files have shared in a space, as far as the current file sees it.
 func (r *resolver) shared(spaceName, owner, name string) value {
 	r.lookups.note(lookupOf(spaceName, name))
-	found := symbolsValue(r.spaceNamed(spaceName)[sharedKey{owner, name}])
+	found := symbolsValue(r.sharedUnder(sharedKey{spaceName, owner, name}))
 	if sees := r.current.language.sees; sees != nil {
 		found = found.where(func(s symbol) bool { return sees(r, r.current, s.file) })
 	}

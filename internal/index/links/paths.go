@@ -16,37 +16,27 @@ func (r *resolver) fileAt(filePath string) value {
 	if !r.hasFile(filePath) {
 		return value{}
 	}
-	f := r.byPath[filePath]
+	f := r.file(filePath)
 	r.load(f)
 	return f.top().value()
 }
 
 func (r *resolver) hasFile(filePath string) bool {
 	r.lookups.note(lookupOf(amongPaths, filePath))
-	return r.byPath[filePath] != nil
+	return r.file(filePath) != nil
 }
 
 // hasFolder reports whether any file lies below a folder.
 func (r *resolver) hasFolder(folder string) bool {
 	r.lookups.note(lookupOf(amongFolders, folder))
-	return r.filesBelow(folder) > 0
-}
-
-func (p *project) filesBelow(folder string) int {
-	if folder == "" {
-		return len(p.files)
-	}
-	compare := func(f *file, bound string) int { return strings.Compare(f.Path, bound) }
-	first, _ := slices.BinarySearchFunc(p.files, folder+"/", compare)
-	end, _ := slices.BinarySearchFunc(p.files, folder+"0", compare) // "0" is the byte after the slash.
-	return end - first
+	return r.catalog.hasFolder(folder)
 }
 
 // hasSpace reports whether any file shares something in a space.
 func (r *resolver) hasSpace(name string) bool {
 	d := digestOf(name)
 	r.lookups.note(spaceLookup(d))
-	return r.bySpace[d] != nil
+	return r.hasGroup(d)
 }
 
 func spaceLookup(d digest) lookup { return lookupIn(d, amongSpaces) }
@@ -54,22 +44,22 @@ func spaceLookup(d digest) lookup { return lookupIn(d, amongSpaces) }
 // pathsNamed returns, sorted, the paths that end in a base name such as "go.mod".
 func (r *resolver) pathsNamed(baseName string) []string {
 	r.lookups.note(lookupOf(amongBaseNames, baseName))
-	if r.byBaseName == nil {
-		r.byBaseName = map[string][]string{}
-		for _, f := range r.files {
-			base := path.Base(f.Path)
-			r.byBaseName[base] = append(r.byBaseName[base], f.Path)
+	paths, isKnown := r.byBaseName[baseName]
+	if !isKnown {
+		for _, m := range r.members(baseNameGroup(baseName)) {
+			paths = append(paths, m.Path)
 		}
+		r.byBaseName[baseName] = paths
 	}
-	return r.byBaseName[baseName]
+	return paths
 }
 
 // manifest returns the text of a file that is not linked itself, such as tsconfig.json, or "".
 func (r *resolver) manifest(filePath string) string {
-	if !r.hasFile(filePath) || r.byPath[filePath].isLinked() {
+	if !r.hasFile(filePath) || r.file(filePath).isLinked() {
 		return ""
 	}
-	text, _ := r.source(r.byPath[filePath])
+	text, _ := r.source(r.file(filePath))
 	return text
 }
 
@@ -77,7 +67,7 @@ func (r *resolver) manifest(filePath string) string {
 func (r *resolver) manifests(baseName string) iter.Seq2[string, string] {
 	return func(yield func(folder, text string) bool) {
 		for _, filePath := range r.pathsNamed(baseName) {
-			text, _ := r.source(r.byPath[filePath])
+			text, _ := r.source(r.file(filePath))
 			if !yield(record.FolderOf(filePath), text) {
 				return
 			}

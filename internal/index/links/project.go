@@ -4,7 +4,6 @@ package links
 
 import (
 	"path"
-	"slices"
 	"sync/atomic"
 
 	"irisd/internal/record"
@@ -17,13 +16,12 @@ type file struct {
 	*record.Entry
 	pathDigest digest
 	language   *language
-	state
 
 	// The rest is set by loading.
 	refs    *xrefs.File
 	symbols []symbol
 	members map[memberKey][]symbol
-	shared  map[string][]sharedSymbol // filled by sharedIn
+	shared  map[sharedKey][]symbol // filled by sharedSymbols
 	// lines holds the line of each symbol, once Graph.reread has found them.
 	lines atomic.Pointer[[]int32]
 
@@ -87,73 +85,22 @@ func addVariant[K comparable](index map[K][]symbol, key K, s symbol) {
 	}
 }
 
-// shares yields each space in which other files can find a symbol, with its owner there.
-func (s symbol) shares(yield func(space, owner string) bool) {
-	if s.info().Local || s.isFile() {
-		return
-	}
-	if share := s.file.language.share; share != nil {
-		if spaceName, owner := share(s); spaceName != "" && !yield(spaceName, owner) {
-			return
-		}
-	}
-	if s.canBeGuessed() {
-		yield(guessSpace(s.file.language, s.info().Name), "")
-	}
-}
-
-type sharedSymbol struct {
-	symbol
-	owner string
-}
-
-// sharedIn returns what a loaded file shares in a space. A file may have as many spaces as symbols, so all are sorted at once.
-func (f *file) sharedIn(spaceName string) []sharedSymbol {
-	if f.shared == nil {
-		f.shared = map[string][]sharedSymbol{}
-		for _, s := range f.symbols {
-			for name, owner := range s.shares {
-				f.shared[name] = append(f.shared[name], sharedSymbol{s, owner})
-			}
-		}
-	}
-	return f.shared[spaceName]
-}
-
-// declaredSpaces returns the sorted digests of the spaces that a loaded file shares in.
-func (f *file) declaredSpaces() []digest {
-	var spaces []digest
-	last := ""
-	for _, s := range f.symbols {
-		for spaceName := range s.shares {
-			if spaceName != last {
-				spaces = append(spaces, digestOf(spaceName))
-			}
-			last = spaceName
-		}
-	}
-	slices.Sort(spaces)
-	return slices.Compact(spaces)
-}
-
 // A project is a snapshot, as the resolver sees it.
 type project struct {
+	catalog
 	db *store.DB
 	// rootName is the name of the scanned folder.
 	rootName string
-	files    []*file // by path
-	byPath   map[string]*file
-	bySpace  map[digest][]*file
 
-	// These are filled as they are needed.
-	byBaseName map[string][]string
-	spaces     map[string]map[sharedKey][]symbol
-	memos      map[memoKey]*memo
+	// These are filled as they are needed, and emptied by unloadAll.
+	byPath      map[string]*file
+	byBaseName  map[string][]string
+	spaces      map[string]*spaceIndex
+	sharedByKey map[sharedKey][]symbol
+	memos       map[memoKey]*memo
 
-	// loaded lists the linked files that have their cross-references, and loadedSize
-	// counts the symbols and expressions in those.
-	loaded     []*file
-	loadedSize int
+	// loadedSize counts the symbols and expressions in memory; see makeRoom for the other two.
+	loadedSize, sizeBeforeBatch, sizeLimit int
 
 	// err is the first failure to read. What is resolved after one must be thrown away.
 	err error
@@ -170,54 +117,37 @@ type work struct {
 	extracted store.Batch
 }
 
-type sharedKey struct{ owner, name string }
-
-func newProject(db *store.DB, root string, entries []record.Entry) *project {
-	p := &project{
-		db:       db,
-		rootName: path.Base(root),
-		byPath:   make(map[string]*file, len(entries)),
-		spaces:   map[string]map[sharedKey][]symbol{},
-		memos:    map[memoKey]*memo{},
-	}
-	for i := range entries {
-		if hasOutline(&entries[i]) {
-			f := newFile(&entries[i])
-			p.files = append(p.files, f)
-			p.byPath[f.Path] = f
-		}
-	}
-	return p
-}
-
-func hasOutline(e *record.Entry) bool { return !e.Outline.IsZero() }
-
-// indexSpaces is called once every file's state has its spaces.
-func (p *project) indexSpaces() {
-	p.bySpace = map[digest][]*file{}
-	for _, f := range p.files {
-		for _, d := range f.spaces {
-			p.bySpace[d] = append(p.bySpace[d], f)
-		}
+func newProject(db *store.DB, root string, files catalog) *project {
+	return &project{
+		catalog:     files,
+		db:          db,
+		rootName:    path.Base(root),
+		byPath:      map[string]*file{},
+		byBaseName:  map[string][]string{},
+		spaces:      map[string]*spaceIndex{},
+		sharedByKey: map[sharedKey][]symbol{},
+		memos:       map[memoKey]*memo{},
 	}
 }
 
-// spaceNamed returns all that is shared in a space.
-func (p *project) spaceNamed(name string) map[sharedKey][]symbol {
-	if shared, ok := p.spaces[name]; ok {
-		return shared
+// fileOf returns the one file that stands for an entry until all are unloaded.
+func (p *project) fileOf(entry *record.Entry) *file {
+	f := p.byPath[entry.Path]
+	if f == nil {
+		f = newFile(entry)
+		p.byPath[entry.Path] = f
+		p.loadedSize += symbolsPerFile
 	}
-	files := p.bySpace[digestOf(name)]
-	if files == nil {
-		return nil
+	return f
+}
+
+// file returns the file at a path, or nil.
+func (p *project) file(filePath string) *file {
+	if f := p.byPath[filePath]; f != nil {
+		return f
 	}
-	p.load(files...)
-	shared := map[sharedKey][]symbol{}
-	for _, f := range files {
-		for _, s := range f.sharedIn(name) {
-			addVariant(shared, sharedKey{s.owner, s.info().Name}, s.symbol)
-		}
+	if entry := p.entry(filePath); entry != nil {
+		return p.fileOf(entry)
 	}
-	p.spaces[name] = shared
-	return shared
+	return nil
 }

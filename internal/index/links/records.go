@@ -12,72 +12,100 @@ import (
 	"irisd/internal/record/varint"
 )
 
-// A state is what an update must know of a file to leave it alone.
+// A state is what must be known of a file that is not loaded.
 type state struct {
-	key     record.FileKey // of its outline
-	spaces  []digest
-	lookups string // see lookupLog.encode
+	key      record.FileKey // of its outline
+	language string
+	// spaces are those that it shares in, and marks those of all that it shares. Both are sorted.
+	spaces []digest
+	marks  string
 }
 
 const digestSize = 8
 
-func (s *state) encode(language string) string {
+func (s *state) encode() string {
 	var spaces []byte
 	for _, d := range s.spaces {
 		spaces = binary.BigEndian.AppendUint64(spaces, uint64(d))
 	}
 	b := slices.Concat(s.key.Hash[:], s.key.Recipe[:])
-	return string(varint.AppendTexts(b, language, string(spaces), s.lookups))
+	return string(varint.AppendTexts(b, s.language, string(spaces), s.marks))
 }
 
-func decodeState(encoded string) (s state, language string) {
+func decodeState(encoded string) (s state) {
 	r := varint.Reader[string]{Rest: encoded}
 	r.Fill(s.key.Hash[:])
 	r.Fill(s.key.Recipe[:])
-	language = r.Text()
+	s.language = r.Text()
 	spaces := r.Text()
 	s.spaces = make([]digest, 0, len(spaces)/digestSize)
 	for ; len(spaces) >= digestSize; spaces = spaces[digestSize:] {
 		s.spaces = append(s.spaces, digest(binary.BigEndian.Uint64([]byte(spaces[:digestSize]))))
 	}
-	s.lookups = r.Text()
-	return s, language
+	s.marks = r.Text()
+	return s
+}
+
+func (s *state) entry(path string) *record.Entry {
+	return &record.Entry{Path: strings.Clone(path), Language: strings.Clone(s.language), Hash: s.key.Hash, Outline: s.key.Recipe}
 }
 
 // kindBits is the room for a link's kinds, below its weight.
 const kindBits = 3
 
+// A packedLink holds a link's kinds and weight.
+type packedLink uint32
+
+func (l Link) packed() packedLink { return packedLink(l.Weight)<<kindBits | packedLink(l.Kinds) }
+
+func (p packedLink) kinds() Kinds { return Kinds(p % (1 << kindBits)) }
+
+func (p packedLink) weight() int { return int(p >> kindBits) }
+
+func (p packedLink) between(from, to string) Link {
+	return Link{From: from, To: to, Kinds: p.kinds(), Weight: p.weight()}
+}
+
+func encodeNumber(n uint32) string { return string(binary.AppendUvarint(nil, uint64(n))) }
+
+func decodeNumber(encoded string) uint32 {
+	r := varint.Reader[string]{Rest: encoded}
+	return uint32(r.Number())
+}
+
+func encodeTexts(texts []string) string { return string(varint.AppendTexts(nil, texts...)) }
+
+func decodeTexts(encoded string) (texts []string) {
+	for r := (varint.Reader[string]{Rest: encoded}); r.More(); {
+		texts = append(texts, r.Text())
+	}
+	return texts
+}
+
 func (n *node) encodeLinks() string {
 	b := binary.AppendUvarint(nil, uint64(len(n.links)))
 	for _, link := range n.links {
 		b = varint.AppendTexts(b, link.To)
-		b = binary.AppendUvarint(b, uint64(link.Weight)<<kindBits|uint64(link.Kinds))
+		b = binary.AppendUvarint(b, uint64(link.packed()))
 	}
-	for _, list := range [][]string{n.outside, n.missing} {
-		b = binary.AppendUvarint(b, uint64(len(list)))
-		b = varint.AppendTexts(b, list...)
-	}
-	return string(b)
+	return string(varint.AppendTexts(b, n.outside...))
 }
 
-func decodeLinks(from, encoded string) *node {
+// decodeLinks leaves the outside dependencies encoded, since few callers want them.
+func decodeLinks(from, encoded string) (links []Link, outside string) {
 	r := varint.Reader[string]{Rest: encoded}
-	n := &node{links: make([]Link, r.Number())}
-	for i := range n.links {
+	count := int(r.Number())
+	links = slices.Grow(links, count)
+	for range count {
 		to := r.Text()
-		packed := r.Number()
-		n.links[i] = Link{From: from, To: to, Kinds: Kinds(packed % (1 << kindBits)), Weight: int(packed >> kindBits)}
+		links = append(links, packedLink(r.Number()).between(from, to))
 	}
-	for _, list := range []*[]string{&n.outside, &n.missing} {
-		for range r.Number() {
-			*list = append(*list, r.Text())
-		}
-	}
-	return n
+	return links, r.Rest
 }
 
-// After their count, each reference is stored as a number, its From and Line if they are not
-// those of the one before, and its Name. The number holds these flags, and above them its File.
+// References begin with the paths that their file is linked to, and then their own count. Each
+// is stored as a number, its From and Line if they are not those of the one before, and its
+// Name. The number holds these flags, and above them its File.
 const (
 	flagCall = 1 << iota
 	flagGuess
@@ -105,6 +133,10 @@ func (n *node) encodeReferences(from string) string {
 		return ""
 	}
 	b := make([]byte, 0, 24*len(n.references))
+	b = binary.AppendUvarint(b, uint64(len(n.links)))
+	for _, link := range n.links {
+		b = varint.AppendTexts(b, link.To)
+	}
 	b = binary.AppendUvarint(b, uint64(len(n.references)))
 	var last Reference
 	for _, ref := range n.references {
@@ -133,8 +165,12 @@ func (n *node) fileNumber(from, to string) uint64 {
 	return firstLink + uint64(i)
 }
 
-func decodeReferences(from string, links []Link, encoded string) (references []Reference) {
+func decodeReferences(from, encoded string) (references []Reference) {
 	r := varint.Reader[string]{Rest: encoded}
+	linked := make([]string, r.Number())
+	for i := range linked {
+		linked[i] = r.Text()
+	}
 	references = slices.Grow(references, int(r.Number()))
 	var ref Reference
 	for r.More() {
@@ -147,7 +183,7 @@ func decodeReferences(from string, links []Link, encoded string) (references []R
 		case sameFile:
 			ref.File = from
 		default:
-			ref.File = links[number-firstLink].To
+			ref.File = linked[number-firstLink]
 		}
 		if head&flagNewFrom != 0 {
 			ref.From = r.Text()
@@ -161,16 +197,17 @@ func decodeReferences(from string, links []Link, encoded string) (references []R
 	return references
 }
 
-func appendRank(b []byte, path string, rank float64) []byte {
-	b = varint.AppendTexts(b, path)
-	return binary.AppendUvarint(b, uint64(math.Float32bits(float32(rank))))
+func encodeRank(rank float64) string { return encodeNumber(math.Float32bits(float32(rank))) }
+
+func decodeRank(encoded string) float64 { return float64(math.Float32frombits(decodeNumber(encoded))) }
+
+func encodeUnread(e *record.Entry) string {
+	return string(append(varint.AppendTexts(nil, e.Language, e.Skipped, e.Failed), e.Result[:]...))
 }
 
-func decodeRanks(encoded []byte) map[string]float64 {
-	ranks := map[string]float64{}
-	for r := (varint.Reader[string]{Rest: string(encoded)}); r.More(); {
-		path := r.Text()
-		ranks[path] = float64(math.Float32frombits(uint32(r.Number())))
-	}
-	return ranks
+func decodeUnread(path, encoded string) record.Entry {
+	r := varint.Reader[string]{Rest: encoded}
+	e := record.Entry{Path: path, Language: r.Text(), Skipped: r.Text(), Failed: r.Text()}
+	r.Fill(e.Result[:])
+	return e
 }

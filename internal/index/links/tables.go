@@ -4,23 +4,15 @@ package links
 
 import (
 	"encoding/json"
-	"iter"
-	"maps"
+	"errors"
 	"slices"
 
 	"irisd/internal/record"
-	"irisd/internal/record/varint"
 	"irisd/store"
 )
 
-// The letters of a shard's parts.
-const (
-	statesPart     = 's'
-	linksPart      = 'l'
-	referencesPart = 'r'
-)
-
-var partLetters = []byte{statesPart, linksPart, referencesPart}
+// smallGraph is the most pages that are read as soon as a graph is opened. They take a few megabytes.
+const smallGraph = 2048
 
 // A head says what a stored graph is of.
 type head struct {
@@ -28,210 +20,144 @@ type head struct {
 	Snapshot record.Key `json:"snapshot"`
 	// Inputs is the digest of the entries.
 	Inputs record.Key `json:"inputs"`
-	// Shards lists those that have files. One may lack links and references.
-	Shards []byte `json:"shards"`
+	// Linked counts the files whose language is linked.
+	Linked int `json:"linked"`
+	// Index lists the pages of a table whose rows name the pages of the others. A key
+	// there is a table's number and the page's last key, and its value the page's digest.
+	Index []record.Key `json:"index"`
 }
 
-// decodeHead returns the zero head for one that is absent or of another version.
-func decodeHead(encoded []byte) head {
-	var h head
-	if json.Unmarshal(encoded, &h) != nil || h.Version != version {
-		return head{}
-	}
-	return h
-}
-
-// tables are the records of a graph, by part and path. A part is decoded when it is first needed.
+// tables are all that a graph holds. Their keys are paths, unless a comment says otherwise.
 type tables struct {
 	head
-	stored  *store.Links
-	decoded map[store.LinksPart]map[string]string
-	changed map[store.LinksPart]bool
-	// newRanks replace the stored ones, if isRanked.
-	newRanks []byte
-	isRanked bool
-	// isBorrowed says that stored is another series' graph, so all of it must be saved.
-	isBorrowed bool
-	// replaces is the stored head of the graph's own series.
-	replaces []byte
+	pager *pager
+
+	states     table // of each file with an outline
+	groups     table // by a group's digest and a path, with no values
+	lookups    table // see lookupLog.encode
+	links      table // of each linked file: its links, and its outside dependencies
+	users      table // by the path of a file, a NUL and that of its user: the link's kinds and weight
+	references table // what a file's declarations mention
+	missing    table // its imports that lead nowhere
+	ranks      table // of each linked file of the product
+	tests      table // the language of each test
+	unread     table // see Graph.Unread
 }
 
-// loadTables returns a root's stored graph, or an empty one if any of it is damaged.
-func loadTables(db *store.DB, root string) (*tables, error) {
-	stored, err := db.Links(root)
+// list returns the tables in the order of their numbers.
+func (t *tables) list() []*table {
+	return []*table{&t.states, &t.groups, &t.lookups, &t.links, &t.users, &t.references, &t.missing, &t.ranks, &t.tests, &t.unread}
+}
+
+func emptyTables(db *store.DB, series string) *tables {
+	t := &tables{}
+	t.usePager(newPager(db, series))
+	return t
+}
+
+func (t *tables) usePager(p *pager) {
+	t.pager = p
+	for _, each := range t.list() {
+		each.pager = p
+	}
+}
+
+func (t *tables) isEmpty() bool { return t.Version == "" }
+
+// digests lists all the pages of a graph whose index is up to date.
+func (t *tables) digests() []record.Key {
+	digests := slices.Clone(t.Index)
+	for _, each := range t.list() {
+		digests = append(digests, digestsOf(each.pages)...)
+	}
+	return digests
+}
+
+// loadTables returns the stored graph of a series, or an empty one if that is of another
+// version or is found to be damaged. Of a large graph it reads only the index.
+func loadTables(db *store.DB, series string) (*tables, error) {
+	encoded, err := db.LinksHead(series)
 	if err != nil {
 		return nil, err
 	}
-	t := &tables{head: decodeHead(stored.Head), stored: stored, replaces: stored.Head}
-	t.forgetParts()
-	if !t.isWhole() {
-		t.clear()
+	t := emptyTables(db, series)
+	if json.Unmarshal(encoded, &t.head) != nil || t.Version != version {
+		return emptyTables(db, series), nil
+	}
+	list := t.list()
+	for _, page := range t.pager.read(t.Index) {
+		rows, _ := t.pager.decode(page)
+		for _, r := range rows {
+			owner := list[r.key[0]]
+			owner.pages = append(owner.pages, pageRef{last: r.key[1:], digest: record.Key([]byte(r.value))})
+		}
+	}
+	if digests := t.digests(); len(digests) <= smallGraph {
+		t.pager.fetch(digests)
+	}
+	if errors.Is(t.pager.err, errLost) {
+		return emptyTables(db, series), nil
+	}
+	return t, t.pager.err
+}
+
+// loadWholeTables is loadTables for an update, which must not keep a damaged page.
+func loadWholeTables(db *store.DB, series string) (*tables, error) {
+	t, err := loadTables(db, series)
+	if err != nil {
+		return nil, err
+	}
+	digests := t.digests()
+	if len(digests) > smallGraph {
+		if isWhole, err := db.HasLinksPages(series, digests); err != nil || !isWhole {
+			return emptyTables(db, series), err
+		}
+	}
+	for _, digest := range digests {
+		t.pager.known[digest] = true
 	}
 	return t, nil
 }
 
-// loadTablesFor returns the stored graph of a scan's series. The first side of a
-// comparison has none, and starts from any other graph of its root.
-func loadTablesFor(db *store.DB, scan *record.Scan) (*tables, error) {
-	own, err := loadTables(db, scan.Series())
-	if err != nil || len(own.Shards) > 0 || !scan.Comparison {
-		return own, err
+// startingTables returns the stored graph of a scan's series. The first side of a
+// comparison has none, and starts from a copy of any other graph of its root.
+func startingTables(db *store.DB, scan *record.Scan, writesAhead bool) (*tables, error) {
+	own, err := loadWholeTables(db, scan.Series())
+	if err != nil {
+		return nil, err
+	}
+	own.pager.writesAhead = writesAhead
+	if !own.isEmpty() || !scan.Comparison {
+		return own, nil
 	}
 	for _, series := range append(record.ComparisonSeries(scan.Root), scan.Root) {
 		other, err := loadTables(db, series)
 		if err != nil {
 			return nil, err
 		}
-		if len(other.Shards) > 0 {
-			other.isBorrowed = true
-			other.replaces = own.replaces
+		if !other.isEmpty() && own.pager.copyFrom(other.pager, other.digests()) == nil {
+			other.usePager(own.pager)
+			other.Snapshot = record.Key{} // The copy is still to be saved.
 			return other, nil
 		}
 	}
 	return own, nil
 }
 
-// changeAll has save write the whole graph.
-func (t *tables) changeAll() {
-	for _, shard := range t.Shards {
-		for _, letter := range partLetters {
-			id := store.LinksPart{Letter: letter, Shard: shard}
-			t.part(id)
-			t.changed[id] = true
+// save stores the tables as those of a snapshot.
+func (t *tables) save(snapshot record.Key) error {
+	index := t.pager.newTable()
+	for number, each := range t.list() {
+		for _, page := range each.pages {
+			index.add(row{key: string([]byte{byte(number)}) + page.last, value: string(page.digest[:])})
 		}
 	}
-	t.setRanks(t.ranks())
-}
-
-func (t *tables) isWhole() bool {
-	for _, shard := range t.Shards {
-		for _, letter := range partLetters {
-			if !t.stored.Has(store.LinksPart{Letter: letter, Shard: shard}) {
-				return false
-			}
-		}
-	}
-	return t.Version == version && t.stored.Has(store.LinksRanks)
-}
-
-func (t *tables) forgetParts() {
-	t.decoded = map[store.LinksPart]map[string]string{}
-	t.changed = map[store.LinksPart]bool{}
-}
-
-// clear empties the graph.
-func (t *tables) clear() {
-	t.head = head{}
-	t.setRanks(nil)
-	t.forgetParts()
-}
-
-func (t *tables) ranks() []byte {
-	if t.isRanked {
-		return t.newRanks
-	}
-	return t.stored.Content(store.LinksRanks)
-}
-
-func (t *tables) setRanks(encoded []byte) {
-	t.newRanks = encoded
-	t.isRanked = true
-}
-
-// hasNewLinks reports whether any file's links differ from the stored ones.
-func (t *tables) hasNewLinks() bool {
-	for id := range t.changed {
-		if id.Letter == linksPart {
-			return true
-		}
-	}
-	return false
-}
-
-// shardOf keeps a folder's files together, since they compress well and are read together.
-func shardOf(path string) byte { return byte(digestOf(record.FolderOf(path))) }
-
-func (t *tables) part(id store.LinksPart) map[string]string {
-	if records, ok := t.decoded[id]; ok {
-		return records
-	}
-	records := map[string]string{}
-	if slices.Contains(t.Shards, id.Shard) {
-		for r := (varint.Reader[string]{Rest: string(t.stored.Content(id))}); r.More(); {
-			path := r.Text()
-			records[path] = r.Text()
-		}
-	}
-	t.decoded[id] = records
-	return records
-}
-
-func (t *tables) get(letter byte, path string) string {
-	return t.part(store.LinksPart{Letter: letter, Shard: shardOf(path)})[path]
-}
-
-// set replaces a record. An empty one is deleted.
-func (t *tables) set(letter byte, path, encoded string) {
-	id := store.LinksPart{Letter: letter, Shard: shardOf(path)}
-	if !slices.Contains(t.Shards, id.Shard) {
-		t.addShard(id.Shard)
-	}
-	records := t.part(id)
-	if records[path] == encoded {
-		return
-	}
-	t.changed[id] = true
-	if encoded == "" {
-		delete(records, path)
-	} else {
-		records[path] = encoded
-	}
-}
-
-func (t *tables) addShard(shard byte) {
-	t.Shards = append(t.Shards, shard)
-	slices.Sort(t.Shards)
-	for _, letter := range partLetters {
-		id := store.LinksPart{Letter: letter, Shard: shard}
-		t.decoded[id] = map[string]string{}
-		t.changed[id] = true
-	}
-}
-
-// all yields the path and the record of every file in one kind of part, in no order.
-func (t *tables) all(letter byte) iter.Seq2[string, string] {
-	return func(yield func(path, encoded string) bool) {
-		for _, shard := range t.Shards {
-			for path, encoded := range t.part(store.LinksPart{Letter: letter, Shard: shard}) {
-				if !yield(path, encoded) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// save stores the head and the parts that have changed, unless someone else has stored a graph meanwhile.
-func (t *tables) save(db *store.DB, root string) error {
-	if t.isBorrowed {
-		t.changeAll()
-	}
+	t.Index = digestsOf(index.finish().pages)
 	t.Version = version
-	encodedHead, err := json.Marshal(t.head)
+	t.Snapshot = snapshot
+	encoded, err := json.Marshal(t.head)
 	if err != nil {
 		return err
 	}
-	update := store.LinksUpdate{Root: root, Replaces: t.replaces, Head: encodedHead, Shards: t.Shards}
-	var content []byte
-	for id := range t.changed {
-		content = content[:0]
-		for _, path := range slices.Sorted(maps.Keys(t.decoded[id])) {
-			content = varint.AppendTexts(content, path, t.decoded[id][path])
-		}
-		update.Put(id, content)
-	}
-	if t.isRanked {
-		update.Put(store.LinksRanks, t.newRanks)
-	}
-	return db.SaveLinks(&update)
+	return t.pager.publish(encoded, t.digests())
 }

@@ -157,9 +157,6 @@ func openScope(place *query.Place, graph *links.Graph) (*scope, error) {
 			return nil, err
 		}
 	}
-	if place.Path == "" {
-		graph.UseEntries(entries)
-	}
 	s := &scope{
 		place: place, db: place.DB(), graph: graph, entries: entries,
 		byPath:     make(map[string]*record.Entry, len(entries)),
