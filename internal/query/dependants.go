@@ -9,8 +9,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
+	"irisd/internal/index/links"
 	"irisd/internal/record"
 	"irisd/internal/source/git"
 )
@@ -111,17 +113,32 @@ func isBelowGitTop(root string) bool {
 	}
 }
 
-// Edited returns those of some files of a work tree that were written or deleted
-// after the place's scan began.
-func (p *Place) Edited(files []string) (edited []string) {
+// AllOutdated returns, sorted, the files of which Outdated says anything.
+func (p *Place) AllOutdated() []string { return slices.Sorted(maps.Keys(p.outdated)) }
+
+// mostChecked is how many files can be looked at on the disk in a small part of a second.
+const mostChecked = 20_000
+
+// EditedLinked returns, sorted, the linked files below the folder top that were written or
+// deleted after the place's scan began. If the graph of that scan has too many, it looks
+// only at those that are near, as the files of an answer are.
+func (p *Place) EditedLinked(graph *links.Graph, top string, near []string) (edited []string) {
 	scan := p.Scan
 	if _, err := os.Stat(scan.Root); err != nil || scan.Rev != "" || git.IsBare(scan.Root) {
 		return nil
 	}
+	files := slices.Compact(slices.Sorted(slices.Values(near)))
+	if graph.Count() <= mostChecked {
+		files = graph.Files()
+	}
 	now := time.Now()
 	for _, file := range files {
+		if !record.Within(file, top) {
+			continue
+		}
 		info, err := os.Lstat(filepath.Join(BaseOf(scan), file))
-		if err != nil || info.ModTime().After(scan.Started) && info.ModTime().Before(now) {
+		isEdited := err != nil || info.ModTime().After(scan.Started) && info.ModTime().Before(now)
+		if isEdited && graph.Has(file) {
 			edited = append(edited, file)
 		}
 	}

@@ -48,7 +48,7 @@ func (w *walk) addImporters() {
 		for _, link := range w.graph.To(file) {
 			known := w.dependants[link.From]
 			isNew := known == nil || known.guess
-			if isNew && link.Kinds&links.Import != 0 && w.byPath[link.From] != nil && !w.isWhole(link.From) {
+			if isNew && link.Kinds&links.Import != 0 && w.holds(link.From) && !w.isWhole(link.From) {
 				w.note(&node{Step: Step{Path: link.From}, next: &node{Step: Step{Path: file}}}, 1, false)
 			}
 		}

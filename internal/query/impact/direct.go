@@ -27,10 +27,14 @@ func FindDirectTests(place *query.Place, graph *links.Graph) (*DirectTests, erro
 	if err != nil {
 		return nil, err
 	}
+	entries, err := place.Entries()
+	if err != nil {
+		return nil, err
+	}
 	all := changedFiles{}
 	var candidates []*candidate
-	for i := range s.entries {
-		e := &s.entries[i]
+	for i := range entries {
+		e := &entries[i]
 		all[e.Path] = nil
 		if mayBeTest(e) {
 			candidates = append(candidates, &candidate{Entry: e})

@@ -261,7 +261,7 @@ func resolving(place *query.Place, owner, name string) ([]match, error) {
 			found = append(found, exported...)
 		}
 	}
-	return matchesOf(place, found), nil
+	return matchesOf(place, found), graph.Err()
 }
 
 // matchesOf lists the declarations at or below a place that some references lead to, each once.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"irisd/internal/index/links"
 	"irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/internal/source/role"
@@ -49,12 +50,13 @@ func findGaps(w *walk, files []File, past *history, isCurrent bool) ([]Gap, erro
 			"reflection, names in strings, templates and other repositories are not seen")
 	}
 	if !isCurrent {
-		g.addStale(w.scope)
+		g.addStale(w)
 	}
-	if err := g.addUnread(w); err != nil {
+	unread := slices.DeleteFunc(w.graph.Unread(), func(e record.Entry) bool { return !w.holds(e.Path) })
+	if err := g.addUnread(w, unread); err != nil {
 		return nil, err
 	}
-	if err := g.addUnlinkedMentions(w); err != nil {
+	if err := g.addUnlinkedMentions(w, unread); err != nil {
 		return nil, err
 	}
 	if err := g.addUnknownCalls(w); err != nil {
@@ -82,9 +84,9 @@ func findGaps(w *walk, files []File, past *history, isCurrent bool) ([]Gap, erro
 
 // addStale lists the linked files of a work tree that were written or deleted
 // after its scan began.
-func (g *gaps) addStale(s *scope) {
-	files := slices.DeleteFunc(slices.Clone(s.graph.Files()), func(file string) bool { return s.byPath[file] == nil })
-	stale := s.place.Edited(files)
+func (g *gaps) addStale(w *walk) {
+	near := slices.AppendSeq(slices.Collect(maps.Keys(w.changed)), maps.Keys(w.dependants))
+	stale := w.place.EditedLinked(w.graph, w.place.Path, near)
 	g.addAbout("stale", "Scan again, since the scan is older than the last change to "+phrase.Count(len(stale), "file"), stale)
 }
 
@@ -95,18 +97,26 @@ func (g *gaps) addTopLevel(w *walk) {
 }
 
 // addUnread lists the targets and the other code whose references are not known.
-func (g *gaps) addUnread(w *walk) error {
-	var unlinked, skipped, failed []string
-	for i := range w.entries {
-		e := &w.entries[i]
-		isTarget := w.changed.has(e.Path)
-		switch {
-		case e.Failed != "":
-			failed = append(failed, e.Path)
-		case w.graph.Has(e.Path):
-		case isTarget && (len(w.changed) == 1 || query.IsCode(e.Path, e.Language)):
-			unlinked = append(unlinked, e.Path)
-		case e.Skipped != "" && mayHoldCode(e):
+func (g *gaps) addUnread(w *walk, unread []record.Entry) error {
+	failed, err := failedFiles(w.scope, unread)
+	if err != nil {
+		return err
+	}
+	hasFailed := func(file string) bool {
+		_, found := slices.BinarySearch(failed, file)
+		return found
+	}
+	isUnlinkedTarget := func(e *record.Entry) bool {
+		return w.changed.has(e.Path) && !w.graph.Has(e.Path) && (len(w.changed) == 1 || query.IsCode(e.Path, e.Language))
+	}
+	var unlinked, skipped []string
+	for _, file := range slices.Sorted(maps.Keys(w.changed)) {
+		if !hasFailed(file) && isUnlinkedTarget(w.entries[file]) {
+			unlinked = append(unlinked, file)
+		}
+	}
+	for i := range unread {
+		if e := &unread[i]; e.Skipped != "" && e.Failed == "" && mayHoldCode(e) && !isUnlinkedTarget(e) {
 			skipped = append(skipped, e.Path)
 		}
 	}
@@ -119,6 +129,23 @@ func (g *gaps) addUnread(w *walk) error {
 	return err
 }
 
+// failedFiles lists, by path, those that the scan failed on, and those whose results a later scan has outdated.
+func failedFiles(s *scope, unread []record.Entry) (failed []string, err error) {
+	outdated, err := s.entriesOf(s.place.AllOutdated())
+	for _, e := range outdated {
+		if e.HasResult() {
+			failed = append(failed, e.Path)
+		}
+	}
+	for i := range unread {
+		if unread[i].Failed != "" {
+			failed = append(failed, unread[i].Path)
+		}
+	}
+	slices.Sort(failed)
+	return slices.Compact(failed), err
+}
+
 // mayHoldCode tells skipped code, and folders of it, from images and the data of tests.
 func mayHoldCode(e *record.Entry) bool {
 	isCode := e.IsPassedOver() || e.IsRuledOut() || e.Language != "" && query.IsCode(e.Path, e.Language)
@@ -127,7 +154,7 @@ func mayHoldCode(e *record.Entry) bool {
 
 // addUnlinkedMentions lists the code that holds a target's name, in languages
 // that are not linked: a Scala file may use a Java class.
-func (g *gaps) addUnlinkedMentions(w *walk) error {
+func (g *gaps) addUnlinkedMentions(w *walk, unread []record.Entry) error {
 	var names []string
 	for _, file := range slices.Sorted(maps.Keys(w.changed)) {
 		if w.isWhole(file) && !slices.Contains(indexStems, stemOf(file)) {
@@ -136,10 +163,10 @@ func (g *gaps) addUnlinkedMentions(w *walk) error {
 		names = append(names, w.changed[file]...)
 	}
 	isUnlinked := func(e record.Entry) bool {
-		return e.HasResult() && !w.graph.Has(e.Path) && !w.changed.has(e.Path) && query.IsCode(e.Path, e.Language)
+		return e.HasResult() && !links.Links(e.Language) && !w.changed.has(e.Path) && query.IsCode(e.Path, e.Language)
 	}
 	var unlinked []string
-	for _, e := range w.entries {
+	for _, e := range unread {
 		if isUnlinked(e) {
 			unlinked = append(unlinked, e.Path)
 		}
@@ -171,21 +198,26 @@ func partlyParsed(w *walk) ([]string, error) {
 	if w.place.Scan.Files.Partial == 0 {
 		return nil, nil
 	}
-	var paths []string
-	var keys []record.FileKey
-	for i := range w.entries {
-		e := &w.entries[i]
-		d := w.dependants[e.Path]
-		if w.changed.has(e.Path) || d != nil && d.distance == 1 {
-			paths = append(paths, e.Path)
-			keys = append(keys, e.ResultKey())
+	paths := slices.Collect(maps.Keys(w.changed))
+	for file, d := range w.dependants {
+		if d.distance == 1 && !w.changed.has(file) {
+			paths = append(paths, file)
 		}
+	}
+	slices.Sort(paths)
+	entries, err := w.entriesOf(paths)
+	if err != nil {
+		return nil, err
+	}
+	keys := make([]record.FileKey, len(entries))
+	for i, e := range entries {
+		keys[i] = e.ResultKey()
 	}
 	presences, err := w.db.Probe(keys)
 	var partial []string
 	for i, presence := range presences {
 		if presence.Partial {
-			partial = append(partial, paths[i])
+			partial = append(partial, entries[i].Path)
 		}
 	}
 	return partial, err
@@ -216,10 +248,13 @@ func (g *gaps) addUnknownCalls(w *walk) error {
 				}
 			}
 		}
-	} else if w.countUnread(w.graph.Files()) > 0 {
+	} else if len(w.references) < w.graph.Count() {
 		g.add("limit", fmt.Sprintf("The targets have over %d methods, so calls of them on values of unknown type were sought only in files linked to them", mostMethods))
 	}
 	slices.Sort(files)
+	if err := w.graph.FetchReferences(files); err != nil {
+		return err
+	}
 	called := map[string]bool{}
 	var callers []string
 	for _, file := range slices.Compact(files) {
@@ -266,12 +301,10 @@ func (g *gaps) addMissingImports(w *walk) {
 	}
 	var importers []string
 	imports := map[string]bool{}
-	for _, file := range w.graph.Files() {
-		for _, imported := range w.graph.Missing(file) {
-			if w.byPath[file] != nil && isNear(imported) {
-				imports[imported] = true
-				importers = append(importers, file)
-			}
+	for _, missing := range w.graph.AllMissing() {
+		if w.holds(missing.Path) && isNear(missing.Import) {
+			imports[missing.Import] = true
+			importers = append(importers, missing.Path)
 		}
 	}
 	importers = slices.Compact(importers)

@@ -52,12 +52,12 @@ func importersOfGone(place *query.Place, text string) ([]string, error) {
 		return len(parts) > 0 && (parts[len(parts)-1] == stem || strings.Contains(module, "/") && stemOf(module) == stem)
 	}
 	var importers []string
-	for _, importer := range graph.Files() {
-		if record.Within(importer, place.Path) && slices.ContainsFunc(graph.Missing(importer), namesIt) {
-			importers = append(importers, importer)
+	for _, missing := range graph.AllMissing() {
+		if record.Within(missing.Path, place.Path) && namesIt(missing.Import) {
+			importers = append(importers, missing.Path)
 		}
 	}
-	return importers, nil
+	return slices.Compact(importers), graph.Err()
 }
 
 // moduleOf returns the name by which a file is imported, which for an index file is its folder's.

@@ -102,7 +102,7 @@ func commitsOf(ctx context.Context, scan *record.Scan, options Options) (commits
 
 // companions lists the files, other than tests, that changed with the targets
 // often, and much more often than with anything else.
-func (h *history) companions(s *scope, tests []Test) []Companion {
+func (h *history) companions(s *scope, tests []Test) ([]Companion, error) {
 	const (
 		most         = 10
 		leastCommits = 2
@@ -113,16 +113,20 @@ func (h *history) companions(s *scope, tests []Test) []Companion {
 	}
 	companions := []Companion{}
 	for path, t := range h.together {
-		entry := s.byPath[path]
-		if entry == nil || entry.IsRuledOut() || t.commits < leastCommits || strength(path) < leastShare {
+		isTest := func(test Test) bool { return test.Path == path }
+		if t.commits < leastCommits || strength(path) < leastShare || slices.ContainsFunc(tests, isTest) {
 			continue
 		}
-		if !slices.ContainsFunc(tests, func(test Test) bool { return test.Path == path }) {
+		entry, err := s.entry(path)
+		if err != nil {
+			return nil, err
+		}
+		if entry != nil && !entry.IsRuledOut() {
 			companions = append(companions, Companion{Path: path, Commits: t.commits, Of: h.own.commits})
 		}
 	}
 	slices.SortFunc(companions, func(a, b Companion) int {
 		return cmp.Or(cmp.Compare(strength(b.Path), strength(a.Path)), cmp.Compare(a.Path, b.Path))
 	})
-	return companions[:min(len(companions), most)]
+	return companions[:min(len(companions), most)], nil
 }

@@ -7,16 +7,11 @@
 package impact
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"irisd/internal/index/links"
-	"irisd/internal/index/search"
 	"irisd/internal/query"
-	"irisd/internal/record"
 	"irisd/internal/source/git"
-	"irisd/store"
 )
 
 // A Target is what changes: a folder, a file, or some declarations of a file.
@@ -123,120 +118,15 @@ func Of(ctx context.Context, place *query.Place, targets []Target, options Optio
 		return nil, err
 	}
 	if options.TestsOnly {
-		return &Answer{Tests: answer.Tests}, nil
+		return &Answer{Tests: answer.Tests}, s.graph.Err()
 	}
-	answer.ChangedTogether = past.companions(s, answer.Tests)
+	answer.ChangedTogether, err = past.companions(s, answer.Tests)
+	if err != nil {
+		return nil, err
+	}
 	answer.Unresolved, err = findGaps(w, answer.Files, past, options.Current)
-	return answer, err
-}
-
-// batchSize is how many sources or outlines are held at once.
-const batchSize = 256
-
-// A scope is the part of a scan that an answer may speak of, and what has been
-// read of it.
-type scope struct {
-	place   *query.Place
-	db      *store.DB
-	graph   *links.Graph
-	entries []record.Entry
-	byPath  map[string]*record.Entry
-
-	outlines   map[string]*record.Outline
-	references map[string][]links.Reference
-}
-
-func openScope(place *query.Place, graph *links.Graph) (*scope, error) {
-	entries, err := place.Entries()
 	if err != nil {
 		return nil, err
 	}
-	if graph == nil {
-		graph, err = links.Open(place.DB(), place.Scan)
-		if err != nil {
-			return nil, err
-		}
-	}
-	s := &scope{
-		place: place, db: place.DB(), graph: graph, entries: entries,
-		byPath:     make(map[string]*record.Entry, len(entries)),
-		outlines:   map[string]*record.Outline{},
-		references: map[string][]links.Reference{},
-	}
-	for i := range entries {
-		s.byPath[entries[i].Path] = &entries[i]
-	}
-	return s, nil
-}
-
-// changedFiles maps each file of the targets to its changed declarations, or to
-// nil if all of it changes.
-type changedFiles map[string][]string
-
-func (c changedFiles) has(path string) bool {
-	_, ok := c[path]
-	return ok
-}
-
-func (s *scope) expand(targets []Target) (changedFiles, error) {
-	changed := changedFiles{}
-	for _, target := range targets {
-		found := false
-		for i := range s.entries {
-			path := s.entries[i].Path
-			if !record.Within(path, target.Path) {
-				continue
-			}
-			found = true
-			isWhole := changed.has(path) && changed[path] == nil
-			if isWhole || len(target.Names) == 0 {
-				changed[path] = nil
-			} else {
-				changed[path] = append(changed[path], target.Names...)
-			}
-		}
-		if !found {
-			return nil, &query.NotInScan{Scan: s.place.Scan, Path: target.Path}
-		}
-	}
-	return changed, nil
-}
-
-// outline returns a file's outline, which is empty if it has none.
-func (s *scope) outline(path string) (*record.Outline, error) {
-	if known, ok := s.outlines[path]; ok {
-		return known, nil
-	}
-	entry := s.byPath[path]
-	if entry == nil || !entry.HasResult() {
-		return &record.Outline{}, nil
-	}
-	found, err := s.db.Outlines([]record.FileKey{entry.OutlineKey()})
-	if err != nil {
-		return nil, err
-	}
-	s.outlines[path] = cmp.Or(found[0], &record.Outline{})
-	return s.outlines[path], nil
-}
-
-// referencesOf returns what a file refers to.
-func (s *scope) referencesOf(path string) ([]links.Reference, error) {
-	if known, ok := s.references[path]; ok || !s.graph.Has(path) {
-		return known, nil
-	}
-	found, err := s.graph.References(path)
-	s.references[path] = found
-	return found, err
-}
-
-// containing returns the files of code at a place that may hold all of some words.
-func containing(place *query.Place, words ...string) ([]record.Entry, error) {
-	index, err := search.Open(place.DB(), place.Scan)
-	if err != nil {
-		return nil, err
-	}
-	entries, err := index.Containing(words...)
-	return slices.DeleteFunc(entries, func(e record.Entry) bool {
-		return !record.Within(e.Path, place.Path) || !query.IsCode(e.Path, e.Language)
-	}), err
+	return answer, s.graph.Err()
 }

@@ -142,7 +142,7 @@ func (w *walk) basesOf(derived match) ([]match, error) {
 			// A base that was imported under another name is mentioned in the head, but not written there.
 			isAliased := r.Line == d.Line && d.End > d.Line && !r.Call && !strings.Contains(d.Signature, base.name)
 			isBase := r.From == d.FullName() && (slices.Contains(named, base.name) || isAliased) && base != derived
-			if isBase && w.byPath[r.File] != nil && !slices.Contains(bases, base) {
+			if isBase && r.File != "" && w.holds(r.File) && !slices.Contains(bases, base) {
 				bases = append(bases, base)
 			}
 		}
@@ -176,7 +176,7 @@ func namesInHead(signature, language string) []string {
 // the targets name. They need not call it, yet must keep to its signature.
 func (w *walk) addOverriders(users []string) error {
 	for _, user := range users {
-		if w.byPath[user].Language == "go" {
+		if isGo(user) {
 			continue
 		}
 		for _, r := range w.references[user] {
@@ -222,7 +222,7 @@ func mayBeType(name string) bool {
 func (w *walk) inheritedConstructor(f frontier, file string, r *links.Reference) (*node, error) {
 	base := match{r.File, record.MemberOf(r.Name)}
 	constructor := constructorIn(f[r.File], base.name)
-	if constructor == nil || !mayBeType(r.From) || w.byPath[file].Language == "go" {
+	if constructor == nil || !mayBeType(r.From) || isGo(file) {
 		return nil, nil
 	}
 	subtype := match{file, record.MemberOf(r.From)}
@@ -347,10 +347,8 @@ func (w *walk) neighboursOf(file string) []string {
 	for _, link := range w.graph.From(file) {
 		add(link.To)
 	}
-	for _, other := range w.graph.Files() {
-		if record.FolderOf(other) == record.FolderOf(file) {
-			add(other)
-		}
+	for _, other := range w.graph.FilesBeside(file) {
+		add(other)
 	}
 	for _, link := range w.graph.To(file) {
 		add(link.From)

@@ -14,6 +14,7 @@ import (
 	"irisd/internal/record"
 	"irisd/internal/source/role"
 	"irisd/internal/text/phrase"
+	"irisd/internal/text/words"
 )
 
 // AmongTargets is the reason for a test that is a target itself.
@@ -94,9 +95,12 @@ func withoutChance(w *walk, ranked []*candidate, past *history) []*candidate {
 // gatherTests returns the tests for which there is any evidence.
 func gatherTests(w *walk, past *history) ([]*candidate, error) {
 	names := indexTargets(w.changed)
+	entries, err := w.entriesOf(possibleTests(w, names, past))
+	if err != nil {
+		return nil, err
+	}
 	var candidates []*candidate
-	for i := range w.entries {
-		e := &w.entries[i]
+	for _, e := range entries {
 		c := &candidate{Entry: e, use: w.dependants[e.Path], isTarget: w.changed.has(e.Path)}
 		switch {
 		case mayBeTest(e):
@@ -112,6 +116,18 @@ func gatherTests(w *walk, past *history) ([]*candidate, error) {
 		}
 	}
 	return w.runnable(candidates)
+}
+
+// possibleTests lists, by path, the files that may hold tests and that a link, a commit or
+// their path ties to the targets.
+func possibleTests(w *walk, names *targetIndex, past *history) []string {
+	paths := slices.Collect(maps.Keys(w.changed))
+	paths = slices.AppendSeq(paths, maps.Keys(w.dependants))
+	paths = slices.AppendSeq(paths, maps.Keys(past.together))
+	paths = slices.DeleteFunc(paths, func(file string) bool { return !isRust(file) && role.Of(file) != role.Test })
+	paths = append(paths, w.graph.Tests(names.alikeFilter())...)
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // halfAlike is the least likeness of names that counts as evidence by itself.
@@ -145,6 +161,43 @@ func indexTargets(targets changedFiles) *targetIndex {
 		}
 	}
 	return x
+}
+
+// alikeFilter returns a function that tells whether a test is named like a target. It is asked
+// about every test of a scan, so it compares only those that share a word with one.
+func (x *targetIndex) alikeFilter() func(file, language string) bool {
+	isKey := map[string]bool{}
+	hasKey := func(text string) bool {
+		for word := range words.All(text) {
+			found, isKnown := isKey[word]
+			if !isKnown {
+				found = x.byKey[words.Stem(strings.ToLower(word))] != nil
+				isKey[word] = found
+			}
+			if found {
+				return true
+			}
+		}
+		return false
+	}
+	var lastFolder string
+	var folderHasKey bool
+	return func(file, language string) bool {
+		folder := record.FolderOf(file)
+		if x.folders[folder] || language == "go" {
+			return x.folders[folder]
+		}
+		if folder != lastFolder {
+			lastFolder = folder
+			folderHasKey = hasKey(folder)
+		}
+		if !folderHasKey && !hasKey(stemOf(file)) {
+			return false
+		}
+		c := &candidate{Entry: &record.Entry{Path: file, Language: language}}
+		x.compare(c)
+		return c.isNamedAlike()
+	}
 }
 
 func (x *targetIndex) compare(c *candidate) {

@@ -72,6 +72,9 @@ func (w *walk) run(ctx context.Context, depth int) error {
 			w.stoppedAt = distance - 1
 			return nil
 		}
+		if err := w.graph.FetchReferences(users); err != nil {
+			return err
+		}
 		next := frontier{}
 		for _, user := range users {
 			if err := ctx.Err(); err != nil {
@@ -202,7 +205,7 @@ func (w *walk) usersOf(f frontier) []string {
 	users := map[string]bool{}
 	for file := range f {
 		for _, link := range w.graph.To(file) {
-			if link.Kinds != links.Import && w.byPath[link.From] != nil && !w.isWhole(link.From) {
+			if link.Kinds != links.Import && w.holds(link.From) && !w.isWhole(link.From) {
 				users[link.From] = true
 			}
 		}

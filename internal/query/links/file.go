@@ -38,7 +38,7 @@ func (a *Answer) File() (*File, error) {
 	}
 	f := &File{
 		Path: path, Unlinked: a.Unlinked(), Uses: uses,
-		Outside: slices.Clone(a.graph.Outside(path)), Missing: slices.Clone(a.graph.Missing(path)),
+		Outside: a.graph.Outside(path), Missing: a.graph.Missing(path),
 	}
 	for _, link := range users {
 		if isTest(link.From) {
@@ -54,7 +54,7 @@ func (a *Answer) File() (*File, error) {
 		}
 	}
 	f.Unresolved = sortedSet(f.Unresolved)
-	return f, err
+	return f, cmp.Or(err, a.Err())
 }
 
 // heaviestFirst sorts links in place, with the guesses last.

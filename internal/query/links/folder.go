@@ -92,14 +92,20 @@ func (a *Answer) Folder() *Folder {
 			missing[name]++
 		}
 	}
-	isLeftOut := map[string]bool{}
-	for _, path := range a.graph.Files() {
-		isLeftOut[path] = !onlyTests && isTest(path)
+	// The links of one file are adjacent, so its role is found once.
+	var lastUser string
+	var isLastLeftOut bool
+	isLeftOut := func(user string) bool {
+		if user != lastUser {
+			lastUser = user
+			isLastLeftOut = !onlyTests && isTest(user)
+		}
+		return isLastLeftOut
 	}
 	for _, link := range a.all() {
 		switch {
 		case link.Kinds == index.Guess:
-		case isLeftOut[link.From]:
+		case isLeftOut(link.From):
 			if record.Within(link.To, f.Path) {
 				tests[link.From]++
 			}
@@ -129,9 +135,9 @@ func (a *Answer) Folder() *Folder {
 // countedFiles returns the linked files of the place, without the tests unless all are tests.
 func (a *Answer) countedFiles() (files []string, onlyTests bool) {
 	var tests []string
-	for _, path := range a.graph.Files() {
-		switch {
-		case !record.Within(path, a.place.Path):
+	for i := range a.entries {
+		switch path := a.entries[i].Path; {
+		case !a.graph.Has(path):
 		case isTest(path):
 			tests = append(tests, path)
 		default:

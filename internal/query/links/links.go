@@ -2,6 +2,7 @@
 package links
 
 import (
+	"cmp"
 	"slices"
 
 	index "irisd/internal/index/links"
@@ -49,29 +50,34 @@ func At(place *query.Place, top string) (*Answer, error) {
 
 // from returns the links to what a file uses.
 func (a *Answer) from(path string) []index.Link {
-	return slices.DeleteFunc(slices.Clone(a.graph.From(path)), func(l index.Link) bool { return !record.Within(l.To, a.top) })
+	return slices.DeleteFunc(a.graph.From(path), func(l index.Link) bool { return !record.Within(l.To, a.top) })
 }
 
 // to returns the links from what uses a file.
 func (a *Answer) to(path string) []index.Link {
-	return slices.DeleteFunc(slices.Clone(a.graph.To(path)), func(l index.Link) bool { return !record.Within(l.From, a.top) })
+	return slices.DeleteFunc(a.graph.To(path), func(l index.Link) bool { return !record.Within(l.From, a.top) })
 }
 
 // all returns every link from or to a file of the place, by From and then To.
 func (a *Answer) all() (all []index.Link) {
-	for _, path := range a.graph.Files() {
-		if !record.Within(path, a.top) {
+	for i := range a.entries {
+		path := a.entries[i].Path
+		all = append(all, a.from(path)...)
+		if a.place.Path == a.top {
 			continue
 		}
-		isInside := record.Within(path, a.place.Path)
-		for _, link := range a.graph.From(path) {
-			if record.Within(link.To, a.place.Path) || isInside && record.Within(link.To, a.top) {
+		for _, link := range a.to(path) {
+			if !record.Within(link.From, a.place.Path) {
 				all = append(all, link)
 			}
 		}
 	}
+	slices.SortFunc(all, func(x, y index.Link) int { return cmp.Or(cmp.Compare(x.From, y.From), cmp.Compare(x.To, y.To)) })
 	return all
 }
+
+// Err returns any failure to read behind the answers that come without an error.
+func (a *Answer) Err() error { return a.graph.Err() }
 
 // List returns a page of the links from or to a file of the place, by From and then To,
 // and counts them all. A limit of 0 is none. The list is never nil.
@@ -82,7 +88,7 @@ func (a *Answer) List(offset, limit int) (page []Link, total int, err error) {
 		chosen = chosen[:min(limit, len(chosen))]
 	}
 	page, err = a.withNames(chosen)
-	return page, len(all), err
+	return page, len(all), cmp.Or(err, a.Err())
 }
 
 // withNames decodes a file's references once for all of its links that are adjacent.
@@ -141,8 +147,14 @@ func (a *Answer) Warnings(isCurrent bool) (warnings []string) {
 	if isCurrent {
 		return warnings
 	}
-	files := slices.DeleteFunc(slices.Clone(a.graph.Files()), func(path string) bool { return !record.Within(path, a.top) })
-	if edited := a.place.Edited(files); len(edited) > 0 {
+	var near []string
+	for i := range a.entries {
+		near = append(near, a.entries[i].Path)
+	}
+	for _, link := range a.all() {
+		near = append(near, link.From, link.To)
+	}
+	if edited := a.place.EditedLinked(a.graph, a.top, near); len(edited) > 0 {
 		warnings = append(warnings, "Scan again, since the scan is older than the last change to "+phrase.Count(len(edited), "file")+", such as "+edited[0])
 	}
 	return warnings

@@ -39,5 +39,5 @@ func WithLinks(place *query.Place, f *query.File, top string) (*LinkedFile, erro
 	for i := range f.Blocks {
 		linked.Blocks[i] = LinkedBlock{&f.Blocks[i], reliances[i]}
 	}
-	return linked, nil
+	return linked, answer.Err()
 }
