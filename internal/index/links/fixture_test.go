@@ -63,15 +63,17 @@ func must[T any](v T, err error) func(*testing.T) T {
 
 // A repository is a folder and the database that it is scanned into.
 type repository struct {
-	t     *testing.T
-	root  string
-	db    *store.DB
-	files map[string]string
+	t      *testing.T
+	root   string
+	db     *store.DB
+	dbPath string
+	files  map[string]string
 }
 
 func newRepository(t *testing.T) *repository {
-	db := must(store.Open(filepath.Join(t.TempDir(), "irisd.db")))(t)
-	return &repository{t: t, root: filepath.Join(t.TempDir(), "project"), db: db}
+	dbPath := filepath.Join(t.TempDir(), "irisd.db")
+	db := must(store.Open(dbPath))(t)
+	return &repository{t: t, root: filepath.Join(t.TempDir(), "project"), db: db, dbPath: dbPath}
 }
 
 // scan makes the folder hold these files and no others, and scans it.

@@ -76,7 +76,12 @@ func TestEditsGiveTheLinksOfACleanScan(t *testing.T) {
 			what := editAtRandom(random, files, a.files)
 			scan := r.scan(files)
 			clean, _, err := links.ResolveFrom(r.db, scan, "")
-			wantSameGraph(t, r.open(scan), must(clean, err)(t), fmt.Sprintf("after edit %d, %s", step, what))
+			when := fmt.Sprintf("after edit %d, %s", step, what)
+			updated := r.open(scan)
+			wantSameGraph(t, updated, must(clean, err)(t), when)
+			if !reflect.DeepEqual(updated.Pages(), clean.Pages()) {
+				t.Fatalf("%s, the pages are %v, and in a clean graph %v", when, updated.Pages(), clean.Pages())
+			}
 		}
 	})
 }
@@ -179,4 +184,43 @@ func TestEntriesNeedNoResults(t *testing.T) {
 	}
 	got := must(links.Resolve(t.Context(), r.db, "/elsewhere/project", entries))(t)
 	wantSameGraph(t, got, r.open(scan), "without results")
+}
+
+func TestAGraphOutlastsItsPages(t *testing.T) {
+	a := readArchive(t, "testdata/go.txt")
+	r := newRepository(t)
+	g := r.open(r.scan(a.files))
+	g.ForgetPages()
+	r.scan(map[string]string{"other.go": "package other\n"})
+	if got := describe(t, g); got != a.want || g.Err() != nil {
+		t.Errorf("after a later scan the graph has\n%s\nwant\n%s\n%v", got, a.want, g.Err())
+	}
+}
+
+func TestAFailureToReadIsReported(t *testing.T) {
+	r := newRepository(t)
+	g := r.open(r.scan(readArchive(t, "testdata/go.txt").files))
+	g.ForgetPages()
+	must(0, os.Rename(r.dbPath, r.dbPath+".away"))(t)
+	if g.Has("cart/total.go") || g.Err() == nil {
+		t.Error("the graph was read without its database")
+	}
+	must(0, os.Rename(r.dbPath+".away", r.dbPath))(t)
+	if !g.Has("cart/total.go") {
+		t.Error("the graph has not recovered")
+	}
+}
+
+func TestFilesBeside(t *testing.T) {
+	files := map[string]string{}
+	for _, name := range strings.Fields("a.py a/b.py a/b/c.py a/b0.py a/c.txt a/d/e/f.py a/z.py a0.py") {
+		files[name] = "x = 1\n"
+	}
+	r := newRepository(t)
+	g := r.open(r.scan(files))
+	for file, want := range map[string]string{"a/z.py": "a/b.py a/b0.py a/z.py", "a.py": "a.py a0.py", "a/d/x.py": ""} {
+		if got := strings.Join(g.FilesBeside(file), " "); got != want {
+			t.Errorf("beside %s are %q, want %q", file, got, want)
+		}
+	}
 }

@@ -102,7 +102,7 @@ func (a *Answer) Folder() *Folder {
 		}
 		return isLastLeftOut
 	}
-	for _, link := range a.all() {
+	for _, link := range a.all {
 		switch {
 		case link.Kinds == index.Guess:
 		case isLeftOut(link.From):

@@ -32,6 +32,7 @@ type Answer struct {
 	entries []record.Entry
 	graph   *index.Graph
 	top     string
+	all     []index.Link
 }
 
 // At returns the links of a place. Those with an end outside the folder top are left
@@ -45,7 +46,9 @@ func At(place *query.Place, top string) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Answer{IsFile: place.IsFile(entries), place: place, entries: entries, graph: graph, top: top}, nil
+	a := &Answer{IsFile: place.IsFile(entries), place: place, entries: entries, graph: graph, top: top}
+	a.all = a.readAll()
+	return a, a.Err()
 }
 
 // from returns the links to what a file uses.
@@ -58,8 +61,8 @@ func (a *Answer) to(path string) []index.Link {
 	return slices.DeleteFunc(a.graph.To(path), func(l index.Link) bool { return !record.Within(l.From, a.top) })
 }
 
-// all returns every link from or to a file of the place, by From and then To.
-func (a *Answer) all() (all []index.Link) {
+// readAll returns every link from or to a file of the place, by From and then To.
+func (a *Answer) readAll() (all []index.Link) {
 	for i := range a.entries {
 		path := a.entries[i].Path
 		all = append(all, a.from(path)...)
@@ -82,13 +85,12 @@ func (a *Answer) Err() error { return a.graph.Err() }
 // List returns a page of the links from or to a file of the place, by From and then To,
 // and counts them all. A limit of 0 is none. The list is never nil.
 func (a *Answer) List(offset, limit int) (page []Link, total int, err error) {
-	all := a.all()
-	chosen := all[min(offset, len(all)):]
+	chosen := a.all[min(offset, len(a.all)):]
 	if limit > 0 {
 		chosen = chosen[:min(limit, len(chosen))]
 	}
 	page, err = a.withNames(chosen)
-	return page, len(all), cmp.Or(err, a.Err())
+	return page, len(a.all), cmp.Or(err, a.Err())
 }
 
 // withNames decodes a file's references once for all of its links that are adjacent.
@@ -151,7 +153,7 @@ func (a *Answer) Warnings(isCurrent bool) (warnings []string) {
 	for i := range a.entries {
 		near = append(near, a.entries[i].Path)
 	}
-	for _, link := range a.all() {
+	for _, link := range a.all {
 		near = append(near, link.From, link.To)
 	}
 	if edited := a.place.EditedLinked(a.graph, a.top, near); len(edited) > 0 {
