@@ -151,7 +151,7 @@ func (a *app) rootCommand(stdout, stderr io.Writer) *cobra.Command {
 		Long: `irisd gives every file of a codebase a File Intent (why it exists) and
 Responsibility Blocks (its few real concerns), and keeps them in one database.
 
-Start with "irisd scan" in a repository, and then "irisd show".`,
+Start with "irisd scan" in a repository, and then "irisd overview".`,
 		Version:       version.Current(),
 		SilenceErrors: true,
 		SilenceUsage:  true,

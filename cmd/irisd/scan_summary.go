@@ -168,6 +168,9 @@ func (a *app) printNextSteps(report *pipeline.Report, target string) {
 	if a.dbFlag != a.env.Get("IRISD_DB") {
 		flags = " --db " + terminal.Quote(a.dbFlag)
 	}
+	if report.Rev != "" {
+		flags += " --rev " + terminal.Quote(report.Rev)
+	}
 	show := "irisd show" + flags
 	if report.SingleFile {
 		a.out.Printf("\nNext:\n  %s %s\n", show, terminal.Quote(target))

@@ -31,6 +31,11 @@ func TestShowAndExportNeedNoSource(t *testing.T) {
 	wantText(t, u.ok("show", u.dir+"/cart/total.go"), "Cart.Total")
 }
 
+func TestTheNextStepsAfterARevisionAskAboutIt(t *testing.T) {
+	u, _ := newBrancher(t)
+	wantText(t, u.ok("scan", "--rev", "main"), "irisd overview --rev main .", "irisd show --rev main .")
+}
+
 func TestSingleFile(t *testing.T) {
 	u := newUser(t, shop)
 	if err := os.Symlink("mail/send.py", "link.py"); err != nil {
