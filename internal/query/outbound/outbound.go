@@ -24,31 +24,42 @@ import (
 // Scan cleans the record of a scan.
 func Scan(scan *record.Scan) { cleanReasons(scan.Root, &scan.Stopped) }
 
-// File cleans a file of a root: its result, or the reason why it has none.
-func File(f *query.File, root string) {
-	cleanReasons(root, &f.StaleReason, &f.Skipped, &f.Failed)
-	if f.Result != nil {
-		Result(f.Path, f.Result)
+// File cleans a file of a place: its result, or the reason why it has none.
+func File(place *query.Place, f *query.File) {
+	cleanReasons(place.Scan.Root, &f.StaleReason, &f.Skipped, &f.Failed)
+	if f.Result == nil {
+		return
 	}
+	source := func() string {
+		text, _ := place.DB().Source(f.Hash) // Without its source, a result is only masked more.
+		return text
+	}
+	maskResult(f.Result, proseMasker(f.Path, source))
 }
 
-// Result masks all the prose and names of a result. The words of its file's path, if
-// that is given, are spared in its intent and descriptions.
-func Result(path string, r *record.Result) {
-	r.Intent = secret.MaskTextOf(path, r.Intent)
+// Result masks a result whose file is in no scan.
+func Result(r *record.Result) {
+	maskResult(r, func(text string) string { return secret.MaskText(text) })
+}
+
+func maskResult(r *record.Result, maskProse func(string) string) {
+	r.Intent = maskProse(r.Intent)
 	maskTexts(&r.Metadata.Notes, &r.Metadata.Partial)
 	for i := range r.Metadata.ToolReads {
 		maskTexts(&r.Metadata.ToolReads[i].Reason)
 	}
 	for i := range r.Blocks {
 		b := &r.Blocks[i]
+		// The id is masked as in a search hit or a diff, so that theirs lead to this block.
+		label := maskProse(b.Label)
 		maskLabel(&b.ID, &b.Label)
-		b.Description = secret.MaskTextOf(path, b.Description)
+		b.Label = label
+		b.Description = maskProse(b.Description)
 		for _, names := range [][]string{b.Elements.Functions, b.Elements.State, b.Elements.Types, b.Elements.Constants} {
 			maskNames(names)
 		}
-		for j := range b.Elements.Imports {
-			maskTexts(&b.Elements.Imports[j])
+		for j, name := range b.Elements.Imports {
+			b.Elements.Imports[j] = maskProse(name)
 		}
 	}
 }

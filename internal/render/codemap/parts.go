@@ -74,7 +74,7 @@ func load(ctx context.Context, place *query.Place, maxTokens int) (*codemap, err
 		if f.Result == nil {
 			m.unanalysed++
 		} else {
-			outbound.Result(f.Path, f.Result)
+			outbound.File(place, f)
 			analysed = append(analysed, f)
 		}
 	}

@@ -49,7 +49,7 @@ func (r *Report) file(path string) (*file, error) {
 	if stored.Result == nil {
 		return nil, notFound(FileKind, path)
 	}
-	outbound.File(stored, r.place.Scan.Root)
+	outbound.File(r.place, stored)
 	f := &file{Blocks: stored.Blocks, Metadata: stored.Metadata, Stale: stored.StaleReason}
 	if f.related, err = r.relatedTo(entry); err != nil {
 		return nil, err

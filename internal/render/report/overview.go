@@ -151,7 +151,7 @@ func (r *Report) addFiles(o *Overview) error {
 		if err != nil {
 			return err
 		}
-		outbound.File(f, r.place.Scan.Root)
+		outbound.File(r.place, f)
 		if reason := cmp.Or(f.Failed, f.StaleReason, f.Skipped); reason != "" {
 			o.Omissions = append(o.Omissions, omission{Path: shown(f.Path), Reason: reason, Failed: f.Skipped == ""})
 		}

@@ -119,7 +119,7 @@ func (a *analyst) run(t *text) (report *pipeline.TextReport, err error) {
 	s.metrics.analyses.WithLabelValues(outcomeOf(report, err)).Inc()
 	s.metrics.observeSpend("analyze", report.Tokens, report.Cost)
 	if report.Result != nil {
-		outbound.Result("", report.Result)
+		outbound.Result(report.Result)
 	}
 	return report, a.withStatus(report, err)
 }

@@ -42,7 +42,7 @@ func (s *Server) namedFile(c *call) (*query.Place, *query.File, error) {
 	} else if err != nil {
 		return nil, nil, blame(http.StatusNotFound, err)
 	}
-	outbound.File(f, place.Scan.Root)
+	outbound.File(place, f)
 	return place, f, nil
 }
 

@@ -258,7 +258,7 @@ func (a *answer) file() (*query.File, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	outbound.File(f, a.place.Scan.Root)
+	outbound.File(a.place, f)
 	if f.Result == nil {
 		return nil, fmt.Errorf("%s was not analysed (%s); read the file itself", pathText(f.Path), text(cmp.Or(f.Skipped, f.Failed)))
 	}

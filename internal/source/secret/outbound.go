@@ -56,10 +56,11 @@ func MaskSource(name, text string) string {
 func MaskText(text string, known ...string) string { return maskText(text, known, nil) }
 
 // MaskTextOf is MaskText for prose about a path. A word of the path, such as pcre2, leaves
-// the machine with the path anyway, so it is not masked for looking odd.
-func MaskTextOf(path, text string) string {
+// the machine with the path anyway, so it is not masked for looking odd. Neither are the
+// harmless words, which are in lower case.
+func MaskTextOf(path, text string, harmless ...string) string {
 	names := strings.FieldsFunc(strings.ToLower(Mask(path)), func(r rune) bool { return strings.ContainsRune("/._-", r) })
-	return maskText(text, nil, names)
+	return maskText(text, nil, append(names, harmless...))
 }
 
 // HasKey reports whether a text holds a key that can be told by its own form.
