@@ -41,9 +41,24 @@ func (db *DB) PutSegment(root string, segment record.Key, parts [][]byte) error 
 	return db.Commit(&b)
 }
 
-// Parts returns the content of each part, or nil where it is absent or damaged.
-func (db *DB) Parts(root string, parts []Part) ([][]byte, error) {
-	return db.contents(indices, mapped(parts, func(p Part) []byte { return p.key(root) }))
+// EachPart calls use with the index and the content of each part, until it returns an error.
+// The content is nil if the part is absent or damaged. The database is not held meanwhile.
+func (db *DB) EachPart(root string, parts []Part, use func(i int, content []byte) error) error {
+	const batchSize = 256 // It bounds the parts in memory, which stay compressed until their turn.
+	for start := 0; start < len(parts); start += batchSize {
+		batch := parts[start:min(start+batchSize, len(parts))]
+		keys := mapped(batch, func(p Part) []byte { return p.key(root) })
+		values, err := loadWith(db, indices, keys, func(v value) value { return v })
+		if err != nil {
+			return err
+		}
+		for i, v := range values {
+			if err := use(start+i, v.content()); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Manifest returns what was last published for a root's index, or nil if that
@@ -56,29 +71,68 @@ func (db *DB) Manifest(root string) ([]byte, error) {
 	return found[0], nil
 }
 
-// PublishManifest replaces the manifest of a root's index and, in the same
-// step, removes all its segments but those given. If one of them has gone
-// already, nothing changes and the error wraps ErrNotFound.
+// PublishManifest replaces the manifest of a root's index, and then removes all its
+// segments but those given. If one of them has gone already, nothing changes and the
+// error wraps ErrNotFound.
 func (db *DB) PublishManifest(root string, manifest []byte, segments []record.Key) error {
 	var batch Batch
 	batch.put(indices, indexKey(root, manifestLetter), 0, manifest)
-	prefix := indexKey(root, segmentLetter)
-	return db.transact(writing, func(t *transaction) error {
-		kept := 0
-		for _, key := range t.keys(indices, prefix) {
-			id := key[len(prefix):]
-			if slices.ContainsFunc(segments, func(s record.Key) bool { return bytes.Equal(s[:], id) }) {
-				kept++
-				continue
-			}
-			for _, part := range t.keys(indices, indexKey(root, partLetter, id...)) {
-				batch.delete(indices, part)
-			}
-			batch.delete(indices, key)
+	published := batch.items[0]
+	var unused []record.Key
+	err := db.transact(writing, func(t *transaction) (err error) {
+		unused, err = t.segmentsBesides(root, segments)
+		if err != nil {
+			return err
 		}
-		if kept < len(segments) {
-			return fmt.Errorf("a segment of the index of %s: %w", root, ErrNotFound)
+		if err := t.apply(published); err != nil {
+			return err
 		}
-		return t.apply(batch.items...)
+		unused, err = t.removeSomeSegments(root, unused)
+		return err
 	})
+	for err == nil && len(unused) > 0 {
+		err = db.transact(writing, func(t *transaction) (err error) {
+			// A later manifest may name these segments, and its publisher removes those that it does not.
+			if !bytes.Equal(t.get(indices, published.key), published.value) {
+				unused = nil
+			}
+			unused, err = t.removeSomeSegments(root, unused)
+			return err
+		})
+	}
+	return err
+}
+
+// segmentsBesides returns the segments of a root's index other than some, which must all be there.
+func (t *transaction) segmentsBesides(root string, wanted []record.Key) (others []record.Key, _ error) {
+	missing := make(map[record.Key]bool, len(wanted))
+	for _, id := range wanted {
+		missing[id] = true
+	}
+	prefix := indexKey(root, segmentLetter)
+	for key := range t.all(indices, prefix) {
+		var id record.Key
+		copy(id[:], key[len(prefix):])
+		if !missing[id] {
+			others = append(others, id)
+		}
+		delete(missing, id)
+	}
+	if len(missing) > 0 {
+		return nil, fmt.Errorf("a segment of the index of %s: %w", root, ErrNotFound)
+	}
+	return others, nil
+}
+
+// removeSomeSegments removes as many whole segments as suit one commit, and returns the rest.
+func (t *transaction) removeSomeSegments(root string, segments []record.Key) (rest []record.Key, _ error) {
+	var batch Batch
+	for ; len(segments) > 0 && !batch.isFull(); segments = segments[1:] {
+		id := segments[0][:]
+		for _, part := range t.keys(indices, indexKey(root, partLetter, id...)) {
+			batch.delete(indices, part)
+		}
+		batch.delete(indices, indexKey(root, segmentLetter, id...))
+	}
+	return segments, t.apply(batch.items...)
 }

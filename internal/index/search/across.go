@@ -100,18 +100,17 @@ func (r *reader) hideAllBut(has func(path string) bool) error {
 	if has == nil {
 		return nil
 	}
+	dead := make([][]int, len(r.Segments))
+	err := r.eachPath(r.inEverySegment(pathsPart), func(id fileID, path string) {
+		if r.Segments[id.segment()].isDead(id.file()) || !has(path) {
+			dead[id.segment()] = append(dead[id.segment()], id.file())
+		}
+	})
+	if err != nil {
+		return err
+	}
 	for i, s := range r.Segments {
-		entries, err := r.entries(r.filesOf(i))
-		if err != nil {
-			return err
-		}
-		var dead []int
-		for file, e := range entries {
-			if s.isDead(file) || !has(e.Path) {
-				dead = append(dead, file)
-			}
-		}
-		s.Dead = dead
+		s.Dead = dead[i]
 	}
 	return nil
 }
@@ -187,8 +186,11 @@ func bestOf(db *store.DB, scopes []*Scope, q *query, n int) (best []candidate) {
 	if q.report != nil {
 		// A report's clues are weighed against the words of the best file anywhere.
 		eachScope(db, scopes, func(r *reader) (float64, error) {
-			matches, _, err := r.scoreWords(q)
-			return bestScore(matches), err
+			scored, err := r.scoreWords(q)
+			if err != nil {
+				return 0, err
+			}
+			return scored.best(), nil
 		}, func(_ *Scope, score float64) { q.pool.best = max(q.pool.best, score) })
 	}
 	eachScope(db, scopes, func(r *reader) ([]candidate, error) { return r.candidates(q, "", n) }, func(scope *Scope, found []candidate) {

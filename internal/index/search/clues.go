@@ -31,34 +31,39 @@ const asideShare = 0.5
 
 func (f fileStats) isProduct() bool { return f.role == role.Source && f.genre <= plainCodeGenre }
 
-// addClues turns the scores of a report's words into those of the whole report.
-func (r *reader) addClues(q *query, corpus *corpusStats, matches []match) error {
-	pointedAt, err := r.pointedAt(q, corpus)
-	if err != nil {
-		return err
-	}
-	declarers, err := r.shareOut(q.report.declarationWorths(), corpus, q.pool)
-	if err != nil {
-		return err
-	}
-	namesakes, err := r.shareOut(q.report.moduleWorths(), corpus, q.pool)
-	if err != nil {
-		return err
-	}
-	best := bestScore(matches)
+// clues is what a report says of the files of an index, besides its words.
+type clues struct {
+	corpus *corpusStats
+	// best is the best score for the words.
+	best                            float64
+	pointedAt, declarers, namesakes map[fileID]float64
+}
+
+func (r *reader) findClues(q *query, scored *wordScores) (_ *clues, err error) {
+	c := &clues{corpus: scored.corpus, best: scored.best()}
 	if q.pool != nil {
-		best = q.pool.best
+		c.best = q.pool.best
 	}
-	for i := range matches {
-		m := &matches[i]
-		file := corpus.byFile[m.id]
-		all := &corpus.totals[m.population]
-		size := float64(file.text) / (float64(file.text) + all.text/all.files)
-		m.pointedAt = pointedAt[m.id]
-		m.score = m.score/best + pathClue*m.pointedAt +
-			m.prior*(declarationClue*declarers[m.id]+namesakeClue*namesakes[m.id]+sizeClue*size)
+	c.pointedAt, err = r.pointedAt(q, c.corpus)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	c.declarers, err = r.shareOut(q.report.declarationWorths(), c.corpus, q.pool)
+	if err != nil {
+		return nil, err
+	}
+	c.namesakes, err = r.shareOut(q.report.moduleWorths(), c.corpus, q.pool)
+	return c, err
+}
+
+// addTo turns the score of a report's words into that of the whole report.
+func (c *clues) addTo(m *match) {
+	file := c.corpus.byFile[m.id]
+	all := &c.corpus.totals[m.population]
+	size := float64(file.text) / (float64(file.text) + all.text/all.files)
+	m.pointedAt = c.pointedAt[m.id]
+	m.score = m.score/c.best + pathClue*m.pointedAt +
+		m.prior*(declarationClue*c.declarers[m.id]+namesakeClue*c.namesakes[m.id]+sizeClue*size)
 }
 
 // rereadForReport adds to the best files what only their text and their links can show.

@@ -13,14 +13,16 @@
 // A segment indexes up to 4,096 files, numbered from 0, and never changes. A
 // manifest, in JSON, names a snapshot and the segments that cover it, each with
 // the files in it that no longer count. A segment is stored in one step, and so
-// is a manifest, whose publication deletes the segments that it does not name. A
-// reader that meets a missing part starts again from the newest manifest.
+// is a manifest. The segments that it does not name are then deleted, a few in each
+// step. A reader that meets a missing part starts again from the newest manifest.
 //
 // A segment's parts are these, in order. Package varint encodes their numbers
 // and strings.
 //
 //	stats     1 part          for each file: the size of its text and of its
 //	                          gist, its role, and its genre
+//	paths     1 part          for each file: its path. A search reads these to
+//	                          keep to a folder and to break ties.
 //	entries   1 per 64 files  for each file: path, language, failure, hash,
 //	                          outline key and result key as strings; then
 //	                          1 if from a model, plus 2 if pending

@@ -97,6 +97,19 @@ func (r *rig) published() *reader {
 	return v
 }
 
+// parts returns the first n parts of a segment, with nil for those that are not stored.
+func (r *rig) parts(segment record.Key, n int) [][]byte {
+	wanted, contents := make([]store.Part, n), make([][]byte, n)
+	for i := range wanted {
+		wanted[i] = store.Part{Segment: segment, Number: i}
+	}
+	r.check(r.db.EachPart(root, wanted, func(i int, content []byte) error {
+		contents[i] = content
+		return nil
+	}))
+	return contents
+}
+
 func (r *rig) search(x *Index, query, below string, limit int) []Hit {
 	hits, err := x.Search(query, below, limit)
 	r.check(err)

@@ -107,7 +107,7 @@ func (x *Index) Containing(words ...string) ([]record.Entry, error) {
 		slices.Sort(files)
 		return r.entries(slices.Compact(files))
 	})
-	slices.SortFunc(entries, func(a, b record.Entry) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(entries, byPath)
 	return entries, err
 }
 

@@ -2,6 +2,7 @@ package search
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -74,8 +75,7 @@ func TestHistoryLeavesNoTrace(t *testing.T) {
 		t.Errorf("there were up to %d segments", most)
 	}
 	for id := range seen {
-		parts, err := r.db.Parts(root, []store.Part{{Segment: id}})
-		r.check(err)
+		parts := r.parts(id, 1)
 		if inUse := slices.ContainsFunc(r.published().Segments, func(s *segment) bool { return s.ID == id }); inUse != (parts[0] != nil) {
 			t.Errorf("segment %s: in use %v, but stored %v", id, inUse, !inUse)
 		}
@@ -96,6 +96,23 @@ func TestMoreFilesThanASegmentHolds(t *testing.T) {
 	r.wantContaining(r.scan(files), "f0 z", "rare")
 	if s := r.published().Segments; len(s) != 3 || !slices.Equal(s[0].Dead, []int{0}) || s[2].Files != 1 {
 		t.Errorf("one edit left %d segments, the last of %d files", len(s), s[len(s)-1].Files)
+	}
+}
+
+func TestUnusedSegmentsGoHoweverMany(t *testing.T) {
+	r := newRig(t)
+	ids := []record.Key{{1}, {2}, {3}, {4}}
+	for _, id := range ids {
+		r.check(r.db.PutSegment(root, id, make([][]byte, 2100))) // more than one commit removes
+	}
+	r.check(r.db.PublishManifest(root, []byte("{}"), ids[1:2]))
+	for i, id := range ids {
+		if isStored := r.parts(id, 2100)[2099] != nil; isStored != (i == 1) {
+			t.Errorf("segment %d: stored %v", i, isStored)
+		}
+	}
+	if err := r.db.PublishManifest(root, []byte("{}"), ids[3:]); !errors.Is(err, store.ErrNotFound) {
+		t.Errorf("publishing a removed segment: %v", err)
 	}
 }
 
@@ -146,12 +163,11 @@ func TestTwoScansAtOnce(t *testing.T) {
 }
 
 func TestDamageIsRepaired(t *testing.T) {
-	for part := range 3 {
+	for part := range 4 {
 		r := newRig(t)
 		scan := r.scan(tree{"a": "one", "b": "two"}).scan
 		id := r.published().Segments[0].ID
-		parts, err := r.db.Parts(root, []store.Part{{Segment: id}, {Segment: id, Number: 1}, {Segment: id, Number: 2}})
-		r.check(err)
+		parts := r.parts(id, 4)
 		parts[part] = []byte{0x80}
 		r.check(r.db.PutSegment(root, id, parts))
 		if hits := r.search(r.open(scan), "two", "", 5); len(hits) != 1 || hits[0].Path != "b" {

@@ -37,7 +37,7 @@ func segmentsOf(name string) []string {
 // moduleOf returns the segments of a file's path, without the extension.
 func moduleOf(file string) []string { return segmentsOf(strings.TrimSuffix(file, path.Ext(file))) }
 
-// nameTerms returns the terms by which a file is named, each once. The outline may be nil.
+// nameTerms returns the terms by which a file is named, some more than once. The outline may be nil.
 func nameTerms(file string, outline *record.Outline) []term {
 	var terms []term
 	if module := moduleOf(file); len(module) > 0 {
@@ -56,8 +56,7 @@ func nameTerms(file string, outline *record.Outline) []term {
 			}
 		}
 	}
-	slices.Sort(terms)
-	return slices.Compact(terms)
+	return terms
 }
 
 // memberPattern matches Owner.name as each language writes it. Go's frames have (*Owner).name.

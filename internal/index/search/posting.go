@@ -22,7 +22,7 @@ func (p posting) term() term          { return term(p >> (fileBits + countBits))
 func (p posting) file() int           { return int(p >> countBits & (1<<fileBits - 1)) }
 func (p posting) counts() counts      { return counts(p & (1<<countBits - 1)) }
 
-// counts is a tally in 16 bits. Larger counts are capped, which hardly changes a score.
+// counts says how often a term is in each field. Larger counts are capped, which hardly changes a score.
 type counts uint16
 
 const (
@@ -33,9 +33,11 @@ const (
 	onceInText   counts = 1
 )
 
-func countsOf(t tally) counts {
-	return counts(min(t.text, maxTextCount)|min(t.gist, maxGistCount)<<8) |
-		counts(min(t.folder, 1))*inFolder | counts(min(t.name, 1))*inName
+// plus adds a tally to the counts.
+func (c counts) plus(t tally) counts {
+	text := min(uint32(c.text())+t.text, maxTextCount)
+	gist := min(uint32(c.gist())+t.gist, maxGistCount)
+	return counts(text|gist<<8) | c&(inFolder|inName) | t.flags
 }
 
 func (c counts) text() int { return int(c & maxTextCount) }

@@ -1,13 +1,6 @@
 package search
 
-import (
-	"cmp"
-	"math"
-	"slices"
-	"strings"
-
-	"irisd/internal/record"
-)
+import "math"
 
 // The parameters of the first ranking, a BM25 in which each field saturates by
 // itself, so that no amount of text makes up for a file's name.
@@ -34,19 +27,13 @@ type match struct {
 	pointedAt float64
 }
 
-// A candidate is one of the best matches, with its entry.
-type candidate struct {
-	match
-	entry record.Entry
-	scan  *record.Scan
-}
+// evidence is how much of one concept each field of a file has. These are all
+// multiples of a half, which a float32 holds exactly.
+type evidence struct{ text, gist, name, folder float32 }
 
-// evidence is how much of one concept each field of a file has.
-type evidence struct{ text, gist, name, folder float64 }
-
-func (e *evidence) add(c counts, share float64) {
-	e.text += share * float64(c.text())
-	e.gist += share * float64(c.gist())
+func (e *evidence) add(c counts, share float32) {
+	e.text += share * float32(c.text())
+	e.gist += share * float32(c.gist())
 	if c&inName != 0 {
 		e.name = max(e.name, share)
 	}
@@ -85,26 +72,22 @@ func (t *totals) add(file fileStats) {
 }
 
 func (r *reader) corpusStats() (*corpusStats, error) {
-	ids := make([]partID, len(r.Segments))
-	for i := range ids {
-		ids[i] = partID{i, statsPart}
-	}
-	c := &corpusStats{byFile: make([]fileStats, idOf(len(ids), 0))}
-	err := r.read(ids, func(i int, content []byte) bool {
+	c := &corpusStats{byFile: make([]fileStats, idOf(len(r.Segments), 0)), totals: noTotals()}
+	return c, r.read(r.inEverySegment(statsPart), func(i int, content []byte) bool {
 		d := decoder{Rest: content}
-		for _, id := range r.filesOf(i) {
-			c.byFile[id] = readStats(&d)
+		for file := range r.Segments[i].Files {
+			stats := readStats(&d)
+			if r.Segments[i].isDead(file) {
+				continue
+			}
+			c.byFile[idOf(i, file)] = stats
+			c.totals[allFiles].add(stats)
+			if stats.genre == codeGenre {
+				c.totals[codeFiles].add(stats)
+			}
 		}
 		return !d.Broken
 	})
-	c.totals = noTotals()
-	for _, id := range r.liveFiles() {
-		c.totals[allFiles].add(c.byFile[id])
-		if c.byFile[id].genre == codeGenre {
-			c.totals[codeFiles].add(c.byFile[id])
-		}
-	}
-	return c, err
 }
 
 // idf is the inverse document frequency of a concept that this many files have.
@@ -115,9 +98,9 @@ func (t *totals) idf(files float64) float64 {
 func (c *corpusStats) score(id fileID, e evidence) float64 {
 	m := c.byFile[id]
 	t := &c.totals[m.genre.population()]
-	return saturate(e.text, textSaturation, textNorm, float64(m.text)/(t.text/t.files)) +
-		gistShare*saturate(e.gist, gistSaturation, gistNorm, float64(m.gist)/(t.gist/t.files)) +
-		nameShare*e.name + folderShare*e.folder
+	return saturate(float64(e.text), textSaturation, textNorm, float64(m.text)/(t.text/t.files)) +
+		gistShare*saturate(float64(e.gist), gistSaturation, gistNorm, float64(m.gist)/(t.gist/t.files)) +
+		nameShare*float64(e.name) + folderShare*float64(e.folder)
 }
 
 // A frequency is how many files of each population have a concept. A file that has
@@ -128,17 +111,18 @@ type frequency [populations]float64
 // that have it, and their evidence by file.
 func (r *reader) eachConcept(q *query, corpus *corpusStats, visit func(i int, f frequency, files []fileID, found []evidence)) (err error) {
 	found := make([]evidence, len(corpus.byFile))
+	files := make([]fileID, 0, len(found))
 	var ahead [][]occurrence // of the forms of this concept and the next ones
 	for i, concept := range q.concepts {
 		if len(ahead) == 0 {
-			ahead, err = r.occurrences(formsOfFirst(q.concepts[i:]))
+			ahead, err = r.occurrences(formsOfFirst(q.concepts[i:], len(found)))
 			if err != nil {
 				return err
 			}
 		}
 		lists := ahead[:len(concept.forms)]
 		ahead = ahead[len(lists):]
-		var files []fileID
+		files = files[:0]
 		var f frequency
 		share := 1.0
 		for _, list := range lists {
@@ -150,7 +134,7 @@ func (r *reader) eachConcept(q *query, corpus *corpusStats, visit func(i int, f 
 						f[codeFiles] += share
 					}
 				}
-				found[o.file].add(o.counts, share)
+				found[o.file].add(o.counts, float32(share))
 			}
 			share = variantShare // Every form but the first is a variant.
 		}
@@ -162,20 +146,43 @@ func (r *reader) eachConcept(q *query, corpus *corpusStats, visit func(i int, f 
 	return nil
 }
 
+// wordScores is what a query's words give each file of an index.
+type wordScores struct {
+	query  *query
+	corpus *corpusStats
+	scores []float64
+	// Of coverable, the weight of the words that any file has, covered holds each file's part.
+	covered   []float64
+	coverable float64
+}
+
+// match returns the match of a file that has a score.
+func (w *wordScores) match(id fileID) match {
+	file := w.corpus.byFile[id]
+	prior := w.query.priorOf(file, w.covered[id] >= w.coverable)
+	return match{id: id, score: w.scores[id] * prior, prior: prior, population: file.genre.population()}
+}
+
+func (w *wordScores) best() (best float64) {
+	for id, score := range w.scores {
+		if score > 0 {
+			best = max(best, w.match(fileID(id)).score)
+		}
+	}
+	return best
+}
+
 // scoreWords scores every file that has a concept, and sets each concept's idf.
-func (r *reader) scoreWords(q *query) ([]match, *corpusStats, error) {
+func (r *reader) scoreWords(q *query) (*wordScores, error) {
 	corpus, err := r.corpusStats()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if q.pool != nil {
 		corpus.totals = q.pool.totals
 	}
-	scores := make([]float64, len(corpus.byFile))
-	// Of the weight of the words that any file has, covered holds each file's part.
-	covered := make([]float64, len(scores))
-	coverable := 0.0
-	err = r.eachConcept(q, corpus, func(i int, f frequency, files []fileID, found []evidence) {
+	w := &wordScores{query: q, corpus: corpus, scores: make([]float64, len(corpus.byFile)), covered: make([]float64, len(corpus.byFile))}
+	return w, r.eachConcept(q, corpus, func(i int, f frequency, files []fileID, found []evidence) {
 		if q.pool != nil {
 			f = q.pool.frequency[i]
 		}
@@ -192,84 +199,22 @@ func (r *reader) scoreWords(q *query) ([]match, *corpusStats, error) {
 		if concept.isRequired && concept.isFound {
 			cover = concept.idf[allFiles]
 		}
-		coverable += cover
+		w.coverable += cover
 		for _, id := range files {
-			covered[id] += cover
+			w.covered[id] += cover
 			idf := concept.idf[corpus.byFile[id].genre.population()]
-			scores[id] += concept.weight * idf * corpus.score(id, found[id])
+			w.scores[id] += concept.weight * idf * corpus.score(id, found[id])
 		}
 	})
-	var matches []match
-	for i, score := range scores {
-		if score > 0 {
-			file := corpus.byFile[i]
-			prior := q.priorOf(file, covered[i] >= coverable)
-			matches = append(matches, match{id: fileID(i), score: score * prior, prior: prior, population: file.genre.population()})
-		}
-	}
-	return matches, corpus, err
 }
 
-func bestScore(matches []match) (best float64) {
-	for _, m := range matches {
-		best = max(best, m.score)
-	}
-	return best
-}
-
-// candidates returns the n best files at or below a path, as far as the index can tell.
-func (r *reader) candidates(q *query, below string, n int) ([]candidate, error) {
-	matches, corpus, err := r.scoreWords(q)
-	if err != nil {
-		return nil, err
-	}
-	if q.report != nil {
-		if err := r.addClues(q, corpus, matches); err != nil {
-			return nil, err
-		}
-	}
-	slices.SortFunc(matches, func(a, b match) int { return cmp.Compare(b.score, a.score) })
-	return r.shortlist(matches, below, n)
-}
-
-// formsOfFirst returns the forms of as many concepts as are read from the index at once.
-func formsOfFirst(concepts []concept) (forms []term) {
-	const batch = 256
-	for _, c := range concepts[:min(len(concepts), batch)] {
+// formsOfFirst returns the forms of as many concepts as are read at once from an index of some size.
+func formsOfFirst(concepts []concept, files int) (forms []term) {
+	// Every file may have every concept, so a larger index is read for fewer at a time.
+	const mostConcepts, mostOccurrences = 256, 1 << 21
+	batch := min(len(concepts), mostConcepts, mostOccurrences/(files+1)+1)
+	for _, c := range concepts[:batch] {
 		forms = append(forms, c.forms...)
 	}
 	return forms
-}
-
-// shortlist returns the n best matches that are at or below a path. It reads
-// entries in growing batches until it has enough. Ties are broken by path, since
-// the order of files in the index depends on earlier scans.
-func (r *reader) shortlist(matches []match, below string, n int) ([]candidate, error) {
-	var best []candidate
-	for step := n; len(matches) > 0 && len(best) < n; step *= 4 {
-		end := min(step, len(matches))
-		for end < len(matches) && matches[end].score == matches[end-1].score {
-			end++
-		}
-		batch := matches[:end]
-		matches = matches[end:]
-		slices.SortFunc(batch, func(a, b match) int { return cmp.Compare(a.id, b.id) })
-		var ids []fileID
-		for _, m := range batch {
-			ids = append(ids, m.id)
-		}
-		entries, err := r.entries(ids)
-		if err != nil {
-			return nil, err
-		}
-		for i, e := range entries {
-			if record.Within(e.Path, below) {
-				best = append(best, candidate{match: batch[i], entry: e})
-			}
-		}
-	}
-	slices.SortFunc(best, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), strings.Compare(a.entry.Path, b.entry.Path))
-	})
-	return best[:min(n, len(best))], nil
 }

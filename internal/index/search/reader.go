@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"irisd/internal/record"
+	"irisd/internal/record/varint"
 	"irisd/store"
 )
 
 // version changes with the layout, and with whatever decides a file's terms,
 // counts or role. An index of another version is made again.
-const version = 4
+const version = 5
 
 // A manifest lists the segments that cover a snapshot, oldest first.
 type manifest struct {
@@ -48,7 +49,7 @@ type lostSegment record.Key
 func (lostSegment) Error() string { return "a segment of the index is lost" }
 
 // A fileID is a segment's place in the manifest, and then a file's number in it.
-type fileID int
+type fileID int32
 
 func idOf(segment, file int) fileID { return fileID(segment<<fileBits | file) }
 
@@ -58,33 +59,59 @@ func (id fileID) file() int    { return int(id % maxFiles) }
 // A partID is a segment's place in the manifest, and a part's number in it.
 type partID struct{ segment, number int }
 
-// read hands each part to decode, which returns false if it is damaged. It
-// fetches all the stored parts at once.
+// read hands each part to decode, in order. Decode returns false if the part is damaged.
 func (r *reader) read(ids []partID, decode func(i int, content []byte) bool) error {
-	var wanted []store.Part
-	for _, id := range ids {
-		if s := r.Segments[id.segment]; s.parts == nil {
-			wanted = append(wanted, store.Part{Segment: s.ID, Number: id.number})
+	use := func(i int, content []byte) error {
+		if !decode(i, content) {
+			return lostSegment(r.Segments[ids[i].segment].ID)
 		}
+		return nil
 	}
-	stored, err := r.db.Parts(r.root, wanted)
-	if err != nil {
-		return err
-	}
-	for i, id := range ids {
-		s := r.Segments[id.segment]
-		var sound bool
-		if s.parts != nil {
-			sound = decode(i, s.parts[id.number])
-		} else {
-			sound = stored[0] != nil && decode(i, stored[0])
-			stored = stored[1:]
+	for next := 0; next < len(ids); {
+		if s := r.Segments[ids[next].segment]; s.parts != nil {
+			if err := use(next, s.parts[ids[next].number]); err != nil {
+				return err
+			}
+			next++
+			continue
 		}
-		if !sound {
-			return lostSegment(s.ID)
+		// Stored parts that follow one another are fetched together.
+		first := next
+		var stored []store.Part
+		for ; next < len(ids) && r.Segments[ids[next].segment].parts == nil; next++ {
+			stored = append(stored, store.Part{Segment: r.Segments[ids[next].segment].ID, Number: ids[next].number})
+		}
+		err := r.db.EachPart(r.root, stored, func(i int, content []byte) error {
+			if content == nil {
+				return lostSegment(stored[i].Segment)
+			}
+			return use(first+i, content)
+		})
+		if err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// inEverySegment returns the part of each segment that has a number.
+func (r *reader) inEverySegment(number int) []partID {
+	ids := make([]partID, len(r.Segments))
+	for i := range ids {
+		ids[i] = partID{i, number}
+	}
+	return ids
+}
+
+// eachPath calls visit with every file of some parts that hold paths, including the dead files.
+func (r *reader) eachPath(ids []partID, visit func(id fileID, path string)) error {
+	return r.read(ids, func(i int, content []byte) bool {
+		d := varint.Reader[string]{Rest: string(content)}
+		for file := range r.Segments[ids[i].segment].Files {
+			visit(idOf(ids[i].segment, file), d.Text())
+		}
+		return !d.Broken
+	})
 }
 
 // An occurrence is a term's counts in a file.
@@ -108,20 +135,31 @@ func (r *reader) occurrences(terms []term) ([][]occurrence, error) {
 		}
 	}
 	lists := make([][]occurrence, len(terms))
+	var found []occurrence
 	return lists, r.read(ids, func(i int, shard []byte) bool {
 		s := r.Segments[ids[i].segment]
 		for _, n := range termsIn[ids[i]] {
+			found = found[:0]
 			isSound := findPostings(shard, terms[n], s.Files, func(file int, c counts) {
 				if !s.isDead(file) {
-					lists[n] = append(lists[n], occurrence{idOf(ids[i].segment, file), c})
+					found = append(found, occurrence{idOf(ids[i].segment, file), c})
 				}
 			})
 			if !isSound {
 				return false
 			}
+			lists[n] = appendDoubling(lists[n], found)
 		}
 		return true
 	})
+}
+
+// appendDoubling doubles a list that is full, where append would add a quarter and so copy it more often.
+func appendDoubling[T any](list, more []T) []T {
+	if needed := len(list) + len(more); needed > cap(list) {
+		list = slices.Grow(list, needed)
+	}
+	return append(list, more...)
 }
 
 // entries returns the entry of each of some files, which are in ascending order.

@@ -60,3 +60,19 @@ func TestLimitsAndFolders(t *testing.T) {
 		t.Errorf("a long query found %v", hits)
 	}
 }
+
+func TestTiesGoByPathAcrossSegments(t *testing.T) {
+	r, files := newRig(t), tree{}
+	var x *Index
+	for _, folder := range []string{"c", "a", "b"} {
+		for i := range 3 * rerankDepth {
+			files[fmt.Sprintf("%s/%02d.go", folder, i)] = "order " + folder + fmt.Sprint(i)
+		}
+		x = r.scan(files)
+	}
+	for below, want := range map[string]string{"": "a/00.go a/01.go", "b": "b/00.go b/01.go"} {
+		if hits := r.search(x, "order", below, 2); len(hits) != 2 || hits[0].Path+" "+hits[1].Path != want {
+			t.Errorf("below %q: %v", below, hits)
+		}
+	}
+}

@@ -32,14 +32,18 @@ type segment struct {
 	parts [][]byte // nil once the segment is in the database
 }
 
-const statsPart = 0
+// A segment's parts begin with these.
+const (
+	statsPart = iota
+	pathsPart
+	firstChunkPart
+)
 
-func chunkPart(chunk int) int { return statsPart + 1 + chunk }
+func chunkPart(chunk int) int { return firstChunkPart + chunk }
 
-func (s *segment) shardPart(t term) int {
-	chunks := (s.Files + filesPerChunk - 1) / filesPerChunk
-	return chunkPart(chunks) + shardOf(t, s.Shards)
-}
+func (s *segment) chunks() int { return (s.Files + filesPerChunk - 1) / filesPerChunk }
+
+func (s *segment) shardPart(t term) int { return firstChunkPart + s.chunks() + shardOf(t, s.Shards) }
 
 func (s *segment) isDead(file int) bool {
 	_, dead := slices.BinarySearch(s.Dead, file)
@@ -48,36 +52,32 @@ func (s *segment) isDead(file int) bool {
 
 // A builder gathers documents for a segment.
 type builder struct {
-	files    int
-	stats    []byte
-	chunks   [][]byte
-	postings []posting
+	documents []*document
+	postings  int
 }
 
 func (b *builder) add(doc *document) {
-	for _, n := range [...]int{doc.stats.text, doc.stats.gist, int(doc.stats.role), int(doc.stats.genre)} {
-		b.stats = binary.AppendUvarint(b.stats, uint64(n))
-	}
-	if b.files%filesPerChunk == 0 {
-		b.chunks = append(b.chunks, nil)
-	}
-	chunk := &b.chunks[b.files/filesPerChunk]
-	*chunk = appendEntry(*chunk, &doc.entry)
-	if needed := len(b.postings) + len(doc.postings); needed > cap(b.postings) {
-		b.postings = slices.Grow(b.postings, needed) // This doubles it, where append would add a quarter.
-	}
-	for _, p := range doc.postings {
-		b.postings = append(b.postings, p.in(b.files))
-	}
-	b.files++
+	b.documents = append(b.documents, doc)
+	b.postings += len(doc.postings)
 }
 
-func (b *builder) isFull() bool { return b.files == maxFiles || len(b.postings) >= maxPostings }
+func (b *builder) isFull() bool { return len(b.documents) == maxFiles || b.postings >= maxPostings }
 
 // build makes a segment in memory.
 func (b *builder) build() *segment {
-	s := &segment{ID: record.Key(uuid.New()), Files: b.files, Shards: len(b.postings)/postingsPerShard + 1}
-	s.parts = slices.Concat([][]byte{b.stats}, b.chunks, encodeShards(sortByTerm(b.postings), s.Shards))
+	s := &segment{ID: record.Key(uuid.New()), Files: len(b.documents), Shards: b.postings/postingsPerShard + 1}
+	s.parts = make([][]byte, firstChunkPart+s.chunks())
+	postings := make([]posting, 0, b.postings)
+	for file, doc := range b.documents {
+		s.parts[statsPart] = appendStats(s.parts[statsPart], doc.stats)
+		s.parts[pathsPart] = varint.AppendTexts(s.parts[pathsPart], doc.entry.Path)
+		chunk := chunkPart(file / filesPerChunk)
+		s.parts[chunk] = appendEntry(s.parts[chunk], &doc.entry)
+		for _, p := range doc.postings {
+			postings = append(postings, p.in(file))
+		}
+	}
+	s.parts = append(s.parts, encodeShards(sortByTerm(postings), s.Shards)...)
 	return s
 }
 
@@ -112,6 +112,13 @@ func readEntry(d *decoder) record.Entry {
 	return e
 }
 
+func appendStats(b []byte, stats fileStats) []byte {
+	for _, n := range [...]uint64{uint64(stats.text), uint64(stats.gist), uint64(stats.role), uint64(stats.genre)} {
+		b = binary.AppendUvarint(b, n)
+	}
+	return b
+}
+
 func readStats(d *decoder) fileStats {
-	return fileStats{text: int(d.Number()), gist: int(d.Number()), role: role.Role(d.Number()), genre: genre(d.Number())}
+	return fileStats{text: uint32(d.Number()), gist: uint32(d.Number()), role: role.Role(d.Number()), genre: genre(d.Number())}
 }

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"irisd/internal/text/lex"
 	"irisd/internal/text/words"
@@ -20,7 +21,22 @@ const unreadable term = 0
 
 // termOf returns the term of a word or a whole identifier. It ignores case,
 // underscores and the ending, so parcel_weights and ParcelWeight are one.
-func termOf(word string) term { return hashStem(stemOf(word)) }
+func termOf(word string) term {
+	// An ASCII word is folded here, as stemOf would fold it, but without allocating.
+	folded := make([]byte, 0, 64)
+	for _, b := range []byte(word) {
+		if b >= utf8.RuneSelf {
+			return hashStem(stemOf(word))
+		}
+		if 'A' <= b && b <= 'Z' {
+			b += 'a' - 'A'
+		}
+		if b != '_' {
+			folded = append(folded, b)
+		}
+	}
+	return hashStem(words.Stem(string(folded)))
+}
 
 func stemOf(word string) string {
 	if strings.ContainsFunc(word, func(r rune) bool { return r >= 0x80 }) {
@@ -40,7 +56,8 @@ func hashStem(stem string) term {
 }
 
 // appendTerms appends the term of a whole run, and then those of its words.
-func appendTerms(terms []term, run string) []term {
+// termOfWord is termOf, or a cache of it.
+func appendTerms(terms []term, run string, termOfWord func(string) term) []term {
 	first := len(terms)
 	terms = append(terms, termOf(run))
 	if '0' <= run[0] && run[0] <= '9' {
@@ -50,7 +67,7 @@ func appendTerms(terms []term, run string) []term {
 		if len(word) < 2 || len(word) == len(run) {
 			continue
 		}
-		if t := termOf(word); !slices.Contains(terms[first:], t) {
+		if t := termOfWord(word); !slices.Contains(terms[first:], t) {
 			terms = append(terms, t)
 		}
 		if len(terms)-first > maxWords {
@@ -63,9 +80,12 @@ func appendTerms(terms []term, run string) []term {
 // maxWords bounds the words taken from one run. One with more is encoded data.
 const maxWords = 16
 
-var wordBytes = func() (table [256]bool) {
+// wordBytes has 1 for each word byte, and 0 for the others.
+var wordBytes = func() (table [256]uint8) {
 	for c := range table {
-		table[c] = lex.IsWordByte(byte(c))
+		if lex.IsWordByte(byte(c)) {
+			table[c] = 1
+		}
 	}
 	return table
 }()
@@ -75,7 +95,7 @@ func runs(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for at := 0; at < len(text); at++ {
 			start := at
-			for at < len(text) && wordBytes[text[at]] {
+			for at < len(text) && wordBytes[text[at]] == 1 {
 				at++
 			}
 			if at > start && !yield(text[start:at]) {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
+	"strings"
 	"sync"
 
 	"irisd/internal/record"
@@ -46,7 +48,7 @@ func (u *Updater) Add(entry record.Entry, text string, outline *record.Outline, 
 // save builds a segment and stores it. A failure is ignored here, because Finish
 // finds the files missing, tries them again and reports it.
 func (u *Updater) save(b *builder) {
-	if b.files == 0 {
+	if len(b.documents) == 0 {
 		return
 	}
 	s := b.build()
@@ -132,14 +134,13 @@ func (r *reader) publish() error {
 // updateTo makes r the index of a snapshot. It keeps what it can of its segments,
 // and calls built with each that it has to make.
 func (r *reader) updateTo(ctx context.Context, snapshot record.Key, entries []record.Entry, built func(*segment) error) error {
-	places := make(map[string]int, len(entries))
-	for i := range entries {
-		places[entries[i].Path] = i
+	if !slices.IsSortedFunc(entries, byPath) {
+		entries = slices.SortedFunc(slices.Values(entries), byPath)
 	}
 	segmentOf := make([]*segment, len(entries))
 	_, err := r.markDead(func(s *segment, indexed *record.Entry) bool {
-		at, ok := places[indexed.Path]
-		if !ok || segmentOf[at] != nil || entries[at] != *indexed {
+		at := sort.Search(len(entries), func(i int) bool { return entries[i].Path >= indexed.Path })
+		if at == len(entries) || segmentOf[at] != nil || entries[at] != *indexed {
 			return true
 		}
 		segmentOf[at] = s
@@ -150,24 +151,39 @@ func (r *reader) updateTo(ctx context.Context, snapshot record.Key, entries []re
 	}
 	r.Snapshot = snapshot
 	r.Segments = withoutMergeable(r.Segments)
-	var missing []record.Entry
+	isKept := map[*segment]bool{}
+	for _, s := range r.Segments {
+		isKept[s] = true
+	}
+	var missing []*record.Entry
 	for i := range entries {
-		if entries[i].HasResult() && !slices.Contains(r.Segments, segmentOf[i]) {
-			missing = append(missing, entries[i])
+		if entries[i].HasResult() && !isKept[segmentOf[i]] {
+			missing = append(missing, &entries[i])
 		}
 	}
+	return r.addStored(ctx, missing, built)
+}
+
+func byPath(a, b record.Entry) int { return strings.Compare(a.Path, b.Path) }
+
+// addStored indexes files from what is stored of them, and calls built with each segment that it adds.
+func (r *reader) addStored(ctx context.Context, files []*record.Entry, built func(*segment) error) error {
 	var b builder
-	for chunk := range slices.Chunk(missing, filesPerChunk) {
+	for chunk := range slices.Chunk(files, filesPerChunk) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		analyses, err := r.db.Analyses(chunk)
+		entries := make([]record.Entry, len(chunk))
+		for i, entry := range chunk {
+			entries[i] = *entry
+		}
+		analyses, err := r.db.Analyses(entries)
 		if err != nil {
 			return err
 		}
 		for i, entry := range chunk {
-			b.add(storedDocument(entry, analyses[i]))
-			if b.isFull() || entry == missing[len(missing)-1] {
+			b.add(storedDocument(*entry, analyses[i]))
+			if b.isFull() || entry == files[len(files)-1] {
 				s := b.build()
 				if err := built(s); err != nil {
 					return err
