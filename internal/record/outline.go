@@ -91,6 +91,9 @@ func OwnerOf(name string) string { return name[:max(0, strings.LastIndexByte(nam
 // MemberOf returns a full name without its owner.
 func MemberOf(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 
+// Constructors name the methods that run when their type is called, beside one that has the type's own name.
+var Constructors = []string{"__init__", "__new__", "__post_init__", "constructor", "__construct", "initialize", "init"}
+
 // Units returns the indices of each unit's declarations: element 0 is unit 1.
 func (o *Outline) Units() [][]int {
 	var units [][]int

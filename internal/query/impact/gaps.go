@@ -229,7 +229,7 @@ func partlyParsed(w *walk) ([]string, error) {
 func (g *gaps) addUnknownCalls(w *walk) error {
 	methods := map[string]bool{}
 	for _, d := range w.declarations {
-		if d.Kind == record.Function && d.Owner != "" && !slices.Contains(constructors, d.Name) {
+		if d.Kind == record.Function && d.Owner != "" && !slices.Contains(record.Constructors, d.Name) {
 			methods[d.Name] = true
 		}
 	}

@@ -55,7 +55,7 @@ func indexMentions(file string, references []links.Reference) mentionIndex {
 // constructor those to its type.
 func (x mentionIndex) leadingTo(name string) []*links.Reference {
 	references := slices.Concat(x.byName[name], x.byOwner[name])
-	if member := record.MemberOf(name); slices.Contains(constructors, member) || member == record.OwnerOf(name) {
+	if member := record.MemberOf(name); slices.Contains(record.Constructors, member) || member == record.OwnerOf(name) {
 		references = append(references, x.byMember[record.OwnerOf(name)]...)
 	}
 	return references

@@ -264,7 +264,7 @@ func methodsOf(outline *record.Outline, owner string) []*record.Decl {
 func (w *walk) addOverridden(file string, methods []*record.Decl, owner string, functions map[string]*node, first frontier) {
 	for _, method := range methods {
 		override := functions[owner+"."+method.Name]
-		if override != nil && !slices.Contains(constructors, method.Name) && !w.isWhole(file) {
+		if override != nil && !slices.Contains(record.Constructors, method.Name) && !w.isWhole(file) {
 			w.reach(first, &node{Step: Step{Path: file, Name: method.FullName(), Line: method.Line}, next: override, guess: true})
 		}
 	}

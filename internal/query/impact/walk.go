@@ -223,9 +223,6 @@ func (w *walk) countUnread(files []string) int {
 	return unread
 }
 
-// constructors are the methods that run when their type is called.
-var constructors = []string{"__init__", "__new__", "__post_init__", "constructor", "__construct", "initialize", "init"}
-
 // nodeOf returns the node of a declaration in a frontier, or nil.
 func (w *walk) nodeOf(f frontier, file, name string) *node {
 	nodes, ok := f[file]
@@ -262,7 +259,7 @@ func constructorIn(nodes map[string]*node, typeName string) *node {
 	if len(nodes) == 0 {
 		return nil
 	}
-	for _, constructor := range constructors {
+	for _, constructor := range record.Constructors {
 		if n := nodes[typeName+"."+constructor]; n != nil {
 			return n
 		}

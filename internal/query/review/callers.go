@@ -110,11 +110,8 @@ func (c *callerSearch) findCallers(ctx context.Context, d *difference) error {
 	return nil
 }
 
-// constructors are the methods that run when their type is called.
-var constructors = []string{"__init__", "__new__", "constructor", "__construct", "initialize", "init"}
-
 func isConstructor(name string) bool {
-	return slices.Contains(constructors, record.MemberOf(name)) && record.OwnerOf(name) != "" || record.OwnerOf(name) == record.MemberOf(name)
+	return slices.Contains(record.Constructors, record.MemberOf(name)) && record.OwnerOf(name) != "" || record.OwnerOf(name) == record.MemberOf(name)
 }
 
 // isUsedBy reports whether a reference leads to the member, or may.
