@@ -7,10 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"irisd/internal/text/lazy"
 )
 
 // problems collects what is wrong with a document.
@@ -99,7 +100,7 @@ func (f form) or(g form) form {
 }
 
 var (
-	uuidPattern = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	uuidPattern = lazy.Regexp(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 
 	aString   = form{"a string", is[string]}
 	anArray   = form{"an array", is[[]any]}
@@ -111,7 +112,7 @@ var (
 	}}
 	anID = form{"a UUID in lower case", func(v any) bool {
 		s, _ := v.(string)
-		return uuidPattern.MatchString(s)
+		return uuidPattern().MatchString(s)
 	}}
 )
 

@@ -12,11 +12,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"irisd/internal/text/lazy"
 )
 
 // withheldVariable matches the variables that no agent is given: keys, and all that
 // chooses a provider, an address or a cloud account.
-var withheldVariable = regexp.MustCompile(`(?i)^(ANTHROPIC_|OPENAI_|AWS_|AZURE_|GOOGLE_|CLOUD_ML_|CLAUDE_CODE_USE_)|API_KEY`)
+var withheldVariable = lazy.Regexp(`(?i)^(ANTHROPIC_|OPENAI_|AWS_|AZURE_|GOOGLE_|CLOUD_ML_|CLAUDE_CODE_USE_)|API_KEY`)
 
 // These recognise a failure by the words of either agent.
 var (
@@ -71,7 +73,7 @@ func newAgent(p *program, signIn string, billing *regexp.Regexp) agent {
 	for _, entry := range p.config.Environ {
 		name, value, _ := strings.Cut(entry, "=")
 		switch {
-		case !withheldVariable.MatchString(name) && name != p.config.KeyVariable:
+		case !withheldVariable().MatchString(name) && name != p.config.KeyVariable:
 			p.environ = append(p.environ, entry)
 		case value != "" && billing.MatchString(name):
 			a.withheld = append(a.withheld, name)

@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
+
+	"irisd/internal/text/lazy"
 )
 
 const (
@@ -19,8 +20,8 @@ const (
 
 // Models whose shortest cached prefix is not 1,024 tokens.
 var (
-	cachesFrom512  = regexp.MustCompile(`haiku-5|opus-5|fable|mythos`)
-	cachesFrom4096 = regexp.MustCompile(`haiku-4|opus-4-[56]`)
+	cachesFrom512  = lazy.Regexp(`haiku-5|opus-5|fable|mythos`)
+	cachesFrom4096 = lazy.Regexp(`haiku-4|opus-4-[56]`)
 )
 
 // anthropicStatuses maps the type of an error in a batch to the HTTP status that
@@ -55,9 +56,9 @@ func (a *anthropic) path() string { return "/messages" }
 
 func (a *anthropic) minCachedTokens() int {
 	switch {
-	case cachesFrom512.MatchString(a.model):
+	case cachesFrom512().MatchString(a.model):
 		return 512
-	case cachesFrom4096.MatchString(a.model):
+	case cachesFrom4096().MatchString(a.model):
 		return 4096
 	}
 	return 1024

@@ -124,7 +124,7 @@ func (c *Client) entries(items []BatchItem, first form, known quirks) ([]json.Ra
 
 // wireID returns an item's ID if every provider allows it, or else its digest.
 func wireID(id string) string {
-	if id == "" || len(id) > maxName || notInName.MatchString(id) {
+	if id == "" || len(id) > maxName || notInName().MatchString(id) {
 		return fmt.Sprintf("%x", sha256.Sum256([]byte(id)))
 	}
 	return id

@@ -8,10 +8,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"irisd/internal/text/lazy"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 )
 
 var (
-	claudeBilling = regexp.MustCompile(`^ANTHROPIC_(API_KEY|AUTH_TOKEN|BASE_URL|PROFILE)$|^CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY|MANTLE|GATEWAY|ANTHROPIC_\w+)$`)
+	claudeBilling = lazy.Regexp(`^ANTHROPIC_(API_KEY|AUTH_TOKEN|BASE_URL|PROFILE)$|^CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY|MANTLE|GATEWAY|ANTHROPIC_\w+)$`)
 
 	// claudeOverrides are variables that would overrule the flags, or make Claude
 	// Code act as part of a session that irisd was started from.
@@ -43,7 +44,7 @@ var (
 type claudeCode struct{ agent }
 
 func newClaudeCode(p *program) driver {
-	a := newAgent(p, "claude auth login", claudeBilling)
+	a := newAgent(p, "claude auth login", claudeBilling())
 	p.environ = slices.DeleteFunc(p.environ, func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(claudeOverrides, name)

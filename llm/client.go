@@ -129,7 +129,7 @@ func (c *Client) Server() string {
 	if roots[0] == c.vendor.baseURL {
 		return ""
 	}
-	return roots[max(0, slices.IndexFunc(roots, versionSegment.MatchString))]
+	return roots[max(0, slices.IndexFunc(roots, versionSegment().MatchString))]
 }
 
 func (c *Client) warn(message string) {

@@ -8,16 +8,17 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"irisd/internal/text/lazy"
 )
 
 var (
-	codexBilling = regexp.MustCompile(`^(CODEX_API_KEY|OPENAI_API_KEY|OPENAI_BASE_URL)$`)
+	codexBilling = lazy.Regexp(`^(CODEX_API_KEY|OPENAI_API_KEY|OPENAI_BASE_URL)$`)
 
 	// The user's MCP servers, hooks and providers are in the configuration that is ignored.
 	codexFlags = []string{
@@ -45,7 +46,7 @@ type codex struct {
 	signInChecked atomic.Bool
 }
 
-func newCodex(p *program) driver { return &codex{agent: newAgent(p, "codex login", codexBilling)} }
+func newCodex(p *program) driver { return &codex{agent: newAgent(p, "codex login", codexBilling())} }
 
 func (c *codex) ask(ctx context.Context, req *preparedRequest, scratch string) (string, Usage, error) {
 	c.warnOfWithheld()

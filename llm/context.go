@@ -5,8 +5,9 @@ package llm
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"strconv"
+
+	"irisd/internal/text/lazy"
 )
 
 // smallestContext is the least that a user may configure.
@@ -14,7 +15,7 @@ const smallestContext = 2048
 
 // statedContext finds the size in an overflow's message, as worded by OpenAI, vLLM and
 // OpenRouter; LM Studio; llama.cpp; and Anthropic.
-var statedContext = regexp.MustCompile(`(?i)(?:maximum context length (?:is|of) |context length of only |context size \(|\d(?: tokens)? > )(\d{3,8})\b`)
+var statedContext = lazy.Regexp(`(?i)(?:maximum context length (?:is|of) |context length of only |context size \(|\d(?: tokens)? > )(\d{3,8})\b`)
 
 // LikelyContext returns the size of the model's context as far as it is known without
 // asking a server, or else 0.
@@ -53,7 +54,7 @@ func (e ContextError) Unwrap() error { return e.error }
 
 // withStatedContext adds to an overflow the size that the server's message states, if any.
 func withStatedContext(overflow error, message string) error {
-	match := statedContext.FindStringSubmatch(message)
+	match := statedContext().FindStringSubmatch(message)
 	if match == nil {
 		return overflow
 	}

@@ -14,12 +14,13 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 	"unicode"
+
+	"irisd/internal/text/lazy"
 )
 
 const (
@@ -33,7 +34,7 @@ const (
 )
 
 var (
-	versionSegment = regexp.MustCompile(`/v\d+[a-z0-9]*$`)
+	versionSegment = lazy.Regexp(`/v\d+[a-z0-9]*$`)
 	// apiSegments are the parts of a path that are never secret. Any other may be.
 	apiSegments = []string{"v1beta", "openai", "anthropic", "gemini", "deployments", "chat", "completions", "messages", "models"}
 )
@@ -113,7 +114,7 @@ func secretsOf(u *url.URL, key string) []string {
 // expectVersion allows for a base URL with or without its version segment.
 func (e *endpoint) expectVersion(version string) {
 	e.roots = []string{e.base}
-	if !versionSegment.MatchString(e.base) {
+	if !versionSegment().MatchString(e.base) {
 		e.roots = []string{e.base + version, e.base}
 	}
 }

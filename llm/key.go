@@ -8,17 +8,18 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"irisd/internal/text/lazy"
 )
 
 var (
-	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	variableName = lazy.Regexp(`^[A-Za-z_]\w*$`)
 	// usualName matches short words in capitals. A pasted key is often a valid
 	// variable name too, so an error repeats an unset variable's name only if it
 	// looks like this.
-	usualName = regexp.MustCompile(`^[A-Z][A-Z0-9]{0,14}(_+[A-Z0-9]{1,15})*$`)
+	usualName = lazy.Regexp(`^[A-Z][A-Z0-9]{0,14}(_+[A-Z0-9]{1,15})*$`)
 )
 
 // ProviderVariables returns every environment variable that may hold a
@@ -102,7 +103,7 @@ func (cfg Config) credential() (credential, error) {
 	named := cfg.KeyVariable != ""
 	unset := named && c.key == ""
 	switch {
-	case named && !variableName.MatchString(cfg.KeyVariable), unset && !usualName.MatchString(cfg.KeyVariable):
+	case named && !variableName().MatchString(cfg.KeyVariable), unset && !usualName().MatchString(cfg.KeyVariable):
 		return c, KeyVariableError{errors.New("api_key_env does not name an environment variable that is set; " +
 			"put the key in one, and give its name, such as MY_API_KEY, and not the key itself")}
 	case unset:

@@ -9,13 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
 
+	"irisd/internal/text/lazy"
 	"irisd/llm/schema"
 )
 
@@ -31,7 +31,7 @@ const (
 var (
 	ollamaForms = []form{nativeForm(schema.OpenAI), jsonForm}
 	// ownContext finds the size that a Modelfile has set, among the model's parameters.
-	ownContext = regexp.MustCompile(`(?m)^num_ctx\s+(\d{1,8})\s*$`)
+	ownContext = lazy.Regexp(`(?m)^num_ctx\s+(\d{1,8})\s*$`)
 	// ollamaLevels are Ollama's values of "think" for each effort.
 	ollamaLevels = map[string]any{
 		"none": false, "minimal": "low", "low": "low", "medium": "medium", "high": "high", "xhigh": "high", "max": "high",
@@ -145,7 +145,7 @@ func (o *ollama) describe(ctx context.Context) (*ollamaModel, error) {
 		o.warn(fmt.Sprintf("Ollama sends the requests for %s on to %s, and irisd does not know their price", o.model, o.server.sanitize(shown.RemoteHost)))
 	}
 	own := 0
-	if match := ownContext.FindStringSubmatch(shown.Parameters); match != nil {
+	if match := ownContext().FindStringSubmatch(shown.Parameters); match != nil {
 		own, _ = strconv.Atoi(match[1]) // it is a few digits
 	}
 	m := &ollamaModel{context: cmp.Or(o.context, own, ollamaContext), thinks: slices.Contains(shown.Capabilities, "thinking")}

@@ -3,16 +3,17 @@ package llm
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
+
+	"irisd/internal/text/lazy"
 )
 
 // azureVersion is the first stable version of Azure's API with JSON schemas.
 const azureVersion = "2024-10-21"
 
-var azureHost = regexp.MustCompile(`\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)$`)
+var azureHost = lazy.Regexp(`\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)$`)
 
 // openAI speaks the chat completions protocol, to OpenAI or a compatible server.
 type openAI struct {
@@ -30,12 +31,12 @@ func newOpenAI(server *endpoint, model, key string, id *identity) protocol {
 	}
 	bare := o.base == o.origin
 	switch {
-	case azureHost.MatchString(o.host) || strings.Contains(o.base, "/openai/deployments/") || o.hasAPIVersion():
+	case azureHost().MatchString(o.host) || strings.Contains(o.base, "/openai/deployments/") || o.hasAPIVersion():
 		o.routeAzure()
 		o.authorizeAzure(key)
 	case o.isOpenRouter() && bare:
 		o.roots = []string{o.base + "/api/v1"}
-	case bare || versionSegment.MatchString(o.base):
+	case bare || versionSegment().MatchString(o.base):
 		o.expectVersion("/v1")
 	default:
 		o.roots = []string{o.base, o.base + "/v1"}
@@ -53,7 +54,7 @@ func (o *openAI) routeAzure() {
 	resource, deployment, named := strings.Cut(o.base, "/openai/deployments/")
 	resource = strings.TrimSuffix(resource, "/openai")
 	switch {
-	case !named && versionSegment.MatchString(o.base):
+	case !named && versionSegment().MatchString(o.base):
 		o.roots = []string{o.base}
 	case !named && !o.hasAPIVersion():
 		o.roots = []string{resource + "/openai/v1"}
@@ -70,7 +71,7 @@ func (o *openAI) routeAzure() {
 // JWT, stays a bearer, as does the key of a gateway that only wants an api-version.
 func (o *openAI) authorizeAzure(key string) {
 	isToken := strings.HasPrefix(key, "eyJ") && strings.Count(key, ".") == 2
-	isAzure := azureHost.MatchString(o.host) || strings.Contains(strings.TrimPrefix(o.roots[0], o.origin), "/openai")
+	isAzure := azureHost().MatchString(o.host) || strings.Contains(strings.TrimPrefix(o.roots[0], o.origin), "/openai")
 	if key != "" && isAzure && !isToken {
 		o.header.Del("Authorization")
 		o.header.Set("Api-Key", key)

@@ -6,9 +6,9 @@ package llm
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
+	"irisd/internal/text/lazy"
 	"irisd/llm/schema"
 )
 
@@ -116,11 +116,11 @@ func (p *preparedRequest) system() string {
 	return p.System + "\n\n" + instruction
 }
 
-var notInName = regexp.MustCompile(`[^a-zA-Z0-9_-]`)
+var notInName = lazy.Regexp(`[^a-zA-Z0-9_-]`)
 
 // schemaName is the schema's name, changed so that every provider accepts it.
 func (p *preparedRequest) schemaName() string {
-	name := notInName.ReplaceAllString(cmp.Or(p.Schema.Name, "answer"), "_")
+	name := notInName().ReplaceAllString(cmp.Or(p.Schema.Name, "answer"), "_")
 	return name[:min(len(name), maxName)]
 }
 

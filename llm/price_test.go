@@ -35,7 +35,7 @@ func TestThePriceListIsSound(t *testing.T) {
 	}
 	lastFrom := map[string]string{}
 	for _, row := range list.Prices {
-		named := Config{Model: row.Model}.Provider() != "" && !snapshotDate.MatchString(row.Model)
+		named := Config{Model: row.Model}.Provider() != "" && !snapshotDate().MatchString(row.Model)
 		priced := row.CacheRead > 0 && row.Input >= row.CacheRead && row.Output > 0 && (row.CacheWrite == 0 || row.CacheWrite >= row.Input)
 		tiered := row.Long == tier{} || row.Long.Above > 0 && row.Long.Input >= 1 && row.Long.Output >= 1
 		if !named || !priced || !tiered || row.From.String() <= lastFrom[row.Model] {

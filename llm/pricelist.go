@@ -4,18 +4,19 @@ package llm
 
 import (
 	_ "embed"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"irisd/internal/text/lazy"
 )
 
 //go:embed prices.toml
 var pricesTOML string
 
-var snapshotDate = regexp.MustCompile(`-20\d\d-?\d\d-?\d\d$`)
+var snapshotDate = lazy.Regexp(`-20\d\d-?\d\d-?\d\d$`)
 
 type priceList struct {
 	Checked toml.LocalDate
@@ -49,7 +50,7 @@ func listPrice(name string, at time.Time) *Price {
 	if (Config{Model: name}).IsOllama() {
 		return &Price{} // it runs on the user's own machine
 	}
-	model := snapshotDate.ReplaceAllString(name, "")
+	model := snapshotDate().ReplaceAllString(name, "")
 	var price *Price
 	for _, row := range listPrices().Prices {
 		if row.Model == model && !at.Before(row.From.AsTime(time.UTC)) {

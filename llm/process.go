@@ -12,13 +12,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
 	"irisd/internal/source/secret"
+	"irisd/internal/text/lazy"
 )
 
 const (
@@ -29,7 +29,7 @@ const (
 )
 
 // secretName matches the names of variables and flags whose values are never quoted.
-var secretName = regexp.MustCompile(`(?i)key|token|secret|passw|credential`)
+var secretName = lazy.Regexp(`(?i)key|token|secret|passw|credential`)
 
 // FindProgram returns the path of a program on an environment's PATH, or "". It
 // passes over relative folders, which could lead into a repository.
@@ -137,12 +137,12 @@ func (p *program) quote(text string) string {
 func (p *program) secrets() []string {
 	secrets := []string{p.config.APIKey}
 	for _, entry := range slices.Concat(p.config.Environ, p.config.Command) {
-		if name, value, _ := strings.Cut(entry, "="); secretName.MatchString(name) {
+		if name, value, _ := strings.Cut(entry, "="); secretName().MatchString(name) {
 			secrets = append(secrets, value)
 		}
 	}
 	for i := 1; i < len(p.config.Command); i++ {
-		if flag := p.config.Command[i-1]; strings.HasPrefix(flag, "-") && secretName.MatchString(flag) {
+		if flag := p.config.Command[i-1]; strings.HasPrefix(flag, "-") && secretName().MatchString(flag) {
 			secrets = append(secrets, p.config.Command[i])
 		}
 	}

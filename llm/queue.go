@@ -4,13 +4,14 @@ package llm
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"irisd/internal/text/lazy"
 )
 
 // queueLimit matches OpenAI's "Limit: 2,000,000" and Azure's "limit of 30K".
-var queueLimit = regexp.MustCompile(`(?i)\blimit(?::| of) (\d[\d,]*)([km]?)\b`)
+var queueLimit = lazy.Regexp(`(?i)\blimit(?::| of) (\d[\d,]*)([km]?)\b`)
 
 // A QueueFullError means that a job was refused whole, at no charge, because its
 // tokens and those of the account's other jobs are more than may be queued.
@@ -31,7 +32,7 @@ func (r *rejection) queueFull() bool {
 
 // queueLimitIn returns the number of tokens that a message gives as the limit, or 0.
 func queueLimitIn(message string) int {
-	match := queueLimit.FindStringSubmatch(message)
+	match := queueLimit().FindStringSubmatch(message)
 	if match == nil {
 		return 0
 	}

@@ -5,7 +5,8 @@ package llm
 import (
 	"fmt"
 	"net/http"
-	"regexp"
+
+	"irisd/internal/text/lazy"
 )
 
 // quirks is a set of things that a server does not take.
@@ -45,7 +46,7 @@ var (
 		"unknown field", "unknown param", "unknown name", "unrecognized", "unsupported param", "unexpected field",
 		"extra inputs", "extra fields", "additional propert",
 	}
-	storeField = regexp.MustCompile(`(?i)\bstore\b`)
+	storeField = lazy.Regexp(`(?i)\bstore\b`)
 
 	omitStore = workaround{quirk: noStoreField, warning: `rejects "store": false, so its server's own rules say whether requests are kept`}
 )
@@ -97,7 +98,7 @@ func (p *preparedRequest) workaroundFor(r *rejection) (workaround, bool) {
 	return workaround{}, false
 }
 
-func (r *rejection) namesStore() bool { return storeField.MatchString(r.message + " " + r.param) }
+func (r *rejection) namesStore() bool { return storeField().MatchString(r.message + " " + r.param) }
 
 // blamesRequest reports whether the rejection was free, and the request may
 // succeed with other parameters.

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"sync/atomic"
+
+	"irisd/internal/text/lazy"
 )
 
 // modelRules are the facts about a family of models. The zero value is for a model
@@ -13,7 +15,7 @@ import (
 type modelRules struct {
 	// names is matched against a name in lower case, in which each dot or
 	// underscore has become a dash.
-	names *regexp.Regexp
+	names func() *regexp.Regexp
 	// least is the least effort that the models take, and usual is the one that
 	// they use when none is sent.
 	least, usual string
@@ -56,8 +58,8 @@ var knownModels = []modelRules{
 
 // family matches whole words of a name. So it finds the model in a gateway's
 // "openai/gpt-6-luna", and in a deployment that is called "prod-gpt-6-luna-eu".
-func family(pattern string) *regexp.Regexp {
-	return regexp.MustCompile(`\b(` + pattern + `)\b`)
+func family(pattern string) func() *regexp.Regexp {
+	return lazy.Regexp(`\b(` + pattern + `)\b`)
 }
 
 var toDashes = strings.NewReplacer(".", "-", "_", "-")
@@ -65,7 +67,7 @@ var toDashes = strings.NewReplacer(".", "-", "_", "-")
 func rulesFor(model string) (rules *modelRules, known bool) {
 	name := toDashes.Replace(strings.ToLower(model))
 	for i := range knownModels {
-		if knownModels[i].names.MatchString(name) {
+		if knownModels[i].names().MatchString(name) {
 			return &knownModels[i], true
 		}
 	}

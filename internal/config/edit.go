@@ -11,7 +11,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,6 +21,7 @@ import (
 	"irisd/internal/source/rules"
 	"irisd/internal/text/decode"
 	"irisd/internal/text/glob"
+	"irisd/internal/text/lazy"
 )
 
 // NameRules are patterns for the keys clear_names and unclear_names.
@@ -44,14 +44,14 @@ func (c *Config) MissingRules(clearNames, unclearNames []string) NameRules {
 }
 
 // special matches the characters that a name pattern does not take literally.
-var special = regexp.MustCompile(`[\\*?\[\]]`)
+var special = lazy.Regexp(`[\\*?\[\]]`)
 
 func uncovered(names, patterns []string) []string {
 	missing := []string{}
 	for _, name := range names {
 		covers := func(pattern string) bool { return glob.MatchName(pattern, name) }
 		if !slices.ContainsFunc(patterns, covers) {
-			missing = append(missing, special.ReplaceAllString(name, `\$0`))
+			missing = append(missing, special().ReplaceAllString(name, `\$0`))
 		}
 	}
 	slices.Sort(missing)
@@ -138,7 +138,7 @@ func withRules(name string, raw []byte, added NameRules) (string, error) {
 	return text, nil
 }
 
-var comment = regexp.MustCompile(`#.*`)
+var comment = lazy.Regexp(`#.*`)
 
 // appendItems adds items, one on each line, to a top-level key's array in text,
 // which must be valid TOML. A single value becomes an array, and a missing key is added.
@@ -177,7 +177,7 @@ func appendItems(text, key string, items []string) string {
 			lastItem = endOf(old.Node())
 		}
 		head := strings.TrimRight(text[:end-len("]")], " \t\n")
-		endsInComma := strings.Contains(comment.ReplaceAllString(head[lastItem:], ""), ",")
+		endsInComma := strings.Contains(comment().ReplaceAllString(head[lastItem:], ""), ",")
 		if lastItem > 0 && !endsInComma {
 			head = head[:lastItem] + "," + head[lastItem:]
 		}

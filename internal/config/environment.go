@@ -2,11 +2,11 @@ package config
 
 import (
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
+	"irisd/internal/text/lazy"
 	"irisd/internal/text/suggest"
 )
 
@@ -31,10 +31,10 @@ func (e Environment) setting(key string) string { return e.Get(variableOf(key)) 
 
 // listItem matches one item of a list in a variable. Commas separate the items,
 // except within a pattern's braces.
-var listItem = regexp.MustCompile(`(?:\{[^}]*\}|[^,])+`)
+var listItem = lazy.Regexp(`(?:\{[^}]*\}|[^,])+`)
 
 // list returns the items of a setting's variable, or nil if it is not set.
-func (e Environment) list(key string) []string { return listItem.FindAllString(e.setting(key), -1) }
+func (e Environment) list(key string) []string { return listItem().FindAllString(e.setting(key), -1) }
 
 // checkNames refuses a variable that looks like a misspelt setting, so that a typo
 // cannot silently remove a cap. Other IRISD_ variables may belong to the user's scripts.

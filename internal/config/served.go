@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"irisd/internal/record"
 	"irisd/internal/serve/nightly"
 	"irisd/internal/source/walk"
+	"irisd/internal/text/lazy"
 	"irisd/pipeline"
 )
 
@@ -111,7 +111,7 @@ func (c *Config) add(served *servedList, r *repository) (err error) {
 		return fmt.Errorf("%s is served already, as %s; list it once", next.Root, served.nameOf[next.Root])
 	}
 	next.Name = cmp.Or(r.name, served.newName(next.Root))
-	if served.hasName(next.Name) || unfitForName.MatchString(next.Name) {
+	if served.hasName(next.Name) || unfitForName().MatchString(next.Name) {
 		return errors.New("its name must be unlike the others, and have only letters, digits, dots, dashes and underscores")
 	}
 	next.Schedule, err = nightly.ParseSchedule(r.Schedule)
@@ -129,14 +129,14 @@ func (c *Config) add(served *servedList, r *repository) (err error) {
 
 // A repository's name is also that of its report's file. So it has few kinds of
 // characters, and must differ from the others by more than case.
-var unfitForName = regexp.MustCompile(`[^\pL\pN._-]`)
+var unfitForName = lazy.Regexp(`[^\pL\pN._-]`)
 
 func (l *servedList) hasName(name string) bool { return l.taken[strings.ToLower(name)] }
 
 // newName makes an unused name from the end of a root.
 func (l *servedList) newName(root string) string {
 	base := strings.TrimSuffix(filepath.Base(root), ".git")
-	base = cmp.Or(unfitForName.ReplaceAllString(base, "_"), "repository")
+	base = cmp.Or(unfitForName().ReplaceAllString(base, "_"), "repository")
 	name := base
 	for n := 2; l.hasName(name); n++ {
 		name = fmt.Sprintf("%s-%d", base, n)

@@ -2,11 +2,11 @@ package diff
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"irisd/internal/record"
+	"irisd/internal/text/lazy"
 )
 
 // An Import is a module that a file began or ceased to import. It is Changed if
@@ -37,7 +37,7 @@ func (p *pair) imports() (touched []Import) {
 	return touched
 }
 
-var importWord = regexp.MustCompile(`[\pL\pN_$*]+`)
+var importWord = lazy.Regexp(`[\pL\pN_$*]+`)
 
 // importsOf maps each imported module to the sorted words that say how it is
 // imported. Layout, order, comments and the other modules of a statement do
@@ -56,13 +56,13 @@ func importsOf(outline *record.Outline, lines []string) map[string][]string {
 			for _, opener := range []string{" //", " #", " /*"} {
 				line, _, _ = strings.Cut(line, opener)
 			}
-			for _, word := range importWord.FindAllString(line, -1) {
+			for _, word := range importWord().FindAllString(line, -1) {
 				words[word] = true
 			}
 		}
 		delete(words, "import") // Go writes it once for a whole group
 		for _, d := range decls {
-			for _, word := range importWord.FindAllString(d.Name, -1) {
+			for _, word := range importWord().FindAllString(d.Name, -1) {
 				delete(words, word)
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"irisd/internal/dispatch/requestlog"
 	"irisd/internal/record"
 	"irisd/internal/source/secret"
+	"irisd/internal/text/lazy"
 	"irisd/irindex"
 	"irisd/stages/question"
 	"irisd/store"
@@ -73,8 +73,8 @@ func (s *Scope) Excerpt(r *record.Request) (*Excerpt, error) {
 }
 
 var (
-	entryNumber = regexp.MustCompile(`"file"\s*:\s*\d+`)
-	jsonString  = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	entryNumber = lazy.Regexp(`"file"\s*:\s*\d+`)
+	jsonString  = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
 )
 
 // cutAnswer keeps the entries whose numbers are keys of the map, and renumbers
@@ -88,13 +88,13 @@ func cutAnswer(answer string, numbers map[int]int) string {
 	seen := map[int]bool{}
 	for _, entry := range parsed.Files {
 		var about struct{ File int }
-		hasOneNumber := len(entryNumber.FindAll(entry, 2)) == 1
+		hasOneNumber := len(entryNumber().FindAll(entry, 2)) == 1
 		if !hasOneNumber || json.Unmarshal(entry, &about) != nil || about.File < 1 || seen[about.File] {
 			return ""
 		}
 		seen[about.File] = true
 		if number, visible := numbers[about.File]; visible {
-			kept = append(kept, entryNumber.ReplaceAllString(string(entry), `"file":`+strconv.Itoa(number)))
+			kept = append(kept, entryNumber().ReplaceAllString(string(entry), `"file":`+strconv.Itoa(number)))
 		}
 	}
 	if kept == nil {
@@ -112,7 +112,7 @@ func maskAnswer(answer string, paths *strings.Replacer) string {
 	if !json.Valid([]byte(question.JSONIn(answer))) {
 		return secret.MaskText(paths.Replace(answer))
 	}
-	return jsonString.ReplaceAllStringFunc(answer, func(quoted string) string {
+	return jsonString().ReplaceAllStringFunc(answer, func(quoted string) string {
 		var text string
 		_ = json.Unmarshal([]byte(quoted), &text) // the whole is valid
 		masked := secret.MaskText(paths.Replace(text))

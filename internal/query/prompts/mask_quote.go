@@ -4,11 +4,11 @@ package prompts
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
 	"irisd/internal/record"
 	"irisd/internal/source/secret"
+	"irisd/internal/text/lazy"
 	"irisd/internal/text/lex"
 	"irisd/store"
 )
@@ -34,7 +34,7 @@ func LoadMasked(db *store.DB, path string, hash record.Hash) (*MaskedSource, err
 	return &MaskedSource{stored: lex.SplitLines(stored), masked: lex.SplitLines(masked), text: masked}, nil
 }
 
-var wordPattern = regexp.MustCompile(`[\pL\pN_]+`)
+var wordPattern = lazy.Regexp(`[\pL\pN_]+`)
 
 // MaskQuote masks a value that was taken from some lines, or from anywhere if
 // first is 0. A secret may not look like one out of its context, so whatever is
@@ -66,7 +66,7 @@ func (m *MaskedSource) MaskQuote(value string, first, last int) string {
 	}
 	// A signature may have been respaced, or cut in the middle of a secret, so any
 	// word that the masked source lacks is masked.
-	return wordPattern.ReplaceAllStringFunc(value, func(word string) string {
+	return wordPattern().ReplaceAllStringFunc(value, func(word string) string {
 		if strings.Contains(m.text, word) {
 			return word
 		}

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"irisd/internal/source/secret"
+	"irisd/internal/text/lazy"
 )
 
 var (
 	// A URL after the word "like" is an example in advice, and is kept.
-	urlPattern  = regexp.MustCompile(`(like )?\b[a-zA-Z][a-zA-Z0-9+.-]*://\S*[^\s.,;:)"']`)
-	pathPattern = regexp.MustCompile(`(^|[\s"'(=])/[^\s/"')]+/[^\s"')]*[^\s.,;:)"']`)
+	urlPattern  = lazy.Regexp(`(like )?\b[a-zA-Z][a-zA-Z0-9+.-]*://\S*[^\s.,;:)"']`)
+	pathPattern = lazy.Regexp(`(^|[\s"'(=])/[^\s/"')]+/[^\s"')]*[^\s.,;:)"']`)
 )
 
 // Reason returns the text of an error as it may leave the machine. Stored errors
@@ -33,7 +34,7 @@ func Reason(text, root string) string {
 		})
 	}
 	text = withoutServer(text)
-	text = pathPattern.ReplaceAllStringFunc(text, func(match string) string {
+	text = pathPattern().ReplaceAllStringFunc(text, func(match string) string {
 		before, rest, _ := strings.Cut(match, "/")
 		if strings.HasPrefix(rest, "files/") { // a place in a model's answer
 			return match
@@ -45,7 +46,7 @@ func Reason(text, root string) string {
 
 func withoutServer(text string) string {
 	from := strings.Index(text, " (HTTP ")
-	for _, at := range urlPattern.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range urlPattern().FindAllStringSubmatchIndex(text, -1) {
 		if isExample := at[2] >= 0; isExample {
 			continue
 		}
@@ -59,7 +60,7 @@ func withoutServer(text string) string {
 	if to := strings.LastIndexByte(text, ')'); from >= 0 && to > from {
 		text = text[:from] + gistOf(text[from:to]) + text[to+1:]
 	}
-	return urlPattern.ReplaceAllStringFunc(text, func(match string) string {
+	return urlPattern().ReplaceAllStringFunc(text, func(match string) string {
 		if strings.HasPrefix(match, "like ") {
 			return match
 		}
@@ -67,11 +68,11 @@ func withoutServer(text string) string {
 	})
 }
 
-var gistPattern = regexp.MustCompile(`HTTP \d{3}|connection refused|no such host`)
+var gistPattern = lazy.Regexp(`HTTP \d{3}|connection refused|no such host`)
 
 // gistOf keeps only a status or a common cause, since those name no host or file.
 func gistOf(said string) string {
-	if gist := gistPattern.FindString(said); gist != "" {
+	if gist := gistPattern().FindString(said); gist != "" {
 		return " (" + gist + ")"
 	}
 	return ""

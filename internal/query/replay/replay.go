@@ -11,7 +11,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"sync"
 	"time"
 
@@ -21,6 +20,7 @@ import (
 	"irisd/internal/record"
 	"irisd/internal/source/rules"
 	"irisd/internal/source/secret"
+	"irisd/internal/text/lazy"
 	"irisd/irindex"
 	"irisd/llm"
 	"irisd/llm/schema"
@@ -119,7 +119,7 @@ type variantRequest struct {
 }
 
 // schemaName matches a name that every provider accepts.
-var schemaName = regexp.MustCompile(`[A-Za-z][\w-]{0,63}`)
+var schemaName = lazy.Regexp(`[A-Za-z][\w-]{0,63}`)
 
 // requests returns a masked request for each variant.
 func (r *Replay) requests() ([]variantRequest, error) {
@@ -131,7 +131,7 @@ func (r *Replay) requests() ([]variantRequest, error) {
 	for _, m := range call.Messages {
 		plain.Messages = append(plain.Messages, llm.Message{Role: m.Role, Text: secret.MaskText(m.Text, r.Secrets...)})
 	}
-	name := cmp.Or(schemaName.FindString(secret.Mask(call.SchemaName, r.Secrets...)), "answer")
+	name := cmp.Or(schemaName().FindString(secret.Mask(call.SchemaName, r.Secrets...)), "answer")
 
 	var requests []variantRequest
 	for _, variant := range r.Variants {

@@ -7,10 +7,10 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
 
 	"irisd/internal/render/terminal"
+	"irisd/internal/text/lazy"
 )
 
 // Code returns text as one code span, with control characters spelt out.
@@ -32,9 +32,9 @@ func Code(text string) string {
 var (
 	// special matches markup, entities, maths, emoji, mentions, references, links
 	// and commits within a word.
-	special = regexp.MustCompile("(?i)[\\\\`*_~\\[\\]<>&|#@$^{}:]|www\\.|gh-\\d|[0-9a-f]{7}")
+	special = lazy.Regexp("(?i)[\\\\`*_~\\[\\]<>&|#@$^{}:]|www\\.|gh-\\d|[0-9a-f]{7}")
 	// opener matches a word that would begin a list, a rule or an underline.
-	opener = regexp.MustCompile(`^([-+=]+|\d+[.)])$`)
+	opener = lazy.Regexp(`^([-+=]+|\d+[.)])$`)
 )
 
 // Text returns prose with its white space collapsed, and with each word that
@@ -45,9 +45,9 @@ func Text(prose string) string {
 		word = terminal.Safe(word)
 		bare := strings.TrimRight(word, ".,;:!?")
 		switch {
-		case i == 0 && opener.MatchString(word), strings.EqualFold(bare, "www"):
+		case i == 0 && opener().MatchString(word), strings.EqualFold(bare, "www"):
 			words[i] = Code(word)
-		case special.MatchString(bare):
+		case special().MatchString(bare):
 			words[i] = Code(bare) + word[len(bare):]
 		default:
 			words[i] = word

@@ -4,9 +4,10 @@ package role
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"irisd/internal/text/lazy"
 )
 
 // The lists are in lower case.
@@ -36,11 +37,11 @@ const (
 )
 
 var (
-	sshKeyName = regexp.MustCompile(`^(?:id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*|ssh_host_\w+_key|[\w-]+_(?:rsa|ed25519)|\.\w+_history)$`)
+	sshKeyName = lazy.Regexp(`^(?:id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*|ssh_host_\w+_key|[\w-]+_(?:rsa|ed25519)|\.\w+_history)$`)
 	// telling matches a name without its extension, such as secrets.production.
-	telling = regexp.MustCompile(`^\.?(?:secrets?|credentials|creds|passwords|kubeconfig|client_secrets?(?:_.*)?)(?:\.[\w.-]+)?$` +
+	telling = lazy.Regexp(`^\.?(?:secrets?|credentials|creds|passwords|kubeconfig|client_secrets?(?:_.*)?)(?:\.[\w.-]+)?$` +
 		`|[._-](?:credentials|kubeconfig)$|\.(?:secrets|tfstate|tfvars)(?:\.\d+)?$`)
-	serviceAccountName = regexp.MustCompile(`(?:service[_-]?account(?:[_-]?key)?|-adminsdk-.*)\.json$`)
+	serviceAccountName = lazy.Regexp(`(?:service[_-]?account(?:[_-]?key)?|-adminsdk-.*)\.json$`)
 )
 
 // HoldsCredentials reports whether a file's path shows that it exists to hold keys
@@ -63,11 +64,11 @@ func HoldsCredentials(file string) bool {
 	case anyListed(credentialFolders, strings.Split(folders, "/")):
 		return extension != ".pub" && extension != ".sh"
 	case isListed(settingsExtensions, extension):
-		return telling.MatchString(strings.TrimSuffix(name, extension)) || serviceAccountName.MatchString(name)
+		return telling().MatchString(strings.TrimSuffix(name, extension)) || serviceAccountName().MatchString(name)
 	}
 	// A program may be called bin/secrets.
 	hasNoExtension := extension == "" || extension == name
-	return hasNoExtension && path.Base(folders) != "bin" && (telling.MatchString(name) || sshKeyName.MatchString(name))
+	return hasNoExtension && path.Base(folders) != "bin" && (telling().MatchString(name) || sshKeyName().MatchString(name))
 }
 
 // isTranslation knows locales/en/auth.json and config/locales/passwords.en.yml.
@@ -91,10 +92,10 @@ func anyListed(list string, words []string) bool {
 
 var (
 	// A key file may open with certificates, or with the attributes that openssl prints.
-	keyFileStart = regexp.MustCompile(`^\s*(?:-{4,5} ?BEGIN |Bag Attributes|Key Attributes)`)
-	keyStart     = regexp.MustCompile(`^\s*(?:PuTTY-User-Key-File-\d|(?:#.*\n)*AGE-SECRET-KEY-1)`)
-	accountType  = regexp.MustCompile(`"type"\s*:\s*"(?:service_account|authorized_user)"`)
-	kubeUser     = regexp.MustCompile(`(?m)^ +(?:client-key-data|token): *\S`)
+	keyFileStart = lazy.Regexp(`^\s*(?:-{4,5} ?BEGIN |Bag Attributes|Key Attributes)`)
+	keyStart     = lazy.Regexp(`^\s*(?:PuTTY-User-Key-File-\d|(?:#.*\n)*AGE-SECRET-KEY-1)`)
+	accountType  = lazy.Regexp(`"type"\s*:\s*"(?:service_account|authorized_user)"`)
+	kubeUser     = lazy.Regexp(`(?m)^ +(?:client-key-data|token): *\S`)
 )
 
 // IsCredential reports whether a text is a private key, the key of a service account
@@ -103,13 +104,13 @@ var (
 func IsCredential(text string) bool {
 	const maxAccountSize = 8 << 10
 	switch {
-	case keyFileStart.MatchString(text):
+	case keyFileStart().MatchString(text):
 		return strings.Contains(text, "PRIVATE KEY")
 	case strings.HasPrefix(strings.TrimSpace(text), "{"):
-		return len(text) <= maxAccountSize && accountType.MatchString(text) &&
+		return len(text) <= maxAccountSize && accountType().MatchString(text) &&
 			(strings.Contains(text, `"private_key"`) || strings.Contains(text, `"refresh_token"`))
 	case strings.HasPrefix(text, "apiVersion:"):
-		return strings.Contains(text, "\nkind: Config\n") && kubeUser.MatchString(text)
+		return strings.Contains(text, "\nkind: Config\n") && kubeUser().MatchString(text)
 	}
-	return keyStart.MatchString(text)
+	return keyStart().MatchString(text)
 }

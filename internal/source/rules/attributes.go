@@ -4,12 +4,12 @@ package rules
 // and of languages, in the attributes that GitHub's Linguist defined.
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"irisd/internal/text/glob"
+	"irisd/internal/text/lazy"
 )
 
 // AttributesFileName is the name of the file in which git keeps a folder's attributes.
@@ -32,7 +32,7 @@ type attributeLine struct {
 }
 
 // firstField matches a line's pattern, which is in quotes if it has spaces.
-var firstField = regexp.MustCompile(`^\s*("(?:[^"\\]|\\.)*"|\S+)`)
+var firstField = lazy.Regexp(`^\s*("(?:[^"\\]|\\.)*"|\S+)`)
 
 // parseAttributes passes over malformed lines, as git does.
 func parseAttributes(text string, depth int) []attributeLine {
@@ -41,7 +41,7 @@ func parseAttributes(text string, depth int) []attributeLine {
 		if !strings.Contains(line, "linguist-") {
 			continue
 		}
-		field := firstField.FindString(line)
+		field := firstField().FindString(line)
 		pattern := strings.TrimSpace(field)
 		if unquoted, err := strconv.Unquote(pattern); err == nil && pattern[0] == '"' {
 			pattern = unquoted

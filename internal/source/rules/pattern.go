@@ -3,13 +3,13 @@ package rules
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"irisd/internal/text/glob"
+	"irisd/internal/text/lazy"
 )
 
 // Every pattern is tried on every file, so a scanned repository must not be
@@ -59,14 +59,14 @@ var (
 	errMalformed = errors.New("is malformed; close its brackets, or escape them with a backslash")
 
 	// A Windows path would be read as escapes, and would silently match nothing.
-	windowsSeparator = regexp.MustCompile(`\\[\pL\pN_]`)
+	windowsSeparator = lazy.Regexp(`\\[\pL\pN_]`)
 )
 
 func parsePattern(text string) (Patterns, error) {
 	if len(text) > maxPatternLength {
 		return nil, errTooLong
 	}
-	if windowsSeparator.MatchString(text) {
+	if windowsSeparator().MatchString(text) {
 		return nil, errors.New("has a backslash between its folders; write / instead")
 	}
 	body, negated := strings.CutPrefix(norm.NFC.String(text), "!")

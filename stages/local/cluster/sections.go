@@ -1,15 +1,16 @@
 package cluster
 
 import (
-	"regexp"
 	"strings"
+
+	"irisd/internal/text/lazy"
 )
 
 var (
 	// A marked heading is a region, a MARK or a ruled line.
-	markedHeading = regexp.MustCompile(`^(//|#|/\*|--)\s*(MARK:|#?region\b|pragma (mark|region)|.{0,40}(----|====|####|////|──))`)
+	markedHeading = lazy.Regexp(`^(//|#|/\*|--)\s*(MARK:|#?region\b|pragma (mark|region)|.{0,40}(----|====|####|////|──))`)
 	// A plain heading is a comment of a few words, which must stand apart from the code.
-	plainHeading = regexp.MustCompile(`^(//|# |/\*|--)\s*\pL[\pL /&,'-]{2,50}[.:]?\s*(\*/)?$`)
+	plainHeading = lazy.Regexp(`^(//|# |/\*|--)\s*\pL[\pL /&,'-]{2,50}[.:]?\s*(\*/)?$`)
 )
 
 // sections numbers each unit by the headings that the author put before it. It
@@ -28,7 +29,7 @@ func (l *layout) sections() []int {
 				break // The line is another member's.
 			}
 			standsApart := at < t[unit].Top && line(at-1) == "" && line(at+1) == ""
-			if isMarkedHeading(line(at)) || standsApart && plainHeading.MatchString(line(at)) {
+			if isMarkedHeading(line(at)) || standsApart && plainHeading().MatchString(line(at)) {
 				section[unit] = section[unit-1] + 1
 			}
 		}
@@ -46,7 +47,7 @@ func isMarkedHeading(line string) bool {
 	}
 	for _, mark := range [...]string{"MARK", "region", "pragma", "----", "====", "####", "////", "──"} {
 		if strings.Contains(line, mark) {
-			return markedHeading.MatchString(line)
+			return markedHeading().MatchString(line)
 		}
 	}
 	return false

@@ -1,13 +1,13 @@
 package documents
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"irisd/internal/record"
+	"irisd/internal/text/lazy"
 	"irisd/internal/text/phrase"
 	"irisd/internal/text/prose"
 	"irisd/stages/outline"
@@ -23,17 +23,17 @@ const (
 )
 
 var (
-	sentenceEnd  = regexp.MustCompile(`[.!?] |。`)
-	abbreviation = regexp.MustCompile(`(?i)(?:^|[ (])(?:[a-z]|e\.g|i\.e|vs|cf|etc)$|^\d+$`)
+	sentenceEnd  = lazy.Regexp(`[.!?] |。`)
+	abbreviation = lazy.Regexp(`(?i)(?:^|[ (])(?:[a-z]|e\.g|i\.e|vs|cf|etc)$|^\d+$`)
 	// notSentence matches what marks a comment as an address, or as code or a setting that is switched off.
-	notSentence = regexp.MustCompile(`[={}<>$|]|://|^\S+: |;$|^[A-Z]+ [A-Z]+ |^(?:FROM|RUN|ENV|ARG|COPY) `)
+	notSentence = lazy.Regexp(`[={}<>$|]|://|^\S+: |;$|^[A-Z]+ [A-Z]+ |^(?:FROM|RUN|ENV|ARG|COPY) `)
 )
 
 // firstSentence returns the opening of a paragraph, without markup and with a full stop.
 func firstSentence(paragraph string) string {
 	text := prose.Strip(paragraph)
-	for _, end := range sentenceEnd.FindAllStringIndex(text, -1) {
-		if !abbreviation.MatchString(text[:end[0]]) {
+	for _, end := range sentenceEnd().FindAllStringIndex(text, -1) {
+		if !abbreviation().MatchString(text[:end[0]]) {
 			text = text[:end[1]]
 			break
 		}
@@ -59,7 +59,7 @@ func commentSentence(comment string) string {
 	paragraph, _, _ := strings.Cut(comment, "\n")
 	sentence := firstSentence(paragraph)
 	opening, _, _ := strings.Cut(paragraph, ". ")
-	if strings.Count(sentence, " ") < 2 || notSentence.MatchString(opening) || notSentence.MatchString(sentence) {
+	if strings.Count(sentence, " ") < 2 || notSentence().MatchString(opening) || notSentence().MatchString(sentence) {
 		return ""
 	}
 	return sentence

@@ -2,11 +2,11 @@ package wording
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"irisd/internal/record"
+	"irisd/internal/text/lazy"
 	"irisd/internal/text/words"
 	"irisd/stages/outline"
 )
@@ -49,7 +49,7 @@ func (s *source) findComment(m *member) comment {
 }
 
 // helperOpening matches the words before a function's verb in "A convenience method that adds".
-var helperOpening = regexp.MustCompile(`^(An? )?(?i:(convenience|helper|utility|factory) )?(?i:method|function|helper) (to|that|which) `)
+var helperOpening = lazy.Regexp(`^(An? )?(?i:(convenience|helper|utility|factory) )?(?i:method|function|helper) (to|that|which) `)
 
 func (s *source) readComment(m *member, text string) comment {
 	isRemark := m.Docstring == "" && hasPrefix(strings.ToLower(text), remarks...) || hasPrefix(text, "Don't ", "Do not ")
@@ -68,7 +68,7 @@ func (s *source) readComment(m *member, text string) comment {
 		text = m.Name + " " + rest
 	}
 	if m.Kind == record.Function && !strings.HasPrefix(text, m.Name) {
-		text = helperOpening.ReplaceAllString(text, "")
+		text = helperOpening().ReplaceAllString(text, "")
 	}
 	if rest, ok := strings.CutPrefix(text, "This "); ok {
 		kind, said, more := strings.Cut(rest, " ")

@@ -4,11 +4,11 @@ package wording
 // and renders. Its template and its styles each get a block of their own.
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"irisd/internal/record"
+	"irisd/internal/text/lazy"
 	"irisd/internal/text/lex"
 	"irisd/stages/outline"
 )
@@ -142,7 +142,7 @@ func (c component) renders() string {
 	}
 }
 
-var tagName = regexp.MustCompile(`^[A-Za-z][\w.:-]*`)
+var tagName = lazy.Regexp(`^[A-Za-z][\w.:-]*`)
 
 // tagAt returns the name of the tag that a token opens, if it opens one.
 func (c component) tagAt(t lex.Token) string {
@@ -150,5 +150,5 @@ func (c component) tagAt(t lex.Token) string {
 	if t.Kind != lex.Operator || t.Text(c.Text) != "<" {
 		return ""
 	}
-	return tagName.FindString(c.Text[t.End:min(len(c.Text), int(t.End)+maxTag)])
+	return tagName().FindString(c.Text[t.End:min(len(c.Text), int(t.End)+maxTag)])
 }

@@ -3,12 +3,12 @@ package wording
 // This file describes a notebook by the headings of its Markdown cells.
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"irisd/internal/record"
+	"irisd/internal/text/lazy"
 	"irisd/stages/outline"
 )
 
@@ -39,12 +39,12 @@ func describeNotebook(f *outline.File, at place, groups [][]int) record.Answer {
 }
 
 // headingMarkup matches tags, the targets of links, emphasis and a leading number.
-var headingMarkup = regexp.MustCompile("<[^<>]*>|\\]\\([^()]*\\)|[\\[\\]*`#]|^\\d+[.)][\\d.]* ")
+var headingMarkup = lazy.Regexp("<[^<>]*>|\\]\\([^()]*\\)|[\\[\\]*`#]|^\\d+[.)][\\d.]* ")
 
 func plainHeadings(headings []outline.Heading) []outline.Heading {
 	var plain []outline.Heading
 	for _, h := range headings {
-		h.Text = strings.Join(strings.Fields(headingMarkup.ReplaceAllString(h.Text, "")), " ")
+		h.Text = strings.Join(strings.Fields(headingMarkup().ReplaceAllString(h.Text, "")), " ")
 		h.Text = strings.TrimRight(h.Text, ".: ")
 		if strings.ContainsFunc(h.Text, unicode.IsLetter) && len(h.Text) <= maxHeadingSize {
 			plain = append(plain, h)

@@ -89,7 +89,7 @@ func shortClause(text, signature string, limit int) string {
 		}
 	}
 	if strings.Contains(text, " (") {
-		text = inBrackets.ReplaceAllString(text, "")
+		text = inBrackets().ReplaceAllString(text, "")
 	}
 	parts := strings.Fields(text)
 	if at := slices.IndexFunc(parts, func(word string) bool { return isParameterName(word, signature) }); at >= 0 {

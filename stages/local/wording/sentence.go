@@ -3,9 +3,10 @@ package wording
 // This file cuts whole sentences from comments, and removes their markup.
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"irisd/internal/text/lazy"
 )
 
 // A sentence longer than goodLength bytes is ended early where its grammar
@@ -117,36 +118,36 @@ func isProse(text string) bool {
 
 var (
 	// docRole matches a reference of Sphinx, with or without a title of its own.
-	docRole = regexp.MustCompile("(?::\\w+)+:`[~.!]*([^`<]*?)(?: ?<[^`>]*>)?`")
+	docRole = lazy.Regexp("(?::\\w+)+:`[~.!]*([^`<]*?)(?: ?<[^`>]*>)?`")
 	// docLink matches "[io.Reader]" and "*emphasis*", but not "a[i]" or "[0, 1]".
-	docLink = regexp.MustCompile(`(^|[ (])(?:\[(\*?[A-Za-z_][\w./:]*|[A-Z][\w ()-]+)\](?:\([^) ]*\))?|\*+([A-Za-z_]\w*)\*+|\{@link ([^} ]+)\})`)
+	docLink = lazy.Regexp(`(^|[ (])(?:\[(\*?[A-Za-z_][\w./:]*|[A-Z][\w ()-]+)\](?:\([^) ]*\))?|\*+([A-Za-z_]\w*)\*+|\{@link ([^} ]+)\})`)
 	// markdownLink matches "[any text](address)".
-	markdownLink = regexp.MustCompile(`\[([^\[\]]+)\]\([^() ]+\)`)
+	markdownLink = lazy.Regexp(`\[([^\[\]]+)\]\([^() ]+\)`)
 	// inBrackets matches brackets in a sentence, which may hold those of a call.
-	inBrackets = regexp.MustCompile(` \((?:[^()]|\([^()]*\))*\)`)
+	inBrackets = lazy.Regexp(` \((?:[^()]|\([^()]*\))*\)`)
 	// address matches one in brackets.
-	address = regexp.MustCompile(` \(https?://[^() ]+\)`)
+	address = lazy.Regexp(` \(https?://[^() ]+\)`)
 	// namedLink matches "[text][Target]".
-	namedLink = regexp.MustCompile(`(^| )\[([\w ]+)\]\[[\w.:]+\]`)
+	namedLink = lazy.Regexp(`(^| )\[([\w ]+)\]\[[\w.:]+\]`)
 )
 
 // tidy removes the markup of documentation tools from a sentence.
 func tidy(text string) string {
 	if strings.Contains(text, ":`") {
-		text = docRole.ReplaceAllString(text, "$1")
+		text = docRole().ReplaceAllString(text, "$1")
 	}
 	text = strings.ReplaceAll(text, "`", "")
 	if strings.Contains(text, "](") {
-		text = markdownLink.ReplaceAllString(text, "$1")
+		text = markdownLink().ReplaceAllString(text, "$1")
 	}
 	if strings.Contains(text, "(http") {
-		text = address.ReplaceAllString(text, "")
+		text = address().ReplaceAllString(text, "")
 	}
 	if strings.Contains(text, "][") {
-		text = namedLink.ReplaceAllString(text, "$1$2")
+		text = namedLink().ReplaceAllString(text, "$1$2")
 	}
 	if strings.Contains(text, "]") || strings.Contains(text, "{@link") || strings.Count(text, "*") > 1 {
-		text = docLink.ReplaceAllString(text, "$1$2$3$4")
+		text = docLink().ReplaceAllString(text, "$1$2$3$4")
 	}
 	return text
 }
