@@ -16,7 +16,7 @@ var (
 	image = lazy.Regexp(`!\[[^\]]*\]` + linkTarget + `?`)
 	link  = lazy.Regexp(`\[([^\[\]]*)\]` + linkTarget + `|<a [^>]*>([^<]*)</a>|` + "`([^`<]+?)(?: <[^`>]*>)?`__?\\B")
 	// inline captures the words to keep, if any. Code comes first, since nothing in it is markup.
-	inline = newMarkup("`<{[|:\\", "(?::[\\w:]+:)?`+[~!]?([^`]+?)(?: <[^`>]*>)?`+" +
+	inline = newMarkup("`<{[|:\\", "(?::[\\w:]+:)?`+[~!]?([^`]+?)(?: <[^`>]*>)?`+"+
 		`|</?[A-Za-z][^<>]*>|<!--.*?-->|\{#[^}]*\}|\[[!^]\w+\]|\B\[([^\[\]]+)\]|\B\|\w[\w-]*\|_?|\B:[a-z_]+:\B|\\([[:punct:]])`)
 	emphasis = newMarkup("*~_", `\*\*|~~|\B\*([^*\s][^*]*)\*|\b_([^_\s][^_]*)_\b|\b([A-Za-z][A-Za-z0-9]+)_\b`)
 )

@@ -76,3 +76,11 @@ func TestIsFiller(t *testing.T) {
 		}
 	}
 }
+
+func TestOuter(t *testing.T) {
+	for text, want := range map[string][2]string{"parseHTTPHeader_v2": {"parse", "v2"}, "_one_": {"one", "one"}, "--": {}} {
+		if first, last := Outer(text); [2]string{first, last} != want {
+			t.Errorf("Outer(%q) = %q, %q, want %q", text, first, last, want)
+		}
+	}
+}

@@ -44,7 +44,7 @@ type term struct {
 var termSeed = maphash.MakeSeed()
 
 // A glossary lists terms in order of first sight. It is a hash table of its own because
-// nearly every token comes here, and a map cannot be reused cheaply for a smaller file.
+// nearly every token comes here, and a map that has grown is costly to clear for a small file.
 type glossary struct {
 	terms []term
 	slots []int32 // 0, or 1 more than an index into terms

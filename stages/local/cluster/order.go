@@ -21,6 +21,9 @@ const ownCodeWeight = 3
 func (l *layout) readingOrder(groupOf []int) (place []int, count int) {
 	groups := slices.Compact(slices.Sorted(slices.Values(groupOf)))
 	place = make([]int, len(l.pieces))
+	if len(groups) == 1 {
+		return place, 1
+	}
 	for i, g := range groups {
 		place[g] = i
 	}

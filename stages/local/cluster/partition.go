@@ -47,7 +47,7 @@ type merger struct {
 // It leaves no stray and at most most groups. It leaves fewer than least only to be rid
 // of a stray.
 func partition(ties matrix, pieces []piece, least, most int) []int {
-	m := merger{ties: ties, groupOf: make([]int, len(pieces))}
+	m := merger{ties: ties, groups: make([]group, 0, len(pieces)), groupOf: make([]int, len(pieces))}
 	for _, p := range pieces {
 		m.fileLines += float64(p.lines)
 	}
@@ -92,7 +92,8 @@ func (m *merger) isStray(g group) bool {
 // gain is relative to their size, or large groups would swallow everything.
 func (m *merger) bestPair(withStray bool) (a, b int, gain float64) {
 	gain = math.Inf(-1)
-	for j, h := range m.groups {
+	for j := range m.groups {
+		h := &m.groups[j]
 		ties := m.ties[h.first]
 		cost := resolution * h.volume / m.volume
 		for i := range m.groups[:j] {
