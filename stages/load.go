@@ -89,9 +89,9 @@ func Load(name string, size int64, read Reader, hints Hints) (*Source, error) {
 	return &Source{Identity: id, Text: text}, nil
 }
 
-// detect tells a file's language. It reads the start of the file only if the name
-// does not tell or the file is large, which is enough to skip an image, an archive
-// or a video named .ts.
+// detect tells a file's language. It reads the start of the file only if that may
+// tell more than the name, or may spare reading the rest: it is enough to skip an
+// image, an archive or a video named .ts.
 func detect(name string, size int64, read Reader) (*outline.Language, error) {
 	var headErr error
 	head := sync.OnceValue(func() string {
@@ -111,7 +111,7 @@ func detect(name string, size int64, read Reader) (*outline.Language, error) {
 		return text
 	})
 	language := outline.Detect(name, head)
-	if language == nil || size > maxTextSize {
+	if language == nil && size > headSize || size > maxTextSize {
 		head()
 	}
 	if language == nil {

@@ -18,6 +18,7 @@ func goQuick(text string) *rawFile {
 		return nil
 	}
 	r := goReader{text: text, base: file.FileStart, found: &rawFile{Package: file.Name.Name}}
+	r.found.Decls = make([]rawDecl, 0, 2*len(file.Decls)+len(file.Imports))
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:

@@ -53,7 +53,7 @@ func (s *scanner) readSetting(name span) (e setting, ok bool) {
 		// The value is an object, or the body of a block such as: variable "password" {
 		return setting{name: e.name, at: e.at, value: span{i, i}}, true
 	}
-	if e.leads {
+	if e.leads && s.atAny(i, "&!") {
 		i += len(yamlPrefix.FindString(s.clip(i, i+maxName)))
 	}
 

@@ -3,6 +3,7 @@ package lex
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // maxHoleDepth bounds the recursion into strings inside strings.
@@ -11,10 +12,16 @@ const maxHoleDepth = 32
 // Tokens splits src, which must be under 2 GiB. Code inside a string's holes
 // is split too, with the pieces of the string around it.
 func (l *Lexer) Tokens(src string) []Token {
-	s := scanner{Lexer: l, whole: src, src: src, tokens: make([]Token, 0, len(src)/6+8)}
+	buffer := buffers.Get().(*[]Token)
+	defer buffers.Put(buffer)
+	s := scanner{Lexer: l, whole: src, src: src, tokens: (*buffer)[:0]}
 	s.code(nil)
-	return s.tokens
+	*buffer = s.tokens
+	return slices.Clone(s.tokens)
 }
+
+// buffers gather tokens, whose number the length of a text tells too poorly.
+var buffers = sync.Pool{New: func() any { return new([]Token) }}
 
 type scanner struct {
 	*Lexer
@@ -82,7 +89,8 @@ func (s *scanner) token(c byte, inside *opener) {
 	}
 	for i := range s.openers[c] {
 		o := &s.openers[c][i]
-		if !strings.HasPrefix(s.src[start:], o.Open) {
+		// The last byte rules out most, such as Python's many prefixes of strings.
+		if ByteAt(s.src, start+len(o.Open)-1) != o.Open[len(o.Open)-1] || !strings.HasPrefix(s.src[start:], o.Open) {
 			continue
 		}
 		// In a hole, "#" is more often a format, as in {n:#x}, than a comment.
@@ -257,18 +265,19 @@ func numberEnd(src string, start int) int {
 }
 
 func operatorLength(rest string) int {
+	if next := ByteAt(rest, 1); next <= ' ' || IsWordByte(next) {
+		return 1
+	}
 	if len(rest) >= 3 {
 		switch rest[:3] {
 		case "...", "===", "!==", "<<=", ">>=", "**=", "&&=", "||=", "??=", "<=>":
 			return 3
 		}
 	}
-	if len(rest) >= 2 {
-		switch rest[:2] {
-		case "==", "!=", "<=", ">=", "&&", "||", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
-			"<<", ">>", "->", "<-", "=>", ":=", "::", "?.", "??", "**", "..":
-			return 2
-		}
+	switch rest[:2] {
+	case "==", "!=", "<=", ">=", "&&", "||", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
+		"<<", ">>", "->", "<-", "=>", ":=", "::", "?.", "??", "**", "..":
+		return 2
 	}
 	return 1
 }
