@@ -5,6 +5,7 @@ package outline
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"irisd/internal/record"
 )
@@ -35,7 +36,7 @@ func jsRoutes(w *walker, whole, chain node) bool {
 
 	var routes []*rawDecl
 	var shared []string // the paths given to route()
-	makesRouter := jsMakesRouter(calls[:1])
+	isRouter := sync.OnceValue(func() bool { return jsMakesRouter(calls[:1]) || jsIsRouter(w, receiver.text()) })
 	for _, call := range calls {
 		method := call.field("function").field("property")
 		arguments := call.field("arguments").children()
@@ -59,7 +60,7 @@ func jsRoutes(w *walker, whole, chain node) bool {
 			continue
 		}
 		// By its form alone, api.post("/a", b) may as well be a request as a route.
-		isRoute := jsIsFunction(last) || makesRouter || jsIsRouter(w, receiver.text()) ||
+		isRoute := jsIsFunction(last) || isRouter() ||
 			standsAlone && (len(shared) > 0 || method.text() == "use" || jsIsHandler(w, last))
 		if !isRoute {
 			continue

@@ -124,7 +124,7 @@ func (p *jsParser) semicolon() {
 		return
 	}
 	// The grammars take a line that begins with one of these for the rest of the line above.
-	continues := strings.Contains("([+-/*<>.,:?|&=%^`", p.next[:1]) && p.next != "++" && p.next != "--"
+	continues := strings.ContainsAny(p.next[:1], "([+-/*<>.,:?|&=%^`") && p.next != "++" && p.next != "--"
 	p.require(p.startsLine() && !continues)
 }
 
@@ -383,7 +383,8 @@ func (p *jsParser) export() {
 		p.assignment()
 	default:
 		isDefault := p.accept("default")
-		if !(isDefault && p.isAnonymous()) && p.declaration() {
+		isValue := isDefault && p.isAnonymous()
+		if !isValue && p.declaration() {
 			p.label("declaration")
 			return
 		}

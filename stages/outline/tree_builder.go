@@ -11,9 +11,10 @@ import (
 	"irisd/internal/text/lex"
 )
 
-// No parent process watches this work, so these limits keep its time linear. A text
-// that passes one is left to the grammar.
+// No parent process watches this work, so these limits bound its memory and keep
+// its time linear. A text that passes one is left to the grammar.
 const (
+	maxBuiltText    = 1 << 20
 	rereadsPerToken = 4
 	visitsPerToken  = 8
 )
@@ -33,7 +34,7 @@ type mark struct{ token, pending int }
 
 // walkBuiltTree does a job without the grammar, or returns nil.
 func walkBuiltTree(l *Language, job parseJob) *rawFile {
-	if l.build == nil || strings.Contains(job.Text, "\x00") {
+	if l.build == nil || len(job.Text) > maxBuiltText || strings.Contains(job.Text, "\x00") {
 		return nil
 	}
 	b := newTreeBuilder(l, job)

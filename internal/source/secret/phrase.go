@@ -4,22 +4,24 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"irisd/internal/text/lazy"
 )
 
 // A phrase is a way to give a password without assigning it, as in "mysql -pSECRET".
 type phrase struct {
 	hints   []string // in lower case; the pattern is tried only on lines that have one
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	// loose marks a pattern that matches so much that ordinary words are left alone.
 	loose bool
 	// odd marks a pattern that also matches names, as in "Sign in with Google / Apple".
 	odd bool
 }
 
-// phraseOf compiles a pattern in which § stands for the password.
+// phraseOf takes a pattern in which § stands for the password.
 func phraseOf(hints, pattern string) *phrase {
 	const password = `(?:\\?"([^"\\\n]+)\\?"|'([^'\n]+)'|([^\s"'\x60\\;|<>(),]+))` //nolint:gosec // it is a pattern
-	return &phrase{hints: strings.Fields(hints), pattern: regexp.MustCompile(strings.ReplaceAll(pattern, "§", password))}
+	return &phrase{hints: strings.Fields(hints), pattern: lazy.Regexp(strings.ReplaceAll(pattern, "§", password))}
 }
 
 // gap matches what separates two arguments, in a command line or in a list.
@@ -60,7 +62,7 @@ var phrases = []*phrase{
 	// Any lone word in quotes, on a line that speaks of a password.
 	{
 		hints:   strings.Fields("passw pwd secret api_key api-key apikey credential btoa( wifi tochararray"),
-		pattern: regexp.MustCompile(`["'](?:\w+:)?([A-Za-z][a-z]{5,})(?:\\[rn])?["'](?:$|[^:=\]]|= *=|\]\s*(?:$|[),;]))`),
+		pattern: lazy.Regexp(`["'](?:\w+:)?([A-Za-z][a-z]{5,})(?:\\[rn])?["'](?:$|[^:=\]]|= *=|\]\s*(?:$|[),;]))`),
 		loose:   true,
 	},
 	phraseOf("convertto", `(?i)ConvertTo-SecureString +(?:-String +)?§`),
@@ -74,18 +76,18 @@ var phrases = []*phrase{
 		`(?i)(?:^|[\s"'\x60=:>,])\{(?:noop|plain|cleartext|cipher|[bs]?crypt|pbkdf2|argon2|s?md5|s?sha-?\d*)\}([^\s"'\x60\\;,<(){}._-][^\s"'\x60\\;,<(){}]*)`),
 	// One value may hold both a user and a password.
 	phraseOf("auth", `[A-Z\d]_AUTH["']?(?:: +| *= *)["']?\w[\w.@-]*[/:]([^\s"'\x60\\;,/][^\s"'\x60\\;,]*)`),
-	{hints: loginHints, pattern: regexp.MustCompile(loginLead + userAndPassword)},
-	{hints: loginHints, pattern: regexp.MustCompile(loginLead + `[\w.-]+[\x60*"']* / ` + bareWord), odd: true},
+	{hints: loginHints, pattern: lazy.Regexp(loginLead + userAndPassword)},
+	{hints: loginHints, pattern: lazy.Regexp(loginLead + `[\w.-]+[\x60*"']* / ` + bareWord), odd: true},
 	phraseOf("password", `(?i)(?:username +\S+|user +[\x60*"']\S+) and (?:the )?password:? +`+bareWord),
 }
 
 // rewordedPhrases are the forms that a phrase takes once irisd has put it into a sentence of its
 // own: with its verb in the third person, without its markup, or with more words after it.
 var rewordedPhrases = []*phrase{
-	{hints: []string{"assword", "assphrase"}, pattern: regexp.MustCompile(`(?i)\bpass(?:word|phrase) is:? +` + bareWord)},
+	{hints: []string{"assword", "assphrase"}, pattern: lazy.Regexp(`(?i)\bpass(?:word|phrase) is:? +` + bareWord)},
 	// An intent's own frame is "Subject: verb", so a word in lower case that ends in s is left.
-	{hints: []string{"assword:", "assphrase:"}, pattern: regexp.MustCompile(`(?i:\bpass(?:word|phrase)): +(?:[a-z]+s\b|` + bareWord + `)`)},
-	{hints: []string{"ogs in", "ogs on", "igns in", "igns on"}, pattern: regexp.MustCompile(
+	{hints: []string{"assword:", "assphrase:"}, pattern: lazy.Regexp(`(?i:\bpass(?:word|phrase)): +(?:[a-z]+s\b|` + bareWord + `)`)},
+	{hints: []string{"ogs in", "ogs on", "igns in", "igns on"}, pattern: lazy.Regexp(
 		`(?i)(?:log|sign)s [io]n\b.{0,60}? [\x60*"']*` + userAndPassword)},
 }
 
@@ -131,7 +133,7 @@ func (s *scanner) findPhrase(p *phrase, i int) {
 	// A long line is searched in overlapping windows, so that no phrase is cut in two.
 	s.phraseEnds[p] = min(end, i+3*maxBare)
 	line := strings.ReplaceAll(s.text[start:end], "\\\n", "  ")
-	for _, match := range p.pattern.FindAllStringSubmatchIndex(line, -1) {
+	for _, match := range p.pattern().FindAllStringSubmatchIndex(line, -1) {
 		for group := range slices.Chunk(match[2:], 2) {
 			if group[0] < 0 {
 				continue
