@@ -27,6 +27,15 @@ type head struct {
 	Index []record.Key `json:"index"`
 }
 
+// decodeHead returns the zero head for one that is absent or of another version.
+func decodeHead(encoded []byte) head {
+	var h head
+	if json.Unmarshal(encoded, &h) != nil || h.Version != version {
+		return head{}
+	}
+	return h
+}
+
 // tables are all that a graph holds. Their keys are paths, unless a comment says otherwise.
 type tables struct {
 	head
@@ -81,9 +90,7 @@ func loadTables(db *store.DB, series string) (*tables, error) {
 		return nil, err
 	}
 	t := emptyTables(db, series)
-	if json.Unmarshal(encoded, &t.head) != nil || t.Version != version {
-		return emptyTables(db, series), nil
-	}
+	t.head = decodeHead(encoded)
 	list := t.list()
 	for _, page := range t.pager.read(t.Index) {
 		rows, _ := t.pager.decode(page)

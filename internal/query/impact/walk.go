@@ -5,6 +5,7 @@ package impact
 import (
 	"context"
 	"maps"
+	"math"
 	"slices"
 
 	"irisd/internal/index/links"
@@ -62,12 +63,17 @@ func (w *walk) run(ctx context.Context, depth int) error {
 		return err
 	}
 	for distance := 1; ; distance++ {
-		users := w.usersOf(current)
+		isTooFar := depth > 0 && distance > depth
+		mustBeQuick := depth == 0 && distance > 1
+		enough := math.MaxInt
+		if isTooFar || mustBeQuick {
+			enough = quickFiles + 1
+		}
+		users := w.usersOf(current, enough)
 		if len(users) == 0 && distance > 1 {
 			return nil
 		}
-		isTooFar := depth > 0 && distance > depth
-		isTooSlow := depth == 0 && distance > 1 && len(w.references)+w.countUnread(users) > quickFiles
+		isTooSlow := mustBeQuick && len(w.references)+w.countUnread(users) > quickFiles
 		if isTooFar || isTooSlow {
 			w.stoppedAt = distance - 1
 			return nil
@@ -200,10 +206,14 @@ func (w *walk) hasWholeFile() bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(w.changed)), w.isWhole)
 }
 
-// usersOf lists the files that use some name of a frontier's files, by path.
-func (w *walk) usersOf(f frontier) []string {
+// usersOf lists the files that use some name of a frontier's files, by path. It may
+// leave out the rest once it has enough.
+func (w *walk) usersOf(f frontier, enough int) []string {
 	users := map[string]bool{}
 	for file := range f {
+		if len(users) >= enough {
+			break
+		}
 		for _, link := range w.graph.To(file) {
 			if link.Kinds != links.Import && w.holds(link.From) && !w.isWhole(link.From) {
 				users[link.From] = true
