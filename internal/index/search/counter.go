@@ -17,11 +17,8 @@ type tally struct {
 
 // A counter counts the terms of one file after another.
 type counter struct {
-	// These are caches by hash, in which a collision overwrites.
-	runs  [1 << 15]knownRun
-	words [1 << 13]knownWord
-
-	counted  []*knownRun // the runs whose counts are not yet in the postings
+	runs     [1 << 14]knownRun // a cache by hash, in which a collision overwrites
+	counted  []*knownRun       // the runs whose counts are not yet in the postings
 	postings postingTable
 	stats    fileStats
 
@@ -40,12 +37,6 @@ type knownRun struct {
 	terms [6]term
 }
 
-// A knownWord is one of the words into which runs are split.
-type knownWord struct {
-	hash uint64
-	term term
-}
-
 // blockSize is how much text is divided into runs at a time.
 const blockSize = 2048
 
@@ -53,6 +44,12 @@ var (
 	counters = sync.Pool{New: func() any { return &counter{} }}
 	runSeed  = maphash.MakeSeed()
 )
+
+// reset readies the counter for a file.
+func (c *counter) reset() {
+	c.postings.reset()
+	c.stats = fileStats{}
+}
 
 // add adds each to the counts of every term in text, as often as it occurs.
 func (c *counter) add(text string, each tally) {
@@ -110,22 +107,13 @@ func (c *counter) firstRuns(text string) (edges []int, size int) {
 
 // learn counts a run that is not in the cache, and puts it there if its terms fit.
 func (c *counter) learn(run string, hash uint64, each tally) {
-	terms := appendTerms(make([]term, 0, maxWords+1), run, c.termOfWord)
+	terms := appendTerms(make([]term, 0, maxWords+1), run)
 	c.addTerms(terms, each)
 	if known := c.placeOf(hash); len(terms) <= len(known.terms) {
 		c.settle(known, each)
 		known.hash = hash
 		known.size = uint32(copy(known.terms[:], terms))
 	}
-}
-
-func (c *counter) termOfWord(word string) term {
-	hash := maphash.String(runSeed, word)
-	known := &c.words[hash%uint64(len(c.words))]
-	if known.hash != hash {
-		*known = knownWord{hash, termOf(word)}
-	}
-	return known.term
 }
 
 // settle moves a run's count to the postings of its terms.
@@ -142,11 +130,4 @@ func (c *counter) addTerms(terms []term, each tally) {
 	}
 	c.stats.text += each.text * uint32(len(terms))
 	c.stats.gist += each.gist * uint32(len(terms))
-}
-
-// take returns what has been counted, and resets the counts for the next file.
-func (c *counter) take() ([]posting, fileStats) {
-	stats := c.stats
-	c.stats = fileStats{}
-	return c.postings.take(), stats
 }

@@ -32,17 +32,18 @@ func TestCounterAgreesWithCountingEachRun(t *testing.T) {
 		}
 		want := map[term]counts{}
 		var wantStats fileStats
+		c.reset()
 		for field, each := range fields {
 			c.add(field, each)
 			for run := range runs(field) {
-				for _, t := range appendTerms(nil, run, termOf) {
+				for _, t := range appendTerms(nil, run) {
 					want[t] = want[t].plus(each)
 					wantStats.text += each.text
 					wantStats.gist += each.gist
 				}
 			}
 		}
-		postings, stats := c.take()
+		postings, stats := c.postings.list(), c.stats
 		got := map[term]counts{}
 		for _, p := range postings {
 			got[p.term()] = p.counts()

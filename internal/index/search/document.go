@@ -35,6 +35,7 @@ const (
 func newDocument(entry record.Entry, text string, outline *record.Outline, result *record.Result) *document {
 	c := counters.Get().(*counter)
 	defer counters.Put(c)
+	c.reset()
 	c.add(text, tally{text: 1})
 	folder, name := path.Split(entry.Path)
 	c.add(folder, tally{flags: inFolder})
@@ -58,9 +59,8 @@ func newDocument(entry record.Entry, text string, outline *record.Outline, resul
 	for _, t := range nameTerms(entry.Path, outline) {
 		c.postings.mark(t)
 	}
-	d := &document{entry: entry}
-	d.postings, d.stats = c.take()
+	d := &document{entry: entry, stats: c.stats, postings: c.postings.list()}
 	d.stats.role = role.Of(entry.Path)
-	d.stats.genre = genreOf(&entry)
+	d.stats.genre = genreOf(&entry, d.stats.role)
 	return d
 }

@@ -20,11 +20,11 @@ const (
 	changelogGenre
 )
 
-func genreOf(e *record.Entry) genre {
+func genreOf(e *record.Entry, part role.Role) genre {
 	switch {
 	case outline.TraitsOf(e.Language).Class == outline.Code:
 		return codeGenre
-	case IsCode(e.Path, e.Language) && role.Of(e.Path) == role.Source:
+	case part == role.Source && IsCode(e.Path, e.Language):
 		return plainCodeGenre
 	case role.IsChangelog(e.Path):
 		return changelogGenre

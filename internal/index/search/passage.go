@@ -63,7 +63,7 @@ func (m *matcher) mentionIn(text string) (all mention) {
 	for run := range runs(text) {
 		found, known := m.byRun[run]
 		if !known {
-			for _, t := range appendTerms(make([]term, 0, maxWords+1), run, termOf) {
+			for _, t := range appendTerms(make([]term, 0, maxWords+1), run) {
 				found = found.with(m.byTerm[t])
 			}
 			m.byRun[run] = found

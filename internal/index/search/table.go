@@ -10,6 +10,16 @@ type postingTable struct {
 // usualSlots is enough for most files, and few enough for a processor's first cache.
 const usualSlots = 1 << 12
 
+// reset readies the table for a file. Clearing it now, and not after the last file, brings
+// it back into the processor's cache in one sweep.
+func (p *postingTable) reset() {
+	if len(p.slots) != usualSlots {
+		p.slots = make([]posting, usualSlots)
+	}
+	clear(p.slots)
+	p.used = p.used[:0]
+}
+
 func (p *postingTable) add(t term, more tally) {
 	slot := p.slotOf(t)
 	*slot = newPosting(t, slot.counts().plus(more))
@@ -36,24 +46,18 @@ func (p *postingTable) slotOf(t term) *posting {
 }
 
 func (p *postingTable) grow() {
-	size := max(4*len(p.slots), usualSlots)
-	postings := p.take()
-	p.slots = make([]posting, size)
+	postings := p.list()
+	p.slots = make([]posting, 4*len(p.slots))
+	p.used = p.used[:0]
 	for _, old := range postings {
 		*p.slotOf(old.term()) = old
 	}
 }
 
-// take returns the postings, and empties the table.
-func (p *postingTable) take() []posting {
+func (p *postingTable) list() []posting {
 	postings := make([]posting, len(p.used))
 	for i, at := range p.used {
 		postings[i] = p.slots[at]
-		p.slots[at] = 0
-	}
-	p.used = p.used[:0]
-	if len(p.slots) > usualSlots {
-		p.slots = nil
 	}
 	return postings
 }

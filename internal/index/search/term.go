@@ -56,8 +56,7 @@ func hashStem(stem string) term {
 }
 
 // appendTerms appends the term of a whole run, and then those of its words.
-// termOfWord is termOf, or a cache of it.
-func appendTerms(terms []term, run string, termOfWord func(string) term) []term {
+func appendTerms(terms []term, run string) []term {
 	first := len(terms)
 	terms = append(terms, termOf(run))
 	if '0' <= run[0] && run[0] <= '9' {
@@ -67,7 +66,7 @@ func appendTerms(terms []term, run string, termOfWord func(string) term) []term 
 		if len(word) < 2 || len(word) == len(run) {
 			continue
 		}
-		if t := termOfWord(word); !slices.Contains(terms[first:], t) {
+		if t := termOf(word); !slices.Contains(terms[first:], t) {
 			terms = append(terms, t)
 		}
 		if len(terms)-first > maxWords {
