@@ -84,14 +84,14 @@ func (r *snapshotReader) read(snapshot record.Key) error {
 	if snapshot.IsZero() {
 		return r.damaged("")
 	}
-	return r.descend([]child{{Folder: snapshot}})
+	return r.descend([]*child{{Folder: snapshot}})
 }
 
 // foldersAtOnce is how many records are read under one lock. It bounds the children in memory.
 const foldersAtOnce = 256
 
 // descend visits the files among some children and below them.
-func (r *snapshotReader) descend(children []child) error {
+func (r *snapshotReader) descend(children []*child) error {
 	for len(children) > 0 {
 		if !children[0].hasRecord() {
 			r.visit(&children[0].Entry)
@@ -118,15 +118,14 @@ func (r *snapshotReader) descend(children []child) error {
 }
 
 // open returns some children, with what is wanted of the folders and pieces in their place.
-func (r *snapshotReader) open(children []child, keys [][]byte) (below []child, err error) {
+func (r *snapshotReader) open(children []*child, keys [][]byte) (below []*child, err error) {
 	records, err := r.db.contents(folders, keys)
 	if err != nil {
 		return nil, err
 	}
-	for i := range children {
-		parent := &children[i]
+	for _, parent := range children {
 		if !parent.hasRecord() {
-			below = append(below, *parent)
+			below = append(below, parent)
 			continue
 		}
 		content := records[0]
@@ -152,7 +151,7 @@ func (r *snapshotReader) isAtLastLevel(folder *child) bool {
 }
 
 // appendWanted adds those of a folder's own children that are wanted, with their full paths.
-func (r *snapshotReader) appendWanted(below []child, prefix string, children []child) []child {
+func (r *snapshotReader) appendWanted(below []*child, prefix string, children []child) []*child {
 	if len(children) > 0 && children[0].Summary != nil {
 		r.addSummary(prefix, children[0].Summary)
 		children = children[1:]
@@ -160,7 +159,8 @@ func (r *snapshotReader) appendWanted(below []child, prefix string, children []c
 	if !strings.HasPrefix(prefix, r.wanted) {
 		children = leadingTo(children, r.wanted[len(prefix):])
 	}
-	for _, c := range children {
+	for i := range children {
+		c := &children[i]
 		switch {
 		case c.IsPiece:
 			c.Path = prefix
