@@ -18,6 +18,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"irisd/internal/record"
+	"irisd/migrations"
 )
 
 // A second DB on one path meets the first only at the flock, as a second
@@ -207,4 +208,13 @@ func TestPagesThatWouldCrashBboltAreRefused(t *testing.T) {
 		untouched(t, db.path, func() { failsWith(t, db.Commit(batch), "damaged (page") })
 	}
 	ok(t, os.WriteFile(db.path, sound, 0o600))
+}
+
+func TestFormat1TakesTheNewNumberOnlyWithAWrite(t *testing.T) {
+	db := newDB(t)
+	formatKey := []byte(migrations.FormatKey)
+	tamper(t, db, header, func(b *bolt.Bucket) error { return b.Put(formatKey, []byte("1")) })
+	untouched(t, db.path, func() { must(must(OpenExisting(db.path)).Roots()) })
+	save(t, db, entryAt("a/x", 1))
+	ok(t, db.read(func(tx *transaction) { equal(t, string(tx.open(header).Get(formatKey)), "2") }))
 }

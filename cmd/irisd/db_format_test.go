@@ -21,13 +21,13 @@ import (
 	"irisd/store"
 )
 
-var update = flag.Bool("update", false, "rebuild testdata/format1; never once format 1 is released")
+var update = flag.Bool("update", false, "rebuild testdata/format2; never once format 2 is released")
 
 var spendDay = time.Date(2026, 1, 2, 0, 0, 0, 0, time.UTC)
 
-// buildFormat1 makes a database with every kind of record. Its root is a URL on
+// buildFormat2 makes a database with every kind of record. Its root is a URL on
 // loopback, so that it holds no path of this machine.
-func buildFormat1(u *user, dir string) {
+func buildFormat2(u *user, dir string) {
 	path, model := u.newDatabase(), fakellm.New(u, fakellm.Analyst)
 	root, commit := u.publish(shop)
 	// Purging the root that asked about a shared file leaves absences.
@@ -52,6 +52,12 @@ func buildFormat1(u *user, dir string) {
 	}()
 	run(ctx, scanWith(model.URL, root, "--strategy", "two-stage", "--batch"), u.environ(), io.Discard, io.Discard)
 	interrupt()
+	// A folder this wide is stored in pieces.
+	icons := map[string]string{}
+	for n := range iconCount {
+		icons[fmt.Sprintf("icons/%d.png", n)] = "\x89PNG\x00\x00"
+	}
+	commit(icons)
 	u.ok("scan", root)
 	u.ok("db", "gc", "--keep", "3")
 	db, err := store.Open(path)
@@ -61,29 +67,52 @@ func buildFormat1(u *user, dir string) {
 
 	succeed(u.T, os.MkdirAll(dir, 0o755))
 	u.ok("db", "backup", "--force", filepath.Join(dir, "irisd.db"))
-	succeed(u.T, os.WriteFile(filepath.Join(dir, "export.jsonl"), []byte(u.ok("export", root)), 0o644))
+	succeed(u.T, os.WriteFile(filepath.Join(dir, "export.jsonl"), []byte(withoutIcons(u.ok("export", root))), 0o644))
+}
+
+const iconCount = 520
+
+// withoutIcons keeps the stored export short.
+func withoutIcons(export string) string {
+	isIcon := func(line string) bool { return strings.Contains(line, `"path":"icons/`) }
+	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(export)), isIcon), "")
 }
 
 func TestFormat1OpensWhole(t *testing.T) {
 	dir, err := filepath.Abs("../../testdata/format1")
 	succeed(t, err)
+	wantOpensWhole(newUser(t, nil), dir,
+		"absences answers blobs folders indices jobs outlines receipts requests results scans sources spend subjects trees views witnesses")
+}
+
+func TestFormat2OpensWhole(t *testing.T) {
+	dir, err := filepath.Abs("../../testdata/format2")
+	succeed(t, err)
 	u := newUser(t, nil)
 	if *update {
-		buildFormat1(u, dir)
+		buildFormat2(u, dir)
 	}
+	root := wantOpensWhole(u, dir,
+		"absences answers blobs folders indices jobs links outlines receipts requests results scans sources spend subjects trees views witnesses xrefs")
+	wantSame(t, "icons", strings.Count(u.ok("export", root), `"path":"icons/`), iconCount)
+}
+
+// wantOpensWhole uses the database in dir, which has records of some kinds, in every way. It returns its root.
+func wantOpensWhole(u *user, dir, kinds string) string {
+	t := u.T
 	path, stored := u.newDatabase(), bytesOf(t, filepath.Join(dir, "irisd.db"))
 	succeed(t, os.WriteFile(path, stored, 0o600))
 	records := u.records()
-	wantSame(t, "kinds of record", strings.Join(slices.Sorted(maps.Keys(records)), " "),
-		"absences answers blobs folders indices jobs outlines receipts requests results scans sources spend subjects trees views witnesses")
+	wantSame(t, "kinds of record", strings.Join(slices.Sorted(maps.Keys(records)), " "), kinds)
 
 	db, err := store.OpenExisting(path)
 	succeed(t, err)
 	roots, err := db.Roots()
 	succeed(t, err)
 	root := roots[0]
-	// A role is derived from the path, and is the one field that the release did not print.
-	wantSame(t, "export", strings.ReplaceAll(u.ok("export", root), `"role":"source",`, ""), string(bytesOf(t, filepath.Join(dir, "export.jsonl"))))
+	// A role is derived from the path, and is the one field that the first release did not print.
+	withoutRoles := strings.NewReplacer(`"role":"source",`, "").Replace
+	wantSame(t, "export", withoutRoles(withoutIcons(u.ok("export", root))), withoutRoles(string(bytesOf(t, filepath.Join(dir, "export.jsonl")))))
 	wantText(t, u.ok("show", root), "cart", "mail")
 	wantText(t, u.ok("search", "receipt", "--repo", root), "mail/send.py")
 	wantText(t, u.ok("diff", root), "order3.py")
@@ -101,8 +130,11 @@ func TestFormat1OpensWhole(t *testing.T) {
 	clear(stored[:2*databasePage])
 	succeed(t, os.WriteFile(path, stored, 0o600))
 	u.ok("db", "repair")
-	delete(records, "indices")
+	for _, cache := range []string{"indices", "links", "xrefs"} {
+		delete(records, cache)
+	}
 	wantSame(t, "records after a repair", fmt.Sprint(u.records()), fmt.Sprint(records))
+	return root
 }
 
 // readEveryRecord reads what the commands do not show.
