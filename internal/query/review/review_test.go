@@ -116,6 +116,7 @@ func TestSignatures(t *testing.T) {
 			"a.go", "package a\ntype I interface {\n\tio.Closer\n}\nfunc (a *T) M() {}\n",
 			"package a\ntype I interface {\n\tio.Closer\n\tM()\n}\nfunc (t *T) M() {}\nfunc New() {}\n", []string{"added I.M"},
 		},
+		"Go's any": {"a.go", "package a\nfunc F(v ...interface{}) {}\n", "package a\nfunc F(v ...any) {}\n", nil},
 		"TypeScript": {
 			"a.ts", "export interface I {\n  a: Map<K, V>;\n  b:\n    | 1\n    | 2;\n}\nfunction f(a) {}\nfunction g(a) {}\nexport { f };\n",
 			"export interface I {\n  a: Map<K, W>;\n  b: 1 | 2;\n}\nfunction f(a, b) {}\nfunction g(a, b) {}\nexport { f };\n",

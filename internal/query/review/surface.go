@@ -187,9 +187,14 @@ func sameSignature(a, b *member) bool {
 		}
 	}
 	if a.file.Language == "go" {
-		x, y = withoutReceiverName(x), withoutReceiverName(y)
+		x, y = canonicalGo(x), canonicalGo(y)
 	}
 	return x == y || withoutLayout(x) == withoutLayout(y)
+}
+
+// canonicalGo spells alike the signatures that are one to Go.
+func canonicalGo(signature string) string {
+	return strings.ReplaceAll(withoutReceiverName(signature), "interface{}", "any")
 }
 
 func withoutReceiverName(signature string) string {
