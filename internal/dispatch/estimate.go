@@ -48,9 +48,9 @@ func (e *estimator) show(r *request) error {
 }
 
 func likelyAnswer(q *question.Question) *record.Answer {
-	// Only the length of an intent matters, and that no two are the same.
+	// Only the length of an intent matters, and that no two are the same. Long numbers would be masked.
 	answer := &record.Answer{
-		Intent: fmt.Sprintf("(what the model will say that this is for: %x)", q.Key[:3]),
+		Intent: fmt.Sprintf("(what the model will say of %d)", q.Key[:3]),
 		Groups: []record.Group{{Label: "Not Yet Known", Units: q.Units}},
 	}
 	for _, unit := range q.Units {
