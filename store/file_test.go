@@ -218,3 +218,15 @@ func TestFormat1TakesTheNewNumberOnlyWithAWrite(t *testing.T) {
 	save(t, db, entryAt("a/x", 1))
 	ok(t, db.read(func(tx *transaction) { equal(t, string(tx.open(header).Get(formatKey)), "2") }))
 }
+
+func TestAReadSeesWhatOthersWroteSinceTheLast(t *testing.T) {
+	reader := newDB(t)
+	writer := must(Open(reader.path))
+	// Some of these commits fit in free pages, and others make the file grow.
+	for n := range 60 {
+		batch, keys, want := someResults(n, n+1)
+		equal(t, must(reader.Results(keys)), []*record.Result{nil})
+		ok(t, writer.Commit(batch))
+		equal(t, must(reader.Results(keys)), want)
+	}
+}

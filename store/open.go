@@ -33,6 +33,7 @@ type DB struct {
 	path     string
 	timeout  time.Duration
 	fairLock fairLock
+	spare    spareMapping
 	// remembered holds the Contents of whole snapshots, by their keys. It is nil unless RememberSnapshots was called.
 	remembered *sync.Map
 }

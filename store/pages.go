@@ -19,11 +19,13 @@ type pageChecker struct {
 	lastChecked [boltfile.MaxDepth]uint64
 }
 
-func pagesOf(tx *bolt.Tx) *pageChecker {
-	info := tx.DB().Info()
+func pagesOf(tx *bolt.Tx) *pageChecker { return &pageChecker{Pages: mappedPages(tx.DB(), tx.Size())} }
+
+// mappedPages returns the first bytes of an open file.
+func mappedPages(file *bolt.DB, size int64) boltfile.Pages {
+	info := file.Info()
 	start := *(**byte)(unsafe.Pointer(&info.Data))
-	mapped := unsafe.Slice(start, tx.Size())
-	return &pageChecker{Pages: boltfile.Pages{Data: mapped, Size: uint64(info.PageSize)}}
+	return boltfile.Pages{Data: unsafe.Slice(start, size), Size: uint64(info.PageSize)}
 }
 
 // checkTop checks the pages that any transaction may use: the meta pages, the

@@ -36,22 +36,16 @@ func (db *DB) withBolt(mode access, use func(*bolt.DB) error) error {
 				err = fmt.Errorf("%w (%v)", errDamaged, cause)
 			}
 		}()
-		file, err := bolt.Open(db.path, 0, &bolt.Options{
-			ReadOnly:     mode == reading,
-			NoStatistics: true,
-			OpenFile:     func(string, int, os.FileMode) (*os.File, error) { return locked, nil },
-		})
+		file, err := db.spare.open(locked, mode)
 		if err != nil {
 			return err
 		}
-		defer func() { err = errors.Join(err, file.Close()) }()
-		// By default the file doubles, and later grows by 16 MB at a time.
-		file.AllocSize = int(size / 128)
+		defer func() { err = errors.Join(err, db.spare.release(file)) }()
 
 		if err := file.View(func(tx *bolt.Tx) error { return checkTop(tx, size) }); err != nil {
 			return err
 		}
-		return use(file)
+		return use(file.DB)
 	})
 }
 
