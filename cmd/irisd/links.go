@@ -79,10 +79,6 @@ func (a *app) links(place *query.Place, mermaid bool, limits linkLimits) error {
 			return err
 		}
 		return a.out.JSON(list)
-	case mermaid:
-		for _, line := range linktext.Mermaid(answer.Folder(), limits.rows) {
-			a.out.Printf("%s\n", line)
-		}
 	case answer.IsFile:
 		file, err := answer.File()
 		if err != nil {
@@ -90,7 +86,17 @@ func (a *app) links(place *query.Place, mermaid bool, limits linkLimits) error {
 		}
 		a.printLinks(place.Path, linktext.File(file, limits.names), limits.rows)
 	default:
-		a.printLinks(cmp.Or(place.Path, place.Scan.Root)+"/", linktext.Folder(answer.Folder(), limits.names), limits.rows)
+		folder, err := answer.Folder()
+		if err != nil {
+			return err
+		}
+		if mermaid {
+			for _, line := range linktext.Mermaid(folder, limits.rows) {
+				a.out.Printf("%s\n", line)
+			}
+			return nil
+		}
+		a.printLinks(cmp.Or(place.Path, place.Scan.Root)+"/", linktext.Folder(folder, limits.names), limits.rows)
 	}
 	return nil
 }

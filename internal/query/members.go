@@ -49,5 +49,5 @@ func (p *Place) Members(graph *links.Graph, owner, name string) ([]links.Referen
 			}
 		}
 	}
-	return members, nil
+	return members, graph.Err()
 }

@@ -2,6 +2,7 @@ package links
 
 import (
 	"context"
+	"testing"
 
 	"irisd/internal/record"
 	"irisd/store"
@@ -19,7 +20,7 @@ func ResolveFrom(db *store.DB, scan *record.Scan, from string) (g *Graph, resolv
 		return nil, 0, err
 	}
 	done, err := t.update(context.Background(), scan.Root, entries)
-	return &Graph{db: db, scan: scan, entries: entries, tables: t}, done.resolved, err
+	return &Graph{contents: &contents{db: db, scan: scan, entries: entries, tables: t}}, done.resolved, err
 }
 
 // ResolveUnloading returns the graph of a scan, in which each file was last resolved with nothing else loaded.
@@ -53,4 +54,18 @@ func (g *Graph) Pages() (pages [][]record.Key) {
 func (g *Graph) ForgetPages() {
 	clear(g.tables.pager.fetched)
 	clear(g.tables.pager.decoded)
+}
+
+// BeforeEachRead treats every graph as a large one until the test ends, and calls a
+// function before each read of pages. The read fails if that does.
+func BeforeEachRead(t *testing.T, before func() error) {
+	usualSize, usualRead := smallGraph, readPages
+	t.Cleanup(func() { smallGraph, readPages = usualSize, usualRead })
+	smallGraph = 0
+	readPages = func(db *store.DB, series string, digests []record.Key) ([]store.LinksPage, error) {
+		if err := before(); err != nil {
+			return nil, err
+		}
+		return usualRead(db, series, digests)
+	}
 }

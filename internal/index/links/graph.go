@@ -1,18 +1,15 @@
 package links
 
-// This file holds the graph that queries read: which files use which, and by what names.
+// This file holds the questions that a graph answers from its tables: which files use which,
+// and by what names.
 
 import (
-	"cmp"
-	"errors"
 	"maps"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"irisd/internal/record"
-	"irisd/store"
 )
 
 // Kinds is a set of the ways in which one file depends on another.
@@ -66,90 +63,6 @@ type Mention struct {
 	// Offset is that of the name's first byte in the stored source.
 	Offset int
 	Reference
-}
-
-// A Graph answers for one set of entries, whatever scans come after it. It is safe for
-// concurrent use and needs no closing.
-//
-// A large graph is read as it is asked, so an answer costs little more than its size. If
-// that fails in a method that returns no error, its answer is empty and Err says why.
-type Graph struct {
-	db      *store.DB
-	scan    *record.Scan
-	entries []record.Entry // nil in a graph that was opened
-
-	mu       sync.Mutex
-	tables   *tables
-	work     work
-	resolver *resolver // made when it is first needed
-	err      error
-}
-
-// Open returns the graph of a scan. What the stored graph lacks is resolved now. That
-// is saved if the scan is its root's current one and the database can be written.
-func Open(db *store.DB, scan *record.Scan) (*Graph, error) {
-	t, err := loadTables(db, scan.Series())
-	if err != nil {
-		return nil, err
-	}
-	g := &Graph{db: db, scan: scan, tables: t}
-	if t.Snapshot != scan.Snapshot {
-		if err := g.rebuild(); err != nil {
-			return nil, err
-		}
-	}
-	return g, nil
-}
-
-// Err returns the first failure to read that a method could not return itself.
-func (g *Graph) Err() error {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.err
-}
-
-// ask answers a question under the lock. If a page has gone, as it does when a later scan
-// is saved, it makes the graph again. No failure lasts, so a graph that is kept for long recovers.
-func ask[T any](g *Graph, question func(*tables) T) (T, error) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	answer := question(g.tables)
-	err := g.takeFailure()
-	if errors.Is(err, errLost) {
-		if err = g.rebuild(); err == nil {
-			answer = question(g.tables)
-			err = g.takeFailure()
-		}
-	}
-	if err != nil {
-		var none T
-		return none, err
-	}
-	return answer, nil
-}
-
-// takeFailure also drops the resolver after one, since what that has noted may be wrong.
-func (g *Graph) takeFailure() error {
-	err := g.tables.pager.err
-	g.tables.pager.err = nil
-	if g.resolver != nil {
-		err = cmp.Or(err, g.resolver.err)
-	}
-	if err != nil {
-		g.resolver = nil
-	}
-	return err
-}
-
-// view is ask for a method that returns no error.
-func view[T any](g *Graph, question func(*tables) T) T {
-	answer, err := ask(g, question)
-	if err != nil {
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		g.err = cmp.Or(g.err, err)
-	}
-	return answer
 }
 
 // Count returns the number of Files.

@@ -22,6 +22,9 @@ const (
 
 var errLost = errors.New("a page of the stored links is missing or damaged; run irisd db repair")
 
+// readPages is a variable so that tests can make a read fail.
+var readPages = (*store.DB).LinksPages
+
 // A pager holds the pages of one graph. A page that it cannot read is empty, and sets err.
 type pager struct {
 	db     *store.DB
@@ -63,10 +66,10 @@ func (p *pager) read(digests []record.Key) []store.LinksPage {
 			absent = append(absent, digest)
 		}
 	}
-	if p.err != nil {
+	if len(absent) == 0 || p.err != nil {
 		return pages
 	}
-	stored, err := p.db.LinksPages(p.series, absent)
+	stored, err := readPages(p.db, p.series, absent)
 	p.err = err
 	for i := range pages {
 		if pages[i] == nil && err == nil {

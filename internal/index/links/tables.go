@@ -11,8 +11,9 @@ import (
 	"irisd/store"
 )
 
-// smallGraph is the most pages that are read as soon as a graph is opened. They take a few megabytes.
-const smallGraph = 2048
+// smallGraph is the most pages that are read as soon as a graph is opened. They take a few
+// megabytes. Tests lower it.
+var smallGraph = 2048
 
 // A head says what a stored graph is of.
 type head struct {

@@ -26,7 +26,7 @@ func Resolve(ctx context.Context, db *store.DB, root string, entries []record.En
 
 // ResolveScan is Resolve for the entries of a scan that is under way.
 func ResolveScan(ctx context.Context, db *store.DB, scan *record.Scan, entries []record.Entry) (*Graph, error) {
-	g := &Graph{db: db, scan: scan, entries: entries}
+	g := &Graph{contents: &contents{db: db, scan: scan, entries: entries}}
 	if err := g.build(ctx, entries, true); err != nil {
 		return nil, err
 	}

@@ -93,6 +93,9 @@ func rereadForReport(db *store.DB, q *query, best []candidate) error {
 			return &scanError{c.scan, err}
 		}
 		addLeads(led, graph, c.scan, best)
+		if err := graph.Err(); err != nil {
+			return &scanError{c.scan, err}
+		}
 	}
 	for i := range best {
 		best[i].score += best[i].prior * linkClue * math.Sqrt(led[i])

@@ -141,6 +141,9 @@ func (h *history) parts(ctx context.Context, baseline *record.Scan, changes *dif
 		}
 		parts = append(parts, part)
 	}
+	if err := r.graph.Err(); err != nil {
+		return []Part{}, err
+	}
 	slices.SortFunc(parts, func(a, b Part) int {
 		switch {
 		case a.SetApart && !b.SetApart:

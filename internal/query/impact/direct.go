@@ -55,11 +55,11 @@ func FindDirectTests(place *query.Place, graph *links.Graph) (*DirectTests, erro
 			}
 		}
 	}
-	return d, nil
+	return d, graph.Err()
 }
 
 // Of returns the paths of a file's tests, best first.
-func (d *DirectTests) Of(file string) []string {
+func (d *DirectTests) Of(file string) ([]string, error) {
 	names := indexTargets(changedFiles{file: nil})
 	found := map[string]*candidate{}
 	for key := range names.byKey {
@@ -73,7 +73,8 @@ func (d *DirectTests) Of(file string) []string {
 			}
 		}
 	}
-	for _, link := range d.graph.To(file) {
+	graph := d.graph.Fork()
+	for _, link := range graph.To(file) {
 		if test := d.byPath[link.From]; test != nil && link.Kinds != links.Guess {
 			c := &candidate{Entry: test.Entry}
 			names.compare(c)
@@ -81,7 +82,8 @@ func (d *DirectTests) Of(file string) []string {
 			found[c.Path] = c
 		}
 	}
-	return slices.SortedFunc(maps.Keys(found), func(a, b string) int {
+	paths := slices.SortedFunc(maps.Keys(found), func(a, b string) int {
 		return cmp.Or(cmp.Compare(found[b].score, found[a].score), cmp.Compare(a, b))
 	})
+	return paths, graph.Err()
 }

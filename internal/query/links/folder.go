@@ -72,7 +72,7 @@ func (t tally) sorted() (counts []Count) {
 }
 
 // Folder returns the parts of a place that is a folder, and their links.
-func (a *Answer) Folder() *Folder {
+func (a *Answer) Folder() (*Folder, error) {
 	files, onlyTests := a.countedFiles()
 	f := &Folder{
 		Path:          a.place.Path,
@@ -129,7 +129,7 @@ func (a *Answer) Folder() *Folder {
 		f.PartCycles = partCycles(f.Base, inner)
 		f.FileCycles = fileCycles(a.entries, inner)
 	}
-	return f
+	return f, a.Err()
 }
 
 // countedFiles returns the linked files of the place, without the tests unless all are tests.

@@ -33,6 +33,8 @@ type Answer struct {
 	graph   *index.Graph
 	top     string
 	all     []index.Link
+	// isLinked says that the place has a file whose language is linked.
+	isLinked bool
 }
 
 // At returns the links of a place. Those with an end outside the folder top are left
@@ -48,6 +50,7 @@ func At(place *query.Place, top string) (*Answer, error) {
 	}
 	a := &Answer{IsFile: place.IsFile(entries), place: place, entries: entries, graph: graph, top: top}
 	a.all = a.readAll()
+	a.isLinked = slices.ContainsFunc(entries, func(e record.Entry) bool { return graph.Has(e.Path) })
 	return a, a.Err()
 }
 
@@ -130,7 +133,7 @@ func sortedSet(names []string) []string {
 // has a file whose language is linked.
 func (a *Answer) Unlinked() string {
 	switch {
-	case slices.ContainsFunc(a.entries, func(e record.Entry) bool { return a.graph.Has(e.Path) }):
+	case a.isLinked:
 		return ""
 	case !a.IsFile:
 		return "no analysed file here is in a language that is linked"
@@ -156,7 +159,12 @@ func (a *Answer) Warnings(isCurrent bool) (warnings []string) {
 	for _, link := range a.all {
 		near = append(near, link.From, link.To)
 	}
-	if edited := a.place.EditedLinked(a.graph, a.top, near); len(edited) > 0 {
+	// The answer can do without this check, so a failure here must not become its own.
+	graph := a.graph.Fork()
+	edited := a.place.EditedLinked(graph, a.top, near)
+	if err := graph.Err(); err != nil {
+		warnings = append(warnings, "Files may have changed since the scan, which could not be checked: "+err.Error())
+	} else if len(edited) > 0 {
 		warnings = append(warnings, "Scan again, since the scan is older than the last change to "+phrase.Count(len(edited), "file")+", such as "+edited[0])
 	}
 	return warnings

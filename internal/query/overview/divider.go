@@ -15,7 +15,7 @@ import (
 )
 
 // A Divider divides each folder of a place as that folder's overview does. It
-// reads nothing once it is made, and is safe for concurrent use.
+// reads only links once it is made, and is safe for concurrent use.
 type Divider struct {
 	// whole has the lines of all files and all manifests, since what one folder
 	// sets apart is the product of another.
@@ -49,6 +49,9 @@ func NewDivider(ctx context.Context, place *query.Place, graph *links.Graph) (*D
 	}
 	s.graph = graph
 	s.centrality = graph.Centrality()
+	if err := graph.Err(); err != nil {
+		return nil, err
+	}
 	err = s.eachText(ctx, s.files, func(f *file, text string) {
 		f.lines = countLines(text)
 		f.signs = signsOf(f, text)
@@ -64,8 +67,9 @@ func NewDivider(ctx context.Context, place *query.Place, graph *links.Graph) (*D
 }
 
 // Parts returns the parts of a folder, the weightiest first. One that has no file in the place has none.
-func (d *Divider) Parts(folder string) []LinkedPart {
-	pieces := d.survey(folder).divide()
+func (d *Divider) Parts(folder string) ([]LinkedPart, error) {
+	s := d.survey(folder)
+	pieces := s.divide()
 	parts := make([]LinkedPart, len(pieces))
 	indexes := map[string]int{}
 	for i, p := range pieces {
@@ -80,14 +84,14 @@ func (d *Divider) Parts(folder string) []LinkedPart {
 			parts[i].Uses = append(parts[i].Uses, Use{Part: indexes[used], Links: links[used]})
 		}
 	}
-	return parts
+	return parts, s.graph.Err()
 }
 
 // survey returns as much of a folder's survey as its division needs.
 func (d *Divider) survey(folder string) *survey {
 	whole := d.whole
 	s := &survey{
-		place: query.InScan(whole.place.DB(), whole.place.Scan, folder), graph: whole.graph, centrality: whole.centrality,
+		place: query.InScan(whole.place.DB(), whole.place.Scan, folder), graph: whole.graph.Fork(), centrality: whole.centrality,
 		byPath: map[string]*file{}, shares: map[string]float64{folder: 1},
 	}
 	for _, f := range d.filesIn(folder) {

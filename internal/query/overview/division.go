@@ -27,7 +27,7 @@ func Divide(ctx context.Context, place *query.Place) (*Division, error) {
 	for _, p := range s.divide() {
 		d.folders[p.path] = p.kind
 	}
-	return d, nil
+	return d, s.graph.Err()
 }
 
 // PartOf returns the path of a file's part or, if the file is set apart, its kind:

@@ -101,7 +101,7 @@ func Of(ctx context.Context, place *query.Place, options Options) (*Overview, er
 	if !options.NoHistory {
 		o.MostChanged, o.Commits = s.mostChanged(ctx)
 	}
-	return o, ctx.Err()
+	return o, cmp.Or(ctx.Err(), s.graph.Err())
 }
 
 // RespellPaths replaces every path, for an output that has its own spelling of them.

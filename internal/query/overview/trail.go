@@ -56,7 +56,7 @@ func (s *survey) isOnward(way, visited []*file) bool {
 		if len(s.users(f, s.isProduct)) <= len(f.uses) {
 			continue
 		}
-		references, _ := s.graph.References(f.Path) // Without them, the way is only passed over.
+		references, _ := s.graph.References(f.Path) // The overview ends by checking the graph's Err.
 		if !slices.ContainsFunc(references, func(r links.Reference) bool { return r.Call && r.File == way[i+1].Path }) {
 			return false
 		}

@@ -199,6 +199,14 @@ func (c *change) openGraph(ctx context.Context, s *side) (err error) {
 	return err
 }
 
+// graphErr returns any failure to read the graph, if that was opened.
+func (s *side) graphErr() error {
+	if s.graph == nil {
+		return nil
+	}
+	return s.graph.Err()
+}
+
 func (s *side) referencesOf(path string) ([]links.Reference, error) {
 	if known, ok := s.references[path]; ok || !s.graph.Has(path) {
 		return known, nil

@@ -86,7 +86,7 @@ func Of(ctx context.Context, db *store.DB, d *diff.Diff, options Options) (*Revi
 	}
 	c.addGaps(r)
 	c.addURLs(site, r)
-	return r, ctx.Err()
+	return r, cmp.Or(ctx.Err(), c.before.graphErr(), c.after.graphErr())
 }
 
 // addCode adds all that needs the links. Ranking tests waits for git, so the rest is done meanwhile.

@@ -41,6 +41,9 @@ func weighFiles(place *query.Place, files []*query.File) ([]*weighedFile, error)
 		return nil, err
 	}
 	centrality := graph.Centrality()
+	if err := graph.Err(); err != nil {
+		return nil, err
+	}
 	maps.DeleteFunc(centrality, func(_ string, value float64) bool { return value == 0 })
 	median := 1.0
 	if len(centrality) > 0 {

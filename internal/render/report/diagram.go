@@ -92,7 +92,10 @@ func (r *Report) diagram(id string) (*diagram, error) {
 	if !ok {
 		return nil, notFound(DiagramKind, id)
 	}
-	parts := all.divider.Parts(folder)
+	parts, err := all.divider.Parts(folder)
+	if err != nil {
+		return nil, err
+	}
 	for i := range parts {
 		part := &parts[i]
 		part.Path = shown(part.Path)

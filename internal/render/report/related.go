@@ -62,7 +62,10 @@ func (r *Report) relatedTo(entry *record.Entry) (related, error) {
 		}
 	}
 
-	tests := directTests.Of(entry.Path)
+	tests, err := directTests.Of(entry.Path)
+	if err != nil {
+		return related{}, err
+	}
 	linkFromTest := map[string]links.Link{}
 	for _, test := range tests {
 		linkFromTest[test] = links.Link{}
@@ -81,7 +84,7 @@ func (r *Report) relatedTo(entry *record.Entry) (related, error) {
 			return related{}, err
 		}
 	}
-	return lists, nil
+	return lists, graph.Err()
 }
 
 func (r *Report) findDirectTests() (*impact.DirectTests, error) {

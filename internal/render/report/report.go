@@ -45,7 +45,7 @@ type Report struct {
 
 	compared    func() (*comparison, error)
 	review      cached[lead]
-	graph       func() (*links.Graph, error)
+	openGraph   func() (*links.Graph, error)
 	directTests func() (*impact.DirectTests, error)
 	usedNames   sync.Map // the result of rankNames for each path
 	diagrams    func() (*diagrams, error)
@@ -67,9 +67,18 @@ func Open(place *query.Place, options Options) (*Report, error) {
 		r.byPath[shown(entries[i].Path)] = &entries[i]
 	}
 	r.diagrams = lazy(r.loadDiagrams)
-	r.graph = lazy(func() (*links.Graph, error) { return links.Open(r.db, place.Scan) })
+	r.openGraph = lazy(func() (*links.Graph, error) { return links.Open(r.db, place.Scan) })
 	r.directTests = lazy(r.findDirectTests)
 	return r, nil
+}
+
+// graph returns a fork for one operation, since a server keeps a report for long.
+func (r *Report) graph() (*links.Graph, error) {
+	graph, err := r.openGraph()
+	if err != nil {
+		return nil, err
+	}
+	return graph.Fork(), nil
 }
 
 // A cached value is loaded once, but again after a failure, since a server keeps a report for long.
@@ -81,11 +90,14 @@ type cached[T any] struct {
 func (c *cached[T]) get(load func() (*T, error)) (*T, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	var err error
 	if c.value == nil {
-		c.value, err = load()
+		value, err := load()
+		if err != nil {
+			return nil, err
+		}
+		c.value = value
 	}
-	return c.value, err
+	return c.value, nil
 }
 
 // lazy caches a value whose loading needs nothing of the caller's.

@@ -66,7 +66,10 @@ func listLinks(_ context.Context, a *answer, in linksArguments) error {
 
 func linkSections(found *links.Answer, mostNames int) ([]linktext.Section, error) {
 	if !found.IsFile {
-		folder := found.Folder()
+		folder, err := found.Folder()
+		if err != nil {
+			return nil, err
+		}
 		outbound.FolderLinks(folder)
 		return linktext.Folder(folder, mostNames), nil
 	}
