@@ -141,6 +141,7 @@ func (p *jsParser) unary(afterOperator bool) {
 	case "++", "--":
 		kind = "update_expression"
 	case "await":
+		p.require(p.peek(1) != "using") // The grammars read a declaration here, even across lines.
 		kind = "await_expression"
 	default:
 		p.primary()
@@ -364,7 +365,7 @@ func (p *jsParser) objectMember() {
 
 func (p *jsParser) construction() {
 	m := p.open()
-	p.expect("new")
+	p.require(p.acceptPrefix("new"))
 	if p.accept(".") {
 		p.expect("target")
 		p.close(m, "meta_property")

@@ -6,7 +6,7 @@ import "irisd/internal/text/lex"
 
 func (p *jsParser) function(isDeclaration bool) {
 	m := p.open()
-	p.accept("async")
+	p.acceptPrefix("async")
 	p.expect("function")
 	isGenerator := p.accept("*")
 	if isDeclaration || p.isWord(p.at) {
@@ -56,7 +56,7 @@ func (p *jsParser) isArrow() bool {
 func (p *jsParser) arrow() {
 	m := p.open()
 	if p.peek(1) != "=>" {
-		p.accept("async")
+		p.acceptPrefix("async")
 	}
 	if p.isName(p.at) {
 		p.identifier()

@@ -125,7 +125,18 @@ func (p *jsParser) semicolon() {
 	}
 	// The grammars take a line that begins with one of these for the rest of the line above.
 	continues := strings.ContainsAny(p.next[:1], "([+-/*<>.,:?|&=%^`") && p.next != "++" && p.next != "--"
-	p.require(p.startsLine() && !continues)
+	// They may also miss a line break that lies inside a comment.
+	followsComment := strings.HasSuffix(strings.TrimRight(p.gap(p.at), " \t"), "*/")
+	p.require(p.startsLine() && !continues && !followsComment)
+}
+
+// acceptPrefix is accept for a word that the grammars may take for a name if it ends its line.
+func (p *jsParser) acceptPrefix(word string) bool {
+	if !p.accept(word) {
+		return false
+	}
+	p.require(!p.startsLine())
+	return true
 }
 
 // takeInComments stretches the last node over the comment that ends its line, as the
@@ -263,8 +274,10 @@ func (p *jsParser) declaration() bool {
 func (p *jsParser) variables() {
 	m := p.open()
 	kind := "lexical_declaration"
-	if p.take() == "var" {
+	if p.accept("var") {
 		kind = "variable_declaration"
+	} else {
+		p.require(p.acceptPrefix("let") || p.accept("const"))
 	}
 	p.separated(func() {
 		declarator := p.open()
@@ -361,7 +374,7 @@ func (p *jsParser) specifiers() {
 }
 
 func (p *jsParser) export() {
-	p.expect("export")
+	p.require(p.acceptPrefix("export"))
 	if p.hasTypes && p.peek(1) == "{" {
 		p.accept("type")
 	}

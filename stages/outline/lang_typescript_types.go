@@ -12,6 +12,7 @@ import (
 // typeDeclaration reads a declaration that only TypeScript has, if one comes next.
 func (p *jsParser) typeDeclaration() bool {
 	if p.next == "@" || p.isKind(p.at+1, lex.Operator) || p.beginsLine(p.at+1) {
+		p.require(p.next != "abstract" || p.peek(1) != "class") // The grammars join these across lines.
 		return false
 	}
 	m := p.open()
@@ -262,8 +263,8 @@ func (p *jsParser) objectType() {
 
 func (p *jsParser) typeMember() {
 	m := p.open()
-	if p.next == "new" && p.is(p.at+1, "(", "<") {
-		p.take()
+	if p.is(p.at+1, "(", "<") {
+		p.acceptPrefix("new")
 	}
 	if p.next == "(" || p.next == "<" {
 		p.signature()

@@ -102,6 +102,7 @@ func TestOrdinaryScriptsNeedNoGrammar(t *testing.T) {
 func TestOddScriptsAreLeftToTheGrammar(t *testing.T) {
 	for _, text := range []string{
 		"a b", "const a = `b", "const a = <A>b</A>", "const a = await b<C>()", "let a\n(b)", "class A { b() {}",
+		"abstract\nclass A {}", "const a = 1 /*\n*/ const b = 2",
 		"a = " + strings.Repeat("b => ", 100_000) + "c",
 		"a = " + strings.Repeat("(b = ", 40) + "c" + strings.Repeat("): D => e", 40),
 		strings.Repeat("module.exports = a(() => { ", 30) + strings.Repeat("; return {} })", 30),
@@ -149,4 +150,13 @@ func FuzzScripts(f *testing.F) {
 		}
 		readBothWays(t, name, strings.ReplaceAll(strings.ToValidUTF8(text, "?"), "\r", "\n"))
 	})
+}
+
+// A line break ends a statement after some words, and not after others.
+func TestBrokenLinesAreReadAsByTheGrammar(t *testing.T) {
+	for _, script := range ordinaryScripts() {
+		for _, token := range named("typescript").Tokens(script.text) {
+			readBothWays(t, script.name, script.text[:token.Start]+"\n"+script.text[token.Start:]+"\n")
+		}
+	}
 }
