@@ -69,3 +69,10 @@ func BeforeEachRead(t *testing.T, before func() error) {
 		return usualRead(db, series, digests)
 	}
 }
+
+// UseTinyPages gives each row a page of its own until the test ends.
+func UseTinyPages(t *testing.T) {
+	usual := pageSize
+	t.Cleanup(func() { pageSize = usual })
+	pageSize = 1
+}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -166,6 +167,32 @@ func TestAReportRecoversFromAFailedRead(t *testing.T) {
 		at.each(t, first, func(read int64, _ string, _ error) {
 			if again, err := kept.Detail(t.Context(), kind, id); err != nil || jsonOf(t, again) != want {
 				t.Errorf("after read %d failed, the %s is\n%s\nwant\n%s\n%v", read, kind, jsonOf(t, again), want, err)
+			}
+		})
+	}
+}
+
+// The resolver goes on after a failed read, with a catalog that then contradicts itself.
+func TestResolvingSurvivesAFailedRead(t *testing.T) {
+	links.UseTinyPages(t)
+	at := newAtRead(t, func() error { return errUnreadable })
+	for _, path := range must(filepath.Glob("testdata/*.txt"))(t) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			r := newRepository(t)
+			scan := r.scan(readArchive(t, path).files)
+			for _, file := range r.open(scan).Files() {
+				mentions := func() (any, error) {
+					g, err := links.Open(r.db, scan)
+					if err != nil {
+						return nil, err
+					}
+					return g.Mentions(file)
+				}
+				at.each(t, mentions, func(read int64, _ string, err error) {
+					if !errors.Is(err, errUnreadable) {
+						t.Errorf("read %d failed for %s, and the error is %v", read, file, err)
+					}
+				})
 			}
 		})
 	}

@@ -128,7 +128,8 @@ func (g *Graph) leads(path, text string, refs []xrefs.Ref) ([]lead, error) {
 	slices.SortStableFunc(refs, func(x, y xrefs.Ref) int { return cmp.Or(cmp.Compare(x.Offset, y.Offset), cmp.Compare(x.Kind, y.Kind)) })
 	return askFile(g, path, func(r *resolver, _ *file) (leads []lead) {
 		defer func() {
-			if recover() != nil {
+			// A resolver that has failed to read is kept for ask, which reports that and drops it.
+			if recover() != nil && r.err == nil {
 				g.resolver = nil
 			}
 		}()

@@ -16,6 +16,13 @@ func askFile[T any](g *Graph, path string, question func(*resolver, *file) T) (T
 			g.resolver = &resolver{project: newProject(g.db, g.scan.Root, storedCatalog{t})}
 		}
 		r := g.resolver
+		defer func() {
+			// After a failed read the catalog may name a file that it then lacks, which no
+			// language expects. The answer is thrown away, and ask deals with the failure.
+			if t.pager.err != nil {
+				_ = recover()
+			}
+		}()
 		f := r.file(path)
 		if f == nil || !f.isLinked() {
 			return none

@@ -11,15 +11,17 @@ import (
 	"irisd/internal/record/varint"
 )
 
-// pageSize is the mean size of a page before it is compressed.
-const pageSize = 16 << 10
+// pageSize is the mean size of a page before it is compressed. Tests lower it.
+var pageSize = 16 << 10
 
 type row struct{ key, value string }
 
 func compareKey(r row, key string) int { return strings.Compare(r.key, key) }
 
 // endsPage depends on the row alone, so a table has the same pages whatever edits led to it.
-func (r row) endsPage() bool { return digestOf(r.key)%pageSize < digest(len(r.key)+len(r.value)) }
+func (r row) endsPage() bool {
+	return digestOf(r.key)%digest(pageSize) < digest(len(r.key)+len(r.value))
+}
 
 // A pageRef names a page, and the key of its last row.
 type pageRef struct {
