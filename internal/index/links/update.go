@@ -87,6 +87,7 @@ func (t *tables) update(ctx context.Context, root string, entries []record.Entry
 	if err := u.resolve(ctx, u.affected()); err != nil {
 		return work{}, err
 	}
+	// These two are all that is kept of the updater, so that the rest can be collected.
 	done := u.work
 	files := &listing{entries: u.listing.entries}
 	// The cross-references of many files are most of the heap, and are garbage now.
@@ -98,16 +99,21 @@ func (t *tables) update(ctx context.Context, root string, entries []record.Entry
 	if !slices.Equal(t.links.pages, oldLinks) {
 		t.derive(files)
 	}
-	unread := t.pager.newTable()
-	for i := range entries {
-		if e := &entries[i]; isUnread(e) {
-			unread.add(row{e.Path, encodeUnread(e)})
-		}
-	}
-	t.unread = unread.finish()
+	t.unread = writeUnread(t.pager, entries)
 	t.Inputs = inputs
 	t.Snapshot = record.Key{} // It is not known until the entries are saved.
 	return done, t.pager.err
+}
+
+// writeUnread returns the table behind Graph.Unread.
+func writeUnread(p *pager, entries []record.Entry) table {
+	w := p.newTable()
+	for i := range entries {
+		if e := &entries[i]; isUnread(e) {
+			w.add(row{e.Path, encodeUnread(e)})
+		}
+	}
+	return w.finish()
 }
 
 // isUnread reports whether an entry may stand for code whose present links are not known.
