@@ -34,6 +34,17 @@ func (db *DB) Entries(snapshot record.Key, path string) ([]record.Entry, error) 
 	return entries, err
 }
 
+// HaveSameEntries reports whether two snapshots list the same. Their keys may differ all the
+// same, by their summaries or their format. One that cannot be read equals only itself.
+func (db *DB) HaveSameEntries(a, b record.Key) bool {
+	if a == b {
+		return true
+	}
+	ofA, errA := db.Entries(a, "")
+	ofB, errB := db.Entries(b, "")
+	return errA == nil && errB == nil && slices.Equal(ofA, ofB)
+}
+
 // TopContents reads only some levels below path, or all for a depth of 0. It reads the
 // whole of a folder that has no tally. Its errors are those of Entries.
 func (db *DB) TopContents(snapshot record.Key, path string, depth int) (Contents, error) {

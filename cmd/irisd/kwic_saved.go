@@ -29,7 +29,7 @@ func (a *app) savedOrigin(db *store.DB, c *kwic.Concordance) origin {
 		return origin{}
 	}
 	place, err := query.Locate(db, searchedPath(db, &c.SavedConcordance))
-	if err != nil || place.Scan.Snapshot != c.Snapshot || len(place.Warnings()) > 0 {
+	if err != nil || !db.HaveSameEntries(place.Scan.Snapshot, c.Snapshot) || len(place.Warnings()) > 0 {
 		a.logOrigin(origin{Warnings: []string{"these lines were saved from another scan than the current one; --rerun brings them up to date"}})
 	}
 	scan, _ := c.SourceScan(db) // the lines can be shown without it

@@ -2,12 +2,14 @@ package diff_test
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"irisd/internal/query/diff"
 	"irisd/internal/record"
+	"irisd/store"
 )
 
 func TestBetween(t *testing.T) {
@@ -155,18 +157,29 @@ func TestDamageIsNotTakenForWork(t *testing.T) {
 
 func TestPick(t *testing.T) {
 	now := time.Unix(1e9, 0)
+	db, err := store.Open(filepath.Join(t.TempDir(), "irisd.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	snapshot := func(path, summary string) record.Key {
+		scan := &record.Scan{Root: "/repo"}
+		if err := db.SaveScan(scan, []record.Entry{{Path: path}}, record.Summary{Text: summary}); err != nil {
+			t.Fatal(err)
+		}
+		return scan.Snapshot
+	}
 	scans := []record.Scan{
 		{ID: "aa11", Commit: "1234d0", Finished: now.Add(-200 * time.Hour)},
-		{ID: "aa22", Commit: "c0ffee", Finished: now.Add(-50 * time.Hour)},
-		{ID: "bb33", Commit: "c0ffee", Finished: now.Add(-12 * time.Hour)},
-		{ID: "dd44", Commit: "f00d", Finished: now.Add(-time.Hour)},
-		{ID: "ee55", Commit: "f00d", Finished: now, Snapshot: record.KeyOf("edited")},
+		{ID: "aa22", Commit: "c0ffee", Finished: now.Add(-50 * time.Hour), Snapshot: snapshot("a", "As an older release put it")},
+		{ID: "bb33", Commit: "c0ffee", Finished: now.Add(-12 * time.Hour), Snapshot: snapshot("a", "")},
+		{ID: "dd44", Commit: "f00d", Finished: now.Add(-time.Hour), Snapshot: snapshot("a", "")},
+		{ID: "ee55", Commit: "f00d", Finished: now, Snapshot: snapshot("b", "")},
 	}
 	for spec, want := range map[string]string{
 		"aa2": "aa22", "BB": "bb33", "1234d": "aa11", "c0f": "bb33", "12h": "bb33", "13h": "aa22", "7d": "aa11", "1w": "aa11", "0s": "ee55",
 		"aa": `"aa" matches 2 scans; choose by id from aa22 (`, "f00d": `"f00d" matches 2`, "9d": "no scan is as old", "main": "no scan has", "": "no scan has",
 	} {
-		scan, err := diff.Pick(scans, spec, now)
+		scan, err := diff.Pick(db, scans, spec, now)
 		if err == nil && scan.ID != want || err != nil && !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, %v; want %s", spec, scan, err, want)
 		}

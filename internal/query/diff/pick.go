@@ -13,6 +13,7 @@ import (
 	"irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/internal/text/age"
+	"irisd/store"
 )
 
 // The errors for a scan that has none before it.
@@ -38,7 +39,7 @@ func Choose(place *query.Place, from, to string, now time.Time) (earlier *record
 		return nil, nil, err
 	}
 	scans := scansOf(history)
-	last, err := Pick(scans, cmp.Or(to, place.Scan.ID), now)
+	last, err := Pick(place.DB(), scans, cmp.Or(to, place.Scan.ID), now)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -46,9 +47,9 @@ func Choose(place *query.Place, from, to string, now time.Time) (earlier *record
 	case from == "":
 		earlier, err = neighbour(scans, last)
 	case IsAge(from):
-		earlier, err = Pick(ofRev(scans, last.Rev), from, now)
+		earlier, err = Pick(place.DB(), ofRev(scans, last.Rev), from, now)
 	default:
-		earlier, err = Pick(scans, from, now)
+		earlier, err = Pick(place.DB(), scans, from, now)
 	}
 	return earlier, history[indexOf(scans, last)], err
 }
@@ -60,7 +61,7 @@ func PickPlace(place *query.Place, spec string, now time.Time) (*query.Place, er
 		return nil, err
 	}
 	scans := scansOf(history)
-	scan, err := Pick(scans, spec, now)
+	scan, err := Pick(place.DB(), scans, spec, now)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +155,7 @@ func IsUnmatched(err error) bool { return errors.As(err, new(unmatched)) }
 // the start of a scan's id or of its commit, or an age such as 12h or 7d, which
 // means the newest scan at least that old, and of the work tree if any scan is.
 // Of several scans with the same commit and the same files, it takes the newest.
-func Pick(scans []record.Scan, spec string, now time.Time) (*record.Scan, error) {
+func Pick(db *store.DB, scans []record.Scan, spec string, now time.Time) (*record.Scan, error) {
 	if IsAge(spec) {
 		return pickByAge(scans, spec, now)
 	}
@@ -174,7 +175,7 @@ func Pick(scans []record.Scan, spec string, now time.Time) (*record.Scan, error)
 	}
 	newest := &matches[len(matches)-1]
 	for _, s := range matches[:len(matches)-1] {
-		if !strings.HasPrefix(s.Commit, prefix) || s.Commit != newest.Commit || s.Snapshot != newest.Snapshot {
+		if !strings.HasPrefix(s.Commit, prefix) || s.Commit != newest.Commit || !db.HaveSameEntries(s.Snapshot, newest.Snapshot) {
 			return nil, fmt.Errorf("%q matches %d scans; choose by id from %s", spec, len(matches), list(matches))
 		}
 	}

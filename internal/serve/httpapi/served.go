@@ -117,7 +117,7 @@ func (s *Server) pickScan(root, spec, rev string) (*record.Scan, error) {
 		if err != nil {
 			return nil, err
 		}
-		scan, err := diff.Pick(scans, spec, s.now())
+		scan, err := diff.Pick(s.db, scans, spec, s.now())
 		return scan, blame(http.StatusNotFound, err)
 	}
 	scan, err := s.currentScan(root)
