@@ -41,6 +41,7 @@ const (
 // These are among the errors of Check. Upgrade mends only the first.
 var (
 	ErrOutdated  = errors.New("its format is out of date; run the command again to upgrade it")
+	ErrTooNew    = errors.New("upgrade irisd, or choose another file")
 	ErrForeign   = errors.New("it is not an irisd database; choose another file")
 	ErrBadNumber = errors.New("its format number is damaged; restore a backup, or choose another file")
 )
@@ -90,7 +91,7 @@ func (h history) format(tx *bolt.Tx) (int, error) {
 		return 0, ErrBadNumber
 	}
 	if format > h.latest() {
-		return 0, fmt.Errorf("it is in format %d, and this irisd knows none newer than %d; upgrade irisd, or choose another file", format, h.latest())
+		return 0, fmt.Errorf("it is in format %d, and this irisd knows none newer than %d; %w", format, h.latest(), ErrTooNew)
 	}
 	return format, nil
 }

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"irisd/migrations"
 )
 
 // Counts counts records by bucket.
@@ -28,6 +30,9 @@ type Health struct {
 // even if it is too damaged to open. Damage gives faults, not an error.
 func Check(path string) (*Health, error) {
 	db, refusal := OpenExisting(path)
+	if errors.Is(refusal, migrations.ErrTooNew) { // Its records would pass for damage.
+		return nil, refusal
+	}
 	if refusal != nil {
 		db = &DB{path: path, timeout: lockTimeout}
 	}

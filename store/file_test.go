@@ -80,9 +80,13 @@ func TestOtherFilesAreRefusedUntouched(t *testing.T) {
 
 func TestNewerFormatIsRefusedUntouched(t *testing.T) {
 	db := newDB(t)
+	save(t, db)
+	tamper(t, db, folders, func(b *bolt.Bucket) error { return b.Put([]byte("of a later kind"), []byte("?")) })
 	tamper(t, db, "irisd", func(b *bolt.Bucket) error { return b.Put([]byte("format"), []byte("99")) })
 	untouched(t, db.path, func() {
 		_, err := Open(db.path)
+		failsWith(t, err, "format 99")
+		_, err = Check(db.path)
 		failsWith(t, err, "format 99")
 		batch, _, _ := someResults(0, 1)
 		failsWith(t, db.Commit(batch), "upgrade irisd")
