@@ -28,6 +28,11 @@ func (sc *scan) link(ctx context.Context, p *plan, stoppedBefore error) (s *snap
 	sc.keepLastResults(p.files, stoppedBefore)
 	s.graph, stopped = sc.resolve(ctx, s.entries)
 	weigh(p.files, s.graph)
+	if s.graph != nil && s.graph.Err() != nil {
+		sc.warnLinksLeft(s.graph.Err())
+		s.graph = nil
+		weigh(p.files, nil)
+	}
 	if !sc.tree.SingleFile {
 		s.levels = foldersByHeight(sc.tree.Root, p.files, sc.options.isForModel)
 	}

@@ -72,7 +72,8 @@ func (sc *scan) centrality(ctx context.Context, files []*File) (map[string]float
 	if err != nil {
 		return nil, err
 	}
-	return graph.Ranks(), nil
+	ranks := graph.Ranks()
+	return ranks, graph.Err()
 }
 
 // storeOutlines stores the outlines that db lacks, and returns the entries of the files that have one.
