@@ -70,15 +70,19 @@ func groupIdentical(files []*File) []*Job {
 		result  record.Key
 		names   *rules.Names
 	}
+	// As with the files, one array spares the garbage collector a million objects.
+	all := make([]Job, 0, len(files))
 	var jobs []*Job
 	byIdentity := map[identity]*Job{}
-	for _, f := range files {
+	for i, f := range files {
 		key := identity{f.OutlineKey(), f.Result, f.names}
-		if byIdentity[key] == nil {
-			byIdentity[key] = &Job{}
-			jobs = append(jobs, byIdentity[key])
+		if j := byIdentity[key]; j != nil {
+			j.files = append(j.files, f)
+			continue
 		}
-		byIdentity[key].files = append(byIdentity[key].files, f)
+		all = append(all, Job{files: slices.Clip(files[i : i+1])})
+		byIdentity[key] = &all[len(all)-1]
+		jobs = append(jobs, byIdentity[key])
 	}
 	return jobs
 }
