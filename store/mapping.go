@@ -13,7 +13,7 @@ import (
 )
 
 // mappingLife is short, since each page that a mapping has touched counts as the process's memory.
-const mappingLife = 20 * time.Millisecond
+const mappingLife = 10 * time.Millisecond
 
 // A mapping is the file as bbolt has opened it.
 type mapping struct {

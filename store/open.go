@@ -23,6 +23,9 @@ const (
 	fillPercent = 0.75
 	// chunkSize bounds the keys that are handled under one lock.
 	chunkSize = 2048
+	// scatteredKeys is the bound for keys that may lie anywhere in the file. The kernel maps
+	// the neighbours of each page too, so in a large file each key makes about 200 kB resident.
+	scatteredKeys = 256
 	// lockTimeout is far longer than any batch holds the file.
 	lockTimeout = 30 * time.Second
 )

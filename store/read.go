@@ -8,9 +8,9 @@ import (
 // visit calls found with the index and the value of each key that has a sound
 // one. The file is locked during the call, and the value is valid only then.
 func (db *DB) visit(name bucket, keys [][]byte, found func(i int, v value)) error {
-	for start := 0; start < len(keys); start += chunkSize {
+	for start := 0; start < len(keys); start += scatteredKeys {
 		err := db.read(func(t *transaction) {
-			for i := start; i < min(start+chunkSize, len(keys)); i++ {
+			for i := start; i < min(start+scatteredKeys, len(keys)); i++ {
 				if v := t.get(name, keys[i]); v != nil {
 					found(i, v)
 				}

@@ -114,7 +114,7 @@ func (w *snapshotWriter) addRecord(content []byte) record.Key {
 	w.keys = append(w.keys, key[:])
 	w.contents = append(w.contents, content)
 	w.size += len(content)
-	if len(w.keys) >= chunkSize || w.size >= 2*CommitSize {
+	if len(w.keys) >= scatteredKeys || w.size >= 2*CommitSize {
 		w.flush()
 	}
 	return key

@@ -13,7 +13,7 @@ import (
 )
 
 // lowest leaves room under a gigabyte for the parsers' processes and the database's pages.
-const lowest = 800 << 20
+const lowest = 770 << 20
 
 // Start sets the process's limit, now and after each collection. It yields to the user's GOMEMLIMIT.
 func Start() {

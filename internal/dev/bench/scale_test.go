@@ -99,35 +99,40 @@ func BenchmarkScale(b *testing.B) {
 			root := writeLinked(b, n)
 			db := filepath.Join(b.TempDir(), "irisd.db")
 			time.Sleep(statTrustDelay)
-			run := func(args ...string) usage { return measure(b, append([]string{irisd, "--db", db}, args...)...) }
-			cold := run("scan", root, "--json")
-			if got := scanOf(b, cold).Files.Analyzed; got < n {
-				b.Fatalf("the scan analysed %d files, want %d", got, n)
-			}
-			if smallest.cpu == 0 {
-				smallest = cold
-			}
-			b.ReportMetric(0, "ns/op")
-			reportJob(b, "cold", cold)
-			b.ReportMetric(cold.cpu.Seconds()/smallest.cpu.Seconds(), "times-cpu")
-			b.ReportMetric(cold.wall.Seconds()/smallest.wall.Seconds(), "times-wall")
-			b.ReportMetric(sizeOf(b, db)/1e6, "db-MB")
-			reportJob(b, "unchanged", run("scan", root))
-
-			file := filepath.Join(root, syntheticPath(n/2))
-			check(b, os.WriteFile(file, fmt.Appendf(nil, "package shop\n\nfunc Limit%d() int { return 0 }\n", n/2), 0o644))
-			reportJob(b, "edited", run("scan", root))
-			for name, args := range map[string][]string{
-				"show-file":   {"show", file},
-				"show-root":   {"show", root},
-				"search":      {"search", "where is a parcel refund priced?", "--repo", root},
-				"impact":      {"impact", file},
-				"impact-most": {"impact", filepath.Join(root, syntheticPath(0))},
-			} {
-				b.ReportMetric(median(3, func(int) usage { return run(args...) }).wall.Seconds()*1000, name+"-wall-ms")
-			}
-			measureUpkeep(b, irisd, db, root)
+			b.Run("scan", func(b *testing.B) { measureScans(b, irisd, db, root, n, &smallest) })
+			b.Run("db", func(b *testing.B) { measureUpkeep(b, irisd, db, root) })
 		})
+	}
+}
+
+// measureScans makes the database, and queries it. The first cold scan becomes the smallest.
+func measureScans(b *testing.B, irisd, db, root string, n int, smallest *usage) {
+	run := func(args ...string) usage { return measure(b, append([]string{irisd, "--db", db}, args...)...) }
+	cold := run("scan", root, "--json")
+	if got := scanOf(b, cold).Files.Analyzed; got < n {
+		b.Fatalf("the scan analysed %d files, want %d", got, n)
+	}
+	if smallest.cpu == 0 {
+		*smallest = cold
+	}
+	b.ReportMetric(0, "ns/op")
+	reportJob(b, "cold", cold)
+	b.ReportMetric(cold.cpu.Seconds()/smallest.cpu.Seconds(), "times-cpu")
+	b.ReportMetric(cold.wall.Seconds()/smallest.wall.Seconds(), "times-wall")
+	b.ReportMetric(sizeOf(b, db)/1e6, "db-MB")
+	reportJob(b, "unchanged", run("scan", root))
+
+	file := filepath.Join(root, syntheticPath(n/2))
+	check(b, os.WriteFile(file, fmt.Appendf(nil, "package shop\n\nfunc Limit%d() int { return 0 }\n", n/2), 0o644))
+	reportJob(b, "edited", run("scan", root))
+	for name, args := range map[string][]string{
+		"show-file":   {"show", file},
+		"show-root":   {"show", root},
+		"search":      {"search", "where is a parcel refund priced?", "--repo", root},
+		"impact":      {"impact", file},
+		"impact-most": {"impact", filepath.Join(root, syntheticPath(0))},
+	} {
+		b.ReportMetric(median(3, func(int) usage { return run(args...) }).wall.Seconds()*1000, name+"-wall-ms")
 	}
 }
 
@@ -139,6 +144,7 @@ func reportJob(b *testing.B, name string, used usage) {
 
 // measureUpkeep runs each db command, and leaves the database empty.
 func measureUpkeep(b *testing.B, irisd, db, root string) {
+	b.ReportMetric(0, "ns/op")
 	report := func(name, db string, args ...string) {
 		reportJob(b, name, measure(b, append([]string{irisd, "--db", db, "db"}, args...)...))
 	}
