@@ -94,19 +94,18 @@ func (db *DB) PublishLinks(root string, head []byte, pages []record.Key) error {
 	for _, key := range linksPageKeys(root, pages) {
 		kept[string(key)] = true
 	}
-	var unused Batch
-	found := 0
-	err := db.read(func(t *transaction) {
-		for key := range t.all(links, digestOf(root)) {
-			if kept[string(key)] {
-				found++
-			} else if !bytes.Equal(key, headKey) {
-				unused.delete(links, slices.Clone(key))
-			}
-		}
-	})
+	stored, err := db.listKeys(links, digestOf(root))
 	if err != nil {
 		return err
+	}
+	var unused Batch
+	found := 0
+	for _, key := range stored {
+		if kept[string(key)] {
+			found++
+		} else if !bytes.Equal(key, headKey) {
+			unused.delete(links, key)
+		}
 	}
 	if found < len(kept) {
 		return db.notFound("a page of the links of %s", root)
@@ -116,7 +115,7 @@ func (db *DB) PublishLinks(root string, head []byte, pages []record.Key) error {
 	if err := db.Commit(&published); err != nil {
 		return err
 	}
-	for chunk := range slices.Chunk(unused.items, chunkSize) {
+	for chunk := range slices.Chunk(unused.items, scatteredKeys) {
 		err := db.transact(writing, func(t *transaction) error {
 			if !bytes.Equal(t.get(links, headKey).content(), head) {
 				return nil // Someone else has published a graph, which may use these pages.

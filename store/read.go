@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 )
@@ -59,6 +60,25 @@ func (db *DB) prefixed(name bucket, prefix []byte) (items []item, err error) {
 		}
 	})
 	return items, err
+}
+
+// listKeys returns, in order, the keys that are longer than a prefix and begin with it. It takes
+// a few under each lock, since passing over large values makes them resident too.
+func (db *DB) listKeys(name bucket, prefix []byte) (keys [][]byte, err error) {
+	for last := prefix; ; last = keys[len(keys)-1] {
+		full := len(keys) + scatteredKeys
+		err := db.read(func(t *transaction) {
+			for key := range t.after(name, last) {
+				if len(keys) == full || !bytes.HasPrefix(key, prefix) {
+					return
+				}
+				keys = append(keys, slices.Clone(key))
+			}
+		})
+		if err != nil || len(keys) < full {
+			return keys, err
+		}
+	}
 }
 
 // loadPrefixed returns the undamaged JSON records whose keys have a prefix.

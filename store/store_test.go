@@ -181,3 +181,20 @@ func BenchmarkProbe(b *testing.B) {
 		must(db.Probe(keys))
 	}
 }
+
+func TestKeysAreListedAcrossChunks(t *testing.T) {
+	db := newDB(t)
+	want := map[byte][][]byte{}
+	var batch Batch
+	for prefix, count := range map[byte]int{'a': 3, 'b': 2 * scatteredKeys, 'c': scatteredKeys + 1} {
+		for n := range count {
+			key := []byte{prefix, byte(n >> 8), byte(n)}
+			want[prefix] = append(want[prefix], key)
+			batch.put("scratch", key, 0, nil)
+		}
+	}
+	ok(t, db.Commit(&batch))
+	for _, prefix := range []byte("abcd") {
+		equal(t, must(db.listKeys("scratch", []byte{prefix})), want[prefix])
+	}
+}
