@@ -30,7 +30,7 @@ const (
 	lockTimeout = 30 * time.Second
 )
 
-// A DB names a database. It holds no open file and needs no closing. It is safe
+// A DB names a database. It holds no lock between calls, and needs no closing. It is safe
 // for concurrent use.
 type DB struct {
 	path     string
