@@ -57,7 +57,7 @@ func (x *%s) %s(limit int) (int, error) {
 // writeLinked writes a module of n synthetic files, one at a time. Each uses an earlier
 // file of its package and one of an earlier package, and the first files are used most.
 func writeLinked(b *testing.B, n int) string {
-	root, err := os.MkdirTemp(os.Getenv("IRISD_BENCH_TREES"), "irisd-")
+	root, err := os.MkdirTemp(os.Getenv("IRISD_BENCH_TREES"), "irisd-") //nolint:usetesting // the trees may be on another file system than the databases
 	check(b, err)
 	b.Cleanup(func() { check(b, os.RemoveAll(root)) })
 	check(b, os.WriteFile(filepath.Join(root, "go.mod"), []byte("module example.com/shop\n"), 0o644))
