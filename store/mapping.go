@@ -63,11 +63,9 @@ func (m *mapping) fits(now fs.FileInfo) bool {
 	return isFirstSound && isSecondSound
 }
 
-// release closes a mapping for writing, and keeps one for reading as the spare.
-func (s *spareMapping) release(m *mapping) error {
-	if !m.IsReadOnly() {
-		return m.Close()
-	}
+// keep makes a mapping for reading the spare. Its file must be unlocked and closed by now,
+// since any goroutine may discard the spare, and bbolt would close the file under its user.
+func (s *spareMapping) keep(m *mapping) {
 	if other := s.held.Swap(m); other != nil {
 		other.discard()
 	}
@@ -76,7 +74,6 @@ func (s *spareMapping) release(m *mapping) error {
 			m.discard()
 		}
 	})
-	return nil
 }
 
 // discard ignores bbolt's complaint that the file is closed already, as it was with its lock.

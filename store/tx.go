@@ -29,24 +29,31 @@ func (db *DB) withLock(mode access, use func(file *os.File, size int64) error) e
 // withBolt locks the file and opens it with bbolt for one call to use. It turns
 // the panics and faults at a damaged page, bbolt's and pageChecker's, into errors.
 func (db *DB) withBolt(mode access, use func(*bolt.DB) error) error {
-	return db.withLock(mode, func(locked *os.File, size int64) (err error) {
+	var file *mapping
+	err := db.withLock(mode, func(locked *os.File, size int64) (err error) {
 		defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 		defer func() {
 			if cause := recover(); cause != nil {
 				err = fmt.Errorf("%w (%v)", errDamaged, cause)
 			}
 		}()
-		file, err := db.spare.open(locked, mode)
+		file, err = db.spare.open(locked, mode)
 		if err != nil {
 			return err
 		}
-		defer func() { err = errors.Join(err, db.spare.release(file)) }()
+		if mode == writing {
+			defer func() { err = errors.Join(err, file.Close()) }()
+		}
 
 		if err := file.View(func(tx *bolt.Tx) error { return checkTop(tx, size) }); err != nil {
 			return err
 		}
 		return use(file.DB)
 	})
+	if file != nil && mode == reading {
+		db.spare.keep(file)
+	}
+	return err
 }
 
 // A transaction is a bbolt transaction that checks each page before bbolt reads
