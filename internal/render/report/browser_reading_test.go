@@ -67,7 +67,10 @@ func (r *reader) waitInSight(selector string) {
 
 // waitMarked returns once the address names some lines, and just those are marked.
 func (r *reader) waitMarked(lines string, count int) {
+	first, _, _ := strings.Cut(lines, "-")
 	r.Wait(fmt.Sprintf(`location.hash.endsWith("line=%s") && document.querySelectorAll(".aimed").length === %d`, lines, count))
+	// The address changes before the marks do.
+	r.Wait(fmt.Sprintf(`document.querySelector(".aimed").dataset.line === %q`, first))
 }
 
 // TestReading shares one browser and one library among its parts.
