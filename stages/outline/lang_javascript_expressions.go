@@ -217,12 +217,7 @@ func (p *jsParser) call(m mark, arguments func()) {
 	p.close(m, "call_expression")
 }
 
-func (p *jsParser) arguments() {
-	m := p.open()
-	p.expect("(")
-	p.list(")", p.element)
-	p.close(m, "arguments")
-}
+func (p *jsParser) arguments() { p.bracketed("arguments", "(", ")", p.element) }
 
 // element reads an argument, or an item of an array.
 func (p *jsParser) element() {
@@ -322,22 +317,14 @@ func (p *jsParser) templateOf(hole func()) {
 
 // array reads a list in square brackets, from which items may be left out.
 func (p *jsParser) array(kind string, item func()) {
-	m := p.open()
-	p.expect("[")
-	p.list("]", func() {
+	p.bracketed(kind, "[", "]", func() {
 		if p.next != "," {
 			item()
 		}
 	})
-	p.close(m, kind)
 }
 
-func (p *jsParser) object() {
-	m := p.open()
-	p.expect("{")
-	p.list("}", p.objectMember)
-	p.close(m, "object")
-}
+func (p *jsParser) object() { p.bracketed("object", "{", "}", p.objectMember) }
 
 func (p *jsParser) objectMember() {
 	m := p.open()

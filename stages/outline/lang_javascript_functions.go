@@ -81,12 +81,7 @@ func (p *jsParser) signature() {
 	}
 }
 
-func (p *jsParser) parameters() {
-	m := p.open()
-	p.expect("(")
-	p.list(")", p.parameter)
-	p.close(m, "formal_parameters")
-}
+func (p *jsParser) parameters() { p.bracketed("formal_parameters", "(", ")", p.parameter) }
 
 func (p *jsParser) parameter() {
 	if p.hasTypes {
@@ -108,14 +103,11 @@ func (p *jsParser) parameter() {
 
 // pattern reads a name, or the names that a value is taken apart into.
 func (p *jsParser) pattern() {
-	m := p.open()
 	switch p.next {
 	case "[":
 		p.array("array_pattern", p.patternElement)
 	case "{":
-		p.take()
-		p.list("}", p.patternMember)
-		p.close(m, "object_pattern")
+		p.bracketed("object_pattern", "{", "}", p.patternMember)
 	default:
 		p.require(p.next != "undefined")
 		p.identifier()
