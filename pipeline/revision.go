@@ -20,8 +20,7 @@ func (p *previousScan) shrunkFolders() map[string]bool {
 		if !wasChild(old) {
 			return
 		}
-		for dir := old.Path; dir != ""; {
-			dir = record.FolderOf(dir)
+		for dir := range record.FoldersAbove(old.Path) {
 			shrunk[dir] = true
 		}
 	}

@@ -66,8 +66,7 @@ func (p *previousScan) usableSummaries() map[string]record.Summary {
 		if f.Skipped == "" || !wasChild(f.last) {
 			continue
 		}
-		for dir := f.Path; dir != ""; {
-			dir = record.FolderOf(dir)
+		for dir := range record.FoldersAbove(f.Path) {
 			delete(usable, dir)
 		}
 	}

@@ -108,11 +108,10 @@ func (p *Place) Warnings() []string {
 func (p *Place) markStale(contents store.Contents) {
 	summaries := contents.Summaries
 	markFoldersAbove := func(path string) {
-		for path != "" {
-			path = record.FolderOf(path)
-			if summary, ok := summaries[path]; ok {
+		for folder := range record.FoldersAbove(path) {
+			if summary, ok := summaries[folder]; ok {
 				summary.Stale = true
-				summaries[path] = summary
+				summaries[folder] = summary
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package record
 // This file defines what a scan leaves behind: its record, its entries and its folders' summaries.
 
 import (
+	"iter"
 	"strings"
 	"time"
 )
@@ -200,6 +201,18 @@ type Child struct {
 
 // FolderOf returns the folder of a relative path, which is "" at the top.
 func FolderOf(path string) string { return path[:max(0, strings.LastIndexByte(path, '/'))] }
+
+// FoldersAbove yields the folders that hold a relative path, from its own up to the top.
+func FoldersAbove(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for folder := path; folder != ""; {
+			folder = FolderOf(folder)
+			if !yield(folder) {
+				return
+			}
+		}
+	}
+}
 
 // ShortCommit returns as much of a commit's id as people are shown.
 func ShortCommit(id string) string { return id[:min(len(id), 10)] }
