@@ -2,12 +2,7 @@ package store
 
 // This file stores and reads sources, outlines, results and answers.
 
-import (
-	"bytes"
-	"slices"
-
-	"irisd/internal/record"
-)
+import "irisd/internal/record"
 
 // PutSource adds the decoded text of the file whose bytes have this hash.
 func (b *Batch) PutSource(hash record.Hash, text string) { b.put(sources, hash[:], 0, []byte(text)) }
@@ -92,16 +87,9 @@ type Presence struct {
 
 // Probe returns the presence of each key's result. It is much cheaper than Results.
 func (db *DB) Probe(keys []record.FileKey) ([]Presence, error) {
-	// Sorted keys share pages with their neighbours, so each page is checked once.
-	order := make([]int, len(keys))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int { return bytes.Compare(keys[i].Hash[:], keys[j].Hash[:]) })
-	sorted := mapped(order, func(i int) []byte { return fileKey(keys[i]) })
 	presences := make([]Presence, len(keys))
-	err := db.visit(results, sorted, func(n int, v value) {
-		presences[order[n]] = Presence{Found: true, Partial: v.isPartial()}
+	err := db.visit(results, mapped(keys, fileKey), func(i int, v value) {
+		presences[i] = Presence{Found: true, Partial: v.isPartial()}
 	})
 	return presences, err
 }

@@ -98,10 +98,8 @@ func (r *snapshotReader) read(snapshot record.Key) error {
 	return r.descend([]*child{{Folder: snapshot}})
 }
 
-// foldersAtOnce is how many records are read under one lock. It bounds the children in memory.
-const foldersAtOnce = 256
-
-// descend visits the files among some children and below them.
+// descend visits the files among some children and below them. It reads as many
+// records at once as one lock allows, which also bounds the children in memory.
 func (r *snapshotReader) descend(children []*child) error {
 	for len(children) > 0 {
 		if !children[0].hasRecord() {
@@ -111,7 +109,7 @@ func (r *snapshotReader) descend(children []*child) error {
 		}
 		var keys [][]byte
 		count := 0
-		for ; count < len(children) && len(keys) < foldersAtOnce; count++ {
+		for ; count < len(children) && len(keys) < scatteredKeys; count++ {
 			if children[count].hasRecord() {
 				keys = append(keys, children[count].Folder[:])
 			}
@@ -141,6 +139,9 @@ func (r *snapshotReader) open(children []*child, keys [][]byte) (below []*child,
 		}
 		content := records[0]
 		records = records[1:]
+		if content == nil {
+			return nil, r.damaged(parent.Path)
+		}
 		if r.isAtLastLevel(parent) {
 			r.addSummary(parent.Path, parseSummary(content))
 			r.unread = append(r.unread, UnreadFolder{Path: record.FolderOf(parent.Path), Tally: parent.Tally})

@@ -124,7 +124,7 @@ func TestBusyProcessLetsOthersIn(t *testing.T) {
 		for range 4 {
 			group.Go(func() {
 				for !stop.Load() {
-					_ = busy.withBolt(mode, func(*bolt.DB) error { time.Sleep(20 * time.Millisecond); return nil })
+					_ = busy.withBolt(mode, func(*mapping) error { time.Sleep(20 * time.Millisecond); return nil })
 				}
 			})
 		}

@@ -2,9 +2,12 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"irisd/internal/record"
 )
@@ -41,34 +44,42 @@ func (db *DB) PutSegment(root string, segment record.Key, parts [][]byte) error 
 	return db.Commit(&b)
 }
 
+// partsAtOnce bounds the parts in memory. Two such batches are held at a time.
+const partsAtOnce = 128
+
 // EachPart calls use with the index and the content of each part, until it returns an error.
-// The content is nil if the part is absent or damaged. The database is not held meanwhile.
+// The content is nil if the part is absent or damaged. The next parts are read meanwhile.
 func (db *DB) EachPart(root string, parts []Part, use func(i int, content []byte) error) error {
-	const batchSize = 256 // It bounds the parts in memory, which stay compressed until their turn.
-	for start := 0; start < len(parts); start += batchSize {
-		batch := parts[start:min(start+batchSize, len(parts))]
-		keys := mapped(batch, func(p Part) []byte { return p.key(root) })
-		values, err := loadWith(db, indices, keys, func(v value) value { return v })
-		if err != nil {
-			return err
-		}
-		for i, v := range values {
-			if err := use(start+i, v.content()); err != nil {
+	var inHand [][]byte
+	used := 0
+	useAll := func() error {
+		for _, content := range inHand {
+			if err := use(used, content); err != nil {
 				return err
 			}
+			used++
 		}
+		return nil
 	}
-	return nil
+	for batch := range slices.Chunk(parts, partsAtOnce) {
+		var next [][]byte
+		var reading errgroup.Group
+		reading.Go(func() (err error) {
+			next, err = db.contents(indices, mapped(batch, func(p Part) []byte { return p.key(root) }))
+			return err
+		})
+		if err := cmp.Or(useAll(), reading.Wait()); err != nil {
+			return err
+		}
+		inHand = next
+	}
+	return useAll()
 }
 
 // Manifest returns what was last published for a root's index, or nil if that
 // is absent or damaged.
 func (db *DB) Manifest(root string) ([]byte, error) {
-	found, err := db.contents(indices, [][]byte{indexKey(root, manifestLetter)})
-	if err != nil {
-		return nil, err
-	}
-	return found[0], nil
+	return db.content(indices, indexKey(root, manifestLetter))
 }
 
 // PublishManifest replaces the manifest of a root's index, and then removes all its

@@ -50,11 +50,7 @@ func (p LinksPage) Content() []byte { return value(p).content() }
 
 // LinksHead returns what was last published for a root's graph, or nil if that is absent or damaged.
 func (db *DB) LinksHead(root string) ([]byte, error) {
-	found, err := db.contents(links, [][]byte{linksHeadKey(root)})
-	if err != nil {
-		return nil, err
-	}
-	return found[0], nil
+	return db.content(links, linksHeadKey(root))
 }
 
 // LinksPages returns the page for each digest, or nil where it is absent or damaged.

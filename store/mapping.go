@@ -1,6 +1,6 @@
 package store
 
-// Mapping the file costs ten times as much as reading one record. This file lets reads
+// Mapping the file costs more than reading one record. This file lets reads
 // that follow each other closely share a mapping. No lock is held between them.
 
 import (
@@ -10,6 +10,8 @@ import (
 	"time"
 
 	bolt "go.etcd.io/bbolt"
+
+	"irisd/store/boltfile"
 )
 
 // mappingLife is short, since each page that a mapping has touched counts as the process's memory.
@@ -20,6 +22,8 @@ type mapping struct {
 	*bolt.DB
 	file    fs.FileInfo
 	expires time.Time
+	// finder is kept with the mapping so that its buffers are used again.
+	finder boltfile.Finder
 }
 
 // A spareMapping holds the mapping that the last read left, until it expires.

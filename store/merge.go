@@ -303,12 +303,6 @@ func (m *merger) completeSnapshot(snapshot record.Key) (bool, error) {
 	return true, m.commitFolders()
 }
 
-// value returns a copy of the value under key, or nil if it is absent or damaged.
-func (db *DB) value(name bucket, key []byte) (v value, err error) {
-	err = db.read(func(t *transaction) { v = slices.Clone(t.get(name, key)) })
-	return v, err
-}
-
 func (db *DB) hasAll(addresses []address) (bool, error) {
 	for chunk := range slices.Chunk(addresses, chunkSize) {
 		lacksOne := false

@@ -23,8 +23,8 @@ const (
 	fillPercent = 0.75
 	// chunkSize bounds the keys that are handled under one lock.
 	chunkSize = 2048
-	// scatteredKeys is the bound for keys that may lie anywhere in the file. The kernel maps
-	// the neighbours of each page too, so in a large file each key makes about 200 kB resident.
+	// scatteredKeys is the bound for keys that may lie anywhere in the file. Each may take
+	// several reads from the disk, and in the mapping of a large file makes about 200 kB resident.
 	scatteredKeys = 256
 	// lockTimeout is far longer than any batch holds the file.
 	lockTimeout = 30 * time.Second
@@ -65,7 +65,7 @@ func OpenExisting(path string) (*DB, error) {
 	db := &DB{path: absolute, timeout: lockTimeout}
 	err = db.read(func(*transaction) {})
 	if errors.Is(err, migrations.ErrOutdated) {
-		err = db.withBolt(writing, migrations.Upgrade)
+		err = db.withBolt(writing, func(file *mapping) error { return migrations.Upgrade(file.DB) })
 	}
 	if err != nil {
 		return nil, err

@@ -6,16 +6,27 @@ import (
 	"slices"
 )
 
-// visit calls found with the index and the value of each key that has a sound
-// one. The file is locked during the call, and the value is valid only then.
+// visit calls found, in no order, with the index and the value of each key that has a
+// sound one. The file is locked during the call, and the value is valid only then.
 func (db *DB) visit(name bucket, keys [][]byte, found func(i int, v value)) error {
-	for start := 0; start < len(keys); start += scatteredKeys {
-		err := db.read(func(t *transaction) {
-			for i := start; i < min(start+scatteredKeys, len(keys)); i++ {
-				if v := t.get(name, keys[i]); v != nil {
+	// Sorted keys share pages with their neighbours, so each page is read once.
+	order := make([]int, len(keys))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int { return bytes.Compare(keys[i], keys[j]) })
+	for chunk := range slices.Chunk(order, scatteredKeys) {
+		err := db.transact(reading, func(t *transaction) error {
+			for _, i := range chunk {
+				v, err := t.find(name, keys[i])
+				if err != nil {
+					return err
+				}
+				if v != nil {
 					found(i, v)
 				}
 			}
+			return nil
 		})
 		if err != nil {
 			return err
@@ -48,6 +59,18 @@ func load[T any](db *DB, name bucket, keys [][]byte) ([]*T, error) {
 // contents returns the decompressed content under each key, or nil.
 func (db *DB) contents(name bucket, keys [][]byte) ([][]byte, error) {
 	return loadWith(db, name, keys, value.content)
+}
+
+// content returns the decompressed content under one key, or nil.
+func (db *DB) content(name bucket, key []byte) ([]byte, error) {
+	v, err := db.value(name, key)
+	return v.content(), err
+}
+
+// value returns a copy of the value under key, or nil if it is absent or damaged.
+func (db *DB) value(name bucket, key []byte) (v value, err error) {
+	err = db.read(func(t *transaction) { v = slices.Clone(t.get(name, key)) })
+	return v, err
 }
 
 // prefixed returns the sound items whose keys have a prefix, in order.

@@ -79,3 +79,12 @@ func TestTopContentsTallyWhatIsNotRead(t *testing.T) {
 	equal(t, len(inner.Entries), 2)
 	equal(t, inner.Unread, []UnreadFolder{{"a/b/c", Tally{Files: 1, Children: 1, HasStale: true}}})
 }
+
+func TestTopContentsNameADamagedFolderThatTheyDoNotRead(t *testing.T) {
+	db := newDB(t)
+	snapshot := save(t, db, entryAt("a/x", 1), entryAt("top", 2))
+	children, _ := parseFolder(must(db.content(folders, snapshot[:])))
+	spoil(t, db, folders, children[0].Folder[:])
+	_, err := db.TopContents(snapshot, "", 1)
+	failsWith(t, err, `folder "./a/" is missing or damaged; run irisd db repair`)
+}

@@ -12,6 +12,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"irisd/migrations"
+	"irisd/store/boltfile"
 )
 
 // withLock locks the file for the length of one call to use.
@@ -28,7 +29,7 @@ func (db *DB) withLock(mode access, use func(file *os.File, size int64) error) e
 
 // withBolt locks the file and opens it with bbolt for one call to use. It turns
 // the panics and faults at a damaged page, bbolt's and pageChecker's, into errors.
-func (db *DB) withBolt(mode access, use func(*bolt.DB) error) error {
+func (db *DB) withBolt(mode access, use func(*mapping) error) error {
 	var file *mapping
 	err := db.withLock(mode, func(locked *os.File, size int64) (err error) {
 		defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
@@ -48,7 +49,8 @@ func (db *DB) withBolt(mode access, use func(*bolt.DB) error) error {
 		if err := file.View(func(tx *bolt.Tx) error { return checkTop(tx, size) }); err != nil {
 			return err
 		}
-		return use(file.DB)
+		file.finder.Reset(locked, uint64(size), uint64(file.Info().PageSize))
+		return use(file)
 	})
 	if file != nil && mode == reading {
 		db.spare.keep(file)
@@ -61,6 +63,7 @@ func (db *DB) withBolt(mode access, use func(*bolt.DB) error) error {
 type transaction struct {
 	*bolt.Tx
 	pages   *pageChecker
+	finder  *boltfile.Finder
 	opened  map[bucket]*bolt.Bucket
 	changed bool
 }
@@ -68,13 +71,13 @@ type transaction struct {
 // transact runs use in a transaction, and commits that if use has changed
 // anything without an error.
 func (db *DB) transact(mode access, use func(*transaction) error) error {
-	return db.withBolt(mode, func(file *bolt.DB) error {
+	return db.withBolt(mode, func(file *mapping) error {
 		tx, err := file.Begin(mode == writing)
 		if err != nil {
 			return err
 		}
 		defer func() { _ = tx.Rollback() }()
-		t := &transaction{Tx: tx, pages: pagesOf(tx), opened: map[bucket]*bolt.Bucket{}}
+		t := &transaction{Tx: tx, pages: pagesOf(tx), finder: &file.finder, opened: map[bucket]*bolt.Bucket{}}
 		// Another process may have upgraded the file since the last transaction.
 		if err := t.checkFormat(); err != nil {
 			return err
@@ -135,6 +138,23 @@ func (t *transaction) get(name bucket, key []byte) value {
 		return v
 	}
 	return nil
+}
+
+// find is like get, but for one of many keys that lie far apart. It sees no change
+// that t has made, and its value is valid only until the next call.
+func (t *transaction) find(name bucket, key []byte) (value, error) {
+	b := t.open(name)
+	if b == nil || b.Root() == 0 { // A tiny bucket has no page of its own.
+		return t.get(name, key), nil
+	}
+	found, err := t.finder.Find(uint64(b.Root()), key)
+	if _, isDamage := errors.AsType[boltfile.PageError](err); isDamage {
+		return nil, fmt.Errorf("%w (%w)", errDamaged, err)
+	}
+	if v := value(found); v.isSound(key) {
+		return v, nil
+	}
+	return nil, err
 }
 
 // all yields, in order, the keys that have a prefix and their values, which may

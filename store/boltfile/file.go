@@ -14,15 +14,12 @@ type File struct {
 	Tx uint64
 	// IsDamaged says that the Visitor was told of a fault.
 	IsDamaged bool
-	// Err is the first failure to read. After one, nothing that was found can be trusted.
-	Err error
 
-	source         io.ReaderAt
-	size, pageSize uint64
-	visitor        Visitor
-	end            uint64   // how many pages the commit has; a truncated file has fewer
-	reached, free  []bool   // by page id
-	brokenInline   []extent // the leaves of damaged inline buckets, for Strays
+	reader
+	visitor       Visitor
+	end           uint64   // how many pages the commit has; a truncated file has fewer
+	reached, free []bool   // by page id
+	brokenInline  []extent // the leaves of damaged inline buckets, for Strays
 }
 
 // A Visitor is told what Read finds.
@@ -56,7 +53,7 @@ type Pair struct {
 
 // Read reads a whole file, a page at a time, and goes on past whatever is damaged.
 func Read(source io.ReaderAt, size, pageSize uint64, visitor Visitor) *File {
-	f := &File{source: source, size: size, pageSize: pageSize, visitor: visitor}
+	f := &File{reader: reader{source: source, size: size, pageSize: pageSize}, visitor: visitor}
 	f.end = f.count()
 	f.reached = make([]bool, f.count())
 	f.free = make([]bool, f.count())
@@ -90,7 +87,7 @@ func (f *File) fault(format string, args ...any) {
 // descend adds to b all that is below a page. If the parent gave a first key and
 // the page begins otherwise, it is probably another bucket's, and is refused.
 func (f *File) descend(b *Bucket, id uint64, first []byte, depth int) {
-	page := f.node(id)
+	page := f.node(id, nil)
 	sound := page != nil && depth < MaxDepth
 	if sound && first != nil {
 		sound = page.Count() > 0 && bytes.Equal(page.Key(0), first)

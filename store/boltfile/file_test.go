@@ -2,6 +2,7 @@ package boltfile
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -106,5 +107,37 @@ func TestNoDamageMakesItPanic(t *testing.T) {
 		if f.Err != nil {
 			t.Fatalf("it read beyond the file: %v", f.Err)
 		}
+	}
+}
+
+// rootOf returns the root page of the bucket that churned fills.
+func rootOf(data []byte) uint64 {
+	pages := Pages{data, pageSize}
+	f, _ := read(data)
+	meta, _ := pages.Meta(f.Tx % 2)
+	return native.Uint64(pages.At(meta.Root).valueOf([]byte("pairs")))
+}
+
+func TestFinderAgreesWithBbolt(t *testing.T) {
+	data, want := churned(t)
+	root := rootOf(data)
+	var finder Finder
+	finder.Reset(bytes.NewReader(data), uint64(len(data)), pageSize)
+	for n := -1; n <= 200; n++ {
+		key := fmt.Sprint(n)
+		if got, err := finder.Find(root, []byte(key)); err != nil || string(got) != want[key] {
+			t.Errorf("key %s has %d bytes (%v), want %d", key, len(got), err, len(want[key]))
+		}
+	}
+}
+
+func TestFinderStopsAtABranchThatIsItsOwnChild(t *testing.T) {
+	data, _ := churned(t)
+	root := rootOf(data)
+	native.PutUint64(data[root*pageSize+headerSize+8:], root)
+	var finder Finder
+	finder.Reset(bytes.NewReader(data), uint64(len(data)), pageSize)
+	if _, err := finder.Find(root, nil); !errors.Is(err, PageError(root)) {
+		t.Errorf("the error is %v, want one that names page %d", err, root)
 	}
 }
