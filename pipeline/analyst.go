@@ -18,7 +18,7 @@ type Analyst interface {
 	// LookUp settles the files for which the result cache has a result that will do.
 	LookUp(files []*File) error
 	// Analyze does the jobs, in any order. It returns why it left some undone, if it did.
-	Analyze(ctx context.Context, jobs []*Job) (stopped error)
+	Analyze(ctx context.Context, jobs []Job) (stopped error)
 	// Accepts reports whether an earlier summary will do, if its folder is unchanged.
 	Accepts(summary record.Summary) bool
 	// Summarize gives every folder a summary. It returns why it had to make do, if it had to.

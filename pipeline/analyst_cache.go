@@ -120,7 +120,7 @@ func (a *cacheOnlyAnalyst) LookUp(files []*File) (err error) {
 	return a.localAnalyst.LookUp(files)
 }
 
-func (a *cacheOnlyAnalyst) Analyze(ctx context.Context, jobs []*Job) error {
+func (a *cacheOnlyAnalyst) Analyze(ctx context.Context, jobs []Job) error {
 	ask := dispatch.FromCache(a.db)
 	return a.doAll(ctx, jobs, func(f *File, parsed *outline.File) (Analysis, error) {
 		if !a.options.isForModel(f) && !f.last.FromModel {

@@ -37,15 +37,15 @@ func (a localAnalyst) LookUp(files []*File) error {
 	return err
 }
 
-func (a localAnalyst) Analyze(ctx context.Context, jobs []*Job) error {
+func (a localAnalyst) Analyze(ctx context.Context, jobs []Job) error {
 	return a.doAll(ctx, jobs, analyzeLocally)
 }
 
 // doAll does jobs in the order of their hashes. Keys begin with the hash, so a
 // commit then rewrites a few pages, and not one for each value.
-func (a localAnalyst) doAll(ctx context.Context, jobs []*Job, analyze analyzeFunc) error {
-	slices.SortFunc(jobs, func(x, y *Job) int { return byHash(x.files[0], y.files[0]) })
-	return inParallel(ctx, a.options.workers(), jobs, func(j *Job) { j.Do(analyze) })
+func (a localAnalyst) doAll(ctx context.Context, jobs []Job, analyze analyzeFunc) error {
+	slices.SortFunc(jobs, func(x, y Job) int { return byHash(x[0], y[0]) })
+	return inParallel(ctx, a.options.workers(), jobs, func(j Job) { a.queue.do(j, analyze) })
 }
 
 func analyzeLocally(f *File, parsed *outline.File) (Analysis, error) {

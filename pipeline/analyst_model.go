@@ -61,8 +61,8 @@ func (a *modelAnalyst) resumeRefresh(files []*File) error {
 	return err
 }
 
-func (a *modelAnalyst) Analyze(ctx context.Context, jobs []*Job) error {
-	jobs, localJobs := partition(jobs, func(j *Job) bool { return a.options.isForModel(j.files[0]) })
+func (a *modelAnalyst) Analyze(ctx context.Context, jobs []Job) error {
+	jobs, localJobs := partition(jobs, func(j Job) bool { return a.options.isForModel(j[0]) })
 	if err := (localAnalyst{a.scan}).Analyze(ctx, localJobs); err != nil {
 		return err
 	}
@@ -71,18 +71,18 @@ func (a *modelAnalyst) Analyze(ctx context.Context, jobs []*Job) error {
 	}
 	// Jobs come in the order of their paths, and a model does better with a folder's files together.
 	// If they are ranked, central ones go first. Those that failed last time go last, to hold up no others.
-	slices.SortStableFunc(jobs, func(x, y *Job) int { return x.files[0].place - y.files[0].place })
-	last, first := partition(jobs, (*Job).failedLastTime)
+	slices.SortStableFunc(jobs, func(x, y Job) int { return x[0].place - y[0].place })
+	last, first := partition(jobs, Job.failedLastTime)
 	jobs = slices.Concat(first, last)
 
 	const bytesPerToken = 4
 	sizes := make([]int, len(jobs))
 	for i, j := range jobs {
-		sizes[i] = int(j.files[0].size) / bytesPerToken
+		sizes[i] = int(j[0].size) / bytesPerToken
 	}
 	return a.dispatcher.RunInOrder(ctx, sizes, func(i int, task *dispatch.Task) {
 		task.Refresh = jobs[i].mustRefresh()
-		jobs[i].Do(func(f *File, parsed *outline.File) (Analysis, error) {
+		a.queue.do(jobs[i], func(f *File, parsed *outline.File) (Analysis, error) {
 			analysis, err := analyzeWithModel(ctx, a.settings, f, parsed, task.Ask)
 			if err != nil {
 				return Analysis{}, err

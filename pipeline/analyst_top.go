@@ -36,8 +36,8 @@ func (a *topAnalyst) LookUp(files []*File) error {
 	return errors.Join(a.Analyst.LookUp(central), a.rest.LookUp(others))
 }
 
-func (a *topAnalyst) Analyze(ctx context.Context, jobs []*Job) error {
-	central, others := partition(jobs, func(j *Job) bool { return slices.ContainsFunc(j.files, a.isCentral) })
+func (a *topAnalyst) Analyze(ctx context.Context, jobs []Job) error {
+	central, others := partition(jobs, func(j Job) bool { return slices.ContainsFunc(j, a.isCentral) })
 	if stopped := a.rest.Analyze(ctx, others); stopped != nil {
 		return stopped
 	}

@@ -20,18 +20,15 @@ import (
 func (sc *scan) analyze(ctx context.Context, p *plan) (stopped, err error) {
 	ctx, abort := context.WithCancel(ctx)
 	defer abort()
-	jobs := groupIdentical(pendingOf(p.files))
-	queue := &jobQueue{scan: sc, abort: abort, total: len(jobs)}
-	for _, j := range jobs {
-		j.queue = queue
-	}
+	jobs := groupIdentical(p.files)
+	sc.queue = &jobQueue{scan: sc, abort: abort, total: len(jobs)}
 	if len(jobs) > 0 {
 		sc.options.Progress(0, len(jobs))
 	}
 	// A file that lacks only its outline needs no analyst, so none can hold it up.
-	unparsed, jobs := partition(jobs, func(j *Job) bool { return j.files[0].HasResult() })
-	stopped = inParallel(ctx, sc.options.workers(), unparsed, func(j *Job) { j.Do(postpone) })
-	jobs = append(jobs, slices.DeleteFunc(unparsed, (*Job).isDone)...)
+	unparsed, jobs := partition(jobs, func(j Job) bool { return j[0].HasResult() })
+	stopped = inParallel(ctx, sc.options.workers(), unparsed, func(j Job) { sc.queue.do(j, postpone) })
+	jobs = append(jobs, slices.DeleteFunc(unparsed, Job.isDone)...)
 	stopped = cmp.Or(stopped, sc.analyst.Analyze(ctx, jobs))
 	if err := sc.recorder.flush(); err != nil {
 		return nil, fmt.Errorf("the scan stopped: %w", err)
@@ -42,7 +39,7 @@ func (sc *scan) analyze(ctx context.Context, p *plan) (stopped, err error) {
 // postpone leaves to the analyst a file that turns out to have changed.
 func postpone(*File, *outline.File) (Analysis, error) { return Analysis{}, dispatch.ErrNotAsked }
 
-// A jobQueue is what the jobs of one scan share.
+// A jobQueue does the jobs of one scan, in the order that its analyst chooses.
 type jobQueue struct {
 	*scan
 	abort context.CancelFunc
@@ -59,42 +56,42 @@ func (q *jobQueue) countDone() {
 }
 
 // A Job is identical files, which need one analysis between them.
-type Job struct {
-	files []*File
-	queue *jobQueue
-}
+type Job []*File
 
-func groupIdentical(files []*File) []*Job {
+// groupIdentical returns the jobs for the files that are pending.
+func groupIdentical(files []*File) (jobs []Job) {
 	type identity struct {
 		outline record.FileKey
 		result  record.Key
 		names   *rules.Names
 	}
-	// As with the files, one array spares the garbage collector a million objects.
-	all := make([]Job, 0, len(files))
-	var jobs []*Job
-	byIdentity := map[identity]*Job{}
+	numbers := map[identity]int{}
 	for i, f := range files {
-		key := identity{f.OutlineKey(), f.Result, f.names}
-		if j := byIdentity[key]; j != nil {
-			j.files = append(j.files, f)
+		if f.isSettled() {
 			continue
 		}
-		all = append(all, Job{files: slices.Clip(files[i : i+1])})
-		byIdentity[key] = &all[len(all)-1]
-		jobs = append(jobs, byIdentity[key])
+		key := identity{f.OutlineKey(), f.Result, f.names}
+		if number, isKnown := numbers[key]; isKnown {
+			jobs[number] = append(jobs[number], f)
+			continue
+		}
+		numbers[key] = len(jobs)
+		// Most jobs have one file, and so need no list of their own.
+		jobs = append(jobs, slices.Clip(files[i:i+1]))
 	}
 	return jobs
 }
 
-func (j *Job) mustRefresh() bool {
-	return slices.ContainsFunc(j.files, func(f *File) bool { return f.refresh })
+func (j Job) mustRefresh() bool {
+	return slices.ContainsFunc(j, func(f *File) bool { return f.refresh })
 }
 
-func (j *Job) failedLastTime() bool {
-	old := j.files[0].last
+func (j Job) failedLastTime() bool {
+	old := j[0].last
 	return old.Failed != "" && !old.Pending
 }
+
+func (j Job) isDone() bool { return len(pendingOf(j)) == 0 }
 
 // An Analysis is what an analyst makes of one file.
 type Analysis struct {
@@ -111,25 +108,23 @@ type Analysis struct {
 
 type analyzeFunc func(f *File, parsed *outline.File) (Analysis, error)
 
-// Do reads and outlines the job's content, has it analysed, and stores the result.
+// do reads and outlines a job's content, has it analysed, and stores the result.
 // A file that has changed since the plan is analysed as it is now, on its own.
-func (j *Job) Do(analyze analyzeFunc) {
-	defer failOnPanic(j.files...)
-	for todo := pendingOf(j.files); len(todo) > 0; {
+func (q *jobQueue) do(j Job, analyze analyzeFunc) {
+	defer failOnPanic(j...)
+	for todo := pendingOf(j); len(todo) > 0; {
 		first := todo[0]
-		raw := j.queue.read(first)
+		raw := q.read(first)
 		var same []*File
 		same, todo = partition(todo, func(f *File) bool { return f == first || f.Hash == first.Hash })
 		if !first.isSettled() {
-			j.queue.settle(same, raw, analyze)
+			q.settle(same, raw, analyze)
 		}
 	}
 	if j.isDone() {
-		j.queue.countDone()
+		q.countDone()
 	}
 }
-
-func (j *Job) isDone() bool { return len(pendingOf(j.files)) == 0 }
 
 // read returns a file's bytes. If they are not those of the plan, it identifies
 // the file anew, which may settle it.
@@ -177,7 +172,7 @@ func (q *jobQueue) analyzeAndStore(files []*File, raw []byte, analyze analyzeFun
 	if first.HasResult() {
 		setOutcome(files, cached)
 	} else {
-		results, err = analyzeCopies(files, parsed, encoding, analyze)
+		results, err = q.analyzeCopies(files, parsed, encoding, analyze)
 		if len(results) == 0 {
 			return err
 		}
@@ -190,7 +185,7 @@ func (q *jobQueue) analyzeAndStore(files []*File, raw []byte, analyze analyzeFun
 
 // analyzeCopies returns the result of each of some identical files. They share one unless
 // it depends on the path. Beside an error, it returns those of the first few.
-func analyzeCopies(files []*File, parsed *outline.File, encoding string, analyze analyzeFunc) (results []*record.Result, err error) {
+func (q *jobQueue) analyzeCopies(files []*File, parsed *outline.File, encoding string, analyze analyzeFunc) (results []*record.Result, err error) {
 	for len(files) > 0 {
 		analysis, err := analyze(files[0], parsed)
 		if err != nil {
@@ -201,7 +196,7 @@ func analyzeCopies(files []*File, parsed *outline.File, encoding string, analyze
 		if analysis.IsOfPath {
 			covered = files[:1]
 		}
-		adopt(covered, analysis)
+		q.adopt(covered, analysis)
 		for range covered {
 			results = append(results, analysis.Result)
 		}
@@ -211,11 +206,12 @@ func analyzeCopies(files []*File, parsed *outline.File, encoding string, analyze
 }
 
 // adopt gives identical files an analysis. It counts as the work of the first.
-func adopt(files []*File, analysis Analysis) {
+func (q *jobQueue) adopt(files []*File, analysis Analysis) {
+	intent := q.intents.keep(analysis.Result.Intent)
 	for _, f := range files {
 		f.Result = analysis.Recipe
 		f.FromModel = analysis.FromModel
-		f.intent = analysis.Result.Intent
+		f.intent = intent
 	}
 	setOutcome(files, cached)
 	files[0].outcome = analyzed

@@ -46,7 +46,9 @@ func (sc *scan) loadIntents(todo []*Folder) error {
 		unknown = append(unknown, f.files...)
 	}
 	unknown = slices.DeleteFunc(unknown, func(f *File) bool { return f.intent != "" })
-	return loadEach(unknown, (*File).ResultKey, sc.db.Results, func(f *File, result *record.Result) { f.intent = result.Intent })
+	return loadEach(unknown, (*File).ResultKey, sc.db.Results, func(f *File, result *record.Result) {
+		f.intent = sc.intents.keep(result.Intent)
+	})
 }
 
 // loadEvidence reads what those of the folders' files that were cached say of them.

@@ -36,7 +36,7 @@ type File struct {
 	*fileRules
 
 	size       int64
-	stamp      string // see walk.File; it is dropped once the file is identified
+	stamp      uint64 // see shortStamp
 	statDigest uint64
 	language   *outline.Language
 	place      int // in the order of centrality, from 1; 0 if the file is not ranked

@@ -68,7 +68,7 @@ func newPlan(walked []walk.File) *plan {
 	noRules := &fileRules{}
 	for i, w := range walked {
 		p.entries[i].Path = w.Path
-		files[i] = File{Entry: &p.entries[i], last: noEntry, fileRules: noRules, size: w.Size, stamp: w.Stamp}
+		files[i] = File{Entry: &p.entries[i], last: noEntry, fileRules: noRules, size: w.Size, stamp: shortStamp(w.Stamp)}
 		p.files[i] = &files[i]
 		if w.Skipped != "" {
 			files[i].skip(w.Skipped)
@@ -128,7 +128,6 @@ func (sc *scan) identify(f *File) {
 	if !sc.identifyByMetadata(f) {
 		sc.identifyByReading(f)
 	}
-	f.stamp = ""
 }
 
 func (sc *scan) identifyByReading(f *File) {
@@ -145,7 +144,7 @@ func (sc *scan) reader(f *File) stages.Reader {
 	return func(limit int) ([]byte, error) {
 		data, err := sc.tree.Read(f.Path, limit)
 		if err != nil {
-			f.stamp = "" // the next scan should try again
+			f.stamp = 0 // the next scan should try again
 		}
 		return data, err
 	}

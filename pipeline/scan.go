@@ -74,6 +74,8 @@ type scan struct {
 	previous *previousScan
 	analyst  Analyst
 	recorder recorder
+	queue    *jobQueue // set by analyze
+	intents  textArena
 }
 
 // Scan analyses target, which is a folder, a file or a git URL.

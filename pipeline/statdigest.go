@@ -33,13 +33,22 @@ var executableID = func() string {
 	return fmt.Sprint(path, info.Size(), info.ModTime().UnixNano())
 }()
 
+// shortStamp digests the Stamp of a walk.File, and returns 0 if it has none.
+func shortStamp(stamp string) uint64 {
+	if stamp == "" {
+		return 0
+	}
+	key := record.KeyOf(stamp)
+	return binary.BigEndian.Uint64(key[:])
+}
+
 // statDigest returns the digest which says that reading f finds e, or 0 if its
 // metadata cannot tell. It must cover every option that stages.Load is given.
 func (sc *scan) statDigest(f *File, e *record.Entry) uint64 {
-	if f.stamp == "" || executableID == "" {
+	if f.stamp == 0 || executableID == "" {
 		return 0
 	}
-	key := record.KeyOf(executableID, strconv.FormatBool(f.hints.Generated), f.hints.Language, f.Path, f.stamp,
+	key := record.KeyOf(executableID, strconv.FormatBool(f.hints.Generated), f.hints.Language, f.Path, strconv.FormatUint(f.stamp, 16),
 		string(e.Hash[:]), e.Language, string(e.Outline[:]), e.Skipped)
 	return binary.BigEndian.Uint64(key[:])
 }
