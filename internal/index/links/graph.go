@@ -4,9 +4,7 @@ package links
 // and by what names.
 
 import (
-	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"irisd/internal/record"
@@ -179,17 +177,13 @@ func (g *Graph) References(path string) ([]Reference, error) {
 	return ask(g, func(t *tables) []Reference { return decodeReferences(path, strings.Clone(t.references.get(path))) })
 }
 
-// FetchReferences reads those of many files in one step, which makes References quicker for them.
-func (g *Graph) FetchReferences(paths []string) error {
-	_, err := ask(g, func(t *tables) (none struct{}) {
-		wanted := map[record.Key]bool{}
-		for _, path := range paths {
-			if pages := t.references.pagesFrom(path); len(pages) > 0 {
-				wanted[pages[0].digest] = true
-			}
+// ReferencesOfAll is References for many files, and much quicker for them.
+func (g *Graph) ReferencesOfAll(paths []string) ([][]Reference, error) {
+	return ask(g, func(t *tables) [][]Reference {
+		all := make([][]Reference, len(paths))
+		for i, encoded := range t.references.getAll(paths) {
+			all[i] = decodeReferences(paths[i], encoded)
 		}
-		t.pager.fetch(slices.Collect(maps.Keys(wanted)))
-		return none
+		return all
 	})
-	return err
 }

@@ -3,9 +3,15 @@ package links
 // This file holds a sorted list of rows that is cut into pages.
 
 import (
+	"bytes"
+	"cmp"
 	"iter"
+	"maps"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"irisd/internal/record"
 	"irisd/internal/record/varint"
@@ -61,6 +67,49 @@ func (t table) seek(key string) row {
 func (t table) get(key string) string {
 	if r := t.seek(key); r.key == key {
 		return r.value
+	}
+	return ""
+}
+
+// getAll is get for many keys, which may lie far apart. It keeps no page, and has
+// all cores decompress them.
+func (t table) getAll(keys []string) []string {
+	wanted := map[record.Key][]int{} // the indexes of the keys that each page would hold
+	for i, key := range keys {
+		if pages := t.pagesFrom(key); len(pages) > 0 {
+			wanted[pages[0].digest] = append(wanted[pages[0].digest], i)
+		}
+	}
+	// In this order, the pages of a chunk lie together in the database.
+	digests := slices.SortedFunc(maps.Keys(wanted), func(a, b record.Key) int { return bytes.Compare(a[:], b[:]) })
+	values := make([]string, len(keys))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for chunk := range slices.Chunk(digests, pagesAtOnce) {
+		pages := t.pager.read(chunk)
+		group.Go(func() error {
+			for n, page := range pages {
+				content := page.Content()
+				if len(content) == 0 {
+					return errLost
+				}
+				for _, i := range wanted[chunk[n]] {
+					values[i] = valueIn(content, keys[i])
+				}
+			}
+			return nil
+		})
+	}
+	t.pager.err = cmp.Or(t.pager.err, group.Wait())
+	return values
+}
+
+// valueIn returns a copy of the value that a decompressed page has for a key, or "".
+func valueIn(content []byte, key string) string {
+	for r := (varint.Reader[[]byte]{Rest: content}); r.More(); {
+		if found, value := r.Text(), r.Text(); string(found) == key {
+			return string(value)
+		}
 	}
 	return ""
 }

@@ -50,8 +50,9 @@ func TestAnEditedTableHasThePagesOfANewOne(t *testing.T) {
 		if !slices.Equal(edited.pages, tableOf(p, rows).pages) || !maps.Equal(maps.Collect(edited.all), rows) || p.err != nil {
 			t.Fatalf("round %d: the table differs from a new one: %v", round, p.err)
 		}
-		for key, value := range changes {
-			if edited.get(key) != value {
+		keys := slices.Sorted(maps.Keys(changes))
+		for i, got := range edited.getAll(keys) {
+			if key, value := keys[i], changes[keys[i]]; got != value || edited.get(key) != value {
 				t.Fatalf("round %d: row %s has %d bytes, want %d", round, key, len(edited.get(key)), len(value))
 			}
 		}

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -88,6 +89,15 @@ func withReader[T any](x *Index, use func(*reader) (T, error)) (none T, _ error)
 // bytes counts as the runs in it. With no words it returns every file that has a
 // result.
 func (x *Index) Containing(words ...string) ([]record.Entry, error) {
+	return x.ContainingAtMost(math.MaxInt, words...)
+}
+
+// ErrTooCommon says that more files have some words than were asked for.
+var ErrTooCommon = errors.New("too many files have the words")
+
+// ContainingAtMost is like Containing, but returns ErrTooCommon if the words are in more than
+// so many files. Finding that out is quick, and listing the files is not.
+func (x *Index) ContainingAtMost(most int, words ...string) ([]record.Entry, error) {
 	terms := []term{unreadable}
 	for run := range runs(strings.Join(words, " ")) {
 		terms = append(terms, termOf(run))
@@ -100,8 +110,12 @@ func (x *Index) Containing(words ...string) ([]record.Entry, error) {
 		if err != nil {
 			return nil, err
 		}
+		common := intersect(lists[1:])
+		if len(common) > most {
+			return nil, ErrTooCommon
+		}
 		var files []fileID
-		for _, o := range slices.Concat(lists[0], intersect(lists[1:])) {
+		for _, o := range slices.Concat(lists[0], common) {
 			files = append(files, o.file)
 		}
 		slices.Sort(files)

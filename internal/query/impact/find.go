@@ -124,14 +124,13 @@ func explainMissing(place *query.Place, text string, near []string) error {
 	if isMissing && missing.WasThere {
 		return explainGone(place, text, missing)
 	}
-	entries, err := place.Entries()
+	_, err = place.DB().EachEntry(place.Scan.Snapshot, func(e *record.Entry) {
+		if path.Base(e.Path) == path.Base(name) && record.Within(e.Path, place.Path) {
+			near = append(near, e.Path)
+		}
+	})
 	if err != nil {
 		return err
-	}
-	for i := range entries {
-		if path.Base(entries[i].Path) == path.Base(name) {
-			near = append(near, entries[i].Path)
-		}
 	}
 	if isMissing && len(near) == 0 && strings.Contains(name, "/") {
 		return explainGone(place, text, missing)

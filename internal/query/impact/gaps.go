@@ -3,12 +3,14 @@ package impact
 // This file lists what an answer could not resolve.
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"irisd/internal/index/links"
+	"irisd/internal/index/search"
 	"irisd/internal/query"
 	"irisd/internal/record"
 	"irisd/internal/source/role"
@@ -223,6 +225,31 @@ func partlyParsed(w *walk) ([]string, error) {
 	return partial, err
 }
 
+// seekMethods returns files of the whole scan that have the name of one of some methods.
+func (g *gaps) seekMethods(w *walk, names []string) (files []string, err error) {
+	var common []string
+	for _, name := range names {
+		entries, err := containingAtMost(w.place, mostMentions, name)
+		if errors.Is(err, search.ErrTooCommon) {
+			common = append(common, name)
+		} else if err != nil {
+			return nil, err
+		}
+		for i := range entries {
+			if i < quickFiles {
+				files = append(files, entries[i].Path)
+			} else if _, isRead := w.references[entries[i].Path]; !isRead {
+				w.cut[callersLimit] = append(w.cut[callersLimit], entries[i].Path)
+			}
+		}
+	}
+	if len(common) > 0 {
+		g.add("limit", fmt.Sprintf("Calls of %s on values of unknown type were sought only in files linked to the targets, since over %s have such a name",
+			few(common, shownInMessage), phrase.Count(mostMentions, "file")))
+	}
+	return files, nil
+}
+
 // addUnknownCalls lists the files that call a changed method's name on a value of
 // unknown type. For a few methods it searches the whole scan, and otherwise only
 // the files that the walk has read.
@@ -235,24 +262,16 @@ func (g *gaps) addUnknownCalls(w *walk) error {
 	}
 	files := slices.Collect(maps.Keys(w.references))
 	if len(methods) <= mostMethods {
-		for name := range methods {
-			entries, err := containing(w.place, name)
-			if err != nil {
-				return err
-			}
-			for i := range entries {
-				if i < quickFiles {
-					files = append(files, entries[i].Path)
-				} else if _, isRead := w.references[entries[i].Path]; !isRead {
-					w.cut[callersLimit] = append(w.cut[callersLimit], entries[i].Path)
-				}
-			}
+		mentioning, err := g.seekMethods(w, slices.Sorted(maps.Keys(methods)))
+		if err != nil {
+			return err
 		}
+		files = append(files, mentioning...)
 	} else if len(w.references) < w.graph.Count() {
 		g.add("limit", fmt.Sprintf("The targets have over %d methods, so calls of them on values of unknown type were sought only in files linked to them", mostMethods))
 	}
 	slices.Sort(files)
-	if err := w.graph.FetchReferences(files); err != nil {
+	if err := w.readReferences(files); err != nil {
 		return err
 	}
 	called := map[string]bool{}

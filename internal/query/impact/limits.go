@@ -26,6 +26,9 @@ const (
 	mostMethods = 3
 )
 
+// mostMentions is how many files may have a method's name before it is too common to search for. Tests lower it.
+var mostMentions = 5000
+
 // A limit is a reason why some files were not examined.
 type limit int
 

@@ -154,3 +154,16 @@ func TestSaysThatARootIsAPart(t *testing.T) {
 	f.must(err)
 	f.want("the widest scan", []string{wide.Scan.Root, wide.Path, wide.Narrowness()}, f.dir, "cart/cart.go", "")
 }
+
+func TestAMethodWithACommonNameIsNotSoughtEverywhere(t *testing.T) {
+	f := newFixture(t, shop)
+	defer func(old int) { mostMentions = old }(mostMentions)
+	mostMentions = 2
+	var said []string
+	for _, gap := range f.ask(0, "Cart.Total").Unresolved {
+		if gap.Kind == "limit" || gap.Kind == "unknown_type" {
+			said = append(said, gap.Message)
+		}
+	}
+	f.want("gaps", said, "Calls of Total on values of unknown type were sought only in files linked to the targets, since over 2 files have such a name.")
+}

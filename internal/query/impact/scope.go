@@ -5,6 +5,7 @@ package impact
 import (
 	"cmp"
 	"errors"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -176,13 +177,30 @@ func (s *scope) referencesOf(path string) ([]links.Reference, error) {
 	return found, err
 }
 
+// readReferences reads those of many files in one step, for referencesOf.
+func (s *scope) readReferences(paths []string) error {
+	unread := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return s.references[path] != nil })
+	all, err := s.graph.ReferencesOfAll(unread)
+	for i, found := range all {
+		if len(found) > 0 {
+			s.references[unread[i]] = found
+		}
+	}
+	return err
+}
+
 // containing returns the files of code at a place that may hold all of some words.
 func containing(place *query.Place, words ...string) ([]record.Entry, error) {
+	return containingAtMost(place, math.MaxInt, words...)
+}
+
+// containingAtMost returns search.ErrTooCommon if more than so many files of the whole scan hold the words.
+func containingAtMost(place *query.Place, most int, words ...string) ([]record.Entry, error) {
 	index, err := search.Open(place.DB(), place.Scan)
 	if err != nil {
 		return nil, err
 	}
-	entries, err := index.Containing(words...)
+	entries, err := index.ContainingAtMost(most, words...)
 	return slices.DeleteFunc(entries, func(e record.Entry) bool {
 		return !record.Within(e.Path, place.Path) || !query.IsCode(e.Path, e.Language)
 	}), err

@@ -78,7 +78,7 @@ func (w *walk) run(ctx context.Context, depth int) error {
 			w.stoppedAt = distance - 1
 			return nil
 		}
-		if err := w.graph.FetchReferences(users); err != nil {
+		if err := w.readReferences(users); err != nil {
 			return err
 		}
 		next := frontier{}
