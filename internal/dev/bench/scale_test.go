@@ -83,6 +83,10 @@ func writeLinked(b *testing.B, n int) string {
 
 const filesPerFolder = 25
 
+// longQuestion is read as a bug report. Most of its words are in a large share of the files.
+const longQuestion = "When a basket has a coupon and the order is split between two parcels, the invoice shows the wrong price: " +
+	"the refund is counted twice in the ledger, and saving the account then fails with an error about the limit."
+
 // syntheticPath has at most 20 folders to a parent.
 func syntheticPath(i int) string {
 	folder := i / filesPerFolder
@@ -125,15 +129,25 @@ func measureScans(b *testing.B, irisd, db, root string, n int, smallest *usage) 
 	file := filepath.Join(root, syntheticPath(n/2))
 	check(b, os.WriteFile(file, fmt.Appendf(nil, "package shop\n\nfunc Limit%d() int { return 0 }\n", n/2), 0o644))
 	reportJob(b, "edited", run("scan", root))
+	milliseconds := func(args ...string) float64 {
+		return median(3, func(int) usage { return run(args...) }).wall.Seconds() * 1000
+	}
 	for name, args := range map[string][]string{
 		"show-file":   {"show", file},
 		"show-root":   {"show", root},
 		"search":      {"search", "where is a parcel refund priced?", "--repo", root},
-		"impact":      {"impact", file},
+		"search-long": {"search", longQuestion, "--repo", root},
 		"impact-most": {"impact", filepath.Join(root, syntheticPath(0))},
 	} {
-		b.ReportMetric(median(3, func(int) usage { return run(args...) }).wall.Seconds()*1000, name+"-wall-ms")
+		b.ReportMetric(milliseconds(args...), name+"-wall-ms")
 	}
+	// The work depends on a file's users, and on how many methods it has.
+	const samples = 20
+	var slowest float64
+	for i := range samples {
+		slowest = max(slowest, milliseconds("impact", filepath.Join(root, syntheticPath(1+i*n/samples))))
+	}
+	b.ReportMetric(slowest, "impact-slowest-wall-ms")
 }
 
 func reportJob(b *testing.B, name string, used usage) {
