@@ -7,7 +7,6 @@ import (
 	"github.com/smacker/go-tree-sitter/rust"
 
 	"irisd/internal/record"
-	"irisd/internal/text/lex"
 )
 
 var _ = register(&Language{
@@ -27,36 +26,6 @@ var _ = register(&Language{
 		"add", "sub", "mul", "div", "rem", "neg", "not", "shl", "shr", "Item", "Output", "Err", "Result", "tests", "test_?*",
 	},
 })
-
-// rustCuts empties the bodies of functions. It leaves those in a macro's braces, where an
-// error is passed over, and so might be read differently.
-func rustCuts(text string, tokens []lex.Token) (cuts []cut, sure bool) {
-	e, sure := pairedCode(text, tokens)
-	if !sure {
-		return nil, false
-	}
-	closers := e.closingBrackets()
-	inFunction := false
-	for i := 0; i < len(e.tokens); i++ {
-		switch e.word(i) {
-		case "fn":
-			inFunction = inFunction || e.isKind(i+1, lex.Identifier)
-		case ";":
-			inFunction = false
-		case "(", "[":
-			i = max(i, closers[i])
-		case "{":
-			if inFunction && closers[i] > i+1 {
-				cuts = append(cuts, cut{span{e.end(i), e.start(closers[i])}, cutMark})
-			}
-			if inFunction || e.is(i-1, "!") || e.is(i-3, "macro_rules") {
-				i = max(i, closers[i])
-			}
-			inFunction = false
-		}
-	}
-	return cuts, true
-}
 
 func visitRust(w *walker, n node) {
 	isFirst := len(w.decls) == 0

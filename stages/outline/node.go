@@ -31,6 +31,7 @@ type nodeData struct {
 	knownSpan     span
 	knownChildren []node
 	knownFields   []field
+	knownPrevious node
 }
 
 type field struct {
@@ -98,9 +99,17 @@ func (n node) text() string {
 	return n.tree.text[s.Start:s.End]
 }
 
-// next and previous return the named siblings of a node that exists.
-func (n node) next() node     { return n.tree.node(n.ts.NextNamedSibling()) }
-func (n node) previous() node { return n.tree.node(n.ts.PrevNamedSibling()) }
+// next returns the named sibling after a node that exists.
+func (n node) next() node { return n.tree.node(n.ts.NextNamedSibling()) }
+
+// previous returns the named sibling before a node that exists. tree-sitter searches for
+// it from the root, so it is noted when the parent's children are listed.
+func (n node) previous() node {
+	if n.knownPrevious.exists() {
+		return n.knownPrevious
+	}
+	return n.tree.node(n.ts.PrevNamedSibling())
+}
 
 // lines counts the lines that n has in the file, with any that were cut out.
 func (n node) lines() int {
@@ -145,7 +154,11 @@ func (n node) children() []node {
 		return nil
 	}
 	if n.knownChildren == nil {
-		n.knownChildren = slices.DeleteFunc(n.namedChildren(), func(child node) bool { return strings.HasSuffix(child.kind(), "comment") })
+		named := n.namedChildren()
+		for i := 1; i < len(named); i++ {
+			named[i].knownPrevious = named[i-1]
+		}
+		n.knownChildren = slices.DeleteFunc(named, func(child node) bool { return strings.HasSuffix(child.kind(), "comment") })
 	}
 	return slices.Clone(n.knownChildren)
 }
