@@ -51,8 +51,6 @@ func compareWithCtags(b *testing.B, irisd, tree, extension, addition string) {
 	db := filepath.Join(b.TempDir(), "irisd.db")
 	time.Sleep(statTrustDelay)
 	tags := filepath.Join(b.TempDir(), "tags")
-	// ctags would pass over .tsx files, which irisd analyses.
-	ctags := median(3, func(int) usage { return measure(b, "ctags", "--map-TypeScript=+.tsx", "-R", "-f", tags, root) })
 	scan := func(wantAnalyzed int) usage {
 		c := measure(b, irisd, "scan", root, "--db", db, "--json")
 		if got := scanOf(b, c).Files.Analyzed; wantAnalyzed >= 0 && got != wantAnalyzed {
@@ -61,7 +59,16 @@ func compareWithCtags(b *testing.B, irisd, tree, extension, addition string) {
 		return c
 	}
 
-	cold := scan(-1)
+	// The two take turns, since a machine's speed drifts.
+	const turns = 7
+	ctagsRuns := make([]usage, turns)
+	cold := median(turns, func(i int) usage {
+		// ctags would pass over .tsx files, which irisd analyses.
+		ctagsRuns[i] = measure(b, "ctags", "--map-TypeScript=+.tsx", "-R", "-f", tags, root)
+		check(b, os.RemoveAll(db))
+		return scan(-1)
+	})
+	ctags := median(turns, func(i int) usage { return ctagsRuns[i] })
 	coldSize := sizeOf(b, db)
 	unchanged := median(30, func(int) usage { return scan(0) })
 	growth := sizeOf(b, db)/coldSize - 1
