@@ -159,6 +159,18 @@ func TestCallersThatWereNotTouched(t *testing.T) {
 	want(t, r.Callers, calling, "b.go:12 late uses fresh", "b.go:4 twice uses save", "c.go:2 forgotten uses save")
 }
 
+func TestWhatBreaksTheProductComesBeforeWhatBreaksTests(t *testing.T) {
+	r := edited(t, tree{
+		"go.mod":    "module shop\n",
+		"a.go":      "package a\nfunc Tested(a int) {}\nfunc Used(a int) {}\n",
+		"b.go":      "package a\nfunc run() { Used(1) }\n",
+		"a_test.go": "package a\nfunc one() { Tested(1) }\nfunc two() { Tested(2) }\n",
+	}, tree{
+		"a.go": "package a\nfunc Tested(a, b int) {}\nfunc Used(a, b int) {}\n",
+	}).review("")
+	want(t, r.Signatures, named, "changed Used", "changed Tested")
+}
+
 func TestACallerIsFoundAmongManyEdits(t *testing.T) {
 	user := func(value int) string {
 		text := "from a import f\n"

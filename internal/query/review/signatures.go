@@ -63,6 +63,7 @@ func (c *change) addSignatures(ctx context.Context, r *Review) error {
 		return cmp.Or(
 			trueFirst(a.isPressing(), b.isPressing()),
 			trueFirst(role.Of(a.latest().file.Path) == role.Source, role.Of(b.latest().file.Path) == role.Source),
+			trueFirst(a.breaksProduct(), b.breaksProduct()),
 			trueFirst(a.isPublic(), b.isPublic()),
 			cmp.Compare(a.rank(), b.rank()),
 			cmp.Compare(b.sureCallers(), a.sureCallers()),
@@ -98,6 +99,12 @@ func (d *difference) isPressing() bool {
 		return false
 	}
 	return d.change != diff.Changed || d.latest().kind == record.Function
+}
+
+// breaksProduct reports whether a difference is pressing for more than tests and examples.
+func (d *difference) breaksProduct() bool {
+	isSureInProduct := func(c Caller) bool { return !c.Guess && role.Of(c.Path) == role.Source }
+	return d.isPressing() && slices.ContainsFunc(d.callers, isSureInProduct)
 }
 
 func (d *difference) sureCallers() (count int) {
