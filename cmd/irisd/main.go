@@ -114,7 +114,7 @@ func run(ctx context.Context, args, environ []string, stdout, stderr io.Writer) 
 	} else if !started {
 		// Whatever fails before a command runs is a mistake in its flags or settings.
 		status = exitUsage
-		message = strings.Join(strings.Fields(message), " ")
+		message = inOneLine(message)
 	}
 	if message != "" {
 		a.log.Printf("irisd: %s\n", message)
@@ -123,6 +123,16 @@ func run(ctx context.Context, args, environ []string, stdout, stderr io.Writer) 
 		a.log.Printf("Run '%s --help' for usage.\n", command.CommandPath())
 	}
 	return status
+}
+
+// inOneLine also makes a question of the commands that Cobra lists after an unknown one.
+func inOneLine(message string) string {
+	mistake, commands, hasList := strings.Cut(message, "Did you mean this?")
+	mistake = strings.Join(strings.Fields(mistake), " ")
+	if !hasList {
+		return mistake
+	}
+	return mistake + "; did you mean " + strings.Join(strings.Fields(commands), " or ") + "?"
 }
 
 // loadConfig reads the user's settings into the flags that the command line left out.

@@ -30,6 +30,7 @@ func TestCommandLine(t *testing.T) {
 		{"outline cart", exitFailed, []string{"not a regular file", "irisd scan"}},
 		{"outline notes.bin", exitFailed, []string{"binary data"}},
 		{"scna", exitUsage, []string{"unknown command", "scan", "irisd --help"}},
+		{"serch", exitUsage, []string{"; did you mean search or serve?"}},
 		{"scan --frob", exitUsage, []string{"unknown flag", "irisd scan --help"}},
 		{"show a b", exitUsage, []string{"at most 1"}},
 		{"scan --model gpt", exitUsage, []string{"openai:NAME"}},

@@ -55,7 +55,7 @@ func describeFiles(report *pipeline.Report) string {
 			text += ", " + phrase.Number(count) + " " + outcome
 		}
 	}
-	add(files.Reused, "answered from the cache after an edit")
+	add(files.Reused, "needing no new request")
 	add(files.Cached, "cached")
 	add(files.Skipped, "skipped")
 	add(files.Failed-files.Pending, "failed")

@@ -263,7 +263,8 @@ func (p *pair) describe(rootsDiffer bool) File {
 	switch {
 	case f.Note != "":
 	case p.isDamaged():
-		f.Note = "its stored analysis is damaged, so its declarations were not compared; run irisd db repair and scan again"
+		f.Note = "its stored analysis is damaged or lost, so its declarations were not compared; " +
+			"irisd db repair and a scan of that version restore it, if the version still exists"
 	case p.isEdit() && p.before != nil && p.after != nil && len(f.Blocks)+len(f.Lines) == 0:
 		f.Note = "only outside its declarations, or in their order"
 	}

@@ -108,7 +108,7 @@ func kindOf(relative, language string) string {
 
 // apart counts all the files of a folder that is set apart under the kind that most of them have.
 func (s *survey) apart() []Apart {
-	const mostFolders = 3
+	const mostFolders, manyFiles = 3, 50
 	kindsByFolder := map[string]map[string]int{}
 	for _, f := range s.files {
 		if f.apart == "" || f.apart == others {
@@ -133,8 +133,9 @@ func (s *survey) apart() []Apart {
 				}
 			}
 		}
-		// A folder with less than a tenth of them is not where they are.
-		folders := slices.DeleteFunc(ranked(sizes), func(folder string) bool { return 10*sizes[folder] < total || 2*beside > total })
+		// A folder with less than a tenth of them is not where they are, unless it has many all the same.
+		isMinor := func(folder string) bool { return 10*sizes[folder] < total && sizes[folder] < manyFiles }
+		folders := slices.DeleteFunc(ranked(sizes), func(folder string) bool { return isMinor(folder) || 2*beside > total })
 		if total > 0 {
 			list = append(list, Apart{Kind: kind, Files: total, Folders: first(folders, mostFolders), Beside: beside})
 		}
