@@ -8,7 +8,8 @@ import (
 )
 
 // A parser spends most of its time in function bodies, which an outline does
-// not need. Where the lexer can be sure of them, they are cut out first.
+// not need. Where the lexer can be sure of them, they are cut out first, as are
+// the later lines of Rust's doc comments.
 //
 // The outline must be the same as without cuts, so the whole text is parsed
 // after all if the bodies' ends are in doubt, if what is left has an error, or

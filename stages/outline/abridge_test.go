@@ -88,6 +88,7 @@ func TestBodiesWithMembersAreKept(t *testing.T) {
 		{"A.java", "enum A { @a.B C(1) { void f() {} } }", false},
 		{"a.cs", "class A(int x) { int B { get { return x; } } }\nstatic class E { extension(A a) { void F() { G(); } } }", true},
 		{"a.rs", "//! One\n//! two.\n/// A\n/// b.\n#[a]\n/// C\n///\n//// d\n//// e\nstruct S { /// F\n  /// g\n  h: u8 }\n/*\n/// i\n/// j */\nfn k() {}", true},
+		{"a.rs", "use a::\n/// x\n/// y\nb;", true},
 		{"a.rs", "impl T for fn() { fn a() { b() } }\nm! { fn c() { d() } }", true},
 	} {
 		if short, missedError := compareWays(t, c.name, c.text); short != c.short || missedError {

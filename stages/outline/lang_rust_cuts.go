@@ -40,6 +40,9 @@ func rustCuts(text string, tokens []lex.Token) (cuts []cut, sure bool) {
 // appendRustDocCuts makes one line of each run of doc comments before token i, since the
 // grammar makes several nodes of every line. A run keeps its start and its end.
 func appendRustDocCuts(cuts []cut, e *editor, i int) []cut {
+	if i > 0 && !e.is(i-1, ";", "{", "}", "]", ",") {
+		return cuts // A comment inside a path or a type may become part of a name.
+	}
 	at := 0
 	if i > 0 {
 		at = e.end(i - 1)

@@ -225,7 +225,7 @@ func partlyParsed(w *walk) ([]string, error) {
 	return partial, err
 }
 
-// seekMethods returns files of the whole scan that have the name of one of some methods.
+// seekMethods returns files that have the name of one of some methods, whether the walk has read them or not.
 func (g *gaps) seekMethods(w *walk, names []string) (files []string, err error) {
 	var common []string
 	for _, name := range names {
