@@ -29,6 +29,8 @@ type fixture struct {
 	budget *localNight
 	// gets holds the names that were downloaded.
 	gets []string
+	// beforeDatabaseGet, if set, is called once.
+	beforeDatabaseGet func()
 }
 
 func shopFiles(n int) map[string]string {
@@ -117,6 +119,10 @@ type countingBucket struct {
 func (b *countingBucket) Get(ctx context.Context, folder, name string) (io.ReadCloser, error) {
 	if !strings.HasSuffix(name, ".json") {
 		b.f.gets = append(b.f.gets, name)
+	}
+	if meanwhile := b.f.beforeDatabaseGet; meanwhile != nil && strings.HasSuffix(name, ".db") {
+		b.f.beforeDatabaseGet = nil
+		meanwhile()
 	}
 	return b.Bucket.Get(ctx, folder, name)
 }

@@ -19,6 +19,7 @@ import (
 	"irisd/internal/source/commitlog"
 	"irisd/internal/source/git"
 	"irisd/internal/source/walk"
+	"irisd/pipeline"
 	"irisd/store"
 )
 
@@ -139,7 +140,7 @@ func (j *job) scanAndPublish(ctx, saveCtx context.Context) (Outcome, error) {
 	if scanned == nil || ctx.Err() != nil {
 		// There is nothing to publish, but answers must not be paid for twice.
 		if hasPaid {
-			if _, failure := j.saveDatabase(saveCtx); failure != nil {
+			if failure := j.saveUnfinished(saveCtx, scanned); failure != nil {
 				return failedStorage, errors.Join(err, failure)
 			}
 		}
@@ -151,6 +152,14 @@ func (j *job) scanAndPublish(ctx, saveCtx context.Context) (Outcome, error) {
 		return failed, errors.Join(err, failure)
 	}
 	return outcome, err
+}
+
+// saveUnfinished stores the database. If that has a new scan, a digest may start from it, and so needs its commits.
+func (j *job) saveUnfinished(ctx context.Context, scanned *pipeline.Report) error {
+	if _, err := j.saveDatabase(ctx); err != nil || scanned == nil {
+		return err
+	}
+	return j.logCommits(ctx, &scanned.Scan)
 }
 
 // publish stores the database with its commits and its report, and makes the record that of the scan.
@@ -183,7 +192,7 @@ func (j *job) logCommits(ctx context.Context, scan *record.Scan) error {
 		return err
 	}
 	if repository, lack := query.RepositoryOf(ctx, scan, j.dir); lack == "" {
-		log = log.Extend(ctx, repository, scan.Commit)
+		log = log.Extend(ctx, repository, scan.Commit, j.repository.Options.Secrets...)
 	}
 	return writeJSON(ctx, j.writer, commitsKind, log)
 }

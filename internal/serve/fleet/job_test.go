@@ -16,6 +16,7 @@ import (
 	"irisd/internal/dev/fakellm"
 	"irisd/internal/dev/fleettest"
 	"irisd/internal/dev/gittest"
+	"irisd/internal/source/commitlog"
 	"irisd/store"
 )
 
@@ -99,6 +100,9 @@ func TestAStoppedJobSavesItsAnswers(t *testing.T) {
 	f := newFixture(t, modelSettings(model))
 	f.beginNight(Caps{})
 	f.try(ctx, 1, interrupted)
+	if log := must(readJSON[commitlog.Log](t.Context(), f.shelf(f.id()), commitsKind)); log.Tip == "" {
+		t.Error("the commit of the saved scan is not logged")
+	}
 	f.try(t.Context(), 2, Done)
 	wantCalls(t, model, requestsInScan+1)
 	if f.budget.grants > 0 || f.budget.night.taken().Tokens == 0 {
@@ -276,5 +280,18 @@ func TestOnlyAKilledWorkersScratchIsSwept(t *testing.T) {
 	must(0, remove())
 	if left := must(os.ReadDir(string(area))); len(left) > 0 {
 		t.Errorf("the area still holds %v", left)
+	}
+}
+
+func TestTheListDiffersWithTheSettingsOfRequests(t *testing.T) {
+	const model = "model = 'openai:fake'\napi_key_env = 'KEY'\n"
+	const server = "base_url = 'http://127.0.0.1:1'\n"
+	f := newFixture(t, model+server)
+	first := f.list
+	for _, settings := range []string{server, "base_url = 'http://127.0.0.1:2'\n", server + "price = ['9/9']\n", server + "jobs = 3\n"} {
+		f.configure(model + settings)
+		if isSame := f.list == first; isSame != (settings == server) {
+			t.Errorf("with %q, the digest is the same: %v", settings, isSame)
+		}
 	}
 }

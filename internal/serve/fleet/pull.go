@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/google/uuid"
 	"golang.org/x/sync/errgroup"
@@ -95,15 +96,14 @@ func (p *puller) pull(ctx context.Context, r *config.FleetRepository, run runRec
 		p.pulled.Missing++
 		return p.noteFailure(r, run)
 	}
+	if err := p.fetch(ctx, run.Scan, r, reportKind(r), r.Report); err != nil {
+		return err
+	}
+	if err := p.fetch(ctx, run.Scan, r, commitsKind, commitlog.Path(p.env.CacheFolder(), r.Root)); err != nil {
+		return err
+	}
 	isPulled, err := p.has(run.Scan)
 	if err != nil {
-		return err
-	}
-	// These come before the merge, since after it nothing would say that they are out of date.
-	if err := p.fetch(ctx, r, reportKind(r), r.Report, !isPulled); err != nil {
-		return err
-	}
-	if err := p.fetch(ctx, r, commitsKind, commitlog.Path(p.env.CacheFolder(), r.Root), !isPulled); err != nil {
 		return err
 	}
 	if isPulled {
@@ -127,18 +127,23 @@ func (p *puller) has(scan *record.Scan) (bool, error) {
 	}), err
 }
 
-// fetch downloads a file that goes with a scan, if the scan is new or the file is not at path.
-func (p *puller) fetch(ctx context.Context, r *config.FleetRepository, kind storage.Kind, path string, isNew bool) error {
-	if _, err := os.Stat(path); path == "" || err == nil && !isNew {
+// fetch downloads a file that goes with a scan, unless it is at path already. The file gets the scan's
+// time, which tells that. The database could not, since a worker may publish between the two downloads.
+func (p *puller) fetch(ctx context.Context, scan *record.Scan, r *config.FleetRepository, kind storage.Kind, path string) error {
+	if info, err := os.Stat(path); path == "" || err == nil && info.ModTime().Equal(scan.Finished) {
 		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	if err := download(ctx, p.shelf(idOf(r.Root)), kind, path); !errors.Is(err, storage.ErrNoFile) {
+	err := download(ctx, p.shelf(idOf(r.Root)), kind, path)
+	if errors.Is(err, storage.ErrNoFile) {
+		return nil
+	}
+	if err != nil {
 		return err
 	}
-	return nil
+	return os.Chtimes(path, time.Time{}, scan.Finished)
 }
 
 // merge takes in what is sound of a repository's database. It fails if damage has cost the scan.

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
@@ -74,6 +75,28 @@ func TestADigestOfPulledNights(t *testing.T) {
 	must(prune.Purge(t.Context(), db, prune.PurgeOptions{Root: r.Root, CacheDir: f.env.CacheFolder()}))
 	if log := commitlog.Load(f.env.CacheFolder(), r.Root); log.Tip != "" {
 		t.Errorf("a purge left %+v", log)
+	}
+}
+
+func TestAPullThatANightOvertakesIsMadeGoodByTheNext(t *testing.T) {
+	f := newFixture(t, "")
+	db := must(store.Open(filepath.Join(t.TempDir(), "local.db")))
+	f.runNight(Done)
+	gittest.Commit(t, f.repository, shopFiles(7))
+	f.beforeDatabaseGet = func() {
+		f.beginNight(Caps{})
+		f.try(t.Context(), 1, Done)
+	}
+	must(f.Pull(t.Context(), db))
+	must(f.Pull(t.Context(), db))
+
+	r := f.settings.Repositories[0]
+	if log := commitlog.Load(f.env.CacheFolder(), r.Root); log.Tip != gittest.Run(t, f.repository, "rev-parse", "HEAD") {
+		t.Errorf("the log of commits ends at %s", log.Tip)
+	}
+	published := must(os.ReadFile(filepath.Join(f.settings.Storage, f.id(), f.newest(reportKind(&r)))))
+	if !bytes.Equal(must(os.ReadFile(r.Report)), published) {
+		t.Error("the report is not the newest")
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"irisd/internal/record"
 	"irisd/internal/serve/fleet/storage"
 	"irisd/internal/source/rules"
+	"irisd/internal/source/secret"
 	"irisd/llm"
 )
 
@@ -100,8 +101,18 @@ func listDigest(repositories []config.FleetRepository) string {
 	lines := make([]string, len(repositories))
 	for i, r := range repositories {
 		caps := Caps{r.Options.MaxTokens, r.Options.MaxCost}
-		lines[i] = fmt.Sprintln(idOf(r.Root), settingsDigest(&r, ""), caps.left(Amount{}))
+		lines[i] = fmt.Sprintln(idOf(r.Root), settingsDigest(&r, ""), caps.left(Amount{}), describeRequests(&r))
 	}
 	slices.Sort(lines)
 	return record.KeyOf(lines...).String()
+}
+
+// describeRequests gives the settings that change how a model is asked, though not which results are kept.
+func describeRequests(r *config.FleetRepository) string {
+	model := r.Options.Model
+	model.BaseURL = secret.Mask(model.BaseURL, r.Options.Secrets...)
+	model.APIKey, model.Environ = "", nil
+	model.Command = nil // Its path may differ between machines.
+	model.Warn, model.Billing = nil, nil
+	return fmt.Sprintf("%#v %q %d", model, r.Options.Prices, r.Options.Jobs)
 }

@@ -14,6 +14,7 @@ import (
 
 	"irisd/internal/record"
 	"irisd/internal/source/git"
+	"irisd/internal/source/secret"
 )
 
 // MostInSpan bounds the commits that are told of between two scans.
@@ -39,9 +40,11 @@ type Span struct {
 	Commits []Commit `json:"commits"`
 	// HasMore says that older ones were left out.
 	HasMore bool `json:"has_more,omitempty"`
+	// Rewrites says that From does not lead to To, as after a reset or a rebase.
+	Rewrites bool `json:"rewrites,omitempty"`
 }
 
-// A Commit is a git.AuthoredCommit as it is stored.
+// A Commit is a git.AuthoredCommit as it is stored, with its secrets masked.
 type Commit struct {
 	ID      string   `json:"id"`
 	Author  string   `json:"author"`
@@ -51,7 +54,8 @@ type Commit struct {
 
 // Extend returns the log with the commits from its tip to a new one. If git cannot read
 // them, as after a forced push that took the old tip away, the log begins again at the new tip.
-func (l Log) Extend(ctx context.Context, repository git.Repository, tip string) Log {
+// Secrets are values to mask, beside those known by their form.
+func (l Log) Extend(ctx context.Context, repository git.Repository, tip string, secrets ...string) Log {
 	if tip == l.Tip {
 		return l
 	}
@@ -63,14 +67,15 @@ func (l Log) Extend(ctx context.Context, repository git.Repository, tip string) 
 	if err != nil {
 		return extended
 	}
-	span := Span{From: l.Tip, To: tip, HasMore: hasMore}
+	lost, hasLostMore, err := repository.Authored(ctx, tip, l.Tip, 1)
+	span := Span{From: l.Tip, To: tip, HasMore: hasMore, Rewrites: err != nil || hasLostMore || len(lost) > 0}
 	for _, c := range added {
-		span.Commits = append(span.Commits, Commit{ID: c.ID, Author: c.Author, Subject: c.Subject, Paths: c.Paths})
+		masked := Commit{ID: c.ID, Author: secret.Mask(c.Author, secrets...), Subject: secret.Mask(c.Subject, secrets...), Paths: c.Paths}
+		span.Commits = append(span.Commits, masked)
 	}
 	extended.Spans = []Span{span}
-	// After a reset or a rebase, the older spans have commits that no longer lead to the tip.
-	if lost, hasMore, err := repository.Authored(ctx, tip, l.Tip, 1); err != nil || hasMore || len(lost) > 0 {
-		return extended
+	if span.Rewrites {
+		return extended // The older spans have commits that no longer lead to the tip.
 	}
 	count := len(span.Commits)
 	for _, older := range l.Spans[:min(len(l.Spans), mostSpans-1)] {
@@ -88,6 +93,10 @@ func (l Log) Between(from, to string) (commits []git.AuthoredCommit, hasMore, is
 	newest := slices.IndexFunc(l.Spans, func(s Span) bool { return s.To == to })
 	oldest := slices.IndexFunc(l.Spans, func(s Span) bool { return s.From == from })
 	if newest < 0 || oldest < newest {
+		return nil, false, false
+	}
+	// A later span may have brought back commits that the earlier one had already.
+	if oldest > newest && l.Spans[oldest].Rewrites {
 		return nil, false, false
 	}
 	for _, span := range l.Spans[newest : oldest+1] {

@@ -9,6 +9,8 @@ import (
 	"irisd/internal/source/git"
 )
 
+const knownSecret = "open sesame"
+
 type fixture struct {
 	*testing.T
 	dir string
@@ -32,7 +34,7 @@ func (f *fixture) night(subjects ...string) string {
 	if err != nil {
 		f.Fatal(err)
 	}
-	f.log = f.log.Extend(f.Context(), repository, gittest.Run(f, f.dir, "rev-parse", "HEAD"))
+	f.log = f.log.Extend(f.Context(), repository, gittest.Run(f, f.dir, "rev-parse", "HEAD"), knownSecret)
 	return f.log.Tip
 }
 
@@ -74,6 +76,24 @@ func TestSpansJoinUntilHistoryIsRewritten(t *testing.T) {
 	again := f.night("four")
 	f.want(gone, again, "unknown")
 	f.want(again, f.night("five"), "five")
+}
+
+func TestCommitsThatComeBackAreNotNew(t *testing.T) {
+	f := newFixture(t)
+	first := f.night()
+	second := f.night("one")
+	gittest.Run(t, f.dir, "reset", "-q", "--hard", first)
+	f.night()
+	gittest.Run(t, f.dir, "reset", "-q", "--hard", second)
+	third := f.night("two")
+	f.want(second, third, "unknown")
+	f.want(first, third, "two one")
+}
+
+func TestSubjectsAreMasked(t *testing.T) {
+	f := newFixture(t)
+	first := f.night()
+	f.want(first, f.night("Use ghp_"+strings.Repeat("aB3dE5", 6), "Say "+knownSecret), "Say REDACTED Use REDACTED")
 }
 
 func TestALogAndItsAnswersAreBounded(t *testing.T) {
