@@ -79,7 +79,7 @@ func millisecondsFor(b *testing.B, command ...string) float64 {
 }
 
 // findByLexing returns the places of each name in the files that were analysed.
-// It takes only their paths from the database.
+// It takes only their paths and languages from the database.
 func findByLexing(b *testing.B, path, root string, names []string) map[string][]string {
 	places := map[string][]string{}
 	for _, e := range analysedEntries(b, path, root) {
@@ -88,7 +88,7 @@ func findByLexing(b *testing.B, path, root string, names []string) map[string][]
 		text, _, err := decode.Text(raw)
 		check(b, err)
 		lines := lex.SplitLines(text)
-		for _, token := range outline.Detect(e.Path, func() string { return text }).Tokens(text) {
+		for _, token := range outline.Lookup(e.Outline, e.Language).Tokens(text) {
 			if word := token.Text(text); slices.Contains(names, word) {
 				places[word] = append(places[word], fmt.Sprint(e.Path, ":", lines.At(int(token.Start))))
 			}
