@@ -29,10 +29,11 @@ type plan struct {
 // plan skips what is not to be analysed, hashes the rest, and settles the files
 // that the result cache knows.
 func (sc *scan) plan(ctx context.Context) (*plan, error) {
-	p := newPlan(sc.tree.Files)
+	walked := sc.tree.Files
 	if !sc.record.Comparison { // The caller of a comparison has more use for the tree.
 		sc.tree.DropListing()
 	}
+	p := newPlan(walked)
 	sc.previous.recallEntries(sc.db, p.files)
 	err := sc.selectFiles(ctx, pendingOf(p.files))
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -58,6 +59,7 @@ type call struct {
 	dir     string
 	env     []string // outranks the safe environment
 	input   string
+	stdout  io.Writer // if set, it takes the output, and none is returned
 	timeout time.Duration
 }
 
@@ -80,7 +82,7 @@ func (c call) output(ctx context.Context, args ...string) (stdout, stderr string
 	var out, complaints strings.Builder
 	cmd := c.command(ctx, args...)
 	cmd.Stdin = strings.NewReader(c.input)
-	cmd.Stdout = &out
+	cmd.Stdout = cmp.Or(c.stdout, io.Writer(&out))
 	cmd.Stderr = &complaints
 	err = cmd.Run()
 	if errors.Is(err, exec.ErrWaitDelay) {

@@ -4,6 +4,7 @@ package git
 // the two is left to the caller: git would run the repository's filters for that.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -41,15 +42,19 @@ type Subtree struct {
 
 // run runs a command on the subtree alone.
 func (s Subtree) run(ctx context.Context, args ...string) (string, error) {
-	args = append(args, "--")
+	return s.call().run(ctx, s.withPathspec(args...)...)
+}
+
+func (s Subtree) call() call { return call{dir: s.Top, env: []string{"GIT_LITERAL_PATHSPECS=0"}} }
+
+func (s Subtree) withPathspec(args ...string) []string {
 	switch {
 	case s.Path == "":
+		return append(args, "--")
 	case s.IgnoreCase:
-		args = append(args, ":(literal,icase)"+s.Path)
-	default:
-		args = append(args, ":(literal)"+s.Path)
+		return append(args, "--", ":(literal,icase)"+s.Path)
 	}
-	return call{dir: s.Top, env: []string{"GIT_LITERAL_PATHSPECS=0"}}.run(ctx, args...)
+	return append(args, "--", ":(literal)"+s.Path)
 }
 
 // Staged reports whether the subtree's part of the index differs from commit.
@@ -67,24 +72,13 @@ func (s Subtree) Indexed(ctx context.Context) (files, submodules []IndexedFile, 
 	if info, err := os.Stat(filepath.Join(privateDir(s.Top), "index")); err == nil {
 		written = info.ModTime()
 	}
-	out, err := s.run(ctx, "ls-files", "-z", "-t", "--stage", "--debug")
-	if err != nil {
+	var list indexList
+	err = s.call().eachRecord(ctx, list.add, s.withPathspec("ls-files", "-z", "-t", "--stage", "--debug")...)
+	if err := cmp.Or(err, list.err); err != nil {
 		return nil, nil, err
 	}
-	for out != "" {
-		var entry string
-		entry, out, _ = strings.Cut(out, "\x00")
-		about, path, _ := strings.Cut(entry, "\t")
-		fields := strings.Fields(about) // tag, mode, blob and stage
-		if len(fields) != 4 {
-			return nil, nil, errors.New("git ls-files printed an entry in an unknown form")
-		}
-		file := IndexedFile{Path: path, ID: fields[2], Mode: fields[1], Sparse: fields[0] == "S"}
-		for strings.HasPrefix(out, " ") {
-			var line string
-			line, out, _ = strings.Cut(out, "\n")
-			file.readDetail(line)
-		}
+	files = list.files[:0]
+	for _, file := range list.files {
 		if !file.Modified.Before(written) {
 			file.Modified = time.Time{}
 			file.Changed = time.Time{}
@@ -96,6 +90,32 @@ func (s Subtree) Indexed(ctx context.Context) (files, submodules []IndexedFile, 
 		}
 	}
 	return files, submodules, nil
+}
+
+// An indexList gathers what ls-files --debug prints.
+type indexList struct {
+	files []IndexedFile
+	err   error
+}
+
+// add reads a record, which has the details of the last entry and then the next entry, if there is one.
+func (l *indexList) add(record string) {
+	for strings.HasPrefix(record, " ") && len(l.files) > 0 {
+		var line string
+		line, record, _ = strings.Cut(record, "\n")
+		l.files[len(l.files)-1].readDetail(line)
+	}
+	if record == "" {
+		return
+	}
+	// The details are most of the record, and the copy lets them go.
+	about, path, _ := strings.Cut(strings.Clone(record), "\t")
+	fields := strings.Fields(about) // tag, mode, blob and stage
+	if len(fields) != 4 {
+		l.err = errors.New("git ls-files printed an entry in an unknown form")
+		return
+	}
+	l.files = append(l.files, IndexedFile{Path: path, ID: fields[2], Mode: fields[1], Sparse: fields[0] == "S"})
 }
 
 // readDetail reads a line that --debug adds, such as "  mtime: 1700000000:5".

@@ -23,16 +23,15 @@ type Entry struct {
 // Tracked lists the index of the work tree whose top folder is top. A path
 // with a merge conflict is listed once.
 func Tracked(ctx context.Context, top string) ([]Entry, error) {
-	out, err := in(top).run(ctx, "ls-files", "-z", "--stage", "--full-name")
-	if err != nil {
-		return nil, err
-	}
 	var entries []Entry
-	for line := range strings.SplitSeq(out, "\x00") {
-		stage, path, ok := strings.Cut(line, "\t")
+	add := func(record string) {
+		stage, path, ok := strings.Cut(record, "\t")
 		if ok && (len(entries) == 0 || entries[len(entries)-1].Path != path) {
-			entries = append(entries, Entry{path, strings.HasPrefix(stage, "160000")})
+			entries = append(entries, Entry{strings.Clone(path), strings.HasPrefix(stage, "160000")})
 		}
+	}
+	if err := in(top).eachRecord(ctx, add, "ls-files", "-z", "--stage", "--full-name"); err != nil {
+		return nil, err
 	}
 	return entries, nil
 }
