@@ -20,7 +20,7 @@ func (p *previousScan) shrunkFolders() map[string]bool {
 		if !wasChild(old) {
 			return
 		}
-		for dir := range record.FoldersAbove(old.Path) {
+		for dir := range record.Upward(record.FolderOf(old.Path)) {
 			shrunk[dir] = true
 		}
 	}

@@ -66,7 +66,7 @@ func (p *previousScan) usableSummaries() map[string]record.Summary {
 		if f.Skipped == "" || !wasChild(f.last) {
 			continue
 		}
-		for dir := range record.FoldersAbove(f.Path) {
+		for dir := range record.Upward(record.FolderOf(f.Path)) {
 			delete(usable, dir)
 		}
 	}

@@ -108,7 +108,7 @@ func (p *Place) Warnings() []string {
 func (p *Place) markStale(contents store.Contents) {
 	summaries := contents.Summaries
 	markFoldersAbove := func(path string) {
-		for folder := range record.FoldersAbove(path) {
+		for folder := range record.Upward(record.FolderOf(path)) {
 			if summary, ok := summaries[folder]; ok {
 				summary.Stale = true
 				summaries[folder] = summary

@@ -202,14 +202,11 @@ type Child struct {
 // FolderOf returns the folder of a relative path, which is "" at the top.
 func FolderOf(path string) string { return path[:max(0, strings.LastIndexByte(path, '/'))] }
 
-// FoldersAbove yields the folders that hold a relative path, from its own up to the top.
-func FoldersAbove(path string) iter.Seq[string] {
+// Upward yields a folder and those above it, up to the top.
+func Upward(folder string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for folder := path; folder != ""; {
+		for yield(folder) && folder != "" {
 			folder = FolderOf(folder)
-			if !yield(folder) {
-				return
-			}
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"path"
 
+	"irisd/internal/record"
 	"irisd/stages/xrefs"
 )
 
@@ -29,7 +30,7 @@ func (c *changes) add(e edit) {
 		for _, space := range f.state().spaces {
 			gain(c.spaces, space, sign)
 		}
-		for folder := range upward(f.folder()) {
+		for folder := range record.Upward(f.folder()) {
 			gain(c.folders, folder, sign)
 		}
 	}

@@ -131,7 +131,7 @@ func cDefinitions(r *resolver, prototype symbol) value {
 // in the nearest folder around it that has any. Others are stubs, as tests and examples have.
 func nearestTo(header *file, definitions value) value {
 	definitions = definitions.preferring(func(s symbol) bool { return stemOf(s.file.Path) == stemOf(header.Path) })
-	for folder := range upward(header.folder()) {
+	for folder := range record.Upward(header.folder()) {
 		definitions = definitions.preferring(func(s symbol) bool { return record.Within(s.file.Path, folder) })
 	}
 	return definitions

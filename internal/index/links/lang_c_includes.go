@@ -69,7 +69,7 @@ func findCHeader(r *resolver, folder, header string, isQuoted bool) string {
 // likely the nearer they part, and then the less deep it lies.
 func cSearchRank(folder, root string) int {
 	const maxFolders = 1 << 10
-	for around := range upward(folder) {
+	for around := range record.Upward(folder) {
 		if record.Within(root, around) {
 			below := strings.Count(strings.TrimSuffix("/"+root, "/include"), "/")
 			return (len(around)+1)*maxFolders - min(below, maxFolders-1)

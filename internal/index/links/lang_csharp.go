@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 
+	"irisd/internal/record"
 	"irisd/stages/xrefs"
 )
 
@@ -125,7 +126,7 @@ func globalUsings(r *resolver, f *file) (holders []symbol) {
 		holders = append(holders, r.shared(globalUsingsSpace(folder), "", xrefs.GlobalUsings).symbols...)
 	}
 	add(join(project, "Properties"))
-	for folder := range upward(f.folder()) {
+	for folder := range record.Upward(f.folder()) {
 		add(folder)
 		if folder == project {
 			break
@@ -143,7 +144,7 @@ type csharpProject struct {
 // csharpProjectOf finds a project by the convention that its file is named after its folder. The root is the last resort.
 func csharpProjectOf(r *resolver, f *file) csharpProject {
 	return remember(r, "C# project", f.folder(), func() csharpProject {
-		for folder := range upward(f.folder()) {
+		for folder := range record.Upward(f.folder()) {
 			if projectFile := join(folder, path.Base(folder)+".csproj"); r.hasFile(projectFile) {
 				return csharpProject{folder: folder, usings: projectUsings(r.manifest(projectFile))}
 			}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"irisd/internal/record"
 	"irisd/stages/xrefs"
 )
 
@@ -105,7 +106,7 @@ func goModulesFrom(r *resolver, folder string) []goModule {
 		return byFolder
 	})
 	var modules []goModule
-	for around := range upward(folder) {
+	for around := range record.Upward(folder) {
 		if own := all[around]; own != nil {
 			modules = append(slices.Clone(own), goModule{folder: join(around, "vendor")})
 			break

@@ -119,7 +119,7 @@ func (c *tsConfig) includes(filePath string) bool {
 // tsConfigOf returns, as editors do, the nearest project that includes a file, or else the nearest of all.
 func (r *resolver) tsConfigOf(f *file) *tsConfig {
 	around := remember(r, "tsconfigs around", f.folder(), func() (configs []*tsConfig) {
-		for folder := range upward(f.folder()) {
+		for folder := range record.Upward(f.folder()) {
 			for _, name := range []string{"tsconfig.json", "jsconfig.json"} {
 				if !r.hasFile(join(folder, name)) {
 					continue

@@ -32,7 +32,7 @@ func (r *resolver) packageIn(folder string) *jsPackage {
 
 // packageAround returns the nearest package. Without one, the root stands in.
 func (r *resolver) packageAround(folder string) *jsPackage {
-	for around := range upward(folder) {
+	for around := range record.Upward(folder) {
 		if r.hasFile(join(around, "package.json")) {
 			return r.packageIn(around)
 		}
@@ -46,7 +46,7 @@ func (r *resolver) workspacePackage(folder, name string) *jsPackage {
 	if own := r.packageAround(folder); own.name == name && own.exports.Exists() {
 		return own
 	}
-	for around := range upward(folder) {
+	for around := range record.Upward(folder) {
 		if !r.hasFile(join(around, "package.json")) && !r.hasFile(join(around, "pnpm-workspace.yaml")) {
 			continue
 		}
@@ -87,7 +87,7 @@ func (r *resolver) linkedPackage(from, name, version string) (folder string, ok 
 	case "file", "link":
 		return join(from, target), r.hasFile(join(from, target, "package.json"))
 	case "workspace": // The root of a workspace is part of it, though no pattern says so.
-		for around := range upward(from) {
+		for around := range record.Upward(from) {
 			if r.packageIn(around).name == name {
 				return around, true
 			}

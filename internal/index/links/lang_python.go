@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"irisd/internal/record"
 	"irisd/stages/xrefs"
 )
 
@@ -126,7 +127,7 @@ func pytestFixture(r *resolver, from symbol, name string) value {
 	if found := fixtureIn(r, from.file.top(), name); found.isKnown() {
 		return found
 	}
-	for folder := range upward(from.file.folder()) {
+	for folder := range record.Upward(from.file.folder()) {
 		for _, conftest := range r.fileAt(join(folder, "conftest.py")).symbols {
 			if found := fixtureIn(r, conftest, name); found.isKnown() {
 				return found

@@ -88,11 +88,11 @@ func (l *pythonLayout) addProvider(folder string) {
 	if folder == "" {
 		return
 	}
-	for root := range upward(record.FolderOf(folder)) {
+	for root := range record.Upward(record.FolderOf(folder)) {
 		if l.installed[root] {
 			relative := strings.TrimPrefix(folder[len(root):], "/")
 			l.providers[relative] = append(l.providers[relative], root)
-			for namespace := range upward(record.FolderOf(relative)) {
+			for namespace := range record.Upward(record.FolderOf(relative)) {
 				l.namespaces[namespace] = true
 			}
 		}
@@ -108,7 +108,7 @@ func (l *pythonLayout) searchPath(folder, top string) []string {
 	isDependency := false
 	isInstalled := false
 	start := folder // where a script or a test starts: its folder, or the one above its outermost package
-	for around := range upward(folder) {
+	for around := range record.Upward(folder) {
 		if project := l.projects[around]; project != nil {
 			projects = append(projects, project.roots...)
 			isDependency = isDependency || project.dependencies[strings.ToLower(top)]
@@ -167,7 +167,7 @@ func (l *pythonLayout) inScannedPackage(r *resolver, relative string) value {
 // inOtherProject finds a module that exactly one project of the snapshot installs.
 func (l *pythonLayout) inOtherProject(r *resolver, relative string) value {
 	var roots []string
-	for prefix := range upward(relative) {
+	for prefix := range record.Upward(relative) {
 		roots = append(roots, l.providers[prefix]...)
 	}
 	for _, filePath := range r.pathsNamed(path.Base(relative) + ".py") {

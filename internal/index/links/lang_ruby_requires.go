@@ -17,7 +17,7 @@ func rubyRequire(r *resolver, from *file, feature string) value {
 	if strings.HasPrefix(feature, ".") {
 		return union(missingValue(feature), r.fileAt(join(from.folder(), relative)))
 	}
-	for folder := range upward(from.folder()) {
+	for folder := range record.Upward(from.folder()) {
 		roots := []string{join(folder, "lib")}
 		if name := path.Base(join(r.rootName, folder)); name == "lib" || name == "test" || name == "spec" {
 			roots = append(roots, folder)

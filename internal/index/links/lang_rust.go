@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"irisd/internal/record"
 	"irisd/stages/xrefs"
 )
 
@@ -70,7 +71,7 @@ func rustParent(r *resolver, module symbol) (parent symbol, ok bool) {
 		return module.parent(), true
 	}
 	name := xrefs.RustModuleName(module.file.Path)
-	for folder := range upward(module.file.folder()) {
+	for folder := range record.Upward(module.file.folder()) {
 		for _, declaration := range r.shared(rustModuleSpace(folder), "", name).symbols {
 			if slices.Contains(r.typeExpr(declaration).symbols, module) {
 				return declaration.parent(), true

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"irisd/internal/record"
 )
 
 type cargoManifest struct {
@@ -58,7 +60,7 @@ func cargoManifestIn(r *resolver, folder string) *cargoManifest {
 // cargoCratesFrom returns the library and the dependencies of the package around a folder, by their names in code.
 func cargoCratesFrom(r *resolver, folder string) map[string]cargoCrate {
 	crates := map[string]cargoCrate{}
-	for around := range upward(folder) {
+	for around := range record.Upward(folder) {
 		m := cargoManifestIn(r, around)
 		if m.Package.Name == "" {
 			continue
@@ -94,7 +96,7 @@ func rustCrateName(packageName string) string { return strings.ReplaceAll(packag
 func cargoDependency(r *resolver, folder, key string, entry any) (name string, crate cargoCrate) {
 	table, _ := entry.(map[string]any)
 	renamed, _ := table["package"].(string)
-	for around := range upward(folder) {
+	for around := range record.Upward(folder) {
 		if table["path"] != nil {
 			break
 		}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"irisd/internal/record"
 	"irisd/stages/xrefs"
 )
 
@@ -18,7 +19,7 @@ func shellFile(r *resolver, from symbol, written string) value {
 	rest, isBelowVariable := strings.CutPrefix(written, xrefs.ShellUnknown+"/")
 	rest = path.Clean(rest)
 	var found value
-	for folder := range upward(from.file.folder()) {
+	for folder := range record.Upward(from.file.folder()) {
 		found = union(found, r.fileAt(join(folder, rest)))
 	}
 	// Elsewhere, only a script's name says enough: "$VENV/bin/activate" is not the repository's.

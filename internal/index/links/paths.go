@@ -75,15 +75,6 @@ func (r *resolver) manifests(baseName string) iter.Seq2[string, string] {
 	}
 }
 
-// upward yields a folder and each above it, up to the root, which is "".
-func upward(folder string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for yield(folder) && folder != "" {
-			folder = record.FolderOf(folder)
-		}
-	}
-}
-
 // join is path.Join, but gives "" for the root. A path above the root begins with "..", and names no file.
 func join(elements ...string) string {
 	if joined := path.Join(elements...); joined != "." {

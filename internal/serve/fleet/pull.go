@@ -127,8 +127,8 @@ func (p *puller) has(scan *record.Scan) (bool, error) {
 	}), err
 }
 
-// fetch downloads a file that goes with a scan, unless it is at path already. The file gets the scan's
-// time, which tells that. The database could not, since a worker may publish between the two downloads.
+// fetch downloads a file that goes with a scan, unless it is at path already. It gives the file the
+// scan's time, to know that later. Having the scan is no proof, since a worker may publish during a pull.
 func (p *puller) fetch(ctx context.Context, scan *record.Scan, r *config.FleetRepository, kind storage.Kind, path string) error {
 	if info, err := os.Stat(path); path == "" || err == nil && info.ModTime().Equal(scan.Finished) {
 		return nil

@@ -40,13 +40,9 @@ type Subtree struct {
 	IgnoreCase bool
 }
 
-// run runs a command on the subtree alone.
-func (s Subtree) run(ctx context.Context, args ...string) (string, error) {
-	return s.call().run(ctx, s.withPathspec(args...)...)
-}
-
 func (s Subtree) call() call { return call{dir: s.Top, env: []string{"GIT_LITERAL_PATHSPECS=0"}} }
 
+// withPathspec limits a command to the subtree.
 func (s Subtree) withPathspec(args ...string) []string {
 	switch {
 	case s.Path == "":
@@ -59,7 +55,8 @@ func (s Subtree) withPathspec(args ...string) []string {
 
 // Staged reports whether the subtree's part of the index differs from commit.
 func (s Subtree) Staged(ctx context.Context, commit string) (bool, error) {
-	_, err := s.run(ctx, "diff-index", "--cached", "--quiet", "--no-renames", "--ignore-submodules", commit)
+	args := s.withPathspec("diff-index", "--cached", "--quiet", "--no-renames", "--ignore-submodules", commit)
+	_, err := s.call().run(ctx, args...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 		return true, nil
 	}
