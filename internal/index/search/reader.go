@@ -11,7 +11,7 @@ import (
 
 // version changes with the layout, and with whatever decides a file's terms,
 // counts or role. An index of another version is made again.
-const version = 5
+const version = 6
 
 // A manifest lists the segments that cover a snapshot, oldest first.
 type manifest struct {

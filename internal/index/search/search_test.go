@@ -19,6 +19,8 @@ func TestBestFile(t *testing.T) {
 		"setup.go":           "load cfg from env",
 		"paths.go":           "func normalize resolve",
 		"invoice.go":         "sum",
+		"storage.go":         "import sqlite3",
+		"login.go":           "func newOpenid2Client",
 	})
 	for query, want := range map[string]string{
 		"where is the code that computes the parcel weight?": "net/client.go",
@@ -28,6 +30,9 @@ func TestBestFile(t *testing.T) {
 		"normalisation":              "paths.go",
 		"resolution":                 "paths.go",
 		"invoices":                   "invoice.go",
+		"sqlite":                     "storage.go",
+		"sqlite3":                    "storage.go",
+		"openid":                     "login.go",
 		"where is the":               "faq.go",
 	} {
 		if hits := r.search(x, query, "", 1); len(hits) != 1 || hits[0].Path != want {

@@ -62,18 +62,31 @@ func appendTerms(terms []term, run string) []term {
 	if '0' <= run[0] && run[0] <= '9' {
 		return terms
 	}
-	for word := range words.All(run) {
-		if len(word) < 2 || len(word) == len(run) {
-			continue
-		}
+	add := func(word string) {
 		if t := termOf(word); !slices.Contains(terms[first:], t) {
 			terms = append(terms, t)
+		}
+	}
+	for word := range words.All(run) {
+		if len(word) > 1 && len(word) < len(run) {
+			add(word)
+		}
+		if letters, ok := withoutNumber(word); ok {
+			add(letters)
 		}
 		if len(terms)-first > maxWords {
 			break
 		}
 	}
 	return terms
+}
+
+// withoutNumber returns the letters of a word such as sqlite3 or OAuth2, since people ask
+// for it without its number. Fewer than three letters, as in v2 or r14, say nothing alone.
+func withoutNumber(word string) (letters string, ok bool) {
+	const digits = "0123456789"
+	letters = strings.TrimRight(word, digits)
+	return letters, len(letters) < len(word) && len(letters) >= 3 && !strings.ContainsAny(letters, digits)
 }
 
 // maxWords bounds the words taken from one run. One with more is encoded data.
