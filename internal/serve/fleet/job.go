@@ -192,7 +192,10 @@ func (j *job) logCommits(ctx context.Context, scan *record.Scan) error {
 		return err
 	}
 	if repository, lack := query.RepositoryOf(ctx, scan, j.dir); lack == "" {
-		log = log.Extend(ctx, repository, scan.Commit, j.repository.Options.Secrets...)
+		log, err = log.Extend(ctx, repository, scan.Commit, j.repository.Options.Secrets...)
+		if err != nil {
+			j.log.Warn("the digest will not list the commits of this scan", "error", err)
+		}
 	}
 	return writeJSON(ctx, j.writer, commitsKind, log)
 }

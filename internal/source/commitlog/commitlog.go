@@ -52,30 +52,40 @@ type Commit struct {
 	Paths   []string `json:"paths"`
 }
 
-// Extend returns the log with the commits from its tip to a new one. If git cannot read
-// them, as after a forced push that took the old tip away, the log begins again at the new tip.
-// Secrets are values to mask, beside those known by their form.
-func (l Log) Extend(ctx context.Context, repository git.Repository, tip string, secrets ...string) Log {
+// Extend returns the log with the commits from its tip to a new one. If a forced push has taken
+// the old tip away, the log begins again at the new tip. With an error it returns the log as it was,
+// which a later call can still extend. Secrets are values to mask, beside those known by their form.
+func (l Log) Extend(ctx context.Context, repository git.Repository, tip string, secrets ...string) (Log, error) {
 	if tip == l.Tip {
-		return l
+		return l, nil
 	}
 	extended := Log{Tip: tip}
 	if l.Tip == "" {
-		return extended
+		return extended, nil
+	}
+	hasOldTip, err := repository.HasCommit(ctx, l.Tip)
+	if err != nil {
+		return l, err
+	}
+	if !hasOldTip {
+		return extended, nil
 	}
 	added, hasMore, err := repository.Authored(ctx, l.Tip, tip, MostInSpan)
 	if err != nil {
-		return extended
+		return l, err
 	}
 	lost, hasLostMore, err := repository.Authored(ctx, tip, l.Tip, 1)
-	span := Span{From: l.Tip, To: tip, HasMore: hasMore, Rewrites: err != nil || hasLostMore || len(lost) > 0}
+	if err != nil {
+		return l, err
+	}
+	span := Span{From: l.Tip, To: tip, HasMore: hasMore, Rewrites: hasLostMore || len(lost) > 0}
 	for _, c := range added {
 		masked := Commit{ID: c.ID, Author: secret.Mask(c.Author, secrets...), Subject: secret.Mask(c.Subject, secrets...), Paths: c.Paths}
 		span.Commits = append(span.Commits, masked)
 	}
 	extended.Spans = []Span{span}
 	if span.Rewrites {
-		return extended // The older spans have commits that no longer lead to the tip.
+		return extended, nil // The older spans have commits that no longer lead to the tip.
 	}
 	count := len(span.Commits)
 	for _, older := range l.Spans[:min(len(l.Spans), mostSpans-1)] {
@@ -85,7 +95,7 @@ func (l Log) Extend(ctx context.Context, repository git.Repository, tip string, 
 		}
 		extended.Spans = append(extended.Spans, older)
 	}
-	return extended
+	return extended, nil
 }
 
 // Between is like git.Repository.Authored with MostInSpan, if the log knows both commits.

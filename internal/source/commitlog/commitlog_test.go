@@ -34,7 +34,10 @@ func (f *fixture) night(subjects ...string) string {
 	if err != nil {
 		f.Fatal(err)
 	}
-	f.log = f.log.Extend(f.Context(), repository, gittest.Run(f, f.dir, "rev-parse", "HEAD"), knownSecret)
+	f.log, err = f.log.Extend(f.Context(), repository, gittest.Run(f, f.dir, "rev-parse", "HEAD"), knownSecret)
+	if err != nil {
+		f.Fatal(err)
+	}
 	return f.log.Tip
 }
 
@@ -88,6 +91,19 @@ func TestCommitsThatComeBackAreNotNew(t *testing.T) {
 	third := f.night("two")
 	f.want(second, third, "unknown")
 	f.want(first, third, "two one")
+}
+
+func TestALogOutlastsAFailureOfGit(t *testing.T) {
+	f := newFixture(t)
+	first := f.night()
+	f.night("one")
+
+	kept, err := f.log.Extend(t.Context(), git.AtTop(t.TempDir()), first)
+	if err == nil {
+		t.Error("a folder with no repository gave no error")
+	}
+	f.log = kept
+	f.want(first, f.night("two"), "two one")
 }
 
 func TestSubjectsAreMasked(t *testing.T) {

@@ -54,6 +54,12 @@ func (r Repository) Resolve(ctx context.Context, rev string) (string, error) {
 	return "", r.unknown(ctx, rev)
 }
 
+// HasCommit reports whether the repository holds the commit with this id.
+func (r Repository) HasCommit(ctx context.Context, id string) (bool, error) {
+	found, err := r.git.lookUp(ctx, "rev-parse", "--quiet", "--verify", id+"^{commit}")
+	return found != "", err
+}
+
 // verify returns the one object that name stands for, or "".
 func (r Repository) verify(ctx context.Context, name string) (string, error) {
 	id, err := r.git.lookUp(ctx, "rev-parse", "--quiet", "--verify", name)
