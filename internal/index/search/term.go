@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"irisd/internal/text/lex"
@@ -84,9 +85,8 @@ func appendTerms(terms []term, run string) []term {
 // withoutNumber returns the letters of a word such as sqlite3 or OAuth2, since people ask
 // for it without its number. Fewer than three letters, as in v2 or r14, say nothing alone.
 func withoutNumber(word string) (letters string, ok bool) {
-	const digits = "0123456789"
-	letters = strings.TrimRight(word, digits)
-	return letters, len(letters) < len(word) && len(letters) >= 3 && !strings.ContainsAny(letters, digits)
+	letters = strings.TrimRightFunc(word, unicode.IsDigit)
+	return letters, len(letters) < len(word) && len(letters) >= 3 && !strings.ContainsFunc(letters, unicode.IsDigit)
 }
 
 // maxWords bounds the words taken from one run. One with more is encoded data.
