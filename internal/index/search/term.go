@@ -86,7 +86,14 @@ func appendTerms(terms []term, run string) []term {
 // for it without its number. Fewer than three letters, as in v2 or r14, say nothing alone.
 func withoutNumber(word string) (letters string, ok bool) {
 	letters = strings.TrimRightFunc(word, unicode.IsDigit)
-	return letters, len(letters) < len(word) && len(letters) >= 3 && !strings.ContainsFunc(letters, unicode.IsDigit)
+	endsInNumber := len(letters) < len(word)
+	if !endsInNumber || len(letters) < 3 {
+		return "", false
+	}
+	if strings.ContainsFunc(letters, unicode.IsDigit) {
+		return "", false // With digits inside it too, it is more likely a hash than a word.
+	}
+	return letters, true
 }
 
 // maxWords bounds the words taken from one run. One with more is encoded data.

@@ -55,6 +55,7 @@ func (r Repository) Resolve(ctx context.Context, rev string) (string, error) {
 }
 
 // HasCommit reports whether the repository holds the commit with this id.
+// It does not use verify, which takes any failure of git for a missing object.
 func (r Repository) HasCommit(ctx context.Context, id string) (bool, error) {
 	found, err := r.git.lookUp(ctx, "rev-parse", "--quiet", "--verify", id+"^{commit}")
 	return found != "", err
