@@ -256,6 +256,20 @@ func TestRealFleetOutlastsFaults(t *testing.T) {
 	}
 }
 
+func TestRealWorkerThatStartsDuringARestartWaitsForTemporal(t *testing.T) {
+	tr := newTrial(t, 1)
+	tr.configureFleet("storage = 'storage'")
+	tr.temporal.DownDuring(func() {
+		stopped := tr.startWorker(0)
+		tr.awaitLog(stopped, "waiting for Temporal")
+		tr.stop(stopped)
+		tr.awaitLog(tr.startWorker(0), "waiting for Temporal")
+	})
+	if night := tr.nightWith(nil, 0); night.Counts != (fleet.Counts{Done: 1}) {
+		t.Errorf("the night is %+v", night)
+	}
+}
+
 func TestRealFleetKeepsItsBudgetThoughAWorkerIsKilled(t *testing.T) {
 	const limit = 12_000
 	tr := newTrial(t, 6)

@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -146,7 +147,7 @@ var repositoryName = regexp.MustCompile(`shop\d{4}`)
 
 func (tr *trial) cacheOf(slot int) string { return filepath.Join(tr.home, fmt.Sprint("cache", slot)) }
 
-func (tr *trial) startWorker(slot int) {
+func (tr *trial) startWorker(slot int) *worker {
 	w := &worker{slot: slot, ended: make(chan struct{})}
 	model := fakellm.New(tr.TB, func(c fakellm.Call) fakellm.Response {
 		response := fakellm.Analyst(c)
@@ -183,6 +184,22 @@ func (tr *trial) startWorker(slot int) {
 		w.exit = command.Wait()
 	}()
 	tr.Cleanup(w.kill)
+	return w
+}
+
+// awaitLog returns once a worker has logged a message.
+func (tr *trial) awaitLog(w *worker, message string) {
+	fleettest.Await(tr, func() error {
+		if w.hasEnded() {
+			tr.Fatalf("a worker ended with %v before it logged %q", w.exit, message)
+		}
+		tr.mu.Lock()
+		defer tr.mu.Unlock()
+		if !slices.ContainsFunc(tr.lines, func(l logLine) bool { return l.worker == w && l.Msg == message }) {
+			return fmt.Errorf("a worker has not logged %q", message)
+		}
+		return nil
+	})
 }
 
 func (tr *trial) readLog(w *worker, log io.Reader) {

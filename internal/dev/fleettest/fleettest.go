@@ -130,7 +130,13 @@ func (s *Temporal) start() {
 
 // Restart kills the server, and starts it again. It forgets all unless it was given --db-filename.
 func (s *Temporal) Restart() {
+	s.DownDuring(func() {})
+}
+
+// DownDuring restarts the server, and calls meanwhile while it is down.
+func (s *Temporal) DownDuring(meanwhile func()) {
 	s.kill()
+	meanwhile()
 	s.start()
 }
 

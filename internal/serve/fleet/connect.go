@@ -4,11 +4,14 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
 	"strconv"
+	"time"
 
+	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/client"
 	temporallog "go.temporal.io/sdk/log"
 
@@ -21,6 +24,12 @@ const (
 	authorityVariable   = "TEMPORAL_TLS_SERVER_CA_CERT_PATH"
 	certificateVariable = "TEMPORAL_TLS_CLIENT_CERT_PATH"
 	privateKeyVariable  = "TEMPORAL_TLS_CLIENT_KEY_PATH"
+)
+
+const (
+	// outagePatience lets a worker start while Temporal restarts, and yet fail if its address is wrong.
+	outagePatience = time.Minute
+	outagePause    = 3 * time.Second
 )
 
 // connect returns a client of Temporal, which the caller must close.
@@ -39,6 +48,34 @@ func (f *Fleet) connect(ctx context.Context, log *slog.Logger) (client.Client, e
 		return nil, fmt.Errorf("cannot reach Temporal at %s (%w); start it, or check address in [fleet] and the TEMPORAL_ variables", f.settings.Address, err)
 	}
 	return temporal, nil
+}
+
+// retryWhileDown calls work again while it finds Temporal down, for up to outagePatience.
+// The end of ctx is an order to stop, and so no error.
+func retryWhileDown(ctx context.Context, log *slog.Logger, work func(context.Context) error) error {
+	deadline := time.Now().Add(outagePatience)
+	for {
+		err := work(ctx)
+		if ctx.Err() != nil {
+			return nil
+		}
+		if !isOutage(err) || time.Now().After(deadline) {
+			return err
+		}
+		log.Warn("waiting for Temporal", "error", err)
+		select {
+		case <-time.After(outagePause):
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+// isOutage tells a server that does not answer from one that refuses a key or a namespace.
+func isOutage(err error) bool {
+	return errors.As(err, new(*serviceerror.Unavailable)) ||
+		errors.As(err, new(*serviceerror.DeadlineExceeded)) ||
+		errors.Is(err, context.DeadlineExceeded)
 }
 
 // tlsConfig returns nil unless the environment asks for TLS, or holds a key or a certificate.

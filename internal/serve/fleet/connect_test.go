@@ -5,12 +5,15 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
 	"testing"
+	"testing/synctest"
 	"time"
 
+	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/client"
 
 	"irisd/internal/config"
@@ -48,6 +51,34 @@ func TestTheKeyAndTheCertificateGoOverTLS(t *testing.T) {
 	}
 	if r := <-requests; r.Header.Get("Authorization") != "Bearer dummy" || len(r.TLS.PeerCertificates) != 1 {
 		t.Errorf("the request has %v, and %d certificates", r.Header, len(r.TLS.PeerCertificates))
+	}
+}
+
+func TestOnlyAnOutageIsWaitedFor(t *testing.T) {
+	down := serviceerror.NewUnavailable("connection refused")
+	silent := serviceerror.NewDeadlineExceeded("no answer")
+	refused := serviceerror.NewPermissionDenied("wrong key", "")
+	for name, c := range map[string]struct {
+		// replies are given in turn, and then the last again and again.
+		replies []error
+		want    error
+		waits   time.Duration
+	}{
+		"a restart":       {[]error{down, silent, context.DeadlineExceeded, nil}, nil, 3 * outagePause},
+		"a wrong address": {[]error{down}, down, outagePatience + outagePause},
+		"a wrong key":     {[]error{refused}, refused, 0},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			start := time.Now()
+			calls := 0
+			err := retryWhileDown(t.Context(), discard, func(context.Context) error {
+				calls++
+				return c.replies[min(calls, len(c.replies))-1]
+			})
+			if !errors.Is(err, c.want) || time.Since(start) != c.waits {
+				t.Errorf("%s ended with %v after %v of the fake clock", name, err, time.Since(start))
+			}
+		})
 	}
 }
 

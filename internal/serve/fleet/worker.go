@@ -74,6 +74,11 @@ func (w *Worker) Run(ctx context.Context) error {
 	if err := w.scratch.sweep(); err != nil {
 		return err
 	}
+	return retryWhileDown(ctx, w.Log, w.poll)
+}
+
+// poll takes work from Temporal until ctx ends. Once it has begun, the SDK waits out any outage.
+func (w *Worker) poll(ctx context.Context) error {
 	client, err := w.connect(ctx, w.Log)
 	if err != nil {
 		return err
