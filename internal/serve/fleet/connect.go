@@ -38,6 +38,11 @@ func (f *Fleet) connect(ctx context.Context, log *slog.Logger) (client.Client, e
 	if key := f.env.Get(config.TemporalKeyVariable); key != "" {
 		options.Credentials = client.NewAPIKeyStaticCredentials(key)
 	}
+	if deadline, ok := ctx.Deadline(); ok {
+		// The SDK would end each call after 10 seconds, and a server that has
+		// just started may take longer to describe a schedule.
+		options.RPCTimeout = time.Until(deadline)
+	}
 	var err error
 	options.ConnectionOptions.TLS, err = tlsConfig(f.env)
 	if err != nil {

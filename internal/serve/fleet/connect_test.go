@@ -6,6 +6,7 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -14,7 +15,11 @@ import (
 	"time"
 
 	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"irisd/internal/config"
 	"irisd/internal/dev/fleettest"
@@ -51,6 +56,35 @@ func TestTheKeyAndTheCertificateGoOverTLS(t *testing.T) {
 	}
 	if r := <-requests; r.Header.Get("Authorization") != "Bearer dummy" || len(r.TLS.PeerCertificates) != 1 {
 		t.Errorf("the request has %v, and %d certificates", r.Header, len(r.TLS.PeerCertificates))
+	}
+}
+
+// A deadlineServer has no schedule, and notes how long its caller would have waited for one.
+type deadlineServer struct {
+	workflowservice.UnimplementedWorkflowServiceServer
+	allowed chan time.Duration
+}
+
+func (s *deadlineServer) DescribeSchedule(ctx context.Context, _ *workflowservice.DescribeScheduleRequest) (*workflowservice.DescribeScheduleResponse, error) {
+	deadline, _ := ctx.Deadline()
+	s.allowed <- time.Until(deadline)
+	return nil, status.Error(codes.NotFound, "no schedule")
+}
+
+func TestOneCallMayTakeAllOfACommandsPatience(t *testing.T) {
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	temporal := &deadlineServer{allowed: make(chan time.Duration, 1)}
+	server := grpc.NewServer()
+	workflowservice.RegisterWorkflowServiceServer(server, temporal)
+	go func() { _ = server.Serve(listener) }()
+	defer server.Stop()
+	f := &Fleet{settings: &config.Fleet{Address: listener.Addr().String(), Namespace: "default", TaskQueue: "irisd"}}
+	_, err := f.Status(t.Context())
+	if len(temporal.allowed) == 0 {
+		t.Fatalf("no call came: %v", err)
+	}
+	if allowed := <-temporal.allowed; allowed < callPatience/2 {
+		t.Errorf("the call was given %v of %v", allowed, callPatience)
 	}
 }
 
