@@ -56,13 +56,12 @@ func (f *Fleet) connect(ctx context.Context, log *slog.Logger) (client.Client, e
 }
 
 // retryWhileDown calls work again while it finds Temporal down, for up to outagePatience.
-// The end of ctx is an order to stop, and so no error.
 func retryWhileDown(ctx context.Context, log *slog.Logger, work func(context.Context) error) error {
 	deadline := time.Now().Add(outagePatience)
 	for {
 		err := work(ctx)
 		if ctx.Err() != nil {
-			return nil
+			return nil //nolint:nilerr // The worker was told to stop, which is no failure.
 		}
 		if !isOutage(err) || time.Now().After(deadline) {
 			return err
